@@ -7,19 +7,19 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 
 from .c_source import image_to_c
-from .errors import AssemblyError, Diagnostic, ImageError
+from .diagnostics import Diagnostic, Frame, Location, Origin, ProgramWarning, WarningName
+from .errors import AssemblyError, ImageError
 from .image import (
     LENGTH_BYTES,
+    Allowance,
     Aspect,
     Binding,
     Block,
     Declassification,
-    Frame,
+    Extent,
     HostCall,
     HostCallKind,
     Image,
-    Location,
-    Origin,
     Outcome,
     OutcomeKind,
     Port,
@@ -34,12 +34,14 @@ from .text import decode_text, read_cdt, read_text
 
 __all__ = [
     "LENGTH_BYTES",
+    "Allowance",
     "Aspect",
     "AssemblyError",
     "Binding",
     "Block",
     "Declassification",
     "Diagnostic",
+    "Extent",
     "Frame",
     "HostCall",
     "HostCallKind",
@@ -51,10 +53,12 @@ __all__ = [
     "OutcomeKind",
     "Port",
     "PortKind",
+    "ProgramWarning",
     "SapphireStatement",
     "Segment",
     "Symbol",
     "SymbolKind",
+    "WarningName",
     "assemble",
     "assemble_text",
     "decode_text",

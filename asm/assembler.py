@@ -9,9 +9,10 @@ from kyanite.isa.tables import FEATURE_MASKING, ISA_VERSION, PROGRAM_WORDS
 
 from .blocks import linked_blocks, note_block
 from .context import Context
-from .errors import AssemblyError, Diagnostic, GiveUp, ImageError, Mistake, suggest
+from .diagnostics import Diagnostic, Origin
+from .errors import AssemblyError, GiveUp, ImageError, Mistake, suggest
 from .expander import Expander
-from .image import Image, Origin, PortKind, SapphireStatement, Symbol, SymbolKind
+from .image import Image, PortKind, SapphireStatement, Symbol, SymbolKind
 from .image_file import validate
 from .machine import emit
 from .program import Item, Operation, SapphireMark, never_falls_through

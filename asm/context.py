@@ -7,8 +7,9 @@ from kyanite.isa.rules import Ring
 from kyanite.isa.tables import COEFFICIENTS, DATA_BYTES
 
 from . import limits, roots
-from .errors import AlreadyReported, Diagnostic, LimitReached, Mistake
-from .image import DONE, Binding, Frame, HostCall, Origin, Port, Segment, Symbol
+from .diagnostics import Diagnostic, Frame, Origin
+from .errors import AlreadyReported, LimitReached, Mistake
+from .image import DONE, Binding, HostCall, Port, Segment, Symbol
 from .memory import Allocator, TwiddleMemory
 from .program import Item, SapphireMark, Site
 from .sources import Sources

@@ -2,47 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from kyanite.isa.errors import KyaniteError
 
-from .image import Origin
-
-_LINE_WIDTH = 160
-_FRAMES_SHOWN = 8
+from .diagnostics import Diagnostic
 
 
 class ImageError(KyaniteError):
     """A stored image cannot be read."""
-
-
-@dataclass(frozen=True)
-class Diagnostic:
-    """One mistake: what it is, where it is if it has a place, and a likely fix."""
-
-    message: str
-    origin: Origin | None = None
-    fix: str = ""
-
-    def __str__(self) -> str:
-        lines = [self.message]
-        if self.origin is not None:
-            place = self.origin.location
-            skipped = max(0, place.column - _LINE_WIDTH * 3 // 4)
-            shown = place.text[skipped : skipped + _LINE_WIDTH]
-            shown = "".join(each if each.isprintable() else " " for each in shown)
-            caret = " " * (place.column - 1 - skipped) + "^"
-            lines = [f"{place}: {self.message}", f"    {shown}", f"    {caret}"]
-            frames = [
-                f"  in {frame.kind} {frame.name}, from {frame.location}"
-                for frame in reversed(self.origin.chain)
-            ]
-            if len(frames) > _FRAMES_SHOWN:
-                frames[_FRAMES_SHOWN - 2 : -1] = ["  ..."]
-            lines += frames
-        if self.fix:
-            lines.append(f"  help: {self.fix}")
-        return "\n".join(lines)
 
 
 class AssemblyError(KyaniteError):
@@ -51,6 +18,7 @@ class AssemblyError(KyaniteError):
     def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
         super().__init__(tuple(diagnostics))
         self.diagnostics = tuple(diagnostics)
+        self.files: tuple[str, ...] = ()  # as `Image.files`, so far as the assembler came
 
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))

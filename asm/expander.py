@@ -11,9 +11,9 @@ from . import declarations, limits, machine, ports, sapphire, scalars, secrecy, 
 from .assignments import assemble_assignment
 from .blocks import note_block
 from .context import Context
+from .diagnostics import Frame
 from .errors import AlreadyReported, AssemblyError, GiveUp, LimitReached, Mistake, suggest
 from .expressions import evaluate, integer, overriding_value, scope_of_call
-from .image import Frame
 from .program import Operation
 from .text import read_text
 from .values import (

@@ -1,9 +1,11 @@
 """A program as the tools see it: code, constants and the declarations that say how to run it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from kyanite.isa.tables import FEATURE_MASKING
+
+from .diagnostics import Diagnostic, Origin
 
 #: Size of the little-endian length that the host writes for a variable or stream input.
 LENGTH_BYTES = 4
@@ -133,36 +135,6 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Location:
-    """A place in a source file, counted from 1, with the text of its line."""
-
-    file: str
-    line: int
-    column: int
-    text: str
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}:{self.column}"
-
-
-@dataclass(frozen=True)
-class Frame:
-    """One step of the way to a statement: a macro's use, an include, or a routine's heading."""
-
-    kind: str  # macro, routine or include
-    name: str
-    location: Location
-
-
-@dataclass(frozen=True)
-class Origin:
-    """Where a word came from. `chain` runs from the outermost frame to the innermost."""
-
-    location: Location
-    chain: tuple[Frame, ...] = ()
-
-
-@dataclass(frozen=True)
 class SapphireStatement:
     """A statement of Sapphire's language. Each time it runs, each of its `words` runs once.
 
@@ -195,6 +167,28 @@ class Declassification:
 
 
 @dataclass(frozen=True)
+class Extent:
+    """The buffer, array or table that an operand of the instruction at `word` names."""
+
+    word: int
+    operand: str
+    name: str
+    kind: SymbolKind
+    start: int  # in bytes, coefficients or entries, by its kind
+    stop: int
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What one `allow` covers: the words and the ports that its statement made."""
+
+    name: str  # a `WarningName`
+    reason: str
+    words: tuple[tuple[int, int], ...] = ()  # (start, stop) ranges
+    ports: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Image:
     """An assembled program. It runs at every lane count."""
 
@@ -214,6 +208,13 @@ class Image:
     constants: tuple[tuple[str, int], ...] = ()  # the top-level integer constants
     blocks: tuple[Block, ...] = ()  # each before those that enclose it
     declassifications: tuple[Declassification, ...] = ()
+    extents: tuple[Extent, ...] = ()
+    port_origins: tuple[tuple[str, Origin], ...] = ()  # where each input and output is declared
+    allowances: tuple[Allowance, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()  # the assembler's, without those that are allowed
+    #: Every file that the assembler read, and those whose absence decided an include. The paths
+    #: belong to one machine, so they are not stored.
+    files: tuple[str, ...] = field(default=(), compare=False, metadata={"stored": False})
 
     @property
     def masked(self) -> bool:
@@ -232,3 +233,11 @@ class Image:
     def origin(self, address: int) -> Origin | None:
         """The source of the word at `address`, if that is known."""
         return self.source_map[address] if 0 <= address < len(self.source_map) else None
+
+    def allows(self, name: str, word: int | None = None, port: str | None = None) -> bool:
+        """Whether the source allows this warning at that word, or for that input or output."""
+        return any(
+            port in each.ports or (word is not None and any(a <= word < b for a, b in each.words))
+            for each in self.allowances
+            if each.name == name
+        )

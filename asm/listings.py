@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from kyanite.isa.rules import BANK_SIZE
 from kyanite.isa.tables import DATA_BYTES, PROGRAM_WORDS, TWIDDLES
 
+from .diagnostics import Origin
 from .disassembler import describe
-from .image import Image, Origin, Symbol, SymbolKind
+from .image import Image, Symbol, SymbolKind
 
 
 def listing_of(image: Image) -> str:

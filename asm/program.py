@@ -9,7 +9,8 @@ from kyanite.isa.model import Instruction
 from kyanite.isa.rules import Footprint, Ring
 from kyanite.isa.tables import Condition
 
-from .image import Aspect, Frame
+from .diagnostics import Frame
+from .image import Aspect
 from .values import Label
 
 

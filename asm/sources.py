@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import limits, syntax
+from .diagnostics import Location
 from .errors import LimitReached, Mistake, suggest
-from .image import Location
 from .parser import parse
 
 _STRING_OR_COMMENT = re.compile(r'("[^"]*")|#.*')
