@@ -7,6 +7,7 @@ from pathlib import Path
 
 from . import limits
 from .errors import AssemblyError, Diagnostic
+from .reads import note_read
 
 # A spreadsheet's column may come with quotes, `.0` or a separator. Its exponents are refused, as
 # they have usually been rounded, and its errors must not pass for comments.
@@ -32,7 +33,8 @@ def normalise(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: str | PathLike[str]) -> str:
+def read_text(path: str | PathLike[str], role: str = "a source file") -> str:
+    note_read(path, role)
     try:
         with Path(path).open("rb") as file:
             content = file.read(limits.SOURCE_BYTES + 1)
@@ -48,7 +50,7 @@ def read_text(path: str | PathLike[str]) -> str:
 def read_cdt(path: str | PathLike[str]) -> tuple[int, ...]:
     """The table for `cdt_sample`, from a file with one decimal number a line."""
     entries = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(read_text(path, "a table").split("\n"), 1):
         entry = (line if _SPREADSHEET_ERROR.match(line) else line.partition("#")[0]).strip()
         if found := _TABLE_ENTRY.fullmatch(entry):
             entries.append(int(found["digits"]))
