@@ -44,6 +44,9 @@ TOOLSETS = {
         "14.0",
         ("clang=22", "lld=22", "llvm-tools=22"),
     ),
+    "openssl": Toolset(
+        ("openssl",), "tests against OpenSSL's keys", "3.5", ("openssl>=3.5",), "version"
+    ),
     "bsc": Toolset(
         ("bsc",), "changing the hardware", "", (), "-v", "https://github.com/B-Lang-org/bsc"
     ),
