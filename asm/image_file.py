@@ -1,15 +1,10 @@
 """The stored form of an image: a header with a version and a checksum, then compressed JSON."""
 
-import dataclasses
 import hashlib
 import json
 import re
 import struct
-import types
-import typing
 import zlib
-from enum import Enum
-from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -19,9 +14,10 @@ from kyanite.isa import tables
 from . import limits
 from .errors import ImageError
 from .image import LENGTH_BYTES, HostCall, HostCallKind, Image, Port, PortKind
+from .image_keys import SINCE_VERSION_2, stored_fields
 
 MAGIC = b"\x89KYANITE"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _HEADER = struct.Struct("<8sII32s")  # magic, version, length of the body, its SHA-256
 
 
@@ -31,18 +27,26 @@ def is_image(content: bytes) -> bool:
 
 
 def image_to_bytes(image: Image) -> bytes:
+    """In the oldest version of the format that holds all of it."""
+    version = 2 if any(getattr(image, name) for name in SINCE_VERSION_2) else 1
     text = json.dumps(image, default=_to_json, separators=(",", ":"))
     body = zlib.compress(text.encode())
-    return _HEADER.pack(MAGIC, FORMAT_VERSION, len(body), hashlib.sha256(body).digest()) + body
+    return _HEADER.pack(MAGIC, version, len(body), hashlib.sha256(body).digest()) + body
 
 
 def image_from_bytes(content: bytes) -> Image:
     """Read a stored image, or raise `ImageError` saying what is wrong with it."""
+    from .image_schema import image_from_json  # these two load pydantic
+    from .schemas import SchemaError
+
     try:
-        document = json.loads(_unwrap(content))
+        image = image_from_json(json.loads(_unwrap(content)))
+    except SchemaError as error:
+        raise ImageError(
+            f"the image is malformed at {error.field}, which {error.complaint}"
+        ) from None
     except (ValueError, RecursionError, zlib.error) as error:
         raise ImageError(f"the image's body is unreadable: {error}") from None
-    image: Image = _from_json(Image, document, "image")
     validate(image)
     return image
 
@@ -66,10 +70,10 @@ def _unwrap(content: bytes) -> bytes:
     if len(content) < _HEADER.size:
         raise ImageError("the image is cut short")
     _, version, length, digest = _HEADER.unpack_from(content)
-    if version != FORMAT_VERSION:
+    if not 1 <= version <= FORMAT_VERSION:
         raise ImageError(
-            f"the image has format version {version}, and this Kyanite reads {FORMAT_VERSION}; "
-            "assemble its source again"
+            f"the image has format version {version}, and this Kyanite reads 1 to "
+            f"{FORMAT_VERSION}; assemble its source again"
         )
     body = content[_HEADER.size :]
     if len(body) != length:
@@ -88,42 +92,11 @@ def _unwrap(content: bytes) -> bytes:
 def _to_json(value: Any) -> Any:
     if isinstance(value, bytes):
         return value.hex()
-    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-
-
-@cache
-def _field_types(record: type) -> dict[str, Any]:
-    return typing.get_type_hints(record)
-
-
-def _from_json(shape: Any, value: Any, where: str) -> Any:
-    """Build a `shape` from JSON. The annotations in image.py are the schema."""
-    if shape in (int, bool, str) and type(value) is shape:
-        if shape is not str or value.isascii() or _is_unicode(value):
-            return value
-    elif isinstance(shape, types.UnionType):
-        if type(value) in typing.get_args(shape):
-            return None if value is None else _from_json(type(value), value, where)
-    elif typing.get_origin(shape) is tuple:
-        parts = typing.get_args(shape)
-        if isinstance(value, list) and (parts[-1] is ... or len(parts) == len(value)):
-            shapes = [parts[0]] * len(value) if parts[-1] is ... else parts
-            return tuple(_from_json(*pair, where) for pair in zip(shapes, value, strict=True))
-    elif isinstance(value, str) and (shape is bytes or issubclass(shape, Enum)):
-        try:
-            return bytes.fromhex(value) if shape is bytes else shape(value)
-        except ValueError:
-            pass
-    elif isinstance(shape, type) and dataclasses.is_dataclass(shape) and isinstance(value, dict):
-        fields = _field_types(shape)
-        if fields.keys() == value.keys():
-            return shape(**{k: _from_json(t, value[k], f"{where}.{k}") for k, t in fields.items()})
-    raise ImageError(f"the image is malformed at {where}")
-
-
-def _is_unicode(text: str) -> bool:
-    """JSON can spell half of a surrogate pair, which no terminal or file would take."""
-    return not any("\ud800" <= character <= "\udfff" for character in text)
+    return {
+        name: getattr(value, name)
+        for name in stored_fields(type(value))
+        if getattr(value, name) or not (isinstance(value, Image) and name in SINCE_VERSION_2)
+    }
 
 
 def _require(condition: bool, complaint: str) -> None:
@@ -150,6 +123,10 @@ def validate(image: Image) -> None:
         _require(len({port.name for port in ports}) == len(ports), "two ports share a name")
         for port in ports:
             _validate_port(port, are_inputs)
+    held = sum(port.size for port in image.inputs + image.outputs if port.kind is PortKind.EXTERNAL)
+    if held > limits.EXTERNAL_TOTAL_BYTES:
+        limit = f"the limit of {limits.EXTERNAL_TOTAL_BYTES:,} bytes"
+        raise ImageError(f"the image's external ports together are larger than {limit}")
     names = [port.name for port in image.inputs + image.outputs]
     for name in names + [outcome.name for outcome in image.outcomes]:
         _require(bool(re.fullmatch(r"[^\W\d]\w*", name)), f"{name[:40]!r} is not a name")
@@ -172,6 +149,11 @@ def validate(image: Image) -> None:
     for statement in image.sapphire:
         inside = bool(statement.words) and all(0 <= word < words for word in statement.words)
         _require(inside, "a Sapphire statement lies outside the code")
+    for extent in image.extents:
+        _require(0 <= extent.word < words, "an extent lies outside the code")
+        _require(0 <= extent.start <= extent.stop, f"{extent.name} lies outside memory")
+    for start, stop in (span for allowance in image.allowances for span in allowance.words):
+        _require(0 <= start <= stop <= words, "an allowance lies outside the code")
 
 
 def _validate_port(port: Port, is_input: bool) -> None:

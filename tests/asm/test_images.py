@@ -63,7 +63,7 @@ def test_an_image_survives_storage(image, tmp_path):
         (STORED[:-1], "header says"),
         (STORED + b"\n", "header says"),
         (STORED[:-1] + bytes([STORED[-1] ^ 1]), "checksum"),
-        (sealed(b"{}", version=2), "version 2"),
+        (sealed(b"{}", version=3), "version 3"),
         (sealed(b"[" * 100_000), "unreadable"),
         (sealed(b" " * (limits.IMAGE_BYTES + 1)), "larger than the limit"),
         (changed(extra=1), "malformed at image"),
