@@ -1,10 +1,15 @@
-"""Loads a program from wherever it is, and runs it."""
+"""Loads a program from wherever it is, and runs it.
+
+Warnings go through Python's `warnings`. With `strict` they raise `StrictError` instead.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
 from kyanite import asm, sim
+from kyanite.asm.reporting import refuse_if_strict, strictly, warn
+from kyanite.isa.arguments import checked
 from kyanite.isa.errors import KyaniteError
 from kyanite.programs import find_program, image_of
 from kyanite.sim.debug import Debugger
@@ -13,30 +18,71 @@ ProgramLike = str | PathLike[str] | asm.Image
 _MAGIC_BYTES = 16
 
 
+@checked
+def assemble(
+    path: str | PathLike[str],
+    *,
+    defines: Mapping[str, int | str] | None = None,
+    include_paths: Sequence[str | PathLike[str]] = (),
+    cdt: Sequence[int] | None = None,
+    strict: bool = False,
+) -> asm.Image:
+    """Assembles a source file, or raises `AssemblyError` with every mistake found.
+
+    `defines` override top-level constants, and a string among them is read as an expression.
+    Includes are sought beside the including file, then in `include_paths`, then among the built-in
+    programs. `cdt` is the table for `cdt_sample`.
+    """
+    image = asm.assemble(path, defines=defines, include_paths=include_paths, cdt=cdt)
+    return _with_warnings_given(image, strict)
+
+
+@checked
+def assemble_text(
+    text: str,
+    *,
+    path: str | PathLike[str] = "<text>",
+    defines: Mapping[str, int | str] | None = None,
+    include_paths: Sequence[str | PathLike[str]] = (),
+    cdt: Sequence[int] | None = None,
+    strict: bool = False,
+) -> asm.Image:
+    """As `assemble`, for source in a string. `path` names it in messages and anchors includes."""
+    image = asm.assemble_text(
+        text, path=path, defines=defines, include_paths=include_paths, cdt=cdt
+    )
+    return _with_warnings_given(image, strict)
+
+
+@checked
 def load(
     program: ProgramLike,
     *,
     defines: Mapping[str, int | str] | None = None,
     include_paths: Sequence[str | PathLike[str]] = (),
     cdt: Sequence[int] | None = None,
+    strict: bool = False,
 ) -> asm.Image:
     """The image of a source file, an image file or a built-in program; a file wins over a name."""
-    if isinstance(program, asm.Image):
-        image = program
-    elif isinstance(program, str) and not _is_file(program):
-        return image_of(find_program(program), defines)
-    elif _holds_image(Path(program)):
-        image = asm.read_image(program)
-    else:
-        return asm.assemble(program, defines=defines, include_paths=include_paths, cdt=cdt)
+    with strictly(strict):
+        if isinstance(program, asm.Image):
+            image = program
+            refuse_if_strict(image.warnings)  # They were given when it was made.
+        elif isinstance(program, str) and not _is_file(program):
+            return image_of(find_program(program), defines)
+        elif _holds_image(Path(program)):
+            image = _with_warnings_given(asm.read_image(program), strict)
+        else:
+            return assemble(program, defines=defines, include_paths=include_paths, cdt=cdt)
     if defines or cdt:
         raise KyaniteError("an image is assembled already; give -D and --cdt with its source")
     return image
 
 
+@checked
 def run(
     program: ProgramLike,
-    inputs: Mapping[str, bytes | int] | None = None,
+    inputs: sim.Inputs | None = None,
     *,
     backend: str = "iss",
     lanes: int = 4,
@@ -45,38 +91,59 @@ def run(
     vcd: str | PathLike[str] | None = None,
     max_cycles: int | None = None,
     on_print: Callable[[str], None] | None = None,
+    checks: bool = True,
+    strict: bool = False,
 ) -> sim.Result:
     """Runs a program once, on the instruction simulator ("iss") or on the RTL ("rtl").
 
     Random inputs that are left out come from the operating system, or from `seed` if one is given.
-    A refused input raises `InputRefusedError`, and a trap `TrapError`.
+    A refused input raises `InputRefusedError`, and a trap `TrapError`. Without `checks` the run is
+    a little faster, and gives no warnings of its own.
     """
-    return sim.run(
-        load(program),
-        inputs,
-        backend=backend,
-        lanes=lanes,
-        seed=seed,
-        trace=trace,
-        vcd=None if vcd is None else Path(vcd),
-        max_cycles=max_cycles,
-        on_print=on_print,
-    )
+    with strictly(strict):
+        return sim.run(
+            load(program),
+            inputs,
+            backend=backend,
+            lanes=lanes,
+            seed=seed,
+            trace=trace,
+            vcd=None if vcd is None else Path(vcd),
+            max_cycles=max_cycles,
+            on_print=on_print,
+            checks=checks,
+        )
 
 
+@checked
 def debug(
     program: ProgramLike,
-    inputs: Mapping[str, bytes | int] | None = None,
+    inputs: sim.Inputs | None = None,
     *,
     lanes: int = 4,
     seed: int | None = None,
     max_cycles: int | None = None,
     on_print: Callable[[str], None] | None = None,
+    checks: bool = True,
+    strict: bool = False,
 ) -> Debugger:
     """As `run` on the instruction simulator, but stands before the first instruction."""
     return Debugger(
-        load(program), inputs, lanes=lanes, seed=seed, max_cycles=max_cycles, on_print=on_print
+        load(program, strict=strict),
+        inputs,
+        lanes=lanes,
+        seed=seed,
+        max_cycles=max_cycles,
+        on_print=on_print,
+        checks=checks,
+        strict=strict,
     )
+
+
+def _with_warnings_given(image: asm.Image, strict: bool) -> asm.Image:
+    with strictly(strict):
+        warn(image.warnings)
+    return image
 
 
 def _is_file(name: str) -> bool:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
+from kyanite.isa.arguments import checked
 from kyanite.sim.errors import InputError
 
 MAX_LENGTH = 64
 MAX_PRECISION = 32
 
 
+@checked
 def gaussian_table(sigma: float, length: int, precision: int) -> list[int]:
     """Entry i is P(|x| <= i) for the rounded Gaussian, in units of 2^(1 - precision).
 

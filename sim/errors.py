@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from kyanite.isa.errors import InputError as InputError
 from kyanite.isa.errors import KyaniteError
 from kyanite.isa.tables import TRAP_DESCRIPTIONS, Trap
 from kyanite.sim.trace import MAX_TRACE_EVENTS, TraceEvent
-
-
-class InputError(KyaniteError):
-    """An input, option or host file is missing, unknown or of the wrong shape."""
 
 
 class InputRefusedError(KyaniteError):

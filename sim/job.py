@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from kyanite.asm import LENGTH_BYTES, HostCallKind, Image, OutcomeKind, Port, PortKind
+from kyanite.asm import LENGTH_BYTES, Diagnostic, HostCallKind, Image, OutcomeKind, Port, PortKind
 from kyanite.isa.tables import RunState
 from kyanite.sim.core import Core, HostCall, Memory, Status
 from kyanite.sim.errors import InputError, InputRefusedError, LoadError, TrapError
@@ -38,6 +38,7 @@ class Result:
     registers: tuple[int, ...]
     printed: list[str] = field(default_factory=list)
     trace: list[TraceEvent] = field(default_factory=list, repr=False)
+    warnings: tuple[Diagnostic, ...] = ()
 
 
 class Job:
@@ -55,7 +56,9 @@ class Job:
         on_print: Callable[[str], None] | None = None,
         directory: Path | None = None,
         masks: bool = True,
+        checks: bool = True,
     ) -> None:
+        self._checks = checks
         self._masks = masks
         self._image = image
         self._random_bytes = randomness(seed)

@@ -10,6 +10,7 @@ from kyanite.asm import Image
 from kyanite.isa.tables import RunState
 from kyanite.sim.core import DEFAULT_LANES, LANE_COUNTS, Core
 from kyanite.sim.errors import InputError
+from kyanite.sim.files import write_file
 from kyanite.sim.inputs import Inputs
 from kyanite.sim.iss import InstructionSimulator, MaskedSimulator
 from kyanite.sim.job import Job, Result
@@ -58,6 +59,7 @@ def run(
     max_cycles: int | None = None,
     on_print: Callable[[str], None] | None = None,
     directory: Path | None = None,
+    checks: bool = True,
 ) -> Result:
     """Run a program from a zeroized core to its end.
 
@@ -69,11 +71,13 @@ def run(
     Raises `InputError` for bad inputs, `InputRefusedError` if the program refuses them,
     `LoadError` for an image that the core cannot run, and `TrapError` if it traps.
     """
-    job = Job(image, inputs, seed=seed, on_print=on_print, directory=directory)
+    job = Job(image, inputs, seed=seed, on_print=on_print, directory=directory, checks=checks)
     max_cycles = cycle_limit(job, max_cycles)
     if vcd is None:
         opened = borrow_core(backend, lanes, image.masked)
     else:
+        check_choices(backend, lanes, vcd)
+        _prepare_waveforms(vcd, image)
         opened = open_core(backend, lanes, vcd, image.masked)
     with opened as core:
         job.load(core)
@@ -82,6 +86,12 @@ def run(
             job.serve(status)
             status = core.resume()
         return job.finish(status)
+
+
+def _prepare_waveforms(vcd: Path, image: Image) -> None:
+    """The harness fills the file in place, so it keeps the mode given here. It shows every key."""
+    if vcd.is_file() or not vcd.exists():
+        write_file(vcd, b"", secret=any(port.secret for port in (*image.inputs, *image.outputs)))
 
 
 def cycle_limit(job: Job, max_cycles: int | None) -> int:

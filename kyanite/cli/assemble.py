@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kyanite.cli import options
-from kyanite.cli.output import print_json
+from kyanite.cli.output import print_json_with_warnings
 
 
 def asm(
@@ -26,19 +26,19 @@ def asm(
     defines: options.Defines = None,
     includes: options.Includes = None,
     cdt: options.Cdt = None,
+    _strict: options.Strict = False,
     as_json: options.Json = False,
 ) -> None:
     """Assemble a program to an image."""
     from kyanite import asm as assembler
-    from kyanite.sim.files import write_file
+    from kyanite.sim.files import reserve, write_file
 
     as_c = output is not None and output.suffix in (".c", ".h")
     if symbol is not None and not as_c:
         raise typer.BadParameter("it needs -o with a .c or .h file", param_hint="--symbol")
+    reserve(output, "-o")
     image = options.load_program(program, defines, includes, cdt)
     if output is not None:
-        if output.exists() and Path(program).exists() and output.samefile(program):
-            raise typer.BadParameter(f"the image would replace {program} itself", param_hint="-o")
         if as_c:
             write_file(output, assembler.image_to_c(image, symbol).encode())
         else:
@@ -50,7 +50,9 @@ def asm(
             "inputs": {port.name: port.size for port in image.inputs},
             "outputs": {port.name: port.size for port in image.outputs},
         }
-        print_json(summary | ({"listing": assembler.listing(image)} if listing else {}))
+        print_json_with_warnings(
+            summary | ({"listing": assembler.listing(image)} if listing else {})
+        )
     elif listing:
         print(assembler.listing(image).rstrip("\n"))
     else:
@@ -63,6 +65,7 @@ def disasm(
     defines: options.Defines = None,
     includes: options.Includes = None,
     cdt: options.Cdt = None,
+    _strict: options.Strict = False,
     as_json: options.Json = False,
 ) -> None:
     """Print source that assembles to the same words as an image."""
@@ -70,6 +73,6 @@ def disasm(
 
     source = disassemble(options.load_program(program, defines, includes, cdt))
     if as_json:
-        print_json({"source": source})
+        print_json_with_warnings({"source": source})
     else:
         print(source.rstrip("\n"))

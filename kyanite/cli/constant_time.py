@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from kyanite.cli import options
-from kyanite.cli.output import Exit, complain, print_json, print_table
+from kyanite.cli.output import Exit, print_json_with_warnings, print_table
 
 if TYPE_CHECKING:
     from kyanite.asm import Origin
@@ -25,19 +26,22 @@ def constant_time(
     cdt: options.Cdt = None,
     seed: Annotated[int, typer.Option(min=0, help="Make up the missing inputs from this.")] = 0,
     max_cycles: options.MaxCycles = None,
+    _strict: options.Strict = False,
     as_json: options.Json = False,
 ) -> None:
     """Find branches, addresses and durations that show secrets."""
     from kyanite.cli.ports import read_inputs
+    from kyanite.isa.errors import KyaniteWarning
     from kyanite.security import check_constant_time
 
     image = options.load_program(program, defines, includes, cdt)
     given = read_inputs(image, inputs or [])
     report = check_constant_time(image, given, seed=seed, max_cycles=max_cycles)
     if not report.secrets:
-        complain("the program declares no secret input, so there is nothing to follow", "warning")
+        nothing = "the program declares no secret input, so there is nothing to follow"
+        warnings.warn(nothing, KyaniteWarning, stacklevel=1)
     if as_json:
-        print_json(
+        print_json_with_warnings(
             {
                 "passed": report.passed,
                 "secrets": report.secrets,

@@ -32,6 +32,8 @@ def debug(
     cdt: options.Cdt = None,
     seed: options.Seed = None,
     max_cycles: options.MaxCycles = None,
+    no_checks: options.NoChecks = False,
+    _strict: options.Strict = False,
 ) -> None:
     """Step through a program, and inspect it by name."""
     from kyanite import running
@@ -46,6 +48,7 @@ def debug(
         seed=seed,
         max_cycles=max_cycles,
         on_print=print,
+        checks=not no_checks,
     )
     for place in breakpoints or []:
         debugger.add_breakpoint(place)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kyanite.cli import completion
+from kyanite.cli.output import reporting_warnings
 
 if TYPE_CHECKING:
     from kyanite.asm import Image
@@ -74,6 +75,22 @@ Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", min=1, help="Processes to use; by default one a core.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+NoChecks = Annotated[
+    bool,
+    typer.Option("--no-checks", help="Turn off the simulator's warnings, which cost some speed."),
+]
+
+
+def _report_warnings(context: typer.Context, strict: bool) -> bool:
+    if not context.resilient_parsing:
+        context.with_resource(reporting_warnings(strict))
+    return strict
+
+
+#: With this parameter a command prints its warnings, or refuses them. It need not use the value.
+Strict = Annotated[
+    bool, typer.Option("--strict", callback=_report_warnings, help="Make every warning an error.")
+]
 
 
 def load_program(

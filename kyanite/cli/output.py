@@ -2,13 +2,18 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from kyanite.asm import Diagnostic
     from kyanite.sim import Result
+
+_warned: ContextVar[list["Diagnostic"]] = ContextVar("warned")
 
 
 class Exit(IntEnum):
@@ -18,6 +23,7 @@ class Exit(IntEnum):
     BAD_INPUT = 2
     TRAPPED = 3
     BUG = 70
+    CLOSED_PIPE = 141
 
 
 def complain(message: str, severity: str = "error") -> None:
@@ -26,6 +32,55 @@ def complain(message: str, severity: str = "error") -> None:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
+
+
+def print_json_with_warnings(answer: Mapping[str, object]) -> None:
+    """For a command that takes `options.Strict`: its answer, and the `warnings` given so far."""
+    print_json({**answer, "warnings": [warning_record(each) for each in _warned.get()]})
+
+
+def warning_record(warning: "Diagnostic") -> dict[str, object]:
+    place = warning.origin and warning.origin.location
+    return {
+        "name": warning.name or None,
+        "message": warning.message,
+        "file": place and place.file,
+        "line": place and place.line,
+        "column": place and place.column,
+        "help": warning.fix or None,
+    }
+
+
+@contextmanager
+def reporting_warnings(strict: bool) -> Iterator[None]:
+    """Prints each `KyaniteWarning` of the block once and keeps it, or if `strict` refuses it."""
+    from kyanite.asm import Diagnostic, ProgramWarning
+    from kyanite.asm.reporting import refuse_if_strict, strictly
+    from kyanite.isa.errors import KyaniteWarning
+
+    warned: list[Diagnostic] = []
+    show_others = warnings.showwarning
+
+    def show(message: Warning | str, *where: Any, **more: Any) -> None:
+        if not isinstance(message, KyaniteWarning):
+            show_others(message, *where, **more)
+            return
+        if isinstance(message, ProgramWarning):
+            warning = message.diagnostic
+        else:
+            warning = Diagnostic(str(message))
+            refuse_if_strict([warning])
+        if warning not in warned:
+            warned.append(warning)
+            print(warning if warning.name else f"warning: {warning}", file=sys.stderr)
+
+    token = _warned.set(warned)
+    try:
+        with warnings.catch_warnings(action="always", category=KyaniteWarning), strictly(strict):
+            warnings.showwarning = show
+            yield
+    finally:
+        _warned.reset(token)
 
 
 def print_ending(result: "Result", written: Mapping[str, object] | None = None) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kyanite.cli import completion, options
-from kyanite.cli.output import Exit, print_json, print_table, progress
+from kyanite.cli.output import Exit, print_json_with_warnings, print_table, progress
 
 if TYPE_CHECKING:
     from kyanite.analysis.profile import Profile
@@ -70,17 +70,18 @@ def profile(
     cdt: options.Cdt = None,
     seed: Annotated[int, typer.Option(min=0, help="Chooses the random inputs.")] = 0,
     max_cycles: options.MaxCycles = None,
+    _strict: options.Strict = False,
     as_json: options.Json = False,
 ) -> None:
     """Show where a program's cycles and energy go."""
     from kyanite import profiling
-    from kyanite.cli.destinations import check_destinations
     from kyanite.cli.ports import read_inputs
-    from kyanite.sim.files import NewFile, write_files
+    from kyanite.sim.files import NewFile, reserve, write_files
 
     if against_lanes and tech is Technology.SAPPHIRE:
         raise typer.BadParameter("Sapphire's chip has one build", param_hint="--against-lanes")
-    check_destinations([html, csv], kept=[program, against, cdt])
+    reserve(html, "--html")
+    reserve(csv, "--csv")
     image = options.load_program(program, defines, includes, cdt)
     given = read_inputs(image, inputs or [])
 
@@ -106,7 +107,7 @@ def profile(
     reports = ((html, profiling.profile_html), (csv, profiling.profile_csv))
     write_files(NewFile(path, report(first, second).encode()) for path, report in reports if path)
     if as_json:
-        print_json(profiling.profile_json(first, second))
+        print_json_with_warnings(profiling.profile_json(first, second))
     else:
         _print_report(first, second, by or [])
     if first.answered_no or (second and second.answered_no):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from kyanite.asm import Binding, Image, Origin, SymbolKind
+from kyanite.isa.arguments import checked
 from kyanite.isa.errors import KyaniteError
 from kyanite.isa.tables import Register, RunState
 from kyanite.sim.debug import names, places
@@ -22,6 +23,7 @@ class Debugger:
     a refused input raises what `run` would, and leaves the state to be inspected.
     """
 
+    @checked
     def __init__(
         self,
         image: Image,
@@ -31,13 +33,16 @@ class Debugger:
         seed: int | None = None,
         max_cycles: int | None = None,
         on_print: Callable[[str], None] | None = None,
+        checks: bool = True,
+        strict: bool = False,
     ) -> None:
         check_choices("iss", lanes, None)
+        self._strict = strict
         self.image = image
         #: What `run` would return, once the program has ended in an answer.
         self.result: Result | None = None
         self._breakpoints: dict[str, frozenset[int]] = {}
-        self._job = Job(image, inputs, seed=seed, on_print=on_print)
+        self._job = Job(image, inputs, seed=seed, on_print=on_print, checks=checks)
         self._core = MaskedSimulator(lanes) if image.masked else InstructionSimulator(lanes)
         self._job.load(self._core)
         self._core.begin(cycle_limit(self._job, max_cycles))
@@ -85,16 +90,19 @@ class Debugger:
         """Each place with the words at which it stops."""
         return dict(self._breakpoints)
 
+    @checked
     def add_breakpoint(self, place: str | int) -> frozenset[int]:
         """Stop before LINE, FILE:LINE, *WORD, a label, a routine or a macro. Gives the words."""
         self._breakpoints[str(place)] = words = places.words_at(self.image, str(place))
         return words
 
+    @checked
     def remove_breakpoint(self, place: str | int) -> None:
         if self._breakpoints.pop(str(place), None) is None:
             known = ", ".join(self._breakpoints) or "none"
             raise InputError(f"there is no breakpoint '{place}'; those set: {known}")
 
+    @checked
     def step(self, count: int = 1) -> None:
         """Execute `count` instructions, each with its prefixes."""
         if count < 1:
@@ -127,10 +135,12 @@ class Debugger:
         """Run to a breakpoint or to the end."""
         self._run_until(lambda: False)
 
+    @checked
     def locate(self, name: str) -> Binding:
         """Where `p`, `s[1]` or `slot 3` lies now."""
         return names.look_up(name, self.names, self.image, self._state)
 
+    @checked
     def read(self, name: str, *, centred: bool = False) -> list[int] | bytes:
         """A buffer's bytes, or the entries of a polynomial or table: from -q/2 if `centred`."""
         binding, state = self.locate(name), self._state

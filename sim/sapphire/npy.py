@@ -13,12 +13,14 @@ import numpy as np
 from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
+from kyanite.asm.reads import note_read
 from kyanite.sim.core import Memory, Values
 from kyanite.sim.errors import InputError
 from kyanite.sim.files import write_file
 from kyanite.sim.sapphire.seed_pickle import integer_in
 
 SEED_BYTES = 32
+_ROLE = "a file of `load` or `save`"
 _LARGEST_FILE = 1 << 16
 _HEADER_READERS = {
     (1, 0): npy_format.read_array_header_1_0,
@@ -70,6 +72,7 @@ def write_seed(path: Path, seed: bytes) -> None:
 
 
 def _open(path: Path) -> tuple[tuple[int, ...], np.dtype[Any], bytes]:
+    note_read(path, _ROLE)
     try:
         with path.open("rb") as file:
             content = io.BytesIO(file.read(_LARGEST_FILE))
@@ -95,4 +98,4 @@ def _save(path: Path, array: NDArray[Any]) -> None:
     np.save(content, array)
     with contextlib.suppress(OSError, ValueError):  # Then the write fails, and says why.
         path.parent.mkdir(parents=True, exist_ok=True)
-    write_file(path, content.getvalue(), secret=True)  # Any of them may hold a key.
+    write_file(path, content.getvalue(), secret=True, role=_ROLE)  # Any may hold a key.
