@@ -142,7 +142,7 @@ def _timed_out(observation: Observation) -> bool:
 
 
 def _timing_difference(expected: Observation, actual: Observation) -> Mismatch | None:
-    # The watchdog cuts units short, and the simulator stops as soon as it foresees its bite.
+    # The watchdog cuts units short, and the simulator sees no further than its bite.
     horizon = expected.statuses[-1].cycles if _timed_out(expected) else None
     for index, ours in enumerate(expected.trace):
         theirs = actual.trace[index] if index < len(actual.trace) else None
@@ -169,10 +169,7 @@ def _data_differences(expected: Observation, actual: Observation | str) -> Itera
     if isinstance(actual, str):
         yield f"  {actual}"
         return
-    stops = [
-        [replace(s, cycles=0, pc=0 if s.trap == Trap.WATCHDOG else s.pc) for s in each.statuses]
-        for each in (expected, actual)
-    ]
+    stops = [[replace(s, cycles=0) for s in each.statuses] for each in (expected, actual)]
     for ours, theirs in zip(*stops, strict=False):
         if ours != theirs:
             yield f"  simulator stops with {ours}\n  core stops with      {theirs}"

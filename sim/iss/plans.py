@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kyanite.isa.encoding import Indirect, InstructionWord, PrefixWord, decode
 from kyanite.isa.model import Instruction, Prefix
-from kyanite.isa.rules import Ring, Violation, footprint
+from kyanite.isa.rules import Footprint, Ring, Violation, footprint
 from kyanite.isa.tables import PROGRAM_WORDS, Origin, Trap
 from kyanite.isa.timing import SpongeClock, arithmetic_cycles, stream_cycles
 from kyanite.sim.iss.modular import MASK
@@ -43,6 +43,7 @@ class Plan:
     trap: Trap | None
     refusing_phases: tuple[Phase, ...]
     waits: tuple[str, ...]
+    reach: Footprint
     banks: frozenset[int]
     cycles: int  # for the arithmetic unit only
 
@@ -80,9 +81,9 @@ def plan_of(
     values = decoded.operands(prefixes)
     ring = Ring(n.bit_length() - 1, q) if n else None
     traps = [Trap.OPERAND] if too_large else []
-    banks: frozenset[int] = frozenset()
+    reach = Footprint()
     try:
-        banks = footprint(instruction, values, ring).banks
+        reach = footprint(instruction, values, ring)
     except Violation as violation:
         traps.append(violation.trap)
     timed = instruction.unit == "arithmetic" and not traps
@@ -96,7 +97,8 @@ def plan_of(
         min(traps, default=None),
         _REFUSING_PHASES.get(instruction.sponge, ()),
         _waits(instruction, values),
-        banks,
+        reach,
+        reach.banks,
         arithmetic_cycles(instruction, values, ring, lanes) if timed else 0,
     )
 

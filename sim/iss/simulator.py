@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 import numpy as np
 
@@ -30,6 +32,18 @@ class _Unit:
     pc: int = 0
 
 
+class Watcher(Protocol):
+    """Looks on as a program runs, and changes nothing."""
+
+    #: For each word, whether `meet` is still to be called before it executes.
+    unmet: bytearray
+
+    def meet(self, word: int) -> None: ...
+
+    def perform(self, plan: Plan, perform: Callable[[Plan], int | None]) -> int | None:
+        """Calls `perform(plan)` for an instruction of either unit, and gives back what it does."""
+
+
 class InstructionSimulator(Core):
     """A core in NumPy. Unlike the RTL it can be stepped, and `state` can be read at any time."""
 
@@ -39,6 +53,7 @@ class InstructionSimulator(Core):
 
     def __init__(self, lanes: int = DEFAULT_LANES) -> None:
         self.lanes = lanes
+        self._watcher: Watcher | None = None
         self._program = [0] * PROGRAM_WORDS
         self._bundles: dict[int, Bundle | None] = {}
         self.state = State(
@@ -53,10 +68,15 @@ class InstructionSimulator(Core):
         """The cycle in which the next word arrives."""
         return self._arrival
 
+    def watch(self, watcher: Watcher) -> None:
+        """Shows `watcher` every instruction, until the core is zeroized."""
+        self._watcher = watcher
+
     def close(self) -> None:
         pass
 
     def zeroize(self, keep_program: bool = False) -> None:
+        self._watcher = None
         self.state.data[:] = 0
         self.state.poly[:] = 0
         if not keep_program:
@@ -143,6 +163,8 @@ class InstructionSimulator(Core):
                 raise Trapped(plan.trap)
             if m.sponge.phase in plan.refusing_phases:
                 raise Trapped(Trap.SPONGE)
+            if self._watcher and self._watcher.unmet[m.pc]:
+                self._watcher.meet(m.pc)
             if plan.instruction.unit == "control":
                 self._control(plan)
             else:
@@ -163,15 +185,22 @@ class InstructionSimulator(Core):
             self._bundles[m.pc] = bundle_at(self._program, m.pc)
         bundle = self._bundles[m.pc]
         if bundle is None:
+            if self._limit != _NO_LIMIT:
+                m.pc = (m.pc + max(0, self._limit - self._arrival)) % PROGRAM_WORDS
             raise NeverFinishes
         words, registers = bundle
         prefixes = len(words) - 1
+        in_time = self._arrival + prefixes < self._limit
+        if not in_time:
+            prefixes = max(0, self._limit - self._arrival)
         if self._events is not None:
-            for offset in range(min(prefixes, self._limit - self._arrival)):
+            for offset in range(prefixes):
                 pc, cycle = (m.pc + offset) % PROGRAM_WORDS, self._arrival + offset
                 self._events.append(TraceEvent(pc, "prefix", "control", cycle, cycle + 1, cycle))
         m.pc = (m.pc + prefixes) % PROGRAM_WORDS
         self._arrival += prefixes
+        if not in_time:
+            raise NeverFinishes
         contents = tuple([m.registers[register] for register in registers]) if registers else ()
         return plan_of(words, contents, m.n, m.q, self.lanes)
 
@@ -209,10 +238,17 @@ class InstructionSimulator(Core):
         if cycle >= self._limit:
             raise NeverFinishes
         m.candidate_limit = (self._limit - cycle) * self.lanes
-        candidates = self._perform(plan)
-        cycles = plan.cycles
-        if name == "stream":
-            cycles, self._sponge_clock = stream_time(plan, self._sponge_clock, candidates)
+        cycles, watcher = plan.cycles, self._watcher
+        try:
+            candidates = watcher.perform(plan, self._perform) if watcher else self._perform(plan)
+        except NeverFinishes:
+            if self._limit == _NO_LIMIT:
+                raise
+            # The sampler keeps its unit for good, and the program goes on until it has to wait.
+            candidates, cycles = None, self._limit - cycle
+        else:
+            if name == "stream":
+                cycles, self._sponge_clock = stream_time(plan, self._sponge_clock, candidates)
         if self._events is not None:
             held = f"{name} unit" if holder is unit else f"bank {min(plan.banks & other.banks)}"
             stall = Stall(held, holder.pc, cycle - ready) if cycle > ready else None
@@ -242,6 +278,7 @@ class InstructionSimulator(Core):
         )
 
     def _time_out(self) -> None:
+        """As in the RTL, the word that is named is the first that has not executed or issued."""
         if self._limit == _NO_LIMIT:
             raise BackendError(f"word {self.state.pc} never finishes, and no watchdog is set")
         self._status = Status(RunState.TRAPPED, self._limit, self.state.pc, Trap.WATCHDOG)
