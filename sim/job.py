@@ -17,8 +17,7 @@ from kyanite.sim.sapphire import HostStatements
 from kyanite.sim.shares import SharedPorts
 from kyanite.sim.trace import TraceEvent
 
-_RUN_ACCESSES = 2  # COMMAND to start, and STATUS at the end
-_CALL_ACCESSES = 5  # STATUS, CALL, WINDOW, ARGUMENT, and COMMAND to resume
+_CALL_READS = 4  # STATUS, CALL, WINDOW and ARGUMENT
 
 
 @dataclass(frozen=True)
@@ -143,7 +142,8 @@ class Job:
             raise InputRefusedError(outcome.message or outcome.name, status.cycles)
         done = outcome.kind == OutcomeKind.DONE
         outputs = {port.name: self._output(port) for port in self._image.outputs} if done else {}
-        self._bus.accesses += _RUN_ACCESSES + _CALL_ACCESSES * self._host_calls
+        self._bus.writes += 1 + self._host_calls  # COMMAND, to start and to resume
+        self._bus.reads += 1 + _CALL_READS * self._host_calls  # and STATUS at the end
         return Result(
             outputs,
             "done" if done else "no",

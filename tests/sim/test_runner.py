@@ -142,8 +142,11 @@ def test_a_stream_input_of_any_length(backend, length):
     result = run(assemble_text(HASH), {"message": message}, backend=backend)
     assert result.outputs["digest"] == hashlib.sha3_256(message).digest()
     assert result.host_calls == length // 4096
-    words = -(-length // 4) + (result.host_calls + 1) + 8
-    assert result.cycles_with_bus == result.cycles + 2 * (words + 2 + 5 * result.host_calls)
+    writes = -(-length // 4) + 2 * (
+        result.host_calls + 1
+    )  # with each chunk, a length and a command
+    reads = 8 + 1 + 4 * result.host_calls
+    assert result.cycles_with_bus == result.cycles + 2 * writes + 4 * reads
 
 
 def test_a_long_message_takes_bounded_memory():
