@@ -11,6 +11,7 @@ from kyanite import asm, sim
 from kyanite.asm.reporting import refuse_if_strict, strictly, warn
 from kyanite.isa.arguments import checked
 from kyanite.isa.errors import KyaniteError
+from kyanite.keys import GivenInputs, raw_inputs
 from kyanite.programs import find_program, image_of
 from kyanite.sim.debug import Debugger
 
@@ -82,7 +83,7 @@ def load(
 @checked
 def run(
     program: ProgramLike,
-    inputs: sim.Inputs | None = None,
+    inputs: GivenInputs | None = None,
     *,
     backend: str = "iss",
     lanes: int = 4,
@@ -101,9 +102,10 @@ def run(
     a little faster, and gives no warnings of its own.
     """
     with strictly(strict):
+        image = load(program)
         return sim.run(
-            load(program),
-            inputs,
+            image,
+            raw_inputs(image, inputs, backend=backend, lanes=lanes),
             backend=backend,
             lanes=lanes,
             seed=seed,
@@ -118,7 +120,7 @@ def run(
 @checked
 def debug(
     program: ProgramLike,
-    inputs: sim.Inputs | None = None,
+    inputs: GivenInputs | None = None,
     *,
     lanes: int = 4,
     seed: int | None = None,
@@ -128,9 +130,10 @@ def debug(
     strict: bool = False,
 ) -> Debugger:
     """As `run` on the instruction simulator, but stands before the first instruction."""
+    image = load(program, strict=strict)
     return Debugger(
-        load(program, strict=strict),
-        inputs,
+        image,
+        raw_inputs(image, inputs, lanes=lanes),
         lanes=lanes,
         seed=seed,
         max_cycles=max_cycles,

@@ -76,6 +76,7 @@ def profile(
     """Show where a program's cycles and energy go."""
     from kyanite import profiling
     from kyanite.cli.ports import read_inputs
+    from kyanite.keys import input_ports
     from kyanite.sim.files import NewFile, reserve, write_files
 
     if against_lanes and tech is Technology.SAPPHIRE:
@@ -86,10 +87,11 @@ def profile(
     given = read_inputs(image, inputs or [])
 
     def measure(image: Image, lanes: options.LaneCount) -> Profile:
+        taken = {port.name for port in input_ports(image)}
         with progress("Profiling") as update:
             return profiling.profile(
                 image,
-                {port.name: given[port.name] for port in image.inputs if port.name in given},
+                {name: value for name, value in given.items() if name in taken},
                 tech=tech.value,
                 lanes=int(lanes),
                 vdd=vdd,
