@@ -6,6 +6,8 @@ The parser loads on first use, so that running a stored image does not pay for i
 from collections.abc import Mapping, Sequence
 from os import PathLike
 
+from kyanite.isa.arguments import checked
+
 from .c_source import image_to_c
 from .diagnostics import Diagnostic, Frame, Location, Origin, ProgramWarning, WarningName
 from .errors import AssemblyError, ImageError
@@ -74,6 +76,7 @@ __all__ = [
 ]
 
 
+@checked
 def assemble(
     path: str | PathLike[str],
     *,
@@ -92,6 +95,7 @@ def assemble(
     )
 
 
+@checked
 def assemble_text(
     text: str,
     *,
@@ -106,6 +110,7 @@ def assemble_text(
     return build(text, path, defines or {}, include_paths, cdt)
 
 
+@checked
 def disassemble(image: Image) -> str:
     """Source that assembles to the same words, memory contents and declarations."""
     from .disassembler import source_of

@@ -1,6 +1,6 @@
 """The stages of an assembly: expand, schedule, link."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -12,9 +12,9 @@ from .context import Context
 from .diagnostics import Diagnostic, Origin
 from .errors import AssemblyError, GiveUp, ImageError, Mistake, suggest
 from .expander import Expander
-from .image import Image, PortKind, SapphireStatement, Symbol, SymbolKind
+from .image import Extent, Image, PortKind, SapphireStatement, Symbol, SymbolKind
 from .image_file import validate
-from .machine import emit
+from .machine import TAKE_ANY_PLACE, emit
 from .program import Item, Operation, SapphireMark, never_falls_through
 from .secrecy import linked_declassifications
 from .sources import Sources
@@ -166,4 +166,16 @@ def _link(context: Context, items: list[Item], name: str) -> Image:
         ),
         blocks=linked_blocks(context, addresses),
         declassifications=tuple(linked_declassifications(addresses)),
+        extents=tuple(_extents(addresses)),
+        port_origins=tuple((port.name, context.origin(site)) for port, site in context.port_sites),
     )
+
+
+def _extents(addresses: Mapping[Item, int]) -> Iterator[Extent]:
+    for item, address in addresses.items():
+        if isinstance(item, Operation):
+            word = address + len(item.words) - 1
+            for operand, place in item.places.items():
+                if operand not in TAKE_ANY_PLACE:
+                    span = (place.bounds.start, place.bounds.stop)
+                    yield Extent(word, operand, place.name, place.kind, *span, place.allocation)

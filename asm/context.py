@@ -48,6 +48,8 @@ class Context:
         self.host_calls: list[HostCall] = []
         self.symbols: dict[Symbol, None] = {}
         self.blocks: dict[Scope, tuple[tuple[Binding, ...], Sequence[Item]]] = {}
+        self.port_sites: list[tuple[Port, Site]] = []
+        self._allocations = 0
         self.hidden_buffers: dict[str, Place] = {}
 
         # Two of Sapphire's statements have a faster form that not every program allows. The
@@ -86,6 +88,11 @@ class Context:
     def define(self, name: str, value: Value) -> None:
         self.check_new(name)
         self.scope.names[name] = value
+
+    def allocated(self, place: Place) -> Place:
+        """Tell memory that the assembler has just chosen from whatever lay there before."""
+        self._allocations += 1
+        return place._replace(allocation=self._allocations)
 
     def place_label(self, label: Label) -> None:
         if label.placed:

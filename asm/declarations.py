@@ -38,12 +38,18 @@ def size_of(context: Context, node: syntax.Declare, most: int) -> int:
         return in_range(evaluate(context, node.value), 1, most, f"the size of `{node.name}`")
 
 
-def _record(context: Context, kind: SymbolKind, name: str, start: int, size: int) -> Place:
-    context.symbols[Symbol(name, kind, start, size)] = None
+def _place(kind: SymbolKind, name: str, start: int, size: int) -> Place:
     return Place(kind, name, start, start + size, range(start, start + size))
 
 
-def _given_place(context: Context, at: syntax.Expression, kind: SymbolKind, size: int) -> range:
+def _record(context: Context, place: Place) -> Place:
+    context.symbols[Symbol(place.name, place.kind, place.start, len(place.bounds))] = None
+    return place
+
+
+def _given_place(
+    context: Context, at: syntax.Expression, kind: SymbolKind, name: str, size: int
+) -> Place:
     """The memory that an `at` names, which must lie inside whatever it is a view of."""
     with pointing_at(at.position):
         value = evaluate(context, at)
@@ -58,7 +64,8 @@ def _given_place(context: Context, at: syntax.Expression, kind: SymbolKind, size
         if not bounds.start <= start <= bounds.stop - size:
             span = f"{start - bounds.start}..{start - bounds.start + size}"
             raise Mistake(f"{span} lies outside {whole}, which is 0..{len(bounds)}")
-    return range(start, start + size)
+    allocation = value.allocation if isinstance(value, Place) else 0
+    return _place(kind, name, start, size)._replace(allocation=allocation)
 
 
 def free_bytes(context: Context, name: str, size: int, *, keep: bool) -> int:
@@ -80,14 +87,14 @@ def place_buffer(
     """`keep` is for what the host writes or reads, which no block may use before or after."""
     if at is None:
         start = free_bytes(context, name, size, keep=keep)
-        span = range(start, start + size)
+        place = context.allocated(_place(SymbolKind.BUFFER, name, start, size))
     else:
-        span = _given_place(context, at, SymbolKind.BUFFER, size)
-        if keep and context.data.was_freed(span):
+        place = _given_place(context, at, SymbolKind.BUFFER, name, size)
+        if keep and context.data.was_freed(place.bounds):
             fix = "declare it, and the buffer that holds it, before any block"
             raise Mistake(f"`{name}` lies in memory that an earlier block uses", fix)
-    context.data.take(span, keep=keep)
-    return _record(context, SymbolKind.BUFFER, name, span.start, size)
+    context.data.take(place.bounds, keep=keep)
+    return _record(context, place)
 
 
 def place_data(
@@ -121,7 +128,7 @@ def declare_twiddles(context: Context, node: syntax.Declare) -> Value:
     attributes_of(node, [])
     table = _contents(context, node, LARGEST_MODULUS, TWIDDLES)
     start = context.twiddles.place(table)
-    return _record(context, SymbolKind.TWIDDLES, node.name, start, len(table))
+    return _record(context, _place(SymbolKind.TWIDDLES, node.name, start, len(table)))
 
 
 def declare_poly(context: Context, node: syntax.Declare) -> Value:
@@ -133,8 +140,8 @@ def declare_poly(context: Context, node: syntax.Declare) -> Value:
     if at is not None:
         if bank_node is not None:
             raise Mistake("`at` already decides the bank", "remove `in bank`")
-        start = _given_place(context, at, SymbolKind.POLY, count * n).start
-        return _take_slots(context, node.name, names, start)
+        place = _given_place(context, at, SymbolKind.POLY, node.name, count * n)
+        return _take_slots(context, place, names)
     if bank_node is None:
         emptiest = max(range(BANKS), key=lambda bank: context.polys.free_in(_bank_span(bank)))
         return _allocate_slots(context, node.name, names, emptiest)
@@ -163,13 +170,13 @@ def _allocate_slots(context: Context, name: str, elements: list[str], bank: int)
             f"bank {bank} has no room for `{name}`, which needs {len(elements)} slots in a row",
             f"the banks have {', '.join(free)} slots free; a block frees its own at its end",
         )
-    return _take_slots(context, name, elements, start)
+    place = context.allocated(_place(SymbolKind.POLY, name, start, len(elements) * n))
+    return _take_slots(context, place, elements)
 
 
-def _take_slots(context: Context, name: str, elements: list[str], start: int) -> Place:
+def _take_slots(context: Context, place: Place, elements: list[str]) -> Place:
     n = context.need_ring().n
-    span = range(start, start + len(elements) * n)
-    context.polys.take(span)
+    context.polys.take(place.bounds)
     for index, element in enumerate(elements):
-        _record(context, SymbolKind.POLY, element, start + index * n, n)
-    return Place(SymbolKind.POLY, name, span.start, span.stop, span, stride=n)
+        _record(context, _place(SymbolKind.POLY, element, place.start + index * n, n))
+    return place._replace(stride=n)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from kyanite.isa.errors import KyaniteWarning
+
 _LINE_WIDTH = 160
 _FRAMES_SHOWN = 8
 
@@ -10,11 +12,47 @@ _FRAMES_SHOWN = 8
 class WarningName(StrEnum):
     """What `allow` calls each warning. docs/warnings.md describes them. None is ever renamed."""
 
-    OUT_OF_BOUNDS = auto()
-    UNWRITTEN_READ = auto()
-    UNWRITTEN_OUTPUT = auto()
-    UNREAD_STREAM = auto()
+    ADDRESS_AS_VALUE = auto()
+    BIASED_SAMPLER = auto()
     CDT_TABLE = auto()
+    CONSTANT_CONDITION = auto()
+    CONSTANT_RANGE = auto()
+    COUNTER_OVERWRITTEN = auto()
+    EMPTY_LOOP = auto()
+    EMPTY_SPONGE = auto()
+    FLAG_OVERWRITTEN = auto()
+    HIDDEN_NAME = auto()
+    IGNORED_CHECK = auto()
+    IGNORED_LENGTH = auto()
+    INTEGER_FRACTION = auto()
+    INVERTED_CHECK = auto()
+    LONG_DIGEST = auto()
+    LOST_BITS = auto()
+    NEGATIVE_REGISTER = auto()
+    NOT_ANALYSED = auto()
+    OUT_OF_BOUNDS = auto()
+    OVERLAP = auto()
+    REGISTER_OVERWRITTEN = auto()
+    REPEATED_STREAM = auto()
+    RING_MISMATCH = auto()
+    SHIFT_PRECEDENCE = auto()
+    SKIPPED_INCLUDE = auto()
+    SPOILED_READ = auto()
+    TWIDDLE_TABLE = auto()
+    UNCOLLECTED_CHECK = auto()
+    UNREACHABLE_CODE = auto()
+    UNREAD_STREAM = auto()
+    UNREDUCED_OPERAND = auto()
+    UNUSED_INPUT = auto()
+    UNUSED_OPERAND = auto()
+    UNUSED_OUTCOME = auto()
+    UNUSED_RESULT = auto()
+    UNWRITTEN_OUTPUT = auto()
+    UNWRITTEN_READ = auto()
+    VACUOUS_CHECK = auto()
+    WRONG_DOMAIN = auto()
+    WRONG_SHARING = auto()
+    XOR_AS_POWER = auto()
 
 
 @dataclass(frozen=True)
@@ -78,7 +116,7 @@ class Diagnostic:
         return "\n".join(lines)
 
 
-class ProgramWarning(UserWarning):
+class ProgramWarning(KyaniteWarning):
     """Carries a warning about a program through Python's `warnings`."""
 
     def __init__(self, diagnostic: Diagnostic) -> None:

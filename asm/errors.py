@@ -18,7 +18,6 @@ class AssemblyError(KyaniteError):
     def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
         super().__init__(tuple(diagnostics))
         self.diagnostics = tuple(diagnostics)
-        self.files: tuple[str, ...] = ()  # as `Image.files`, so far as the assembler came
 
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))

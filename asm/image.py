@@ -1,6 +1,6 @@
 """A program as the tools see it: code, constants and the declarations that say how to run it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 from kyanite.isa.tables import FEATURE_MASKING
@@ -155,6 +155,7 @@ class Aspect(StrEnum):
     DURATION = "duration"
     ADDRESS = "address"
     BRANCH = "branch"  # whether it is taken
+    TRAP = "trap"  # whether it traps
 
 
 @dataclass(frozen=True)
@@ -176,6 +177,7 @@ class Extent:
     kind: SymbolKind
     start: int  # in bytes, coefficients or entries, by its kind
     stop: int
+    allocation: int = 0  # differs between declarations that reuse memory; 0 if placed by number
 
 
 @dataclass(frozen=True)
@@ -212,9 +214,6 @@ class Image:
     port_origins: tuple[tuple[str, Origin], ...] = ()  # where each input and output is declared
     allowances: tuple[Allowance, ...] = ()
     warnings: tuple[Diagnostic, ...] = ()  # the assembler's, without those that are allowed
-    #: Every file that the assembler read, and those whose absence decided an include. The paths
-    #: belong to one machine, so they are not stored.
-    files: tuple[str, ...] = field(default=(), compare=False, metadata={"stored": False})
 
     @property
     def masked(self) -> bool:

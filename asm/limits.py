@@ -8,5 +8,6 @@ EVALUATION = 500_000  # operators applied and list elements made, in all
 INTEGER_BITS = 1024
 LIST_LENGTH = 16_384
 EXTERNAL_BYTES = 1 << 24  # an offset must fit a host call's argument
+EXTERNAL_TOTAL_BYTES = 1 << 30  # of all external ports together, which the host must hold
 IMAGE_BYTES = 32 << 20  # stored, and again once inflated
 ERRORS = 20  # reported in one run

@@ -24,7 +24,7 @@ _PLACE_KINDS = {
     "source": SymbolKind.BUFFER,
     "table": SymbolKind.TWIDDLES,
 }
-_TAKE_ANY_PLACE = ("value", "argument")
+TAKE_ANY_PLACE = ("value", "argument")
 
 
 def assemble_instruction(context: Context, instruction: Instruction, call: syntax.Apply) -> None:
@@ -145,7 +145,7 @@ def _number(context: Context, operand: Operand, value: Value) -> int | Indirect:
     if isinstance(value, Outcome) and name == "status":
         return value.status
     wanted = SymbolKind.POLY if operand.kind == "slot" else _PLACE_KINDS.get(name)
-    misplaced = isinstance(value, Place) and value.kind != wanted and name not in _TAKE_ANY_PLACE
+    misplaced = isinstance(value, Place) and value.kind != wanted and name not in TAKE_ANY_PLACE
     if misplaced or not isinstance(value, int | Indirect | Computed | Place):
         fix = "index it" if isinstance(value, list) else ""
         raise Mistake(f"`{name}` must be a {wanted or 'number'}, not {describe(value)}", fix)
@@ -196,6 +196,8 @@ def _emit(
             target,
             context.movable,
             context.mark,
+            places=places,
+            positions=positions,
         )
     )
 

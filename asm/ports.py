@@ -70,6 +70,7 @@ def declare_port(context: Context, node: syntax.Declare) -> Value:
         default=_default(context, attributes, size),
     )
     ports.append(port)
+    context.port_sites.append((port, context.site))
     return place._replace(port=port) if place else port
 
 
@@ -83,6 +84,8 @@ def _place_with_length(
         at = syntax.Literal(context.position, start + _HEADER_BYTES)
         context.data.take(range(start, start + _HEADER_BYTES), keep=True)
     place = place_buffer(context, name, size, at, keep=True)
+    if attributes.get("at") is None and attributes.get("length at") is None:
+        place = context.allocated(place)
     return place, place_buffer(context, f"{name}.length", LENGTH_BYTES, length_at, keep=True).start
 
 

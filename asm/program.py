@@ -11,7 +11,7 @@ from kyanite.isa.tables import Condition
 
 from .diagnostics import Frame
 from .image import Aspect
-from .values import Label
+from .values import Label, Place
 
 
 class Site(NamedTuple):
@@ -41,6 +41,8 @@ class Operation:
     movable: bool = False  # stands inside `schedule`
     mark: SapphireMark | None = None
     declassified: dict[Aspect, str] = field(default_factory=dict)  # each with its reason
+    places: Mapping[str, Place] = field(default_factory=dict)  # the operands given by name
+    positions: Mapping[str, int] = field(default_factory=dict)  # those that the source spells out
 
     @property
     def name(self) -> str:

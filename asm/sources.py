@@ -14,6 +14,7 @@ from . import limits, syntax
 from .diagnostics import Location
 from .errors import LimitReached, Mistake, suggest
 from .parser import parse
+from .reads import note_read
 
 _STRING_OR_COMMENT = re.compile(r'("[^"]*")|#.*')
 _DIRECTIVE = re.compile(r"\s*`\s*(define|ifdef|endif|)\s*(.*)", re.IGNORECASE)
@@ -77,6 +78,7 @@ class Sources:
         folders = [self._file_at(position).path.parent, *self._folders]
         for folder in folders:
             path = folder / name.replace("\\", "/")
+            note_read(path, "a source file")
             with suppress(OSError):
                 if path.is_file():
                     return None if path.resolve() in self._read else path

@@ -34,6 +34,7 @@ class Place(NamedTuple):
     stride: int = 1  # the size of one element
     register: Register | None = None  # adds that many elements at run time
     port: Port | None = None
+    allocation: int = 0  # counts the times that the assembler chose memory; 0 if the source did
 
     def moved(self, elements: int | Indirect) -> Place:
         if isinstance(elements, int):

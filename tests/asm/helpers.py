@@ -40,4 +40,5 @@ def symbols(source):
 def what_runs(image):
     """An image without what only tools read."""
     for_tools = dict.fromkeys(["symbols", "source_map", "sapphire", "constants", "blocks"], ())
+    for_tools |= dict.fromkeys(["extents", "port_origins", "allowances", "warnings"], ())
     return dataclasses.replace(image, name="", **for_tools)
