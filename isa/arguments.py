@@ -13,7 +13,7 @@ from decimal import Decimal
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
-from kyanite.isa.errors import KyaniteError
+from kyanite.isa.errors import InputError
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -30,7 +30,7 @@ _PLAIN: dict[object, tuple[str, tuple[type, ...]]] = {
 }
 
 
-class ArgumentError(KyaniteError, TypeError):
+class ArgumentError(InputError, TypeError):
     """An argument of a public call is of the wrong type."""
 
 
@@ -45,9 +45,10 @@ def checked(function: _Function) -> _Function:
     def call(*arguments: object, **keywords: object) -> object:
         signature, hints = declared()
         try:
-            given = signature.bind(*arguments, **keywords).arguments
+            bound = signature.bind(*arguments, **keywords)
         except TypeError as error:
             raise ArgumentError(f"{function.__qualname__}: {error}") from None
+        given = bound.arguments
         for name in (name for name in given if name in hints):
             kind = signature.parameters[name].kind
             if kind is inspect.Parameter.VAR_KEYWORD:
@@ -56,8 +57,9 @@ def checked(function: _Function) -> _Function:
             elif kind is inspect.Parameter.VAR_POSITIONAL:
                 check_argument(name, given[name], Iterable[hints[name]])  # type: ignore[valid-type]
             else:
+                given[name] = _as_whole_number(given[name], hints[name])
                 check_argument(name, given[name], hints[name])
-        return function(*arguments, **keywords)
+        return function(*bound.args, **bound.kwargs)
 
     return cast(_Function, call)
 
@@ -79,6 +81,14 @@ def check_argument(name: str, value: object, annotation: object) -> None:
     wanted = " or ".join(dict.fromkeys(map(_called, choices)))
     found = "None" if value is None else type(value).__name__
     raise ArgumentError(f"`{name}` must be {wanted}, not {found}")
+
+
+def _as_whole_number(value: object, annotation: object) -> object:
+    """People write a million as 1e6."""
+    if isinstance(value, float) and value.is_integer():
+        choices = _choices(annotation)
+        return int(value) if int in choices and float not in choices else value
+    return value
 
 
 def _choices(annotation: object) -> tuple[Any, ...]:
@@ -104,7 +114,7 @@ def _class_of(annotation: object) -> Any:
 def _is_instance(value: object, annotation: object) -> bool:
     wanted = _class_of(annotation)
     if wanted is bool:
-        return value is None or value.__class__.__name__ == "bool" or isinstance(value, int)
+        return isinstance(value, int | None) or type(value).__name__ == "bool"  # or NumPy's
     if wanted is Iterable:  # text and bytes can be iterated, but never in the sense that is meant
         return isinstance(value, Iterable) and not isinstance(value, (str, *_BYTES))
     return isinstance(value, _PLAIN[wanted][1] if wanted in _PLAIN else wanted)

@@ -2,8 +2,11 @@
 
 from typing import ClassVar, NamedTuple
 
-from kyanite import sim
+from kyanite import keys, sim
+from kyanite.asm import Image
+from kyanite.isa.arguments import checked
 from kyanite.isa.errors import KyaniteError
+from kyanite.keys import KeyFormat, KeyLike
 from kyanite.programs import find_scheme, image_of
 
 
@@ -28,11 +31,19 @@ class SignatureKeys(NamedTuple):
     sk: bytes
 
 
+class SeedKeys(NamedTuple):
+    """The public key, and the seed that stands for the private key."""
+
+    public: bytes
+    seed: bytes
+
+
 class SchemeOnCore:
     """A built-in scheme on one back end. `last` is the full result of the latest operation."""
 
     kind: ClassVar[str]
 
+    @checked
     def __init__(self, name: str, *, backend: str = "iss", lanes: int = 4) -> None:
         self.scheme = find_scheme(name)
         if self.scheme.kind != self.kind:
@@ -45,45 +56,105 @@ class SchemeOnCore:
         options = f"backend={self.backend!r}, lanes={self.lanes}"
         return f"{type(self).__name__}({self.scheme.name!r}, {options})"
 
-    def _run(self, operation: str, /, **inputs: bytes | int) -> sim.Result:
+    def _image(self, operation: str) -> Image:
+        if operation not in self.scheme.programs:
+            raise KyaniteError(f"{self.scheme.name} has no operation '{operation}'")
+        return image_of(self.scheme.programs[operation])
+
+    def _run(self, operation: str, /, **inputs: bytes | int | str) -> sim.Result:
         self.last = None
-        image = image_of(self.scheme.programs[operation])
-        self.last = sim.run(image, inputs, backend=self.backend, lanes=self.lanes)
+        image = self._image(operation)
+        raw = keys.raw_inputs(image, inputs, backend=self.backend, lanes=self.lanes)
+        self.last = sim.run(image, raw, backend=self.backend, lanes=self.lanes)
         return self.last
+
+    def _keygen(self, key_format: KeyFormat, randomness: keys.GivenInputs) -> dict[str, bytes]:
+        """Both keys by the names of their ports, and `seed` if the scheme has one."""
+        self.last = None
+        image = self._image("keygen")
+        keys.check_key_format(image, key_format)
+        given = keys.raw_inputs(image, randomness, backend=self.backend, lanes=self.lanes)
+        inputs, seed = keys.draw_seed(image, given)
+        outputs = self._run("keygen", **inputs).outputs | ({keys.SEED: seed} if seed else {})
+        return outputs | keys.key_files(image, outputs, seed, key_format)
 
 
 class Kem(SchemeOnCore):
-    """A key-encapsulation mechanism. Random inputs may be given by name, for testing."""
+    """A key-encapsulation mechanism. Random inputs may be given by name, for testing.
+
+    ML-KEM's keys may be raw, PEM or DER, and only it has the methods for seeds and `check`.
+    """
 
     kind = "kem"
 
-    def keygen(self, **randomness: bytes) -> KemKeys:
-        outputs = self._run("keygen", **randomness).outputs
+    @checked
+    def keygen(self, *, key_format: KeyFormat = "raw", **randomness: KeyLike) -> KemKeys:
+        outputs = self._keygen(key_format, randomness)
         return KemKeys(outputs["ek"], outputs["dk"])
 
-    def encaps(self, ek: bytes, **randomness: bytes) -> Encapsulation:
+    @checked
+    def keygen_seed(self, *, key_format: KeyFormat = "raw") -> SeedKeys:
+        """A new `ek`, and in place of `dk` the seed that was drawn for it."""
+        self._image("decaps-seed")  # A seed is no key without it.
+        outputs = self._keygen(key_format, {})
+        return SeedKeys(outputs["ek"], outputs[keys.SEED])
+
+    @checked
+    def encaps(self, ek: KeyLike, **randomness: bytes) -> Encapsulation:
         outputs = self._run("encaps", ek=ek, **randomness).outputs
         return Encapsulation(outputs["k"], outputs["c"])
 
-    def decaps(self, dk: bytes, c: bytes) -> bytes:
+    @checked
+    def decaps(self, dk: KeyLike, c: bytes) -> bytes:
         return self._run("decaps", dk=dk, c=c).outputs["k"]
+
+    @checked
+    def decaps_seed(self, seed: KeyLike, c: bytes) -> bytes:
+        return self._run("decaps-seed", seed=seed, c=c).outputs["k"]
+
+    @checked
+    def check(self, dk: KeyLike) -> bool:
+        """Whether the parts of a private key belong together. If not, `last.message` says why."""
+        return self._run("check", dk=dk).outcome == "done"
 
 
 class Signature(SchemeOnCore):
-    """A signature scheme. Its other inputs, such as `context`, are given by name."""
+    """A signature scheme. Its other inputs, such as `context`, are given by name.
+
+    ML-DSA's keys may be raw, PEM or DER, and only it has the methods for seeds and `check`.
+    """
 
     kind = "signature"
 
-    def keygen(self, **randomness: bytes) -> SignatureKeys:
-        outputs = self._run("keygen", **randomness).outputs
+    @checked
+    def keygen(self, *, key_format: KeyFormat = "raw", **randomness: KeyLike) -> SignatureKeys:
+        outputs = self._keygen(key_format, randomness)
         return SignatureKeys(outputs["pk"], outputs["sk"])
 
-    def sign(self, sk: bytes, message: bytes, **others: bytes) -> bytes:
+    @checked
+    def keygen_seed(self, *, key_format: KeyFormat = "raw") -> SeedKeys:
+        """A new `pk`, and in place of `sk` the seed that was drawn for it."""
+        self._image("sign-seed")  # A seed is no key without it.
+        outputs = self._keygen(key_format, {})
+        return SeedKeys(outputs["pk"], outputs[keys.SEED])
+
+    @checked
+    def sign(self, sk: KeyLike, message: bytes, **others: bytes | int) -> bytes:
         return self._run("sign", sk=sk, message=message, **others).outputs["signature"]
 
-    def verify(self, pk: bytes, message: bytes, signature: bytes, **others: bytes) -> bool:
+    @checked
+    def sign_seed(self, seed: KeyLike, message: bytes, **others: bytes | int) -> bytes:
+        return self._run("sign-seed", seed=seed, message=message, **others).outputs["signature"]
+
+    @checked
+    def verify(self, pk: KeyLike, message: bytes, signature: bytes, **others: bytes | int) -> bool:
         result = self._run("verify", pk=pk, message=message, signature=signature, **others)
         return result.outcome == "done"
+
+    @checked
+    def check(self, sk: KeyLike) -> bool:
+        """Whether the parts of a private key belong together. If not, `last.message` says why."""
+        return self._run("check", sk=sk).outcome == "done"
 
 
 class Hash(SchemeOnCore):
@@ -91,5 +162,6 @@ class Hash(SchemeOnCore):
 
     kind = "hash"
 
+    @checked
     def digest(self, message: bytes, **others: bytes | int) -> bytes:
         return self._run("hash", message=message, **others).outputs["digest"]

@@ -1,8 +1,10 @@
 """Profiles a program on a technology, and writes the reports."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from kyanite.analysis.profile import Profile, as_csv, as_html, as_json, measure
+from kyanite.isa.arguments import checked
+from kyanite.keys import GivenInputs, raw_inputs
 from kyanite.running import ProgramLike, load
 from kyanite.sim.energy import EnergyError, EnergyModel, SapphireModel, Sky130Model
 
@@ -11,9 +13,10 @@ __all__ = ["Profile", "profile", "profile_csv", "profile_html", "profile_json"]
 profile_csv, profile_html, profile_json = as_csv, as_html, as_json
 
 
+@checked
 def profile(
     program: ProgramLike,
-    inputs: Mapping[str, bytes | int] | None = None,
+    inputs: GivenInputs | None = None,
     *,
     tech: str = "sky130",
     lanes: int = 4,
@@ -38,9 +41,10 @@ def profile(
     else:
         known = f"{Sky130Model.tech} or {SapphireModel.tech}"
         raise EnergyError(f"there is no technology {tech!r}; choose {known}")
+    image = load(program)
     return measure(
-        load(program),
-        inputs or {},
+        image,
+        raw_inputs(image, inputs),
         model,
         runs=runs,
         seed=seed,

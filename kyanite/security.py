@@ -1,6 +1,6 @@
 """Checks a program for timing leaks on the simulator, and for power leaks on the RTL."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -8,6 +8,8 @@ from kyanite.analysis import leakage
 from kyanite.analysis.leakage import Experiment, LeakageReport, Span
 from kyanite.analysis.leakage.experiment import Test
 from kyanite.asm import Image
+from kyanite.isa.arguments import checked
+from kyanite.keys import GivenInputs, raw_inputs
 from kyanite.programs import Program, find_program, image_of, schemes
 from kyanite.programs.samples import sample_inputs
 from kyanite.running import ProgramLike, load
@@ -16,9 +18,10 @@ from kyanite.sim.constant_time import ConstantTimeReport
 from kyanite.sim.inputs import made_up, randomness
 
 
+@checked
 def check_constant_time(
     program: ProgramLike,
-    inputs: Mapping[str, bytes | int] | None = None,
+    inputs: GivenInputs | None = None,
     *,
     seed: int = 0,
     max_cycles: int | None = None,
@@ -30,22 +33,24 @@ def check_constant_time(
     image = load(program)
     built_in = _built_in(image)
     known = sample_inputs(built_in, seed) if built_in else made_up(image, randomness(seed))
-    return constant_time.check(image, {**known, **(inputs or {})}, seed=seed, max_cycles=max_cycles)
+    given = raw_inputs(image, inputs)
+    return constant_time.check(image, {**known, **given}, seed=seed, max_cycles=max_cycles)
 
 
+@checked
 def measure_leakage(
     program: ProgramLike,
-    inputs: Mapping[str, bytes | int] | None = None,
+    inputs: GivenInputs | None = None,
     *,
     traces: int = 1000,
     test: Test = "t",
-    vary: Sequence[str] = (),
-    fresh: Sequence[str] = (),
+    vary: str | Sequence[str] = (),
+    fresh: str | Sequence[str] = (),
     start: str | None = None,
     until: str | None = None,
     masks: bool = True,
     generator: bool = True,
-    split: Sequence[str] = (),
+    split: str | Sequence[str] = (),
     lanes: int = 4,
     seed: int = 0,
     state: str | PathLike[str] | None = None,
@@ -56,9 +61,10 @@ def measure_leakage(
 
     The arguments are the options of `kyanite leakage`, which docs/security.md explains.
     """
+    image = load(program)
     experiment = Experiment(
-        image=load(program),
-        inputs=inputs or {},
+        image=image,
+        inputs=raw_inputs(image, inputs, backend="rtl", lanes=lanes),
         test=test,
         vary=tuple(map(Span.parse, _several(vary))),
         fresh=tuple(map(Span.parse, _several(fresh))),
@@ -76,7 +82,7 @@ def measure_leakage(
     return leakage.measure(experiment, traces, state=file, jobs=jobs, on_progress=on_progress)
 
 
-def _several(texts: Sequence[str]) -> tuple[str, ...]:
+def _several(texts: str | Sequence[str]) -> tuple[str, ...]:
     return (texts,) if isinstance(texts, str) else tuple(texts)
 
 

@@ -46,7 +46,10 @@ class _Ledger:
     def check_write(self, path: Path, role: str) -> None:
         for other, purpose in self.reserved.items():
             if purpose != role and (_real(path) == other or _is_same_file(path, other)):
-                raise KyaniteError(f"{path} cannot serve two purposes: {purpose} and {role}")
+                raise KyaniteError(
+                    f"two outputs would be written to {path}: this command already uses it for "
+                    f"{purpose}, and a file cannot serve two purposes"
+                )
         for other, purpose in self.read:
             if purpose != role and _is_same_file(path, other):
                 raise _clash(path, role, purpose)
@@ -138,8 +141,8 @@ def _check_writable(path: Path, role: str | None) -> None:
 
 def _clash(path: Path, written_as: str, read_as: str) -> KyaniteError:
     return KyaniteError(
-        f"{written_as} would replace {path}, which this command reads as {read_as}; "
-        "choose another name"
+        f"{written_as} would replace {path}, which this command already uses as {read_as}; "
+        "a file cannot serve two purposes"
     )
 
 

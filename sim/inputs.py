@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import hashlib
 import itertools
+import numbers
 import os
 from collections.abc import Callable, Mapping
 
@@ -37,7 +38,7 @@ def complete(
             hint = f"did you mean `{close[0]}`?" if close else known
             raise InputError(f"the program has no input `{name}`; {hint}")
     return {
-        port.name: _checked(port, inputs[port.name])
+        port.name: checked_input(port, inputs[port.name])
         if port.name in inputs
         else _default(port, random_bytes)
         for port in image.inputs
@@ -53,14 +54,18 @@ def made_up(image: Image, random_bytes: Callable[[int], bytes]) -> dict[str, byt
     }
 
 
-def _checked(port: Port, value: object) -> bytes:
-    if port.kind == PortKind.INTEGER and isinstance(value, int):
+def checked_input(port: Port, value: object) -> bytes:
+    """The bytes that one input is loaded as."""
+    if port.kind == PortKind.INTEGER and isinstance(value, numbers.Integral):
+        value = int(value)
         if not 0 <= value < 1 << 8 * port.size:
             largest = (1 << 8 * port.size) - 1
-            raise InputError(f"input `{port.name}` must be 0 to {largest}, not {value}")
+            shown = value if value.bit_length() <= 64 else f"a number of {value.bit_length()} bits"
+            raise InputError(f"input `{port.name}` must be 0 to {largest}, not {shown}")
         return value.to_bytes(port.size, "little")
     if not isinstance(value, bytes | bytearray | memoryview):
-        raise InputError(f"input `{port.name}` must be bytes, not {type(value).__name__}")
+        wanted = "a whole number" if port.kind == PortKind.INTEGER else "bytes"
+        raise InputError(f"input `{port.name}` must be {wanted}, not {type(value).__name__}")
     data = bytes(value)
     if port.kind == PortKind.STREAM or len(data) == port.size:
         return data
@@ -79,4 +84,4 @@ def _default(port: Port, random_bytes: Callable[[int], bytes]) -> bytes:
         raise InputError(f"input `{port.name}` ({size} bytes) is missing")
     if port.kind in (PortKind.VARIABLE, PortKind.STREAM):
         return b""
-    return _checked(port, port.default) if port.kind == PortKind.INTEGER else bytes(port.size)
+    return checked_input(port, port.default) if port.kind == PortKind.INTEGER else bytes(port.size)

@@ -20,8 +20,9 @@ def cdt(
 ) -> None:
     """Make the table of a discrete Gaussian, for `run --cdt`."""
     from kyanite.sim.cdt import format_table, gaussian_table
-    from kyanite.sim.files import write_file
+    from kyanite.sim.files import reserve, write_file
 
+    reserve(output, "-o")
     table = gaussian_table(sigma, length, precision)
     if output is not None:
         write_file(output, format_table(table).encode())

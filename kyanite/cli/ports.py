@@ -2,21 +2,30 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from kyanite import keys
 from kyanite.asm import Image, Port, PortKind, decode_text
 from kyanite.asm.hextext import HexError, parse_hex
-from kyanite.cli.output import complain
-from kyanite.sim import InputError
+from kyanite.asm.reads import note_read
+from kyanite.isa.errors import InputError, KyaniteWarning
+from kyanite.sim.files import reserve
 
 LARGEST_FILE = 1 << 30
+_WIDEST_HEX = 16  # bytes of text for one byte, as in "0xAB, " in UTF-16
 _TELLING_BYTES = 16  # so many hex digit pairs in a row are no accident
+_STANDARD_INPUT = ("@-", "hex@-")
 
 
 def read_inputs(image: Image, arguments: Sequence[str]) -> dict[str, bytes | int]:
+    """The inputs as they are given. A key file stays whole, for the API to take apart."""
+    assigned = dict(_assignments("--in", "VALUE", keys.input_ports(image), arguments))
+    if sum(value in _STANDARD_INPUT for value in assigned.values()) > 1:
+        raise InputError("standard input can be read only once, so it can feed only one input")
     inputs = {}
-    for port, value in _assignments("--in", "VALUE", image.inputs, arguments):
+    for port, value in assigned.items():
         try:
             inputs[port.name] = _value(port, value)
         except HexError as error:
@@ -26,18 +35,21 @@ def read_inputs(image: Image, arguments: Sequence[str]) -> dict[str, bytes | int
 
 
 def output_files(image: Image, arguments: Sequence[str]) -> dict[Port, Path]:
-    """Where outputs are to go. Places that cannot be written are refused before the run."""
-    files: dict[Port, Path] = {}
-    for port, name in _assignments("--out", "FILE", image.outputs, arguments):
-        path = Path(os.path.expanduser(name))  # noqa: PTH111
-        if path.is_dir():
-            raise InputError(f"--out {port.name} needs the name of a file, not '{name}'")
-        if not path.parent.is_dir():
-            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-        if any(os.path.realpath(path) == os.path.realpath(other) for other in files.values()):
-            raise InputError(f"two outputs would be written to {path}")
-        files[port] = path
+    """Where outputs, and key generation's seed, are to go. Each place is checked before the run."""
+    ports = list(image.outputs)
+    seed_bytes = sum(keys.seed_inputs(image).values())
+    if seed_bytes and all(port.name != keys.SEED for port in ports):
+        ports.append(Port(keys.SEED, PortKind.FIXED, seed_bytes, secret=((0, seed_bytes),)))
+    files = {}
+    for port, name in _assignments("--out", "FILE", ports, arguments):
+        files[port] = Path(os.path.expanduser(name))  # noqa: PTH111
+        reserve(files[port], _role(port))
     return files
+
+
+def _role(port: Port) -> str:
+    """An input and an output of one name have one role, so their file may be updated in place."""
+    return f"the port `{port.name}`"
 
 
 def _assignments(
@@ -63,11 +75,12 @@ def _assignments(
 
 def _value(port: Port, text: str) -> bytes | int:
     if text.startswith("@"):
-        content = _read_file(text[1:])
+        content = _read_file(port, text[1:], port.size)
         _notice_hex_text(port, text[1:], content)
         return content
     if text.startswith("hex@"):
-        return parse_hex(decode_text(_read_file(text.removeprefix("hex@"))))
+        content = _read_file(port, text.removeprefix("hex@"), _WIDEST_HEX * port.size)
+        return parse_hex(decode_text(content))
     if port.kind != PortKind.INTEGER:
         return parse_hex(text)
     try:
@@ -76,17 +89,28 @@ def _value(port: Port, text: str) -> bytes | int:
         raise InputError(f"input {port.name} is a whole number, not '{text[:40]}'") from None
 
 
-def _read_file(name: str) -> bytes:
+def _read_file(port: Port, name: str, needed: int) -> bytes:
+    """Reads no more than the port can use: `needed` bytes, or a key file."""
+    is_stream = port.kind == PortKind.STREAM
+    limit = LARGEST_FILE if is_stream else max(needed, keys.LARGEST_KEY_FILE)
+    path = Path("/dev/stdin" if name == "-" else os.path.expanduser(name))  # noqa: PTH111
+    note_read(path, _role(port))
     try:
         if name == "-":
-            content = sys.stdin.buffer.read(LARGEST_FILE + 1)
+            content = sys.stdin.buffer.read(limit + 1)
+        elif path.stat().st_size > limit:
+            content = None
         else:
-            with Path(os.path.expanduser(name)).open("rb") as file:  # noqa: PTH111
-                content = file.read(LARGEST_FILE + 1)
+            with path.open("rb") as file:
+                content = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read '{name}': {error.strerror}") from None
-    if len(content) > LARGEST_FILE:
-        raise InputError(f"{name} is larger than the limit of {LARGEST_FILE >> 20} MB")
+    if content is None or len(content) > limit:
+        takes = "" if is_stream else f" takes {port.size} bytes"
+        source = "standard input" if name == "-" else name
+        raise InputError(
+            f"input `{port.name}`{takes}: {source} is larger than the limit of {limit >> 20} MiB"
+        )
     return content
 
 
@@ -108,4 +132,4 @@ def _notice_hex_text(port: Port, name: str, content: bytes) -> None:
     if spelled and not fits:
         raise InputError(f"input {port.name} takes {port.size} bytes. {message}")
     if len(spelled) >= _TELLING_BYTES:
-        complain(message, "warning")
+        warnings.warn(message, KyaniteWarning, stacklevel=2)

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
 from kyanite.cli import options
-from kyanite.cli.output import Exit, print_ending, print_json
+from kyanite.cli.output import Exit, print_ending, print_json_with_warnings
 
 if TYPE_CHECKING:
-    from kyanite.asm import Image
-    from kyanite.sim import TraceEvent
+    from kyanite.asm import Image, Port
+    from kyanite.sim import Result, TraceEvent
+
+
+class KeyFormatName(StrEnum):
+    RAW = "raw"
+    PEM = "pem"
+    DER = "der"
 
 
 def run(
@@ -21,8 +30,12 @@ def run(
     inputs: options.Inputs = None,
     outputs: Annotated[
         list[str] | None,
-        typer.Option("--out", metavar="NAME=FILE", help="Write an output as raw bytes."),
+        typer.Option("--out", metavar="NAME=FILE", help="Write an output, or keygen's seed."),
     ] = None,
+    key_format: Annotated[
+        KeyFormatName,
+        typer.Option(case_sensitive=False, help="Write ML-KEM and ML-DSA keys in this form."),
+    ] = KeyFormatName.RAW,
     backend: options.Backend = options.BackendName.ISS,
     lanes: options.Lanes = options.LaneCount.FOUR,
     defines: options.Defines = None,
@@ -36,20 +49,30 @@ def run(
         Path | None, typer.Option(metavar="FILE", help="Record the RTL's waveforms.")
     ] = None,
     max_cycles: options.MaxCycles = None,
+    no_checks: options.NoChecks = False,
+    _strict: options.Strict = False,
     as_json: options.Json = False,
 ) -> None:
     """Run a program, and print its outputs and cycles."""
-    from kyanite import running
+    from kyanite import keys, running
     from kyanite.cli.ports import output_files, read_inputs
     from kyanite.sim import TrapError
-    from kyanite.sim.files import NewFile, write_files
+    from kyanite.sim.files import NewFile, reserve, write_files
 
     image = options.load_program(program, defines, includes, cdt)
+    form = cast(keys.KeyFormat, key_format.value)
+    keys.check_key_format(image, form)
+    reserve(vcd, "--vcd")
     files = output_files(image, outputs or [])
+    given = read_inputs(image, inputs or [])
+    raw, drawn = keys.raw_inputs(image, given, backend=backend.value, lanes=int(lanes)), None
+    wants_seed = any(port not in image.outputs for port in files)
+    if wants_seed or form != "raw":
+        raw, drawn = keys.draw_seed(image, raw, seed)
     try:
         result = running.run(
             image,
-            read_inputs(image, inputs or []),
+            raw,
             backend=backend.value,
             lanes=int(lanes),
             seed=seed,
@@ -57,19 +80,25 @@ def run(
             vcd=vcd,
             max_cycles=max_cycles,
             on_print=None if as_json else print,
+            checks=not no_checks,
         )
     except TrapError as error:
         if trace and not as_json:
             _print_trace(image, error.trace)
         raise
+    encoded: dict[str, bytes] = {}
     if result.outcome == "done":
+        if wants_seed and drawn:
+            result = replace(result, outputs=result.outputs | {keys.SEED: drawn})
+        encoded = keys.key_files(image, result.outputs, drawn, form)
+        _warn_of_misleading_names(files, encoded, key_format)
+        contents = result.outputs | encoded
         write_files(
-            NewFile(path, result.outputs[port.name], bool(port.secret))
-            for port, path in files.items()
+            NewFile(path, contents[port.name], bool(port.secret)) for port, path in files.items()
         )
 
     if as_json:
-        answer = {
+        answer: dict[str, object] = {
             "cycles": result.cycles,
             "cycles_with_bus": result.cycles_with_bus,
             "outcome": result.outcome,
@@ -77,13 +106,49 @@ def run(
             "outputs": {name: value.hex() for name, value in result.outputs.items()},
             "printed": list(result.printed),
         }
-        print_json(answer | ({"trace": _trace_records(image, result.trace)} if trace else {}))
+        if encoded:
+            spell = bytes.decode if key_format is KeyFormatName.PEM else bytes.hex
+            answer["keys"] = {name: spell(content) for name, content in encoded.items()}
+        if trace:
+            answer["trace"] = _trace_records(image, result.trace)
+        print_json_with_warnings(answer)
     else:
         if trace:
             _print_trace(image, result.trace)
-        print_ending(result, {port.name: path for port, path in files.items()})
+        _print_outputs(result, encoded, key_format, {p.name: path for p, path in files.items()})
     if result.outcome != "done":
         raise typer.Exit(Exit.NO)
+
+
+def _warn_of_misleading_names(
+    files: Mapping[Port, Path], encoded: Mapping[str, bytes], key_format: KeyFormatName
+) -> None:
+    from kyanite.isa.errors import KyaniteWarning
+
+    for port, path in files.items():
+        promised = path.suffix.lower().removeprefix(".")
+        actual = key_format if port.name in encoded else KeyFormatName.RAW
+        if promised in (KeyFormatName.PEM, KeyFormatName.DER) and promised != actual:
+            written = "raw bytes" if actual is KeyFormatName.RAW else actual.upper()
+            message = (
+                f"{path} gets {written}, though its name says {promised.upper()}; "
+                f"--key-format {promised} writes ML-KEM's and ML-DSA's keys so"
+            )
+            warnings.warn(message, KyaniteWarning, stacklevel=2)
+
+
+def _print_outputs(
+    result: Result,
+    encoded: Mapping[str, bytes],
+    key_format: KeyFormatName,
+    written: Mapping[str, Path],
+) -> None:
+    """PEM is printed as it is, so that other programs can pick it out of the rest."""
+    shown = result.outputs | dict(encoded)
+    if key_format is KeyFormatName.PEM:
+        for name in (name for name in encoded if name not in written):
+            print(f"{name} =\n{shown.pop(name).decode()}", end="")
+    print_ending(replace(result, outputs=shown), written)
 
 
 def _trace_records(image: Image, events: Sequence[TraceEvent]) -> list[dict[str, Any]]:

@@ -23,6 +23,7 @@ import kyanite
 from kyanite.asm import limits
 from kyanite.cli import app, main, ports
 from kyanite.hw.builds import SYNTHESIS
+from kyanite.keys import LARGEST_KEY_FILE
 from kyanite.peers import peer_figures
 from kyanite.programs.declarations import read_declaration
 from kyanite.sim import DEFAULT_MAX_CYCLES
@@ -130,7 +131,7 @@ def test_the_stated_limits_are_the_real_ones():
         *(limits.SOURCE_BYTES, limits.NESTING, limits.EXPANSION, limits.EXPRESSION_DEPTH),
         *(limits.EVALUATION, limits.INTEGER_BITS, limits.LIST_LENGTH, limits.ERRORS),
         *(limits.EXTERNAL_BYTES, limits.IMAGE_BYTES, vector_files.LARGEST_FILE, ports.LARGEST_FILE),
-        *(DEFAULT_MAX_CYCLES, MAX_TRACE_EVENTS),
+        *(LARGEST_KEY_FILE, DEFAULT_MAX_CYCLES, MAX_TRACE_EVENTS),
     ]
 
 

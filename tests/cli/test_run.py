@@ -1,9 +1,12 @@
 """`run`, `asm`, `disasm` and `demo`."""
 
 import hashlib
+import os
 import stat
 import subprocess
 import sys
+import textwrap
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -93,7 +96,8 @@ def test_hex_text_of_just_the_right_size_gets_a_warning(cli):
         (["ml-kem-512/encaps", "--in", "ek=@absent"], "cannot read 'absent'"),
         (["ml-kem-512/keygen", "--in", "d=abc"], "whole bytes"),
         (["ml-kem-512/keygen", "--in", "d=0x1 0x2"], "two digits"),
-        (["ml-kem-512/keygen", "--in", "seed=00"], "the program has d, z"),
+        (["ml-kem-512/keygen", "--in", "coins=00"], "the program has d, z"),
+        (["ml-kem-512/keygen", "--in", "seed=00"], "`seed` must be 64 bytes"),
         (["ml-kem-512/keygen", "--in", "d"], "NAME=VALUE"),
         (["ml-kem-512/keygen", *SEEDS, *SEEDS], "names d twice"),
         (["ml-kem-512/keygen", *SEEDS, "--in", "D=00"], "names d twice"),
@@ -193,3 +197,78 @@ def test_cut_image_is_refused(cli, guess):
     cli("asm", guess, "-o", "guess.kimg")
     Path("guess.kimg").write_bytes(Path("guess.kimg").read_bytes()[:-5])
     assert cli("run", "guess.kimg").refused("guess.kimg")
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["1,2,3,4", "1 2", "a:b", "1\n2", "1_2_3_4", "12,3,4", "100,200", "0x1,0x2", "abc def"],
+)
+def test_hex_groups_must_be_whole_bytes(cli, spelling):
+    Path("m.hex").write_text(spelling)
+    for value in (spelling, "hex@m.hex"):
+        assert cli("run", "sha3-256", "--in", f"message={value}").refused("two digits")
+
+
+@pytest.mark.parametrize("width", [17, 64, 75])
+def test_long_hex_may_be_wrapped_at_any_column(cli, width):
+    message = bytes(range(100))
+    Path("m.hex").write_text(textwrap.fill(message.hex(), width), newline="\r\n")
+    answer = cli("run", "sha3-256", "--in", "message=hex@m.hex", "--json").json
+    assert answer["outputs"]["digest"] == hashlib.sha3_256(message).hexdigest()
+
+
+@pytest.mark.parametrize(
+    ("program", "argument", "size", "limit"),
+    [
+        ("ml-kem-512/encaps", "ek=@large", 1 << 30, "1 MiB"),
+        ("ml-kem-512/encaps", "ek=hex@large", 1 << 30, "1 MiB"),
+        ("ml-kem-512/encaps", "ek=@/dev/zero", 0, "1 MiB"),
+        ("ml-dsa-44/sign", "context=@large", 1 << 30, "1 MiB"),
+        ("ml-dsa-44/sign", "prehash=@large", 1 << 30, "1 MiB"),
+        ("sha3-256", "message=@large", (1 << 30) + 1, "1024 MiB"),
+    ],
+)
+def test_a_file_far_too_large_is_refused_unread(cli, program, argument, size, limit):
+    with Path("large").open("wb") as file:
+        file.truncate(size)
+    cli("asm", program)
+    tracemalloc.start()
+    try:
+        assert cli("run", program, "--in", argument).refused(f"the limit of {limit}")
+        assert tracemalloc.get_traced_memory()[1] < 32 << 20
+    finally:
+        tracemalloc.stop()
+
+
+def test_standard_input_feeds_one_input_only(cli):
+    arguments = ["--in", "sk=@-", "--in", "message=@-"]
+    assert cli("run", "ml-dsa-44/sign", *arguments).refused("only once")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--help"],
+        ["list"],
+        ["run", "sha3-256", "--in", "message=00"],
+        ["run", "ml-kem-1024/keygen", "--trace", "--json"],
+        ["run", "ml-kem-512/keygen", "--out", "ek=/dev/stdout"],
+    ],
+    ids=" ".join,
+)
+def test_a_closed_pipe_has_a_status_of_its_own(arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "wb") as pipe:
+        command = [sys.executable, "-m", "kyanite", *arguments]
+        finished = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, check=False)
+    assert (finished.returncode, finished.stderr) == (141, b"")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_an_error_and_not_an_answer():
+    with Path("/dev/full").open("wb") as full:
+        command = [sys.executable, "-m", "kyanite", "run", "sha3-256", "--in", "message=00"]
+        finished = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, check=False)
+    assert finished.returncode == 2
+    assert finished.stderr.decode().endswith("No space left on device\n")
