@@ -121,7 +121,8 @@ def _write_draft(draft: Path, file: NewFile) -> None:
         with suppress(OSError):  # only root may give a file away
             os.chown(draft, -1, old.st_gid)
             os.chown(draft, old.st_uid, -1)
-        draft.chmod(old.st_mode & (0o700 if file.secret else 0o777))
+        with suppress(PermissionError):  # some file systems have no modes
+            draft.chmod(old.st_mode & (0o700 if file.secret else 0o777))
 
 
 def _check_writable(path: Path, role: str | None) -> None:
