@@ -1,6 +1,6 @@
 """A test case, whatever file it came from: programs to run, and what each must give."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -13,24 +13,74 @@ class VectorError(KyaniteError):
     """A vector file cannot be understood."""
 
 
+class UnusableFileError(VectorError):
+    """A file is sound, but has nothing to run. In a folder it is skipped, for this `reason`."""
+
+    def __init__(self, path: object, reason: str) -> None:
+        super().__init__(str(path), reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return " ".join(self.args)
+
+
 class Skip(Exception):  # noqa: N818
     """No built-in program can run this case; the message says why."""
 
 
+class Contradiction(Exception):  # noqa: N818
+    """A case disagrees with itself, so it fails before anything runs; the message says how."""
+
+
+@dataclass(frozen=True)
+class Chain:
+    """How a Monte Carlo test makes each hash's inputs from the digest before it."""
+
+    message_bytes: int | None = None  # the digest is cut, or padded with zeros, to this length
+    digest_sizes: range | None = None  # for SHAKE: the digest's last two bytes pick the next size
+    length: int = 1000
+
+    def inputs_after(self, digest: bytes) -> dict[str, bytes | int]:
+        size = len(digest) if self.message_bytes is None else self.message_bytes
+        inputs: dict[str, bytes | int] = {"message": digest[:size].ljust(size, b"\0")}
+        if sizes := self.digest_sizes:
+            inputs["digest_size"] = sizes[int.from_bytes(digest[-2:]) % len(sizes)]
+        return inputs
+
+
 @dataclass(frozen=True)
 class Step:
-    """One run of a built-in program. Outputs that are not named are not compared."""
+    """One run of a built-in program, or a chain of runs. Only the outputs named are compared."""
 
     program: str
     inputs: Mapping[str, bytes | int]
     outputs: Mapping[str, bytes] = field(default_factory=dict)
     ending: Ending = "done"
+    chain: Chain | None = None
 
 
 @dataclass(frozen=True)
 class Case:
-    """It passes if every step does. A case without steps gives its reason in `skipped`."""
+    """It passes if every step does. A case without steps says why it is `skipped` or `wrong`.
+
+    `uncompared` names fields that may be answers, but that no step looks at. Such a case can
+    fail, and otherwise counts as skipped.
+    """
 
     name: str
     steps: tuple[Step, ...] = ()
     skipped: str = ""
+    wrong: str = ""
+    uncompared: tuple[str, ...] = ()
+
+
+def case_of(
+    name: str, steps: Callable[[], Sequence[Step]], uncompared: Callable[[], Sequence[str]]
+) -> Case:
+    """Calls `steps`, which may raise `Skip` or `Contradiction`, and then asks what it left out."""
+    try:
+        return Case(name, tuple(steps()), uncompared=tuple(uncompared()))
+    except Skip as reason:
+        return Case(name, skipped=str(reason))
+    except Contradiction as reason:
+        return Case(name, wrong=str(reason))

@@ -1,36 +1,45 @@
 """ACVP's tests of ML-KEM: keyGen, and encapDecap with its two key checks."""
 
-from kyanite.programs import find_program, image_of
-from kyanite.vectors.acvp import AcvpTest
-from kyanite.vectors.cases import Ending, Skip, Step
+from kyanite.vectors.acvp.fields import AcvpTest
+from kyanite.vectors.cases import Contradiction, Skip, Step
+from kyanite.vectors.steps import from_seed, key_check
 
-ALGORITHMS = ("ML-KEM",)
+_HALF_SEED = 32
 
 
 def steps(test: AcvpTest) -> list[Step]:
-    def step(operation: str, inputs: list[str], outputs: list[str]) -> Step:
-        given = {name: test.hex(name) for name in inputs}
-        return Step(f"{test.scheme}/{operation}", given, {name: test.hex(name) for name in outputs})
+    def values(*names: str) -> dict[str, bytes]:
+        return {name: test.hex(name) for name in names}
 
+    keygen, encaps, decaps = (f"{test.scheme}/{each}" for each in ("keygen", "encaps", "decaps"))
     mode = test.word("mode")
-    function = test.word("function") if mode == "encapdecap" else mode
-    match function:
+    match function := test.word("function") if mode == "encapdecap" else mode:
         case "keygen":
-            return [step("keygen", ["d", "z"], ["ek", "dk"])]
+            return [Step(keygen, _halves(test), values("ek", "dk"))]
         case "encapsulation":
-            return [step("encaps", ["ek", "m"], ["c", "k"])]
+            return [Step(encaps, values("ek", "m"), values("c", "k"))]
+        case "decapsulation" if test.has_seed_as_key("dk"):
+            halves = _halves(test)
+            inputs = {"seed": halves["d"] + halves["z"], **values("c")}
+            found = [Step(from_seed(test.scheme, "decaps"), inputs, values("k"))]
+            if expansion := test.present("ek", "dk"):
+                found.append(Step(keygen, halves, expansion))
+            return found
         case "decapsulation":
-            return [step("decaps", ["dk", "c"], ["k"])]
+            return [Step(decaps, values("dk", "c"), values("k"))]
         case "encapsulationkeycheck":
-            return [_key_check(test, "encaps", "ek")]
+            return [key_check(encaps, values("ek"), test.flag("testPassed"))]
         case "decapsulationkeycheck":
-            return [_key_check(test, "decaps", "dk")]
-    raise Skip(f"ML-KEM has no mode or function '{function}'")
+            return [key_check(decaps, values("dk"), test.flag("testPassed"))]
+    raise Skip(f"ML-KEM has no mode or function '{function[:40]}'")
 
 
-def _key_check(test: AcvpTest, operation: str, key: str) -> Step:
-    """The core checks a key as it uses it, so use it, with zeros for the other input."""
-    program = find_program(f"{test.scheme}/{operation}")
-    inputs = {port.name: bytes(port.size) for port in image_of(program).inputs}
-    ending: Ending = "done" if test.flag("testPassed") else "refused"
-    return Step(program.name, inputs | {key: test.hex(key)}, ending=ending)
+def _halves(test: AcvpTest) -> dict[str, bytes]:
+    """ACVP's specification gives `seed`, and its server `d` and `z`."""
+    if not test.fields.get("seed"):
+        return {"d": test.hex("d"), "z": test.hex("z")}
+    seed = test.hex("seed")
+    halves = {"d": seed[:_HALF_SEED], "z": seed[_HALF_SEED:]}
+    if halves | test.present("d", "z") != halves:
+        raise Contradiction("'seed' is not 'd' followed by 'z'")
+    return halves
