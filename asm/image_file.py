@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from kyanite.isa import tables
+from kyanite.isa.arguments import checked
 
 from . import limits
 from .errors import ImageError
 from .image import LENGTH_BYTES, HostCall, HostCallKind, Image, Port, PortKind
 from .image_keys import SINCE_VERSION_2, stored_fields
+from .reads import note_read
 
 MAGIC = b"\x89KYANITE"
 FORMAT_VERSION = 2
@@ -26,6 +28,7 @@ def is_image(content: bytes) -> bool:
     return content.startswith(MAGIC)
 
 
+@checked
 def image_to_bytes(image: Image) -> bytes:
     """In the oldest version of the format that holds all of it."""
     version = 2 if any(getattr(image, name) for name in SINCE_VERSION_2) else 1
@@ -34,6 +37,7 @@ def image_to_bytes(image: Image) -> bytes:
     return _HEADER.pack(MAGIC, version, len(body), hashlib.sha256(body).digest()) + body
 
 
+@checked
 def image_from_bytes(content: bytes) -> Image:
     """Read a stored image, or raise `ImageError` saying what is wrong with it."""
     from .image_schema import image_from_json  # these two load pydantic
@@ -51,7 +55,9 @@ def image_from_bytes(content: bytes) -> Image:
     return image
 
 
+@checked
 def read_image(path: str | PathLike[str]) -> Image:
+    note_read(path, "an image")
     try:
         with Path(path).open("rb") as file:
             return image_from_bytes(file.read(limits.IMAGE_BYTES + 1))

@@ -10,6 +10,5 @@ SINCE_VERSION_2 = ("extents", "port_origins", "allowances", "warnings")
 
 @functools.cache
 def stored_fields(record: type) -> dict[str, Any]:
-    """The type of each field that is written, by name."""
-    fields = dataclasses.fields(record)
-    return {each.name: each.type for each in fields if each.metadata.get("stored", True)}
+    """The type of each field, by name."""
+    return {each.name: each.type for each in dataclasses.fields(record)}

@@ -4,7 +4,7 @@ pydantic takes a while to load, so import this module where a file is read, not 
 """
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
@@ -59,13 +59,12 @@ def checked(schema: TypeAdapter[_T], document: object, root: str = "") -> _T:
     raise SchemaError(_name(root, place), _complaint(there))
 
 
-def _place(fault: ErrorDetails, document: object) -> _Place:
+def _place(fault: ErrorDetails, document: Any) -> _Place:
     """The keys and indices that lead to a fault, without pydantic's labels for union members."""
     place: _Place = ()
     for step in fault["loc"]:
-        if isinstance(document, list) and isinstance(step, int) and step < len(document):
-            document, place = document[step], (*place, step)
-        elif isinstance(document, dict) and step in document:
+        steps = range(len(document)) if isinstance(document, list) else document
+        if isinstance(steps, range | dict) and step in steps:
             document, place = document[step], (*place, step)
     return (*place, fault["loc"][-1]) if fault["type"] == "missing" else place
 

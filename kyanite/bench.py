@@ -1,6 +1,7 @@
 """Measures the built-in programs on seeded inputs, so that every figure can be repeated exactly."""
 
 import functools
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,8 +11,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from kyanite import sim
-from kyanite.asm import Image
-from kyanite.isa.errors import KyaniteError
+from kyanite.asm import Diagnostic, Image
+from kyanite.asm.reporting import warn
+from kyanite.isa.arguments import checked
+from kyanite.isa.errors import KyaniteError, KyaniteWarning
 from kyanite.isa.tables import Register
 from kyanite.parallel import spread
 from kyanite.peers import PeerFigure, peer_figures
@@ -37,6 +40,7 @@ class Measurement:
     peers: tuple[PeerFigure, ...]
 
 
+@checked
 def benchmark(
     *patterns: str,
     backend: str = "iss",
@@ -56,13 +60,16 @@ def benchmark(
     rounds = [
         _Round(name, operations, number)
         for name, operations in _select(patterns).items()
-        for number in range(runs or find_scheme(name).bench_runs)
+        for number in range(runs or max(1, find_scheme(name).bench_runs))
     ]
     play = functools.partial(_play, backend=backend, lane_counts=lanes, seed=seed)
     samples = defaultdict(list)
+    warned: set[Diagnostic] = set()
     for done, played in enumerate(spread(play, rounds, jobs), 1):
         for sample in played:
             samples[sample.program, sample.lanes].append(sample)
+            warn([each for each in sample.warnings if each not in warned])
+            warned.update(sample.warnings)
         if on_progress:
             on_progress(done, len(rounds))
     return [_summarise(group) for group in samples.values()]
@@ -84,17 +91,20 @@ class _Sample(NamedTuple):
     arithmetic: int
     stream: int
     first_attempt: bool
+    warnings: tuple[Diagnostic, ...]
 
 
 def _select(patterns: Sequence[str]) -> dict[str, tuple[str, ...]]:
     programs = [program for scheme in schemes() for program in scheme.programs.values()]
     chosen = set()
     for pattern in patterns or ["*"]:
-        wanted = pattern.lower()
+        wanted = pattern.casefold()
         # A full name means itself alone, though it may also begin another.
-        matches = {each.name for each in programs if wanted in (each.name, each.scheme)} or {
-            each.name for each in programs if fnmatchcase(each.name, f"{wanted}*")
-        }
+        matches = {
+            each.name
+            for each in programs
+            if wanted in (each.name.casefold(), each.scheme.casefold())
+        } or {each.name for each in programs if fnmatchcase(each.name.casefold(), f"{wanted}*")}
         if not matches:
             raise UnknownProgramError(f"no program matches '{pattern}'; see `kyanite list`")
         chosen |= matches
@@ -106,6 +116,12 @@ def _select(patterns: Sequence[str]) -> dict[str, tuple[str, ...]]:
 
 
 def _play(job: _Round, backend: str, lane_counts: Sequence[int], seed: int) -> list[_Sample]:
+    # A worker's warnings would reach nobody, so the samples carry them.
+    with warnings.catch_warnings(action="ignore", category=KyaniteWarning):
+        return _samples(job, backend, lane_counts, seed)
+
+
+def _samples(job: _Round, backend: str, lane_counts: Sequence[int], seed: int) -> list[_Sample]:
     random = Random(f"{seed} {job.scheme} {job.number}")
     known = {"message": random.randbytes(MESSAGE_BYTES)}
     samples = []
@@ -115,9 +131,9 @@ def _play(job: _Round, backend: str, lane_counts: Sequence[int], seed: int) -> l
         if program.operation in job.measured:
             for lanes in _buildable(image, backend, lane_counts):
                 result = sim.run(image, inputs, backend=backend, lanes=lanes, trace=True)
-                samples.append(_sample(program, lanes, result))
+                samples.append(_sample(program, image, lanes, result))
         elif not image.masked:
-            result = sim.run(image, inputs)
+            result = sim.run(image, inputs, checks=False)
         if result.outcome != "done":
             raise KyaniteError(f"{program.name} answered no to the outputs of the steps before it")
         if program.operation == job.measured[-1]:
@@ -133,11 +149,10 @@ def _buildable(image: Image, backend: str, lane_counts: Sequence[int]) -> Sequen
     return [sim.DEFAULT_LANES] if shipped else lane_counts
 
 
-def _sample(program: Program, lanes: int, result: sim.Result) -> _Sample:
+def _sample(program: Program, image: Image, lanes: int, result: sim.Result) -> _Sample:
     def busy(unit: str) -> int:
         return sum(event.end - event.start for event in result.trace if event.unit == unit)
 
-    attempts = result.registers[Register[program.attempts]] if program.attempts else None
     return _Sample(
         program=program.name,
         lanes=lanes,
@@ -145,8 +160,19 @@ def _sample(program: Program, lanes: int, result: sim.Result) -> _Sample:
         cycles_with_bus=result.cycles_with_bus,
         arithmetic=busy("arithmetic"),
         stream=busy("stream"),
-        first_attempt=attempts == 1,
+        first_attempt=_attempts(program, result) == 1,
+        warnings=image.warnings + result.warnings,
     )
+
+
+def _attempts(program: Program, result: sim.Result) -> int | None:
+    if program.attempts is None:
+        return None
+    if (register := Register.__members__.get(program.attempts.lower())) is None:
+        raise KyaniteError(
+            f"{program.name} counts attempts in '{program.attempts}', which is no register"
+        )
+    return result.registers[register]
 
 
 def _summarise(samples: Sequence[_Sample]) -> Measurement:

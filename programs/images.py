@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from kyanite import asm, isa
+from kyanite.asm.reads import note_read, watching_reads
+from kyanite.asm.reporting import warn
 from kyanite.isa.errors import KyaniteError
 from kyanite.programs.catalogue import FOLDER
 from kyanite.programs.declarations import Program
@@ -19,11 +21,11 @@ _loaded: dict[str, asm.Image] = {}
 
 def image_of(program: Program, defines: Mapping[str, int | str] | None = None) -> asm.Image:
     """The image of a built-in program. `defines` override its own, and bypass the cache."""
-    if defines:
-        return _assemble(program, defines)
-    if program.name not in _loaded:
+    if not defines and program.name not in _loaded:
         _loaded[program.name] = _from_cache(program)
-    return _loaded[program.name]
+    image = _assemble(program, defines) if defines else _loaded[program.name]
+    warn(image.warnings)
+    return image
 
 
 def _assemble(program: Program, defines: Mapping[str, int | str]) -> asm.Image:
@@ -33,18 +35,27 @@ def _assemble(program: Program, defines: Mapping[str, int | str]) -> asm.Image:
 
 def _from_cache(program: Program) -> asm.Image:
     digest = hashlib.sha256(_fingerprint() + repr(program).encode()).hexdigest()
-    path = cache_folder() / "images" / program.scheme / f"{program.operation}.{digest[:32]}.kimg"
+    stem = hashlib.sha256(program.name.encode()).hexdigest()[:16]  # a name need not suit a file
+    path = cache_folder() / "images" / f"{stem}.{digest[:32]}.kimg"
     with contextlib.suppress(asm.ImageError):
         return asm.read_image(path)
-    image = _assemble(program, {})
-    with contextlib.suppress(
-        OSError, KyaniteError
-    ):  # a cache that cannot be written costs time only
+    sources: list[Path] = []
+    with watching_reads(lambda source, _: sources.append(source)):
+        image = _assemble(program, {})
+    if not all(map(_is_fingerprinted, sources)):
+        return image
+    with contextlib.suppress(OSError, KyaniteError):  # an unwritable cache costs time only
         path.parent.mkdir(parents=True, exist_ok=True)
-        for outdated in path.parent.glob(f"{program.operation}.*.kimg"):
+        for outdated in path.parent.glob(f"{stem}.*.kimg"):
             outdated.unlink()
-        write_file(path, asm.image_to_bytes(image))
+        write_file(path, asm.image_to_bytes(image), role="an image")
     return image
+
+
+def _is_fingerprinted(path: Path) -> bool:
+    """A scheme may include a file of any name from anywhere, whose changes would go unseen."""
+    inside = path.resolve().is_relative_to(FOLDER.resolve()) and path.suffix == ".kasm"
+    return inside or not path.exists()
 
 
 @functools.cache
@@ -54,6 +65,8 @@ def _fingerprint() -> bytes:
     digest = hashlib.sha256()
     for folder in [*tools, FOLDER]:
         for path in sorted(folder.rglob("*")):
+            if path.suffix == ".kasm":
+                note_read(path, "a source file")
             if path.suffix in (".kasm", ".lark", ".py"):
                 digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.digest()

@@ -19,7 +19,7 @@ def sample_inputs(program: Program, seed: int = 0) -> dict[str, bytes | int]:
         if program.operation.startswith(earlier.operation):  # or it is a variant of this one
             break
         image = image_of(earlier)
-        known |= sim.run(image, inputs_from(known, image, random)).outputs
+        known |= sim.run(image, inputs_from(known, image, random), checks=False).outputs
     return inputs_from(known, image_of(program), random)
 
 
@@ -38,4 +38,8 @@ def inputs_from(known: dict[str, bytes], image: Image, random: Random) -> dict[s
         else:
             size = MESSAGE_BYTES if port.kind == PortKind.STREAM else port.size
             inputs[port.name] = known[port.name] = random.randbytes(size)
+    # What key generation drew is the private key of the operations that take a seed.
+    drawn = (inputs.get(name) for name in ("d", "z", "seed"))
+    if seed := b"".join(part for part in drawn if isinstance(part, bytes)):
+        known.setdefault("seed", seed)
     return inputs

@@ -35,6 +35,7 @@ def bench(
     seed: Annotated[int, typer.Option(min=0, help="Chooses the inputs.")] = 0,
     jobs: options.Jobs = None,
     as_json: options.Json = False,
+    _strict: options.Strict = False,
 ) -> None:
     """Measure the built-in programs, beside other processors."""
     from kyanite.bench import benchmark

@@ -26,12 +26,13 @@ def list_programs(
         ),
     ] = None,
     as_json: options.Json = False,
+    _strict: options.Strict = False,
 ) -> None:
     """List the built-in schemes and their programs."""
-    from kyanite.programs import find_scheme, image_of, schemes
+    from kyanite.programs import image_of, schemes
 
     detailed = scheme_name is not None
-    chosen = schemes() if scheme_name is None else (find_scheme(scheme_name.partition("/")[0]),)
+    chosen = schemes() if scheme_name is None else (_scheme(scheme_name),)
     if as_json:
         print_json(
             [
@@ -54,6 +55,16 @@ def list_programs(
         for direction, ports in (("in ", image.inputs), ("out", image.outputs)):
             for port in ports:
                 print(f"  {direction} {port.name:10} {_describe(port)}")
+
+
+def _scheme(name: str) -> Scheme:
+    """A program's name will do for its scheme's, which may itself hold a slash."""
+    from kyanite.programs import UnknownProgramError, find_scheme
+
+    try:
+        return find_scheme(name)
+    except UnknownProgramError:
+        return find_scheme(name.rsplit("/", 1)[0])
 
 
 def _status(scheme: Scheme) -> str:
