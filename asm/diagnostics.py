@@ -40,6 +40,7 @@ class WarningName(StrEnum):
     SPOILED_READ = auto()
     TWIDDLE_TABLE = auto()
     UNCOLLECTED_CHECK = auto()
+    UNFINISHED_SAMPLER = auto()
     UNREACHABLE_CODE = auto()
     UNREAD_STREAM = auto()
     UNREDUCED_OPERAND = auto()
