@@ -12,6 +12,7 @@ from kyanite.isa.errors import KyaniteError
 from .diagnostics import Diagnostic, ProgramWarning
 
 _strict = ContextVar("strict", default=False)
+_collected: ContextVar[list[Diagnostic] | None] = ContextVar("collected", default=None)
 
 
 class StrictError(KyaniteError):
@@ -37,6 +38,18 @@ def strictly(strict: bool = True) -> Iterator[None]:
         _strict.reset(token)
 
 
+@contextmanager
+def collecting_warnings() -> Iterator[list[Diagnostic]]:
+    """Inside the block, warnings are neither given nor refused, but kept for the caller."""
+    found: list[Diagnostic] = []
+    strict, collected = _strict.set(False), _collected.set(found)
+    try:
+        yield found
+    finally:
+        _strict.reset(strict)
+        _collected.reset(collected)
+
+
 def refuse_if_strict(diagnostics: Sequence[Diagnostic]) -> None:
     if diagnostics and _strict.get():
         raise StrictError(diagnostics)
@@ -50,8 +63,24 @@ def warn(diagnostics: Sequence[Diagnostic]) -> None:
 
 def announce(diagnostics: Iterable[Diagnostic]) -> None:
     """As `warn`, but never strict: for a caller that has a better error to raise."""
+    if (found := _collected.get()) is not None:
+        found.extend(diagnostics)
+        return
     for each in diagnostics:
         warnings.warn(ProgramWarning(each), stacklevel=_depth_of_caller())
+
+
+def warning_record(warning: Diagnostic) -> dict[str, object]:
+    """A warning as it stands in JSON."""
+    place = warning.origin and warning.origin.location
+    return {
+        "name": warning.name or None,
+        "message": warning.message,
+        "file": place and place.file,
+        "line": place and place.line,
+        "column": place and place.column,
+        "help": warning.fix or None,
+    }
 
 
 def _depth_of_caller() -> int:

@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import Literal
 
 from kyanite.asm import LENGTH_BYTES, Diagnostic, HostCallKind, Image, OutcomeKind, Port, PortKind
+from kyanite.asm.reporting import announce, warn
+from kyanite.isa.errors import KyaniteError
 from kyanite.isa.tables import RunState
+from kyanite.sim.checks import RunChecks
 from kyanite.sim.core import Core, HostCall, Memory, Status
-from kyanite.sim.errors import InputError, InputRefusedError, LoadError, TrapError
+from kyanite.sim.errors import BackendError, InputError, InputRefusedError, LoadError, TrapError
 from kyanite.sim.inputs import Inputs, complete, randomness
 from kyanite.sim.meter import MeteredBus
 from kyanite.sim.sapphire import HostStatements
@@ -25,7 +28,8 @@ class Result:
     """A run that ended in an answer. A "no", such as an invalid signature, has no outputs.
 
     `cycles_with_bus` adds the accesses that move inputs and outputs and serve host calls, but
-    not those that load the image. `registers` is indexed by `Register`.
+    not those that load the image. `registers` is indexed by `Register`. `warnings` are those of
+    the run; the image has the assembler's.
     """
 
     outputs: dict[str, bytes]
@@ -43,7 +47,8 @@ class Result:
 class Job:
     """Drive it as `run` does: `load`, start the core, `serve` each pause, then `finish`.
 
-    Without `masks` a masked program runs with every mask zero, for leakage tests.
+    Without `masks` a masked program runs with every mask zero, for leakage tests. Without
+    `checks` the run gives no warnings.
     """
 
     def __init__(
@@ -57,7 +62,7 @@ class Job:
         masks: bool = True,
         checks: bool = True,
     ) -> None:
-        self._checks = checks
+        self._is_checked = checks
         self._masks = masks
         self._image = image
         self._random_bytes = randomness(seed)
@@ -97,13 +102,16 @@ class Job:
             for port in image.outputs
             if port.kind in (PortKind.EXTERNAL, PortKind.STREAM)
         }
+        self._checks = RunChecks(image, core, self._is_checked)
         self._shared = SharedPorts(self._bus, self._random_bytes if self._masks else None)
         if image.masked:
             self._shared.seed()
             secrets = filter(self._image.is_shared, image.inputs)
             self._shared.write((port, self._inputs[port.name]) for port in secrets)
         for port in image.inputs:
-            if port.kind != PortKind.EXTERNAL and not self._image.is_shared(port):
+            if self._image.is_shared(port):
+                self._checks.given(port, port.size)
+            elif port.kind != PortKind.EXTERNAL:
                 self._write_chunk(port)
 
     def serve(self, status: Status) -> None:
@@ -117,7 +125,9 @@ class Job:
         self._host_calls += 1
         try:
             if meaning.kind == HostCallKind.REFILL:
-                self._write_chunk(self._port(self._image.inputs, meaning.target))
+                port = self._port(self._image.inputs, meaning.target)
+                self._checks.refilling(status.pc, port)
+                self._write_chunk(port)
             elif meaning.kind == HostCallKind.FETCH:
                 self._fetch(meaning.target, call)
             elif meaning.kind == HostCallKind.DELIVER:
@@ -126,14 +136,30 @@ class Job:
                 self._statements.serve(meaning, call)
         except (InputError, LoadError) as error:
             raise type(error)(f"{self._where(status.pc)}: {error}") from None
+        self._checks.served(status.pc, meaning, call)
+
+    def fresh_warnings(self) -> list[Diagnostic]:
+        """Those found since the last call. `finish` gives any that are left."""
+        return self._checks.take_fresh()
 
     def finish(self, status: Status) -> Result:
-        """The result of a stopped program, or the error that it ended in."""
+        """The result of a stopped program, or the error that it ended in, after its warnings."""
+        try:
+            result = self._result(status)
+        except KyaniteError:
+            announce(self.fresh_warnings())  # They may well explain it.
+            raise
+        warn(self.fresh_warnings())
+        return result
+
+    def _result(self, status: Status) -> Result:
         if status.trap is not None:
             origin = self._image.origin(status.pc)
-            location = f"{origin.location}: `{origin.location.text.strip()}`" if origin else None
+            # The `end` that the assembler supplies stands on the empty line after the last.
+            location = origin and f"{origin.location}: `{origin.location.text.strip() or 'end'}`"
             raise TrapError(status.trap, status.pc, status.cycles, location, self._core.trace())
-        assert status.state == RunState.DONE
+        if status.state != RunState.DONE:
+            raise BackendError(f"the core is {status.state.name}, so the program has no result")
         outcome = self._image.outcome(status.exit)
         if outcome is None:
             where = self._where(status.pc)
@@ -141,6 +167,8 @@ class Job:
         if outcome.kind == OutcomeKind.REFUSED:
             raise InputRefusedError(outcome.message or outcome.name, status.cycles)
         done = outcome.kind == OutcomeKind.DONE
+        if done:
+            self._checks.done(status.pc, self._unsent())
         outputs = {port.name: self._output(port) for port in self._image.outputs} if done else {}
         self._bus.writes += 1 + self._host_calls  # COMMAND, to start and to resume
         self._bus.reads += 1 + _CALL_READS * self._host_calls  # and STATUS at the end
@@ -154,7 +182,13 @@ class Job:
             self._core.scalars().registers,
             self._printed,
             self._core.trace(),
+            self._checks.warnings,
         )
+
+    def _unsent(self) -> dict[str, int]:
+        """How many bytes of each streamed input the program has not asked for."""
+        streams = (port.name for port in self._image.inputs if port.kind == PortKind.STREAM)
+        return {name: len(self._inputs[name]) - self._positions[name] for name in streams}
 
     def _write_chunk(self, port: Port) -> None:
         """Write as much of an input as its place in data memory holds."""
@@ -164,6 +198,7 @@ class Job:
         chunk = self._inputs[port.name][start : start + port.size]
         self._positions[port.name] += len(chunk)
         self._bus.write_bytes(port.address, chunk)
+        self._checks.given(port, len(chunk))
         if port.length_address is not None:
             self._bus.write_bytes(port.length_address, len(chunk).to_bytes(LENGTH_BYTES, "little"))
 

@@ -36,19 +36,9 @@ def print_json(value: object) -> None:
 
 def print_json_with_warnings(answer: Mapping[str, object]) -> None:
     """For a command that takes `options.Strict`: its answer, and the `warnings` given so far."""
+    from kyanite.asm.reporting import warning_record
+
     print_json({**answer, "warnings": [warning_record(each) for each in _warned.get()]})
-
-
-def warning_record(warning: "Diagnostic") -> dict[str, object]:
-    place = warning.origin and warning.origin.location
-    return {
-        "name": warning.name or None,
-        "message": warning.message,
-        "file": place and place.file,
-        "line": place and place.line,
-        "column": place and place.column,
-        "help": warning.fix or None,
-    }
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from kyanite.asm import Binding, Image, Origin, SymbolKind
+from kyanite.asm.reporting import strictly, warn
 from kyanite.isa.arguments import checked
 from kyanite.isa.errors import KyaniteError
 from kyanite.isa.tables import Register, RunState
@@ -20,7 +21,8 @@ class Debugger:
     """A program that stands before an instruction, at first its first.
 
     Memory shows every instruction so far as complete, though its unit may still be busy. A trap or
-    a refused input raises what `run` would, and leaves the state to be inspected.
+    a refused input raises what `run` would, and leaves the state to be inspected. A warning is
+    given as soon as its instruction has run, and if `strict` is raised from that move.
     """
 
     @checked
@@ -165,7 +167,11 @@ class Debugger:
                     self._core.abort()
                     raise
             elif status.state != RunState.RUNNING:
-                self.result = self._job.finish(status)
+                with strictly(self._strict):
+                    self.result = self._job.finish(status)
                 return
+            if warnings := self._job.fresh_warnings():
+                with strictly(self._strict):
+                    warn(warnings)
             if has_arrived() or self._state.pc in stops:
                 return

@@ -1,0 +1,116 @@
+"""A mark for each byte and each coefficient, which says whether it may be read.
+
+A write leaves the mark of the declaration that it goes by. Nearly every read finds the mark of its
+own declaration throughout, and then costs one comparison of bytes.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from kyanite.asm import Port, SymbolKind, WarningName
+from kyanite.isa.tables import COEFFICIENTS, DATA_BYTES
+from kyanite.sim.checks.accesses import Access
+from kyanite.sim.checks.findings import Fault, Findings
+
+UNWRITTEN = 0
+SPOILED = 1  # by a transform
+NOT_GIVEN = 2  # in the window of an input that is shorter than it
+UNREAD = 3  # a part of a variable or streamed input
+NAMELESS = 4  # written by the host, or through a plain number or register
+_FIRST_NAMED = 5
+_NAMED_MARKS = 256 - _FIRST_NAMED  # Declarations that share one can hide a fault, but not make one.
+
+_STARTS = {SymbolKind.BUFFER: 0, SymbolKind.POLY: DATA_BYTES}
+_RUN_OF_ONE_MARK = re.compile(rb"(.)\1*", re.DOTALL)
+_MISSING = re.compile(b"[%c-%c]+" % (UNWRITTEN, NOT_GIVEN))
+_UNREAD = re.compile(b"%c+" % UNREAD)
+_READ_OF = {
+    UNWRITTEN: Fault(
+        WarningName.UNWRITTEN_READ, "which were never written", "write or clear them first"
+    ),
+    SPOILED: Fault(
+        WarningName.SPOILED_READ,
+        "which a transform has spoiled",
+        "a transform keeps only `dst`; give it a copy",
+    ),
+    NOT_GIVEN: Fault(
+        WarningName.IGNORED_LENGTH,
+        "which lie past the end of what was given",
+        "take the count from `length (...)`",
+    ),
+}
+_READ_OF_ANOTHER = Fault(
+    WarningName.UNWRITTEN_READ,
+    "which hold what was written under another name",
+    "write or clear them first; a block's memory is reused after it",
+)
+
+
+class Marks(NamedTuple):
+    """What an access expects to find, or leaves, at `where` in `MemoryMarks.marks`."""
+
+    where: slice
+    marks: bytes
+    access: Access
+
+
+@lru_cache(maxsize=1 << 10)
+def _repeated(mark: int, count: int) -> bytes:
+    return bytes([mark]) * count
+
+
+def marks_of(access: Access, mark: int | None = None) -> Marks:
+    """By default, those of the declaration that the access names."""
+    if mark is None:
+        allocation = access.extent.allocation if access.extent and not access.overruns else 0
+        mark = _FIRST_NAMED + allocation % _NAMED_MARKS if allocation else NAMELESS
+    start, count = _STARTS[access.kind] + access.start, access.stop - access.start
+    return Marks(slice(start, start + count), _repeated(mark, count), access)
+
+
+class MemoryMarks:
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        self.marks = bytearray(DATA_BYTES + COEFFICIENTS)
+
+    def mark_bytes(self, address: int, count: int, mark: int = NAMELESS) -> None:
+        self.marks[address : address + count] = _repeated(mark, count)
+
+    def write(self, access: Access) -> None:
+        where, marks, _ = marks_of(access)
+        self.marks[where] = marks
+
+    def read(self, word: int, expected: Marks) -> None:
+        """Looks closely at each run of marks that is not the expected one."""
+        where, access, own = expected.where, expected.access, expected.marks[0]
+        base = _STARTS[access.kind]
+        for run in _RUN_OF_ONE_MARK.finditer(self.marks[where]):
+            start, stop, mark = where.start + run.start(), where.start + run.end(), run[1][0]
+            if mark == own or (own == NAMELESS and mark >= _FIRST_NAMED):
+                continue
+            if mark not in (UNREAD, NAMELESS):
+                name, cause, fix = _READ_OF.get(mark, _READ_OF_ANOTHER)
+                message = f"`{access.operand}` reads {access.part(start - base, stop - base)}"
+                port = access.extent.name if access.extent and not base else None
+                # An overrun has been reported as that. What is allowed here is a fault elsewhere.
+                fault = Fault(name, f"{message}, {cause}", fix)
+                if access.overruns or not self._findings.at_word(fault, word, port):
+                    continue
+            self.marks[start:stop] = _repeated(own, stop - start)
+
+    def missing_from(self, port: Port) -> str | None:
+        """The first run of an output's bytes that nothing has written."""
+        return self._first(_MISSING, port)
+
+    def unread_of(self, port: Port) -> str | None:
+        """The first run of bytes that the host put in an input's window, and nothing has read."""
+        return self._first(_UNREAD, port)
+
+    def _first(self, pattern: re.Pattern[bytes], port: Port) -> str | None:
+        if port.address is None:
+            return None
+        found = pattern.search(self.marks, port.address, port.address + port.size)
+        return found and f"{found.start() - port.address}..{found.end() - port.address}"

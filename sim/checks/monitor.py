@@ -1,0 +1,110 @@
+"""Watches one run on the instruction simulator."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from kyanite.asm import HostCallKind, Image, SymbolKind, WarningName
+from kyanite.isa.tables import PROGRAM_WORDS
+from kyanite.sim.checks.accesses import Access
+from kyanite.sim.checks.findings import Fault, Findings
+from kyanite.sim.checks.forms import Forms
+from kyanite.sim.checks.memory import MemoryMarks
+from kyanite.sim.checks.ports import PortMarks
+from kyanite.sim.checks.registers import SET_AT_THE_START, unset_reads
+from kyanite.sim.checks.steps import Unusual, steps_of
+from kyanite.sim.checks.streams import StreamChecks
+from kyanite.sim.core import HostCall
+from kyanite.sim.iss import InstructionSimulator
+from kyanite.sim.iss.plans import Plan
+from kyanite.sim.iss.state import NeverFinishes, State
+
+_UNFINISHED = Fault(
+    WarningName.UNFINISHED_SAMPLER,
+    "this sampler had not finished when the watchdog stopped the program",
+    "its `bound` may be tiny beside its fields, or its slot too full",
+)
+_UNCOLLECTED = Fault(
+    WarningName.UNCOLLECTED_CHECK,
+    "this check failed, and the program ended without collecting it",
+    "`flag = collect_checks` before `end`, and act on it",
+)
+
+
+class Monitor:
+    """The simulator's `Watcher`. It is told of the host's doings through `ports` and `served`."""
+
+    def __init__(self, image: Image, core: InstructionSimulator, findings: Findings) -> None:
+        self._core, self._findings, self._steps = core, findings, steps_of(image)
+        self._memory = MemoryMarks(findings)
+        self.ports = PortMarks(image, self._memory, findings)
+        self._forms = Forms(findings, image.masked)
+        self._streams = StreamChecks(image, self._forms)
+        self.unmet = bytearray(b"\1") * PROGRAM_WORDS
+        self._set_scalars = SET_AT_THE_START
+        self._q = 0
+        self._failed_check: int | None = None
+        core.watch(self)
+
+    def meet(self, word: int) -> None:
+        self.unmet[word] = False
+        reads, writes, _ = self._steps.use_at(word)
+        if unset := reads & ~self._set_scalars:
+            for fault in unset_reads(self._steps.image, word, unset):
+                if self._findings.at_word(fault, word):
+                    writes |= unset  # One warning for each register is enough.
+        self._set_scalars |= writes
+
+    def perform(self, plan: Plan, perform: Callable[[Plan], int | None]) -> int | None:
+        m, marks = self._core.state, self._memory.marks
+        reads, writes, forms, before, unusual = self._steps.of(m.pc, plan)
+        for expected in reads:
+            if marks[expected[0]] != expected[1]:
+                self._memory.read(m.pc, expected)
+        for where, left, _ in writes:
+            marks[where] = left
+        if forms:
+            if m.q != self._q:
+                self._q = m.q
+                self._forms.forget()
+            self._forms.follow(m.pc, forms, m.poly, m.q)
+        for check in before:
+            if fault := check(self._streams, m, plan):
+                self._findings.at_word(fault, m.pc)
+        try:
+            return self._perform_unusual(m, plan, perform, unusual) if unusual else perform(plan)
+        except NeverFinishes:
+            self._findings.at_word(_UNFINISHED, m.pc)
+            raise
+
+    def served(self, word: int, kind: HostCallKind, call: HostCall) -> None:
+        if call.count and kind != HostCallKind.REFILL:
+            access = self.ports.moved(word, kind, call, self._steps.extents[word])
+            if access.writes and access.kind is SymbolKind.POLY:
+                self._forms.forget(access.start, access.stop)
+
+    def done(self, word: int) -> None:
+        self.ports.done(word)
+        if self._core.state.check_failed and self._failed_check is not None:
+            self._findings.at_word(_UNCOLLECTED, self._failed_check)
+
+    def _perform_unusual(
+        self, m: State, plan: Plan, perform: Callable[[Plan], int | None], unusual: Unusual
+    ) -> int | None:
+        for known in unusual.faults:
+            self._findings.at_word(known, m.pc)
+        had_failed = m.check_failed
+        candidates = perform(plan)
+        if unusual.may_fail_a_check and not had_failed:
+            self._failed_check = m.pc if m.check_failed else None
+        if unusual.partial_write:
+            self._memory.write(_written_part(unusual.partial_write, m, plan))
+        if unusual.after and (fault := unusual.after(self._streams, m, plan)):
+            self._findings.at_word(fault, m.pc)
+        return candidates
+
+
+def _written_part(access: Access, m: State, plan: Plan) -> Access:
+    if plan.instruction.name == "copy_bytes":
+        return access if m.flag == 0 else access._replace(stop=access.start)
+    return access._replace(stop=min(access.stop, access.start + m.stream_result))

@@ -1,0 +1,52 @@
+"""Numbers from registers that do not fit their place. The assembler checks constant ones."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from kyanite.asm import WarningName
+from kyanite.isa.tables import ConstOp, Form, ScalarOp
+from kyanite.sim.checks.findings import Fault
+from kyanite.sim.iss.plans import Plan
+
+_STORE_BYTES = ("store_value", "absorb_value", "check_value")
+_MODULAR_CONSTANTS = (ConstOp.ADD, ConstOp.SUB, ConstOp.RSUB)
+# A multiplier keeps only as many bits of its second factor as q has.
+_FACTORS = {
+    "poly_mul_const": "constant",
+    "poly_mac_const": "constant",
+    "poly_round": "levels",
+    "poly_round_with": "levels",
+}
+
+#: The operands that `operand_faults` looks at.
+NUMBERS = frozenset({"value", "constant", "other", "offset", "levels"})
+
+
+def operand_faults(plan: Plan, from_registers: Collection[str]) -> Iterator[Fault]:
+    name, o = plan.instruction.name, plan.operands
+    if name in _STORE_BYTES and o.count and o.value >> 8 * o.count:
+        message = f"`value` is {o.value}, which does not fit in {o.count} byte{'s' * (o.count > 1)}"
+        yield Fault(
+            WarningName.CONSTANT_RANGE, message, "raise `count`, or mask the value with `&`"
+        )
+    if plan.ring is None:
+        return
+    for operand, limit in _limits(plan, plan.ring.q).items():
+        if operand in from_registers and (value := getattr(o, operand)) >= limit:
+            message = f"`{operand}` is {value}, but must be below {limit} when q = {plan.ring.q}"
+            fix = "reduce it first: `scalar_mod (MUL, x, 1)` gives x modulo q"
+            yield Fault(WarningName.CONSTANT_RANGE, message, fix)
+
+
+def _limits(plan: Plan, q: int) -> dict[str, int]:
+    name, o, factor_limit = plan.instruction.name, plan.operands, 1 << q.bit_length()
+    if q.bit_count() == 1 and "levels" not in plan.values:  # The low bits are right all the same.
+        return {}
+    if name in _FACTORS:
+        return {_FACTORS[name]: factor_limit}
+    if name == "scalar_mod":
+        return {"other": factor_limit} if o.op == ScalarOp.MUL else {"constant": q, "other": q}
+    if name == "poly_const" and o.op in _MODULAR_CONSTANTS:
+        return {"constant": q + 1}  # as in q - x, a negation
+    return {"offset": q + 1} if plan.values.get("form", Form.PLAIN) != Form.PLAIN else {}

@@ -1,0 +1,84 @@
+"""Finds reads of a register, `flag` or a unit's result that nothing has set.
+
+What is set stays set, so each word needs looking at only the first time that it runs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kyanite.asm import Image, WarningName
+from kyanite.isa.encoding import Indirect, InstructionWord, PrefixWord, decode
+from kyanite.isa.tables import AluOp, Condition, Origin, Register, When
+from kyanite.sim.checks.findings import Fault
+
+_NAMES = [
+    *(f"`{register.name}`" for register in Register),
+    *("`flag`", "the arithmetic unit's result", "the stream unit's result"),
+]
+_FLAG = 1 << len(Register)
+_RESULTS = {"arithmetic": _FLAG << 1, "stream": _FLAG << 2}
+_ORIGINS = {
+    Origin.FLAG: _FLAG,
+    Origin.ARITHMETIC: _RESULTS["arithmetic"],
+    Origin.STREAM: _RESULTS["stream"],
+}
+_COUNTING = (AluOp.ADD, AluOp.SUB, AluOp.OR, AluOp.XOR)
+_SAPPHIRES_OWN = 1 << Register.c0 | 1 << Register.c1 | 1 << Register.tmp
+
+SET_AT_THE_START = 1 << Register.zero
+
+
+class Use(NamedTuple):
+    """What one instruction does with the scalars, a bit for each."""
+
+    reads: int = 0
+    writes: int = 0
+    counts: bool = False  # it only adds to what it writes
+
+
+def use_at(code: tuple[int, ...], word: int) -> Use:
+    decoded = decode(code[word]) if word < len(code) else None
+    if not isinstance(decoded, InstructionWord):
+        return Use()
+    reads = 0
+    while word and isinstance(prefix := decode(code[word - 1]), PrefixWord):
+        word -= 1
+        if isinstance(prefix.value, Indirect):
+            reads |= 1 << prefix.value.register
+    instruction, fields = decoded.instruction, decoded.fields
+    match instruction.name:
+        case "alu":
+            counts = fields["rd"] == fields["rs"] and fields["op"] in _COUNTING
+            return Use(reads | 1 << fields["rs"], 1 << fields["rd"], counts)
+        case "set_flag":
+            return Use(reads | 1 << fields["rs"], _FLAG)
+        case "read_result":
+            return Use(_ORIGINS[Origin(fields["origin"])], 1 << fields["rd"])
+        case "collect_checks":
+            return Use(0, _FLAG)
+        case "branch" if fields["condition"] not in (Condition.NEVER, Condition.ALWAYS):
+            return Use(_FLAG)
+        case "copy_bytes" if fields["when"] == When.FLAG_ZERO:
+            return Use(reads | _FLAG)
+    return Use(reads, _RESULTS[instruction.unit] if instruction.result else 0)
+
+
+def unset_reads(image: Image, word: int, unset: int) -> Iterator[Fault]:
+    """A fault for each scalar in `unset`, unless the program plainly means the start's zero."""
+    for index, name in enumerate(_NAMES):
+        if unset >> index & 1 and not _means_zero(image, word, 1 << index):
+            message = f"this reads {name}, which nothing has set"
+            yield Fault(WarningName.UNWRITTEN_READ, message, "set it first, on every path")
+
+
+def _means_zero(image: Image, word: int, scalar: int) -> bool:
+    """It is a counter from zero, one of Sapphire's, or a value to print that some path sets."""
+    statement = next((each.name for each in image.sapphire if word in each.words), "")
+    if scalar & _SAPPHIRES_OWN and ("sample" in statement or statement == "register_arithmetic"):
+        return True
+    uses = [use_at(image.code, each) for each in range(len(image.code))]
+    if statement == "print":
+        return any(use.writes & scalar for use in uses)
+    return next((use.counts for use in uses[word:] if use.writes & scalar), False)

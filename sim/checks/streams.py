@@ -1,0 +1,126 @@
+"""Faults of the stream unit that depend on data, or on what the sponge has been through."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from kyanite.asm import Image, WarningName
+from kyanite.isa.tables import Function, PackForm
+from kyanite.isa.timing import RATES
+from kyanite.sim.checks.findings import Fault
+from kyanite.sim.checks.forms import Forms
+from kyanite.sim.checks.tables import cdt_fault
+from kyanite.sim.iss.fields import kept_bits
+from kyanite.sim.iss.masked_sponge import SpongeShare
+from kyanite.sim.iss.modular import sub
+from kyanite.sim.iss.plans import Plan
+from kyanite.sim.iss.sponge import Phase
+from kyanite.sim.iss.state import State
+
+_DIGEST_BYTES = {
+    int(function): int(function.name.removeprefix("SHA3_")) // 8
+    for function in Function
+    if function.name.startswith("SHA3_")
+}
+_PACKS = ("pack", "absorb_poly", "check_packed")
+_NOISE = ("sample_binomial", "sample_binomial_wide", "sample_table")
+_SHORTEST_NOISE = 64  # Less could come out the same twice by chance.
+_NOISE_REMEMBERED = 1 << 12
+
+
+class StreamChecks:
+    """Each method is a `StreamCheck`, which `checks_before` or `check_after` picks."""
+
+    def __init__(self, image: Image, forms: Forms) -> None:
+        self._forms = forms
+        self._has_a_seed = any(port.random or port.secret for port in image.inputs)
+        self._function = 0
+        self._digest_left: int | None = None
+        self._noise: dict[int, int] = {}
+
+    def start(self, m: State, plan: Plan) -> Fault | None:
+        o, fault = plan.operands, None
+        if plan.instruction.name == "sponge_select" and m.sponge.phase is not Phase.UNUSED:
+            if m.sponge.phase is Phase.CLOSED or RATES[Function(o.function)] == m.sponge.rate:
+                return None
+            asked, begun = Function(o.function).name, Function(self._function).name
+            message = f"this asks for {asked}, but the hash was begun with {begun}"
+            return Fault(WarningName.UNUSED_OPERAND, message, "keep to one, or start again")
+        # A masked sponge is absorbing from its start, whether or not it has been fed.
+        if m.sponge.phase is Phase.ABSORBING and not isinstance(m.sponge, SpongeShare):
+            message = "this starts the sponge again, and nothing came of what it had absorbed"
+            fault = Fault(WarningName.UNUSED_RESULT, message, "start it once, before any loop")
+        self._function = o.function
+        self._digest_left = None if o.pad else _DIGEST_BYTES.get(o.function)
+        return fault
+
+    def seeded(self, m: State, _: Plan) -> Fault | None:
+        if m.sponge.phase is not Phase.UNUSED or not self._has_a_seed:
+            return None
+        message = "the sponge has absorbed nothing, so this gives the same in every run"
+        return Fault(WarningName.EMPTY_SPONGE, message, "`absorb` a seed first")
+
+    def within_digest(self, _: State, plan: Plan) -> Fault | None:
+        if self._digest_left is None:
+            return None
+        self._digest_left -= plan.operands.count
+        if self._digest_left >= 0:
+            return None
+        function, size = Function(self._function).name, _DIGEST_BYTES[self._function]
+        message = f"this squeezes past the {size} bytes of a digest of {function}"
+        return Fault(WarningName.LONG_DIGEST, message, "use a longer digest, or SHAKE")
+
+    def table_fits(self, m: State, plan: Plan) -> Fault | None:
+        o, (table,) = plan.operands, plan.reach.bytes_read
+        return cdt_fault(o.address, m.load(table.start, len(table)), kept_bits(o.width, o.bits))
+
+    def fields_fit(self, m: State, plan: Plan) -> Fault | None:
+        """After a shift or other work on bits, packing is a fair way to take the low ones."""
+        o, (span,) = plan.operands, plan.reach.coefficients_read
+        if not self._forms.is_residue(span.start):
+            return None
+        values = m.poly[span.start : span.stop]
+        largest = (sub(o.offset, values, m.q) if o.form == PackForm.NEGATED else values).max()
+        if not largest >> o.width:
+            return None
+        message = f"a field of {o.width} bits cannot hold {largest}"
+        fix = "round, centre with `form` and `offset`, or mask it first; or raise `width`"
+        return Fault(WarningName.LOST_BITS, message, fix)
+
+    def fresh_noise(self, m: State, plan: Plan) -> Fault | None:
+        """Noise that is drawn again into the place that it had is taken to be meant."""
+        (span,) = plan.reach.coefficients_written
+        noise = m.poly[span.start : span.stop]
+        if len(self._noise) >= _NOISE_REMEMBERED:
+            self._noise.clear()
+        if self._noise.setdefault(hash(noise.tobytes()), span.start) == span.start:
+            return None
+        if noise.min() == noise.max():
+            return None
+        message = "this draws the very noise that another polynomial was given"
+        return Fault(WarningName.REPEATED_STREAM, message, "absorb another nonce for each")
+
+
+StreamCheck = Callable[[StreamChecks, State, Plan], Fault | None]
+
+
+def checks_before(plan: Plan, masked: bool) -> list[StreamCheck]:
+    instruction, o, checks = plan.instruction, plan.operands, list[StreamCheck]()
+    if instruction.sponge == "start":
+        checks.append(StreamChecks.start)
+    elif instruction.sponge == "squeeze":
+        checks.append(StreamChecks.seeded)
+    if instruction.name in ("squeeze", "squeeze_skip"):
+        checks.append(StreamChecks.within_digest)
+    elif instruction.name == "sample_table":
+        checks.append(StreamChecks.table_fits)
+    elif instruction.name in _PACKS and o.count and plan.ring and not masked:
+        q = plan.ring.q  # Shares, and numbers modulo a power of two, lose their top bits by design.
+        if q.bit_count() > 1 and 1 << o.width < q and o.offset <= q:
+            checks.append(StreamChecks.fields_fit)
+    return checks
+
+
+def check_after(plan: Plan) -> StreamCheck | None:
+    is_noise = plan.instruction.name in _NOISE and plan.operands.count >= _SHORTEST_NOISE
+    return StreamChecks.fresh_noise if is_noise else None
