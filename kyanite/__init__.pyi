@@ -17,6 +17,7 @@ from .asm import image_to_bytes as image_to_bytes
 from .asm import image_to_c as image_to_c
 from .asm.reporting import StrictError as StrictError
 from .bench import benchmark as benchmark
+from .exporting import export as export
 from .isa.errors import KyaniteError as KyaniteError
 from .isa.errors import KyaniteWarning as KyaniteWarning
 from .ml_dsa import MlDsa as MlDsa

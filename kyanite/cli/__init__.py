@@ -19,6 +19,7 @@ from kyanite.cli import (
     demo,
     doctor,
     explore,
+    export,
     kat,
     leakage,
     listing,
@@ -55,6 +56,7 @@ _add_command("list", listing.list_programs)
 _add_command("doctor", doctor.doctor)
 _add_command("asm", assemble.asm)
 _add_command("disasm", assemble.disasm)
+_add_command("export", export.export)
 _add_command("run", run.run)
 _add_command("debug", debug.debug)
 _add_command("kat", kat.kat)
