@@ -4,9 +4,9 @@ __init__.pyi lists the names. Each is imported when first used, so that a comman
 it needs.
 """
 
+import functools
 from pathlib import Path
-
-import lazy_loader
+from typing import Any
 
 # In a checkout, isa/, asm/ and the rest stand beside this folder, not in it. Without this, a Python
 # started in the checkout's root would find this folder before the installed mapping, and no more.
@@ -14,4 +14,18 @@ _folder = Path(__file__).resolve().parent
 if (_folder.parent / "isa" / "td").is_dir():
     __path__ = [str(_folder), str(_folder.parent)]
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+@functools.cache
+def _loader() -> Any:
+    import lazy_loader  # Here, so that the parts that need no other package import without any.
+
+    return lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> Any:
+    load, _, names = _loader()
+    return names if name == "__all__" else load(name)
+
+
+def __dir__() -> list[str]:
+    return list(__getattr__("__all__"))
