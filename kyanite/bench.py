@@ -1,7 +1,6 @@
 """Measures the built-in programs on seeded inputs, so that every figure can be repeated exactly."""
 
 import functools
-import warnings
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,10 +10,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from kyanite import sim
-from kyanite.asm import Diagnostic, Image
-from kyanite.asm.reporting import warn
+from kyanite.asm import Image
 from kyanite.isa.arguments import checked
-from kyanite.isa.errors import KyaniteError, KyaniteWarning
+from kyanite.isa.errors import KyaniteError
 from kyanite.isa.tables import Register
 from kyanite.parallel import spread
 from kyanite.peers import PeerFigure, peer_figures
@@ -64,12 +62,9 @@ def benchmark(
     ]
     play = functools.partial(_play, backend=backend, lane_counts=lanes, seed=seed)
     samples = defaultdict(list)
-    warned: set[Diagnostic] = set()
     for done, played in enumerate(spread(play, rounds, jobs), 1):
         for sample in played:
             samples[sample.program, sample.lanes].append(sample)
-            warn([each for each in sample.warnings if each not in warned])
-            warned.update(sample.warnings)
         if on_progress:
             on_progress(done, len(rounds))
     return [_summarise(group) for group in samples.values()]
@@ -91,7 +86,6 @@ class _Sample(NamedTuple):
     arithmetic: int
     stream: int
     first_attempt: bool
-    warnings: tuple[Diagnostic, ...]
 
 
 def _select(patterns: Sequence[str]) -> dict[str, tuple[str, ...]]:
@@ -116,12 +110,6 @@ def _select(patterns: Sequence[str]) -> dict[str, tuple[str, ...]]:
 
 
 def _play(job: _Round, backend: str, lane_counts: Sequence[int], seed: int) -> list[_Sample]:
-    # A worker's warnings would reach nobody, so the samples carry them.
-    with warnings.catch_warnings(action="ignore", category=KyaniteWarning):
-        return _samples(job, backend, lane_counts, seed)
-
-
-def _samples(job: _Round, backend: str, lane_counts: Sequence[int], seed: int) -> list[_Sample]:
     random = Random(f"{seed} {job.scheme} {job.number}")
     known = {"message": random.randbytes(MESSAGE_BYTES)}
     samples = []
@@ -131,7 +119,7 @@ def _samples(job: _Round, backend: str, lane_counts: Sequence[int], seed: int) -
         if program.operation in job.measured:
             for lanes in _buildable(image, backend, lane_counts):
                 result = sim.run(image, inputs, backend=backend, lanes=lanes, trace=True)
-                samples.append(_sample(program, image, lanes, result))
+                samples.append(_sample(program, lanes, result))
         elif not image.masked:
             result = sim.run(image, inputs, checks=False)
         if result.outcome != "done":
@@ -149,7 +137,7 @@ def _buildable(image: Image, backend: str, lane_counts: Sequence[int]) -> Sequen
     return [sim.DEFAULT_LANES] if shipped else lane_counts
 
 
-def _sample(program: Program, image: Image, lanes: int, result: sim.Result) -> _Sample:
+def _sample(program: Program, lanes: int, result: sim.Result) -> _Sample:
     def busy(unit: str) -> int:
         return sum(event.end - event.start for event in result.trace if event.unit == unit)
 
@@ -161,7 +149,6 @@ def _sample(program: Program, image: Image, lanes: int, result: sim.Result) -> _
         arithmetic=busy("arithmetic"),
         stream=busy("stream"),
         first_attempt=_attempts(program, result) == 1,
-        warnings=image.warnings + result.warnings,
     )
 
 

@@ -26,11 +26,15 @@ class UnknownProgramError(KyaniteError):
     """No built-in scheme or program has this name."""
 
 
-@functools.cache
 def schemes() -> tuple[Scheme, ...]:
     """Every built-in scheme, the standards first."""
+    return _declared_under(FOLDER)
+
+
+@functools.cache
+def _declared_under(folder: Path) -> tuple[Scheme, ...]:
     found: dict[str, Scheme] = {}
-    for path in sorted(FOLDER.rglob("scheme.toml")):
+    for path in sorted(folder.rglob("scheme.toml")):
         for scheme in read_declaration(path):
             if found.setdefault(scheme.name, scheme) is not scheme:
                 raise DeclarationError(f"{path}: another file declares {scheme.name} too")

@@ -1,5 +1,6 @@
 """Inputs on which a built-in program runs to its end: keys, ciphertexts and signatures that fit."""
 
+from collections.abc import Iterator
 from random import Random
 
 from kyanite import sim
@@ -15,12 +16,20 @@ def sample_inputs(program: Program, seed: int = 0) -> dict[str, bytes | int]:
     """Runs the operations that come before this one in its scheme, on the simulator."""
     random = Random(f"{seed} {program.scheme}")
     known = {"message": random.randbytes(MESSAGE_BYTES)}
+    for outputs in earlier_outputs(program, known, random):
+        known |= outputs
+    return inputs_from(known, image_of(program), random)
+
+
+def earlier_outputs(
+    program: Program, known: dict[str, bytes], random: Random
+) -> Iterator[dict[str, bytes]]:
+    """Runs each operation before `program` when it is asked for, on what is `known` by then."""
     for earlier in find_scheme(program.scheme).programs.values():
         if program.operation.startswith(earlier.operation):  # or it is a variant of this one
-            break
+            return
         image = image_of(earlier)
-        known |= sim.run(image, inputs_from(known, image, random), checks=False).outputs
-    return inputs_from(known, image_of(program), random)
+        yield sim.run(image, inputs_from(known, image, random), checks=False).outputs
 
 
 def inputs_from(known: dict[str, bytes], image: Image, random: Random) -> dict[str, bytes | int]:

@@ -8,8 +8,6 @@ from dataclasses import dataclass, field, replace
 from os import PathLike
 
 from kyanite import sim
-from kyanite.asm import Diagnostic
-from kyanite.asm.reporting import warn
 from kyanite.isa.arguments import checked
 from kyanite.isa.errors import KyaniteWarning
 from kyanite.parallel import spread
@@ -89,11 +87,8 @@ def check_cases(
     if any(each not in sim.BACKENDS for each in backends) or lanes not in sim.LANE_COUNTS:
         raise sim.InputError(f"there is no back end '{backend}' with {lanes} lanes")
     verdicts = []
-    warned: set[Diagnostic] = set()
     for verdict in spread(functools.partial(judge, backends=backends, lanes=lanes), cases, jobs):
         verdicts.append(verdict)
-        warn([each for each in verdict.warnings if each not in warned])
-        warned.update(verdict.warnings)
         if on_progress:
             on_progress(len(verdicts), len(cases))
     return Report(tuple(verdicts))

@@ -1,5 +1,6 @@
 """Gathers the cases of files and folders, and accounts for every file that gives none."""
 
+import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -23,7 +24,7 @@ def collect(
     cases: list[Case] = []
     skipped: dict[str, str] = {}
     read: set[Path] = set()
-    asked: dict[Path, set[str]] = defaultdict(set)
+    asked: dict[Path, set[bytes]] = defaultdict(set)
     for file, in_folder in (each for path in paths for each in _files_at(Path(path))):
         real = Path(os.path.realpath(file))
         if pair_of(real) in read:
@@ -50,9 +51,10 @@ def collect(
     return cases, skipped
 
 
-def _question(case: Case, file: Path) -> str:
-    """What a case asks, whichever file asks it."""
-    return repr(replace(case, name=case.name.removeprefix(str(file))))
+def _question(case: Case, file: Path) -> bytes:
+    """A digest of what a case asks, whichever file asks it."""
+    unplaced = replace(case, name=case.name.removeprefix(str(file)))
+    return hashlib.sha256(repr(unplaced).encode()).digest()
 
 
 def _files_at(path: Path) -> Iterator[tuple[Path, bool]]:

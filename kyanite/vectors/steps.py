@@ -43,7 +43,7 @@ def key_check(program: str, key: Mapping[str, bytes], is_good: bool) -> Step:
 
 
 def verification(scheme: str, inputs: Inputs, is_valid: bool) -> Step:
-    """A key or a signature of the wrong length is invalid too, and never reaches the core."""
+    """A key or a context of the wrong length is invalid too, but never reaches the core."""
     program = find_program(f"{scheme}/verify")
     fits = all(
         len(value) == port.size if port.kind is PortKind.FIXED else len(value) <= port.size
@@ -73,7 +73,7 @@ def whole_bytes(message: bytes, bits: int) -> bytes:
     """The first `bits` of a message. NIST writes an empty one as one zero byte."""
     if bits % 8:
         raise Skip("the message is not a whole number of bytes")
-    if not 0 <= bits <= 8 * len(message) or any(message[bits // 8 :]):
+    if not 0 <= bits <= 8 * len(message):
         raise Contradiction(f"the message has {8 * len(message)} bits, and its length says {bits}")
     return message[: bits // 8]
 

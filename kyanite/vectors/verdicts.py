@@ -1,14 +1,12 @@
 """Runs one case on one back end, or on both and compares their cycles."""
 
-import warnings
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from kyanite import sim
-from kyanite.asm import Diagnostic, Image
-from kyanite.isa.errors import KyaniteWarning
+from kyanite.asm import Image
 from kyanite.programs import find_program, image_of
 from kyanite.vectors.cases import Case, Step
 
@@ -23,7 +21,6 @@ class Verdict:
     status: Literal["passed", "failed", "skipped"]
     reason: str = ""
     cycles: tuple[int, ...] = ()
-    warnings: tuple[Diagnostic, ...] = field(default=(), repr=False)
 
 
 class _Observed(NamedTuple):
@@ -31,24 +28,15 @@ class _Observed(NamedTuple):
     message: str
     outputs: Mapping[str, bytes]
     cycles: int
-    warnings: tuple[Diagnostic, ...] = ()
 
 
 def judge(
     case: Case, backends: Sequence[str] = ("iss",), lanes: int = sim.DEFAULT_LANES
 ) -> Verdict:
-    """It gives no warnings, since a worker's would reach nobody. The verdict carries them."""
     if case.wrong:
         return Verdict(case.name, "failed", case.wrong)
     if case.skipped or not case.steps:
         return Verdict(case.name, "skipped", case.skipped or "the case has nothing to compare")
-    found: list[Diagnostic] = []
-    with warnings.catch_warnings(action="ignore", category=KyaniteWarning):
-        verdict = _run_steps(case, backends, lanes, found)
-    return replace(verdict, warnings=tuple(dict.fromkeys(found)))
-
-
-def _run_steps(case: Case, backends: Sequence[str], lanes: int, found: list[Diagnostic]) -> Verdict:
     # Each case has its own masks, and the same random inputs on both back ends.
     seed = zlib.crc32(case.name.encode(errors="replace"))
     cycles = []
@@ -57,7 +45,6 @@ def _run_steps(case: Case, backends: Sequence[str], lanes: int, found: list[Diag
         counts = {}
         for backend in backends:
             observed = _observe(step, image, backend, lanes, seed)
-            found += image.warnings + observed.warnings
             if difference := _difference(step, observed):
                 return Verdict(case.name, "failed", f"{step.program} on {backend}: {difference}")
             counts[backend] = observed.cycles
@@ -76,8 +63,8 @@ def _observe(step: Step, image: Image, backend: str, lanes: int, seed: int) -> _
         return sim.run(image, inputs, backend=backend, lanes=lanes, seed=seed, checks=checks)
 
     try:
-        first = last = run(step.inputs, checks=True)
-        cycles = first.cycles
+        last = run(step.inputs, checks=True)
+        cycles = last.cycles
         if chain := step.chain:
             for _ in range(chain.length - 1):
                 last = run(chain.inputs_after(last.outputs.get("digest", b"")), checks=False)
@@ -88,7 +75,7 @@ def _observe(step: Step, image: Image, backend: str, lanes: int, seed: int) -> _
         return _Observed("refused", str(error), {}, 0)
     except sim.TrapError as error:
         return _Observed("trapped", str(error), {}, error.cycles)
-    return _Observed(last.outcome, last.message, last.outputs, cycles, first.warnings)
+    return _Observed(last.outcome, last.message, last.outputs, cycles)
 
 
 def _difference(step: Step, observed: _Observed) -> str:

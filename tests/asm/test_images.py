@@ -31,6 +31,7 @@ from tests.fuzzing import seeded
 IMAGES = [assemble_text(sample, cdt=[1, 2]) for sample in SAMPLES]
 STORED = image_to_bytes(IMAGES[0])
 HEADER_BYTES = 48
+ALLOWANCE = {"name": "a", "reason": "", "words": [[0, 9999]], "ports": []}
 SEEDED = seeded(150)
 
 
@@ -69,6 +70,12 @@ def test_an_image_survives_storage(image, tmp_path):
         (changed(extra=1), "malformed at image"),
         (changed(code=[True]), "malformed at image.code"),
         (changed(name="\ud800"), "malformed at image.name"),
+        (changed(code=["1"]), r"image.code\[0\], which must be a whole number, not '1'"),
+        (changed(data=[{"address": 0}]), r"image.data\[0\].data, which is missing"),
+        (changed(data=[{"address": 0, "data": "0"}]), "must be bytes in hexadecimal"),
+        (changed(constants=[["A"]]), r"image.constants\[0\]\[1\], which is missing"),
+        (sealed(b'{"code": [0]}'), "image.twiddles, which is missing"),
+        (changed(allowances=[ALLOWANCE]), "an allowance lies outside the code"),
         (changed(code=[1 << 32]), "32 bits"),
         (changed(data=[{"address": 16383, "data": "0000"}]), "outside data memory"),
         (changed(inputs=[]), "refill call"),

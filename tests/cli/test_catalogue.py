@@ -1,10 +1,13 @@
 """Declarations, the cache of images, `list` and `bench`."""
 
+import hashlib
+
 import pytest
 
 import kyanite
 from kyanite.programs import DeclarationError, images
 from kyanite.programs.declarations import Draw, read_declaration
+from tests.programs.declaring import declare_schemes
 
 DECLARATION = """
 format = 1
@@ -59,11 +62,83 @@ def test_sets_inherit_and_override(tmp_path):
         ("A = 1", 'A = "one"', "defines.A must be a whole number"),
         ('[["d", "z:16"]]', '["d"]', "a list of inputs"),
         ("[sets.toy-1]", "[sets", "line 11"),
+        ("z:16", "z:many", r"rsp.keygen\[0\] must have a number of bytes"),
+        ("{ header", "{ signed_message = ['message'], header", "signed_message must list"),
+        ('title = "Toy"', "titel = 1", "unknown key 'titel'"),
+        ('title = "Toy"', "title = 1", "title must be a string, not 1"),
+        ("[sets.toy-1]", "sets.toy-1 = 5", "sets.toy-1 must be a table, not 5"),
+        ("{ defines = { C = 3 } }", '"toy.kasm"', "operations.hash must be a table"),
+        ("A = 1", "A = " + "[" * 5000, "nested too deeply"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_bad_declarations_name_their_fault(tmp_path, old, new, cause):
     with pytest.raises(DeclarationError, match=cause):
         declare(tmp_path, DECLARATION.replace(old, new))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_declaration_saved_on_windows_reads_the_same(tmp_path, encoding):
+    clean = declare(tmp_path)
+    (tmp_path / "scheme.toml").write_bytes(DECLARATION.replace("\n", " \r\n").encode(encoding))
+    assert read_declaration(tmp_path / "scheme.toml") == clean
+
+
+HASHES = """
+format = 1
+title = "Mine"
+kind = "hash"
+status = "candidate"
+bench_runs = 1
+operations.hash = { source = "mine.kasm" }
+"""
+
+
+@pytest.fixture
+def declared(tmp_path, monkeypatch):
+    def declare_hashes(sets, source='include "sha3/sha3.kasm"'):
+        (tmp_path / "mine").mkdir()
+        (tmp_path / "mine/scheme.toml").write_text(HASHES + sets, encoding="utf-8")
+        (tmp_path / "mine/mine.kasm").write_text(source)
+        declare_schemes(tmp_path / "mine", monkeypatch)
+
+    return declare_hashes
+
+
+@pytest.mark.parametrize("name", ["MyHash", "Hash-512/256", "Größe 2", "../Up", "H[1]*"])
+def test_every_name_that_is_listed_runs(cli, declared, name):
+    declared(f'[sets."{name}"]')
+    digest = hashlib.sha3_256(b"a").hexdigest()
+    assert [each["program"] for each in cli("list", "--json").json] == [f"{name}/hash"]
+    for typed in (name, name.lower(), f"{name}/hash", f"{name.upper()}/HASH"):
+        assert cli("run", typed, "--in", "message=61", "--json").json["outputs"]["digest"] == digest
+        assert cli("list", typed, "--json").json[0]["scheme"] == name
+        assert cli("bench", typed, "--json").json[0]["program"] == f"{name}/hash"
+    assert kyanite.Hash(name).digest(b"a").hex() == digest
+
+
+def test_operations_and_sets_may_differ_in_case_alone(cli, declared):
+    declared("[sets.Twin]\ndefines.BITS = 512\n[sets.twin.operations.Wide]\nsource = 'mine.kasm'")
+    sizes = [kyanite.load(name).outputs[0].size for name in ("Twin", "twin/hash", "TWIN/wide")]
+    assert sizes == [64, 32, 32]
+    assert cli("list", "twim").refused("did you mean")
+
+
+def test_bench_names_a_register_of_attempts_that_is_none(cli, declared):
+    declared("[sets.a]\noperations.hash.attempts = 'X7'\n[sets.b]\noperations.hash.attempts = 'y'")
+    assert cli("bench", "a").status == 0
+    assert cli("bench", "b").refused("b/hash counts attempts in 'y', which is no register")
+
+
+def test_kat_and_bench_give_a_schemes_warnings_once_or_refuse_them(cli, declared, tmp_path):
+    declared("[sets.mine]", 'include "sha3/sha3.kasm"\noutput forgotten[4]')
+    record = f"Len = 8\nMsg = 61\nMD = {hashlib.sha3_256(b'a').hexdigest()}\n"
+    (tmp_path / "v.rsp").write_text(record * 3)
+    for command in (["kat", "v.rsp", "--scheme", "mine"], ["bench", "--runs", 3]):
+        finished = cli(*command)
+        assert (finished.status, finished.err.count("[unwritten_output]")) == (0, 1)
+        assert cli(*command, "--strict").refused("unwritten_output")
+    assert len(cli("kat", "v.rsp", "--scheme", "mine", "--json").json["warnings"]) == 1
 
 
 @pytest.mark.parametrize("scheme", kyanite.schemes(), ids=lambda scheme: scheme.name)
@@ -103,6 +178,13 @@ def test_cached_image_is_used_until_an_included_file_changes(fresh_image, tmp_pa
     (tmp_path / "size.kasm").write_text("const SIZE = 9\n")
     assert fresh_image().outputs[0].size == 9
     assert len(list(tmp_path.rglob("*.kimg"))) == 1
+
+
+def test_an_include_of_any_name_is_never_stale(fresh_image, tmp_path):
+    (tmp_path / "size.kasm").write_text('include "size.inc"')
+    for size in (8, 9):
+        (tmp_path / "size.inc").write_text(f"const SIZE = {size}")
+        assert fresh_image().outputs[0].size == size
 
 
 def test_damaged_or_unwritable_cache_does_no_harm(fresh_image, tmp_path, monkeypatch):

@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 from kyanite.isa.errors import KyaniteWarning
 from kyanite.ml_dsa import DETERMINISTIC_RND, GIVEN_MU, INTERNAL, PREHASHES
-from kyanite.programs import Scheme
+from kyanite.programs import Scheme, image_of
 from kyanite.programs.declarations import Draw, RspMapping
 from kyanite.vectors.cases import Case, Step
 from kyanite.vectors.rsp.competition import signature_in
 from kyanite.vectors.rsp.readings import cases, fitting
 from kyanite.vectors.rsp.records import Record, RspFile
 from kyanite.vectors.rsp.replay import Replay, has_generator_seed
-from kyanite.vectors.steps import Inputs, from_seed, input_sizes, prehashed, verification
+from kyanite.vectors.steps import Inputs, from_seed, prehashed, verification
 
 _PURE, _INTERNAL = "pure", "internal"
 #: Words of a file's name or headings, and the ways of signing that each leaves open.
 _LABELS = {
     "pure|normal": [_PURE],
     "raw|internal": [_INTERNAL],
-    "(pre)?hash(ed)?": list(PREHASHES),
+    "hashed|prehash(ed)?|pre-hash|hashml": list(PREHASHES),
 }
 _DRAWS = RspMapping("", {"keygen": [[Draw("seed", None)]], "sign": [[Draw("rnd", None)]]}, ())
 
@@ -100,7 +100,7 @@ def _message(signing: str, record: Record) -> Inputs:
         return {"message": record.hex("mu"), "interface": GIVEN_MU}
     message = record.counted("msg", "mlen")
     context: Inputs = {"context": record.counted("ctx", "ctxlen") if "ctx" in record else b""}
-    if record.values.get("hashalg", "none") != "none":
+    if "hashalg" in record and record.text("hashalg") != "none":
         return prehashed(record.text("hashalg"), message) | context
     if signing == _PURE:
         return context | {"message": message}
@@ -114,6 +114,7 @@ def _signature(scheme: Scheme, record: Record) -> bytes:
     if "sig" in record and "sm" not in record:
         return record.counted("sig", "siglen")
     signed = record.counted("sm", "smlen")
-    if len(signed) == input_sizes(f"{scheme.name}/verify").get("signature"):
+    outputs = image_of(scheme.programs["sign"]).outputs
+    if any((port.name, port.size) == ("signature", len(signed)) for port in outputs):
         return signed
     return signature_in(signed, record.counted("msg", "mlen"))

@@ -47,8 +47,8 @@ def _steps(scheme: Scheme, mapping: RspMapping, record: Record) -> list[Step]:
             steps.append(Step(from_seed(scheme.name, "decaps"), inputs, {"k": k}))
         elif "sk" in record or "msg" not in record:
             steps.append(Step(decaps, {"dk": record.hex("sk"), "c": c}, {"k": k}))
-    if len(keys) == 2 and not halves and keys["ek"] not in keys["dk"]:
-        raise Contradiction("'sk' does not hold 'pk'")
+    if not halves:
+        _hold_keys_together(record)
     return steps + rejection_steps(decaps, record)
 
 
@@ -69,7 +69,14 @@ def _key_checks(encaps: str, decaps: str, record: Record) -> list[Step]:
     is_good = record.flag("testpassed")
     if "sk" not in record:
         return [key_check(encaps, {"ek": record.hex("pk")}, is_good)]
-    dk = record.hex("sk")
-    if "pk" in record and record.hex("pk") not in dk and is_good:
-        raise Contradiction("'sk' does not hold 'pk'")
-    return [key_check(decaps, {"dk": dk}, is_good)]
+    _hold_keys_together(record, is_good)
+    return [key_check(decaps, {"dk": record.hex("sk")}, is_good)]
+
+
+def _hold_keys_together(record: Record, is_good: bool = True) -> None:
+    """With no seed to make them from, this is the one check of a `pk` that no operation takes."""
+    if "pk" in record and "sk" in record:
+        ek, dk = record.hex("pk"), record.hex("sk")
+        # dk is dk_PKE || ek || H(ek) || z, and ek is 32 bytes longer than dk_PKE.
+        if is_good and dk[len(ek) - 32 : -64] != ek:
+            raise Contradiction("'sk' does not hold 'pk'")
