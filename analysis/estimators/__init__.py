@@ -1,7 +1,8 @@
 """Estimates of a lattice scheme's correctness and security. docs/estimators.md has the methods."""
 
 from kyanite.analysis.estimators.failure import estimate_failure
-from kyanite.analysis.estimators.noise import EstimatorError, Noise
+from kyanite.analysis.estimators.limits import EstimatorError
+from kyanite.analysis.estimators.noise import Noise
 from kyanite.analysis.estimators.primes import NttPrime, ntt_primes
 from kyanite.analysis.estimators.security import Attack, SecurityEstimate, estimate_security
 

@@ -1,18 +1,23 @@
 """How often decryption fails in a scheme of Lindner and Peikert's shape, as ML-KEM is."""
 
 import math
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
-from kyanite.analysis.estimators.noise import Noise, as_noise, whole
-from kyanite.analysis.estimators.tails import log_tail
+from kyanite.analysis.estimators import cumulants, residues
+from kyanite.analysis.estimators.limits import EstimatorError, as_warnings, whole
+from kyanite.analysis.estimators.noise import Noise, NoiseLike, as_noise, likeliest, modulo
+from kyanite.analysis.estimators.tails import Tail, log_tail
 from kyanite.analysis.estimators.terms import Products, Single
-
-NoiseLike = Noise | Mapping[int, float]
-_Sum = tuple[Noise, ...]
+from kyanite.asm.reporting import warn
 
 _NONE = Noise({0: 1})
 _FIRST_ORDER = -40.0  # below this logarithm, 1 - (1 - p)^n is n p to the last digit
+_MOST_TERMS = 1 << 32  # the rounding error of one term is multiplied by their number
+_NARROW_MARGIN = 128  # from here on, its last value hardly moves the exponent
+_FEW_COEFFICIENTS = 16  # of more, one is wrong wherever the noise wraps around q
+_NOTICEABLE = math.log(1 / 32)  # a share of the failures
 _products = lru_cache(maxsize=4)(Products)
 
 
@@ -35,55 +40,159 @@ def estimate_failure(
     Vectors have `k` polynomials of `n` coefficients. Both sides draw their secrets from `secret`.
     The key's `error` defaults to `secret`, and `ciphertext_error` to `error`. The key and the
     ciphertext's two parts are rounded to `dt`, `du` and `dv` bits, where these are given.
-    The message lies in so many `coefficients`, by default `n`.
+    The message lies in so many `coefficients`, by default `n`. It warns where the model fails.
     """
-    count, q = whole("n", n, 1) * whole("k", k, 1), whole("q", q, 2)
+    n, k, q = whole("n", n, 1), whole("k", k, 1), whole("q", q, 2)
     coefficients = whole("coefficients", n if coefficients is None else coefficients, 1)
-    margin = q >> whole("bits_per_coefficient", bits_per_coefficient, 1, 62) + 1
-    s = as_noise("secret", secret)
-    e = s if error is None else as_noise("error", error)
-    e1 = e if ciphertext_error is None else as_noise("ciphertext_error", ciphertext_error)
-    t_lost, u_lost, v_lost = (_NONE if d is None else Noise.rounding(q, d) for d in (dt, du, dv))
-
-    # v - s u = message + (e + t_lost) y - s (e1 + u_lost) + e2 + v_lost
-    products = [(s, (e, t_lost)), (-s, (e1, u_lost))]
-    log_wrong = _log_beyond(margin, products, count, (e1, v_lost))
-    if log_wrong < _FIRST_ORDER:
-        return min(0.0, log_wrong / math.log(2) + math.log2(coefficients))
-    if log_wrong >= 0:
-        return 0.0
-    return math.log2(-math.expm1(coefficients * math.log1p(-math.exp(log_wrong))))
-
-
-def _log_beyond(
-    margin: int, products: Sequence[tuple[Noise, _Sum]], count: int, singles: _Sum
-) -> float:
-    """ln P(|noise| > margin), where the noise is `count` of each product, and the singles."""
-    mean, variance = _mean_and_variance(singles)
-    for factor, others in products:
-        other_mean, other_variance = _mean_and_variance(others)
-        product_mean = factor.mean * other_mean
-        squares = (factor.variance + factor.mean**2) * (other_variance + other_mean**2)
-        mean, variance = mean + count * product_mean, variance + count * (squares - product_mean**2)
-    deviation = math.sqrt(max(variance, 0))
-    if abs(mean) > margin or deviation > 2 * margin:
-        return 0.0  # about every other coefficient is wrong, or more
-    upper, lower = (
-        log_tail(
-            [_products((signed(factor),), others, count) for factor, others in products],
-            [Single(signed(noise)) for noise in singles],
-            margin + 1,
-            deviation,
+    bits = whole("bits_per_coefficient", bits_per_coefficient, 1, 62)
+    if 1 << bits > q:
+        raise EstimatorError(
+            f"bits_per_coefficient is {bits}, but a residue modulo {q} holds {q.bit_length() - 1}"
         )
-        for signed in (_unchanged, Noise.__neg__)
+    s = _centred("secret", secret, q)
+    e = s if error is None else _centred("error", error, q)
+    e1 = e if ciphertext_error is None else _centred("ciphertext_error", ciphertext_error, q)
+    t_lost, u_lost, v_lost = (
+        _NONE if kept is None else Noise.rounding(q, whole(name, kept, 1, 62))
+        for name, kept in (("dt", dt), ("du", du), ("dv", dv))
     )
-    top = max(upper, lower)
-    return top if top == -math.inf else top + math.log1p(math.exp(min(upper, lower) - top))
+    # v - s u = message + (e + t_lost) y - s (e1 + u_lost) + e2 + v_lost
+    products = ((s, (e, t_lost)), (-s, (e1, u_lost)))
+    decryption = _Decryption(q, q >> bits + 1, products, n * k, (e1, v_lost), coefficients)
+
+    doubts = [*_numerical_doubts(decryption), *_boundary_doubts(decryption, bits)]
+    if n > 1:
+        doubts += _sign_doubts(decryption)
+    if {t_lost, u_lost, v_lost} != {_NONE} and -n * k * math.log(likeliest(s)) < math.log(q):
+        doubts.append("the secret varies too little for rounded values to be uniform, as assumed")
+    warn(as_warnings(doubts))
+    return decryption.failure
 
 
-def _unchanged(noise: Noise) -> Noise:
-    return noise
+def _centred(name: str, given: NoiseLike, q: int) -> Noise:
+    """A noise may be written in residues, with q - 1 for -1."""
+    noise = as_noise(name, given)
+    return min(noise, modulo(noise, q), key=lambda each: each.variance + each.mean**2)
 
 
-def _mean_and_variance(noises: _Sum) -> tuple[float, float]:
-    return sum(noise.mean for noise in noises), sum(noise.variance for noise in noises)
+@dataclass(frozen=True)
+class _Decryption:
+    """A coefficient's noise is `count` of each product and the singles. It may reach `margin`."""
+
+    q: int
+    margin: int
+    products: tuple[tuple[Noise, tuple[Noise, ...]], ...]
+    count: int
+    singles: tuple[Noise, ...]
+    coefficients: int
+
+    @cached_property
+    def shape(self) -> cumulants.Cumulants:
+        of_noise, of_sum = cumulants.of_noise, cumulants.of_sum
+        products = (
+            cumulants.of_product(of_noise(factor), of_sum(map(of_noise, others)))
+            for factor, others in self.products
+        )
+        return of_sum([of_sum(products, self.count), *map(of_noise, self.singles)])
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether about every other coefficient is wrong, or more."""
+        mean, deviation = abs(self.shape.mean), self.shape.deviation
+        if mean > self.margin + 2 * deviation:
+            return True
+        return (
+            mean > self.margin or deviation > 2 * self.margin
+        ) and not self.shape.is_heavy_tailed
+
+    @cached_property
+    def wrong(self) -> Tail:
+        """The probability that one coefficient is wrong."""
+        if self.is_hopeless:
+            return Tail(0.0)
+        both = self._beyond(self.margin)
+        if not both.sharp and residues.is_affordable(self.q, self.count):
+            exact = residues.log_beyond(
+                self.q, self.margin, self.products, self.count, self.singles
+            )
+            return min(both, exact)
+        return both
+
+    @property
+    def failure(self) -> float:
+        """log2 of the probability that any is."""
+        log = self.wrong.log
+        if log < _FIRST_ORDER:
+            return min(0.0, log / math.log(2) + math.log2(self.coefficients))
+        if math.exp(min(log, 0)) == 1:
+            return 0.0
+        return math.log2(-math.expm1(self.coefficients * math.log1p(-math.exp(log))))
+
+    def with_products_negated(self) -> "_Decryption":
+        return replace(self, products=tuple((-factor, rest) for factor, rest in self.products))
+
+    @property
+    def wraps(self) -> bool:
+        """Whether much of what passes the margin may come round to it again, modulo q."""
+        far = self.q - self.margin - 1
+        if self.is_hopeless or abs(self.shape.mean) + 3 * self.shape.deviation > far:
+            return self.coefficients < _FEW_COEFFICIENTS
+        widest = max(_extent(factor) * sum(map(_extent, rest)) for factor, rest in self.products)
+        return widest > self.margin and self._beyond(far).log > self.wrong.log + _NOTICEABLE
+
+    def _beyond(self, limit: int) -> Tail:
+        mirror = replace(self.with_products_negated(), singles=tuple(-x for x in self.singles))
+        upper = self._above(limit)
+        small, large = sorted([upper, upper if mirror == self else mirror._above(limit)])
+        if large.log == -math.inf:
+            return large
+        ratio = math.exp(small.log - large.log)
+        return Tail(large.log + math.log1p(ratio), large.sharp and (small.sharp or ratio < 1e-6))
+
+    def _above(self, limit: int) -> Tail:
+        products = [_products((factor,), rest, self.count) for factor, rest in self.products]
+        singles = [Single(noise) for noise in self.singles]
+        return log_tail(products, singles, limit + 1, self.shape.deviation)
+
+
+def _extent(noise: Noise) -> int:
+    return max(-noise.runs[0].first, noise.runs[-1].last)
+
+
+def _numerical_doubts(decryption: _Decryption) -> Iterator[str]:
+    if not decryption.wrong.sharp:
+        yield "the noise is too uneven to convolve exactly, so the failure rate is only a bound"
+    elif decryption.shape.is_heavy_tailed and decryption.failure > -math.inf:
+        yield (
+            "the noise has rare large values, so coefficients fail together, and messages less "
+            "often than the figure says"
+        )
+    elif decryption.wraps:
+        yield "the noise wraps around q, so the failure rate is only a bound"
+    if decryption.count > _MOST_TERMS:
+        yield f"n k is above {_MOST_TERMS:,}, where floating point no longer gives exact figures"
+
+
+def _boundary_doubts(decryption: _Decryption, bits: int) -> Iterator[str]:
+    """The model lets a noise of exactly the margin pass. A decoder may not."""
+    q, margin, failure = decryption.q, decryption.margin, decryption.failure
+    # A message's level lies up to half a unit from its true place, unless the levels divide q.
+    slack = q - (margin << bits + 1) - (1 << bits if q % (1 << bits) else 0)
+    if slack > 0 or margin == 0 or (margin >= _NARROW_MARGIN and failure > -math.inf):
+        return
+    worst = replace(decryption, margin=margin - 1).failure
+    if worst > 0.9 * failure + 1:
+        yield (
+            f"a noise of exactly {margin} is taken to decode rightly; if it does not, "
+            f"the failure rate is 2^{worst:.1f}"
+        )
+
+
+def _sign_doubts(decryption: _Decryption) -> Iterator[str]:
+    """Modulo x^n + 1 the last coefficient adds every product, and the first subtracts most."""
+    negated = decryption.with_products_negated()
+    if negated != decryption and negated.failure > decryption.failure + 0.1:
+        yield (
+            "the noise is lopsided, so in a ring the coefficients that subtract their products "
+            f"fail more often: the failure rate may be up to 2^{negated.failure:.1f}"
+        )

@@ -3,31 +3,16 @@
 from __future__ import annotations
 
 import math
-import operator
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
-from typing import NamedTuple, SupportsIndex
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple, SupportsFloat
 
-from kyanite.isa.errors import KyaniteError
+from kyanite.analysis.estimators.limits import LARGEST_VALUE, EstimatorError, whole
 
 _LARGEST_ETA = 500  # beyond it, the rarest value's probability is no longer a float
-_LARGEST_VALUE = 1 << 62
-
-
-class EstimatorError(KyaniteError):
-    """An estimator was given parameters that it does not cover."""
-
-
-def whole(name: str, value: SupportsIndex, least: int, most: int = _LARGEST_VALUE) -> int:
-    """`value` as an int, or an error that names it."""
-    try:
-        number = operator.index(value)
-    except TypeError:
-        raise EstimatorError(f"{name} must be a whole number, not {value!r}") from None
-    if not least <= number <= most:
-        limit = f"at least {least}" if number < least else f"at most {most}"
-        raise EstimatorError(f"{name} must be {limit}, not {number}")
-    return number
 
 
 class Run(NamedTuple):
@@ -51,8 +36,10 @@ class Noise:
     runs: tuple[Run, ...]
 
     def __init__(self, weights: Mapping[int, float]) -> None:
-        values = (whole("a value of the noise", value, -_LARGEST_VALUE) for value in weights)
-        self.runs = _normalised(Run(value, value, weights[value]) for value in values)
+        if not isinstance(weights, Mapping):
+            raise EstimatorError(f"weights must map each value to a number, not {weights!r:.60}")
+        values = (whole("a value in weights", value, -LARGEST_VALUE) for value in weights)
+        self.runs = _normalised(Run(x, x, _real("each of weights", weights[x])) for x in values)
 
     @classmethod
     def binomial(cls, eta: int) -> Noise:
@@ -69,7 +56,7 @@ class Noise:
     @classmethod
     def ternary(cls, density: float = 2 / 3) -> Noise:
         """+1 or -1 with probability `density` in all, and otherwise 0."""
-        if not 0 <= density <= 1:
+        if not 0 <= (density := _real("the density", density)) <= 1:
             raise EstimatorError(f"the density must be 0 to 1, not {density}")
         return cls({-1: density / 2, 0: 1 - density, 1: density / 2})
 
@@ -79,6 +66,8 @@ class Noise:
 
         The magnitude is the number of entries below a random number of `precision` - 1 bits.
         """
+        if not isinstance(table, Iterable):
+            raise EstimatorError(f"the table must be a list of numbers, not {table!r:.60}")
         top = (1 << whole("the precision", precision, 2, 512) - 1) - 1
         edges = [-1, *(whole("an entry of the table", entry, 0, top) for entry in table), top]
         if edges != sorted(edges):
@@ -115,13 +104,14 @@ class Noise:
         return noise
 
     def probability(self, value: int) -> float:
+        _real("the value", value)
         return sum(run.probability for run in self.runs if run.first <= value <= run.last)
 
-    @property
+    @cached_property
     def mean(self) -> float:
         return sum(run.probability * run.length * (run.first + run.last) / 2 for run in self.runs)
 
-    @property
+    @cached_property
     def variance(self) -> float:
         mean = self.mean
         return sum(
@@ -144,17 +134,64 @@ class Noise:
         return f"<Noise on {self.runs[0].first}..{self.runs[-1].last}, variance {self.variance:g}>"
 
 
-def as_noise(name: str, noise: Noise | Mapping[int, float]) -> Noise:
+NoiseLike = Noise | Mapping[int, float]
+
+
+def as_noise(name: str, noise: NoiseLike) -> Noise:
     if isinstance(noise, Noise):
         return noise
     if isinstance(noise, Mapping):
-        return Noise(noise)
-    raise EstimatorError(f"{name} must be a Noise, such as Noise.binomial(2), not {noise!r}")
+        try:
+            return Noise(noise)
+        except EstimatorError as error:
+            raise EstimatorError(f"{name}: {error}") from None
+    raise EstimatorError(f"{name} must be a Noise, such as Noise.binomial(2), not {noise!r:.60}")
+
+
+def modulo(noise: Noise, q: int) -> Noise:
+    """The same noise as a scheme modulo `q` meets it, with every value within q / 2 of zero."""
+    lowest = -((q - 1) // 2)
+    if lowest <= noise.runs[0].first and noise.runs[-1].last < lowest + q:
+        return noise
+    # Where the probability rises and falls. In floats, a rare value would vanish in the sum.
+    steps: dict[int, Fraction] = defaultdict(Fraction)
+    for run in noise.runs:
+        each, start = Fraction(run.probability), (run.first - lowest) % q
+        turns, stop = divmod(start + run.length, q)
+        for place, change in ((start, each), (stop, -each), (0, turns * each), (q, -turns * each)):
+            steps[place] += change
+    places = sorted(steps)
+    heights = accumulate(steps[place] for place in places[:-1])
+    return Noise._of_runs(
+        Run(lowest + start, lowest + stop - 1, float(height))
+        for (start, stop), height in zip(pairwise(places), heights, strict=True)
+    )
+
+
+def likeliest(noise: Noise) -> float:
+    """The probability of the most common value."""
+    return max(run.probability for run in noise.runs)
+
+
+def _real(name: str, value: object) -> float:
+    if not isinstance(value, SupportsFloat):
+        raise EstimatorError(f"{name} must be a number, not {value!r:.60}")
+    try:
+        return float(value)
+    except (OverflowError, TypeError, ValueError):  # too large, an array, or a signalling NaN
+        raise EstimatorError(f"{name} must be one number that a float can hold") from None
 
 
 def _normalised(runs: Iterable[Run]) -> tuple[Run, ...]:
     kept = sorted(run for run in runs if run.length > 0 and run.probability != 0)
     if not kept or not all(0 < run.probability < math.inf for run in kept):
         raise EstimatorError("a noise needs finite weights, none below zero and some above it")
-    total = math.fsum(run.probability * run.length for run in kept)
-    return tuple(run._replace(probability=run.probability / total) for run in kept)
+    # Dividing by a power of two changes no digit, and keeps the sum of huge weights finite.
+    exponent = math.frexp(max(run.probability for run in kept))[1]
+    weights = [math.ldexp(run.probability, -exponent) for run in kept]
+    total = math.fsum(weight * run.length for weight, run in zip(weights, kept, strict=True))
+    if min(weights) / total == 0:
+        raise EstimatorError("the weights of a noise lie too far apart for floating point")
+    return tuple(
+        run._replace(probability=weight / total) for weight, run in zip(weights, kept, strict=True)
+    )

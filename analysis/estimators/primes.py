@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from kyanite.analysis.estimators.noise import EstimatorError, whole
+from kyanite.analysis.estimators.limits import EstimatorError, whole
 from kyanite.isa.tables import COEFFICIENT_BITS
 
 
@@ -18,7 +18,7 @@ class NttPrime(NamedTuple):
 
 def ntt_primes(n: int, bits: int) -> list[NttPrime]:
     """Every prime of exactly `bits` bits with an NTT modulo x^n + 1, from the smallest."""
-    if whole("n", n, 2).bit_count() != 1:
+    if (n := whole("n", n, 2)).bit_count() != 1:
         raise EstimatorError(f"n must be a power of two, not {n}")
     end = 1 << whole("the width in bits", bits, 2, COEFFICIENT_BITS)
     is_prime = np.ones(end, bool)

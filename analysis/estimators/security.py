@@ -7,15 +7,17 @@ geometrically, though never from above q or to below 1.
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from kyanite.analysis.estimators.failure import NoiseLike
-from kyanite.analysis.estimators.noise import EstimatorError, as_noise, whole
+from kyanite.analysis.estimators.limits import EstimatorError, as_warnings, whole
+from kyanite.analysis.estimators.noise import NoiseLike
+from kyanite.analysis.estimators.spread import spread_of
 from kyanite.analysis.estimators.terms import Reals
+from kyanite.asm.reporting import warn
 
 # Bits for each dimension of a block: a sieve's time, and the short vectors that it leaves.
 _CLASSICAL = math.log2(3 / 2) / 2
@@ -34,20 +36,24 @@ class Attack:
     quantum_bits: float
 
 
+_IMPOSSIBLE = Attack(None, math.inf, math.inf)
+
+
 @dataclass(frozen=True)
 class SecurityEstimate:
-    """An estimate in the core-SVP model, which leaves out all other attacks."""
+    """The core-SVP model's two attacks, and guessing. All other attacks are left out."""
 
     primal: Attack
     dual: Attack
+    guessing: Attack = _IMPOSSIBLE
 
     @property
     def security_bits(self) -> float:
-        return min(self.primal.classical_bits, self.dual.classical_bits)
+        return min(each.classical_bits for each in (self.primal, self.dual, self.guessing))
 
     @property
     def quantum_bits(self) -> float:
-        return min(self.primal.quantum_bits, self.dual.quantum_bits)
+        return min(each.quantum_bits for each in (self.primal, self.dual, self.guessing))
 
 
 def estimate_security(
@@ -61,36 +67,63 @@ def estimate_security(
 ) -> SecurityEstimate:
     """The cost of attacking LWE in dimension `n` `k`, with up to so many `samples`.
 
-    A noise may also be given as its standard deviation, which is all that the model uses. `error`
-    defaults to `secret`, and `samples` to the (k + 1) n of a ciphertext.
+    A noise may also be given as its standard deviation. `error` defaults to `secret`, and
+    `samples` to the (k + 1) n of a ciphertext. It warns where the model fails.
     """
-    dimension = whole("n k", whole("n", n, 1) * whole("k", k, 1), 1, _LARGEST_DIMENSION)
+    n = whole("n", n, 1)
+    dimension = whole("n k", n * whole("k", k, 1), 1, _LARGEST_DIMENSION)
     samples = whole(
         "samples", dimension + n if samples is None else samples, 1, 4 * _LARGEST_DIMENSION
     )
-    log_q = math.log(whole("q", q, 2, 1 << 4096))
-    s = _deviation("secret", secret)
-    e = s if error is None else _deviation("error", error)
+    q = whole("q", q, 2, 1 << 4096)
+    hidden = spread_of("secret", secret, q)
+    added = hidden if error is None else spread_of("error", error, q)
+    log_q, s, e = math.log(q), hidden.deviation, added.deviation
 
     # Scaling makes the error as wide as the secret (Bai and Galbraith, ACISP 2014). A wider secret
     # can instead be traded for one like the error, at the price of a sample for each dimension.
-    forms = [(dimension, samples, log_q + math.log(s / e), s)]
+    forms = [(dimension, samples, log_q + math.log(s) - math.log(e), s)]
     if s > e and samples > dimension:
         forms.append((dimension, samples - dimension, log_q, e))
     if forms[0][2] <= 0:
         raise EstimatorError("the error is so wide that nothing of the secret is left modulo q")
 
     def cheapest(attack: Callable[[int, int, float, float], Attack]) -> Attack:
-        return min((attack(*form) for form in forms), key=lambda each: each.classical_bits)
+        attacks = [attack(*form) for form in forms]
+        best = min(attacks, key=lambda each: each.classical_bits)
+        return replace(best, quantum_bits=min(each.quantum_bits for each in attacks))
 
-    return SecurityEstimate(cheapest(_primal), cheapest(_dual))
+    # The errors of as many samples as there are unknowns give the secret by linear algebra.
+    targets = [hidden, added] if samples >= dimension else [hidden]
+    bits = dimension * min(each.min_entropy for each in targets)
+    estimate = SecurityEstimate(cheapest(_primal), cheapest(_dual), Attack(None, bits, bits / 2))
+    doubts = [*_lattice_doubts(estimate), *hidden.doubts("secret")]
+    if added != hidden:
+        doubts += added.doubts("error")
+    if added.yields_to_algebra(dimension, samples):
+        doubts.append(
+            "with so many samples of so narrow an error, algebraic attacks may be cheaper"
+        )
+    warn(as_warnings(doubts))
+    return estimate
 
 
-def _deviation(name: str, noise: NoiseLike | float) -> float:
-    deviation = noise if isinstance(noise, int | float) else as_noise(name, noise).variance ** 0.5
-    if not 0 < deviation < math.inf:
-        raise EstimatorError(f"the {name} needs a standard deviation above 0, not {deviation}")
-    return float(deviation)
+def _lattice_doubts(estimate: SecurityEstimate) -> Iterator[str]:
+    if estimate.guessing.classical_bits == estimate.security_bits:
+        yield (
+            "guessing is cheaper than lattice reduction, so the security is the cost of guessing; "
+            "a mixture of the two may be cheaper still"
+        )
+    elif estimate.primal.block_size is None:
+        yield (
+            "no block size finds the secret, since q is too small for this noise or the samples "
+            "too few, so the core-SVP model does not hold"
+        )
+    elif _SMALLEST_BLOCK in (estimate.primal.block_size, estimate.dual.block_size):
+        yield (
+            f"blocks of {_SMALLEST_BLOCK}, the smallest that the model covers, already break it, "
+            "so the security may be lower still"
+        )
 
 
 def _slope(blocks: Reals) -> Reals:
@@ -118,7 +151,7 @@ def _primal(dimension: int, samples: int, log_q: float, deviation: float) -> Att
     blocks = blocks[np.log(deviation * np.sqrt(blocks)) < log_q]
     first = bisect_left(blocks.tolist(), True, key=succeeds)
     if first == len(blocks):
-        return Attack(None, math.inf, math.inf)
+        return _IMPOSSIBLE
     block = int(blocks[first])
     return Attack(block, _CLASSICAL * block, _QUANTUM * block)
 
@@ -133,7 +166,7 @@ def _dual(dimension: int, samples: int, log_q: float, deviation: float) -> Attac
     used = np.minimum(np.sqrt(2 * volume / slopes), dimension + samples)
     log_length = volume / used + slopes * (used - 1) / 2
     with np.errstate(over="ignore"):
-        needed = (2 * np.pi * deviation) ** 2 * np.exp(2 * (log_length - log_q)) / math.log(2)
+        needed = (2 * np.pi * np.exp(log_length - log_q + math.log(deviation))) ** 2 / math.log(2)
     repeats = np.maximum(needed - _SIEVED_VECTORS * blocks, 0)
     classical, quantum = (rate * blocks + repeats for rate in (_CLASSICAL, _QUANTUM))
     return Attack(int(blocks[classical.argmin()]), float(classical.min()), float(quantum.min()))
