@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from markupsafe import Markup
 from numpy.typing import NDArray
 
 from kyanite.analysis.profile.listing import Listing
-from kyanite.analysis.profile.markup import Markup, element
+from kyanite.analysis.profile.markup import element
 from kyanite.isa.tables import BANKS
 from kyanite.sim.energy import Charge, Estimate
 

@@ -7,8 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from markupsafe import Markup
+
 from kyanite import programs
-from kyanite.analysis.profile.markup import Markup, element, joined
+from kyanite.analysis.profile.markup import element, joined
 from kyanite.analysis.profile.profiles import Detail
 from kyanite.analysis.profile.summary import amount, nanojoules
 from kyanite.analysis.profile.tables import Spent, Word, short_names, totals

@@ -1,28 +1,18 @@
-"""Builds HTML from elements, so that no text can reach the page unescaped."""
+"""Builds HTML from elements. MarkupSafe escapes all text that is not `Markup` already."""
 
-from __future__ import annotations
+from markupsafe import Markup
 
-import html
-
-from kyanite.analysis.profile.export import printable
-
-
-class Markup(str):
-    """Text that is HTML already."""
+from kyanite.analysis.cells import printable
 
 
 def element(name: str, /, *children: str, **attributes: object) -> Markup:
-    """`class_` is the attribute `class`. Children are escaped unless they are `Markup`."""
-    written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{_escaped(str(value))}"'
+    """`class_` is the attribute `class`."""
+    written = Markup().join(
+        Markup(' {}="{}"').format(key.rstrip("_").replace("_", "-"), printable(str(value)))
         for key, value in attributes.items()
     )
-    return Markup(f"<{name}{written}>{joined(*children)}</{name}>")
+    return Markup("<{0}{1}>{2}</{0}>").format(name, written, joined(*children))
 
 
 def joined(*parts: str) -> Markup:
-    return Markup("".join(part if isinstance(part, Markup) else _escaped(part) for part in parts))
-
-
-def _escaped(text: str) -> str:
-    return html.escape(printable(text))
+    return Markup().join(part if isinstance(part, Markup) else printable(part) for part in parts)

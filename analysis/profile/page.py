@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
+from markupsafe import Markup
+
 from kyanite.analysis.profile import summary
 from kyanite.analysis.profile.charts import chart
 from kyanite.analysis.profile.listing import Listing
-from kyanite.analysis.profile.markup import Markup, element, joined
+from kyanite.analysis.profile.markup import element, joined
 from kyanite.analysis.profile.profiles import Profile
+from kyanite.isa.arguments import checked
 
 _HEAD = Markup(
     '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -20,6 +23,7 @@ _ZOOMS = (1, 5, 25)
 _SHOWN = ("unit", "kind", "routine")  # The listing stands for the table by line.
 
 
+@checked
 def as_html(profile: Profile, against: Profile | None = None) -> str:
     """The charts and the source are those of `profile`; `against` adds tables that compare."""
     style = Markup(Path(__file__).with_name("report.css").read_text(encoding="utf-8"))
@@ -39,8 +43,8 @@ def _body(profile: Profile, against: Profile | None) -> Iterator[Markup]:
     yield element("h2", "Power and timeline" + (" of the first run" if profile.runs > 1 else ""))
     yield element("p", "Point at a bar for its figures; click it for its line.", class_="hint")
     for zoom in _ZOOMS:
-        checked = " checked" if zoom == 1 else ""
-        yield Markup(f'<input type="radio" name="zoom" id="zoom{zoom}"{checked}>')
+        chosen = " checked" if zoom == 1 else ""
+        yield Markup('<input type="radio" name="zoom" id="zoom{}"{}>').format(zoom, chosen)
         yield element("label", f"zoom {zoom}", for_=f"zoom{zoom}")
     yield chart(profile._detail.first_run, listing)
 

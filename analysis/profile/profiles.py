@@ -16,6 +16,8 @@ from kyanite.asm import Image
 from kyanite.isa.errors import KyaniteError
 from kyanite.sim.energy import Charge, EnergyModel, Estimate
 
+_MOST_RUNS = 10_000_000
+
 
 @dataclass(frozen=True)
 class Spread:
@@ -76,6 +78,8 @@ def measure(
     """Inputs that are not given are drawn afresh for each run, and `seed` repeats them."""
     if runs < 1:
         raise KyaniteError(f"a profile needs at least one run, not {runs}")
+    if runs > _MOST_RUNS:
+        raise KyaniteError(f"a profile may have at most {_MOST_RUNS:,} runs")
     model.check(image)
     words: dict[Word, Spent] = defaultdict(Spent)
     background: dict[str, float] = defaultdict(float)

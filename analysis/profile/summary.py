@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kyanite.analysis.profile.export import printable
+from kyanite.analysis.cells import printable
 from kyanite.analysis.profile.profiles import Profile
 from kyanite.analysis.profile.tables import side_by_side
 

@@ -117,8 +117,8 @@ def profile(
 
 
 def _print_report(first: Profile, second: Profile | None, in_full: Sequence[Grouping]) -> None:
+    from kyanite.analysis.cells import printable
     from kyanite.analysis.profile import summary
-    from kyanite.analysis.profile.export import printable
 
     for label, each in [("A: ", first), ("B: ", second)] if second else [("", first)]:
         print(f"{label}{printable(each.program)} ({each.conditions})")
