@@ -2,17 +2,28 @@
 
 import re
 import textwrap
+import warnings
 from collections.abc import Iterable, Sequence
+
+from kyanite.isa.arguments import checked
+from kyanite.isa.errors import KyaniteWarning
+from kyanite.isa.tables import PROGRAM_WORDS
 
 from .errors import ImageError
 from .image import HostCall, HostCallKind, Image, Port
 
 _FORMAT = 1
+_PROLOGUE_WORDS = 4  # as in host/kyanite.h
 _SERVED = (HostCallKind.REFILL, HostCallKind.FETCH, HostCallKind.DELIVER)
 _INDENT = " " * 4
 _COLUMNS = 100
 
 
+def default_symbol(image: Image) -> str:
+    return "kyanite_image_" + re.sub(r"[^A-Za-z0-9]+", "_", image.name)
+
+
+@checked
 def image_to_c(image: Image, symbol: str | None = None) -> str:
     """A C file that defines the image for the driver, as `const kyanite_image symbol`.
 
@@ -20,9 +31,17 @@ def image_to_c(image: Image, symbol: str | None = None) -> str:
     with Sapphire's host statements, which the driver does not serve.
     """
     if symbol is None:
-        symbol = "kyanite_image_" + re.sub(r"[^A-Za-z0-9]+", "_", image.name)
+        symbol = default_symbol(image)
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", symbol):
         raise ImageError(f"`{symbol}` is not a C identifier")
+    if len(image.code) > PROGRAM_WORDS - _PROLOGUE_WORDS:
+        warnings.warn(
+            f"{image.name} has more than {PROGRAM_WORDS - _PROLOGUE_WORDS:,} words, which leaves "
+            "no room for the C driver's prologue; the driver may then miss a zeroizing or a START "
+            "from elsewhere",
+            KyaniteWarning,
+            stacklevel=3,
+        )
     file = _File(symbol)
     ports = (*image.inputs, *image.outputs)
     segments = [

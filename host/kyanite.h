@@ -1,7 +1,8 @@
 /* Kyanite's driver: freestanding C99, with no heap, no libc and a bound on every wait.
  *
  * However a job ends, the driver zeroizes the core before it reports the end. It takes no locks, so
- * only one thread at a time may use a core. docs/host.md is the manual.
+ * only one thread at a time may use a core, though through any number of handles. docs/host.md is
+ * the manual.
  */
 #ifndef KYANITE_H
 #define KYANITE_H
@@ -14,6 +15,7 @@ extern "C" {
 #endif
 
 #define KYANITE_DEFAULT_MAX_CYCLES 50000000u
+#define KYANITE_PROLOGUE_WORDS_ 4u /* private */
 
 /* Only KYANITE_OK means success, and only then do the outputs hold anything of use. */
 typedef enum {
@@ -25,7 +27,7 @@ typedef enum {
     KYANITE_UNSUPPORTED,  /* the image needs a version, feature or memory that this core lacks */
     KYANITE_BAD_IMAGE,    /* the program did something that its image does not declare */
     KYANITE_TRAPPED,      /* `trap` and `pc` say why and where */
-    KYANITE_INTERRUPTED,  /* something else reset or zeroized the core */
+    KYANITE_INTERRUPTED,  /* something else used the core, or an access was denied */
     KYANITE_TIMEOUT,      /* the core does not respond, and may still hold secrets */
     KYANITE_NO_CORE,      /* there is no Kyanite at this address */
     KYANITE_MEMORY_FAULT  /* the memory test failed */
@@ -58,8 +60,13 @@ typedef struct {
     /* Private. */
     uint32_t build;
     uint32_t watchdog;
+    uint32_t first_words[KYANITE_PROLOGUE_WORDS_];
+    uint8_t resumes;
+    bool counts_resumes;
     bool clean;
     bool busy;
+    volatile bool entered;
+    volatile bool interrupt_held;
     const kyanite_image *image;
     kyanite_argument *arguments;
     size_t arguments_count;
@@ -68,7 +75,7 @@ typedef struct {
 /* Finds the core at `base` and zeroizes it. Call it again if the core has lost power. */
 kyanite_result kyanite_init(kyanite_core *core, volatile void *base);
 
-/* Ends any job, and clears every memory and register. */
+/* Ends any job, and clears every memory and register. A handler may call it at any time. */
 kyanite_result kyanite_zeroize(kyanite_core *core);
 
 /* Writes an image's code and twiddles, unless they are there from the last job. Starting a job does
@@ -85,7 +92,7 @@ kyanite_result kyanite_run(kyanite_core *core, const kyanite_image *image,
 
 /* kyanite_run in two parts, for a CPU with other work. After a start that gives KYANITE_OK, poll
  * at each interrupt or at leisure until the result is not KYANITE_BUSY. The arguments and their
- * buffers must last until then. */
+ * buffers must last until then. A poll always clears the interrupt, even with no job under way. */
 kyanite_result kyanite_start(kyanite_core *core, const kyanite_image *image,
                              kyanite_argument *arguments, size_t count);
 kyanite_result kyanite_poll(kyanite_core *core);

@@ -53,14 +53,13 @@ static bool passes(volatile void *base, const region *memory, const element *vis
     return true;
 }
 
-kyanite_result kyanite_test_memory(kyanite_core *core, kyanite_memory memory, uint32_t background,
-                                   kyanite_fault *fault) {
-    if (core->busy) return kyanite_fail(core, KYANITE_BUSY, "a job is under way");
+static kyanite_result test_memory(kyanite_core *core, kyanite_memory memory, uint32_t background,
+                                  kyanite_fault *fault) {
+    kyanite_result cleared = kyanite_make_ready(core);
+    if (cleared != KYANITE_OK) return cleared;
     if ((size_t)memory >= sizeof regions / sizeof *regions || fault == NULL) {
         return kyanite_fail(core, KYANITE_BAD_ARGUMENT, "no such memory, or no place for a fault");
     }
-    kyanite_result cleared = core->clean ? KYANITE_OK : kyanite_zeroize(core);
-    if (cleared != KYANITE_OK) return cleared;
 
     const region *tested = &regions[memory];
     uint32_t held = ~background & tested->bits;
@@ -68,6 +67,12 @@ kyanite_result kyanite_test_memory(kyanite_core *core, kyanite_memory memory, ui
     for (size_t i = 0; sound && i < sizeof march / sizeof *march; i++, held ^= tested->bits) {
         sound = passes(core->base, tested, &march[i], held, fault);
     }
-    cleared = kyanite_zeroize(core);
+    cleared = kyanite_clear(core, KYANITE_COMMAND_ZEROIZE);
     return sound ? cleared : kyanite_fail(core, KYANITE_MEMORY_FAULT, "a word read back wrongly");
+}
+
+kyanite_result kyanite_test_memory(kyanite_core *core, kyanite_memory memory, uint32_t background,
+                                   kyanite_fault *fault) {
+    if (!kyanite_enter(core)) return KYANITE_BUSY;
+    return kyanite_leave(core, test_memory(core, memory, background, fault));
 }

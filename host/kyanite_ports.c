@@ -88,7 +88,7 @@ static void move_shares(kyanite_core *core, bool outputs) {
             const kyanite_argument *argument = &core->arguments[i];
             const kyanite_port *port = argument->port;
             if (!port->shared || port->is_output != outputs) continue;
-            uint32_t start = domain * port->size;
+            uint32_t start = domain == 0 ? 0 : port->size; /* with no multiplier in the CPU */
             if (outputs) {
                 uint8_t *bytes = argument->target;
                 kyanite_read_data(core->base, port->address, bytes + start, port->size);

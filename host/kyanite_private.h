@@ -14,20 +14,59 @@ static inline void kyanite_bus_write(volatile void *base, uint32_t offset, uint3
 }
 #endif
 
+static inline uint32_t kyanite_register(const kyanite_core *core, uint32_t offset) {
+    return kyanite_bus_read(core->base, offset);
+}
+
+static inline void kyanite_command(const kyanite_core *core, uint32_t command) {
+    kyanite_bus_write(core->base, KYANITE_REG_COMMAND, command);
+}
+
 static inline kyanite_result kyanite_fail(kyanite_core *core, kyanite_result result,
                                           const char *message) {
     core->message = message;
     return result;
 }
 
+static inline kyanite_result kyanite_interrupted(kyanite_core *core) {
+    return kyanite_fail(core, KYANITE_INTERRUPTED,
+                        "something else reset, zeroized or commanded the core during the job");
+}
+
 static inline bool kyanite_within(size_t start, size_t count, size_t size) {
     return start <= size && count <= size - start;
 }
 
+/* These surround every public function, and hold the core's interrupt back meanwhile. Entering
+ * fails in a handler that has broken into another call on the same handle. */
+bool kyanite_enter(kyanite_core *core);
+kyanite_result kyanite_leave(kyanite_core *core, kyanite_result result);
+
 /* Gives one of the two commands that zeroize, and waits for it. */
 kyanite_result kyanite_clear(kyanite_core *core, uint32_t command);
 
-void kyanite_write_words(volatile void *base, uint32_t offset, const uint32_t *words, size_t count);
+/* Zeroizes unless the core is as this handle left it. Gives KYANITE_BUSY during a job. */
+kyanite_result kyanite_make_ready(kyanite_core *core);
+
+/* kyanite_load, for a function that has entered. */
+kyanite_result kyanite_install(kyanite_core *core, const kyanite_image *image);
+
+/* The words that stand before an image in program memory: none if it leaves no room for them. */
+static inline uint32_t kyanite_prologue_words(const kyanite_image *image) {
+    return image->code_count <= KYANITE_PROGRAM_WORDS - KYANITE_PROLOGUE_WORDS_
+               ? KYANITE_PROLOGUE_WORDS_
+               : 0;
+}
+
+/* Whether the stopped core's program still begins as this handle wrote it. */
+bool kyanite_holds_our_image(const kyanite_core *core);
+
+/* Whether the paused core waits at the end of this handle's prologue. */
+bool kyanite_waits_in_our_prologue(const kyanite_core *core);
+
+/* Writes code or twiddles, with the target of every jump raised by `shift`. Gives a checksum. */
+uint32_t kyanite_write_program(volatile void *base, uint32_t offset, const uint32_t *words,
+                               size_t count, uint32_t shift);
 
 /* Data memory, at any alignment. Writing from NULL writes zeros. */
 void kyanite_write_data(volatile void *base, uint32_t address, const uint8_t *bytes, size_t count);

@@ -35,9 +35,28 @@ static void read_words(volatile void *base, uint32_t offset, any_word *words, si
     for (uint32_t i = 0; i < count; i++) READ(i);
 }
 
-void kyanite_write_words(volatile void *base, uint32_t offset, const uint32_t *words,
-                         size_t count) {
-    write_words(base, offset, words, count);
+/* `branch` and `call`, opcodes 4 and 5, are the only words that hold a place in the program. */
+#define IS_JUMP(word) ((word) >> 25 == 2)
+#define TARGET_BITS (KYANITE_PROGRAM_WORDS - 1)
+
+static inline uint32_t moved(uint32_t word, uint32_t shift) {
+    return IS_JUMP(word) ? (word & ~TARGET_BITS) | ((word + shift) & TARGET_BITS) : word;
+}
+
+/* The checksum is Fletcher's, which costs two additions a word. */
+uint32_t kyanite_write_program(volatile void *base, uint32_t offset, const uint32_t *words,
+                               size_t count, uint32_t shift) {
+    uint32_t word, sum = 0, sum_of_sums = 0;
+#define LOAD(i)                                         \
+    (word = words[i], sum += word, sum_of_sums += sum, \
+     kyanite_bus_write(base, offset + 4 * (i), moved(word, shift)))
+    for (; count >= UNROLLED_WORDS; count -= UNROLLED_WORDS) {
+        UNROLLED(LOAD);
+        offset += 4 * UNROLLED_WORDS;
+        words += UNROLLED_WORDS;
+    }
+    for (uint32_t i = 0; i < count; i++) LOAD(i);
+    return sum_of_sums ^ (sum << 16 | sum >> 16);
 }
 
 void kyanite_write_data(volatile void *base, uint32_t address, const uint8_t *bytes, size_t count) {

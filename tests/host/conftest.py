@@ -7,16 +7,20 @@ import pytest
 import kyanite
 from host.soc import system
 from kyanite.asm import HostCall, HostCallKind, Segment
+from kyanite.isa.errors import KyaniteWarning
 from kyanite.sim.rtl import RtlCore
 from tests.host import jobs
 from tests.host.driver import Driver, Library, RtlBus
 from tests.sim.helpers import op
 
+KEM_OPERATIONS = ("keygen", "encaps", "decaps", "decaps-seed", "check")
+DSA_OPERATIONS = ("keygen", "sign", "verify", "sign-seed", "check")
 BUILT_IN = [
-    *(f"ml-kem-{n}/{each}" for n in (512, 768, 1024) for each in ("keygen", "encaps", "decaps")),
-    *(f"ml-dsa-{n}/{each}" for n in (44, 65, 87) for each in ("keygen", "sign", "verify")),
+    *(f"ml-kem-{n}/{each}" for n in (512, 768, 1024) for each in KEM_OPERATIONS),
+    *(f"ml-dsa-{n}/{each}" for n in (44, 65, 87) for each in DSA_OPERATIONS),
     *(f"{name}/hash" for name in ("sha3-256", "sha3-512", "shake128", "shake256")),
 ]
+BY_SYMBOL = ("shake128_hash", "ml_kem_512_keygen", "ml_dsa_44_verify")
 
 # Every kind of port, at addresses and of sizes that are no multiple of a word.
 PORTS = """
@@ -43,8 +47,15 @@ def small_images():
     def calling(image, **operands):
         return dataclasses.replace(image, code=(*op("host_call", **operands), *op("end")))
 
+    def padded(words):
+        return dataclasses.replace(check, code=check.code + (0,) * (words - len(check.code)))
+
     return {
         "check": check,
+        "chained": jobs.chained_image(),
+        "longest_sealed": padded(2044),
+        "unsealed": padded(2045),
+        "full": padded(2048),
         "ports": ports,
         "spins": kyanite.assemble_text("spin:\ngoto spin"),
         "traps": dataclasses.replace(check, code=(*op("sponge_init", function=0), *op("return"))),
@@ -66,9 +77,9 @@ def small_images():
 def library(tmp_path_factory):
     folder, images = tmp_path_factory.mktemp("driver"), small_images()
     source = system.write_images(BUILT_IN, folder)
-    with source.open("a") as file:
+    with source.open("a") as file, pytest.warns(KyaniteWarning, match="prologue"):
         file.writelines(kyanite.image_to_c(image, symbol) for symbol, image in images.items())
-    return Library(folder, source, [*images, "kyanite_image_shake128_hash"])
+    return Library(folder, source, [*images, *(f"kyanite_image_{name}" for name in BY_SYMBOL)])
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from kyanite.isa import registers as regs
 
 # `bus` joins the driver to Python. The plain functions lose `static`, so that they can be called.
 _GLUE = """
-#include "kyanite_schemes.h"
+#include "kyanite_keys.h"
 struct bus { uint32_t (*read)(uint32_t); void (*write)(uint32_t, uint32_t); };
 uint32_t kyanite_bus_read(volatile void *base, uint32_t offset) {
     return ((volatile struct bus *)base)->read(offset);

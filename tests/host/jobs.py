@@ -1,6 +1,7 @@
 """Small programs and bus idioms that the host's tests share."""
 
 import functools
+import hashlib
 
 import numpy as np
 
@@ -38,6 +39,44 @@ absorb_value (value = x0, count = 2)
 squeeze (address = digest)
 return
 """
+
+# Makes every kind of host call, and writes over its input, so that a call that is skipped or a
+# second start changes the outputs. The first word is the target of a jump.
+_CHAINED = """
+input  seed[8] at 0
+input  message[8] stream
+input  far[8] external
+output echo stream
+output digest[8] at 0
+buffer window[8]
+again:
+sponge_init (function = SHAKE128)
+absorb (address = seed)
+x0 = length (message)
+absorb (address = message, count = x0)
+squeeze (address = digest)
+if (x0 == size(message)) {
+    refill (message)
+    goto again
+}
+fetch (far, address = window)
+sponge_init (function = SHAKE128)
+absorb (address = digest)
+absorb (address = window)
+squeeze (address = digest)
+deliver (echo, address = digest)
+"""
+
+
+@functools.cache
+def chained_image():
+    return asm.assemble_text(_CHAINED)
+
+
+def chained_digest(seed, message, far):
+    for start in range(0, len(message) + 1, 8):
+        seed = hashlib.shake_128(seed + message[start : start + 8]).digest(8)
+    return hashlib.shake_128(seed + far).digest(8)
 
 
 @functools.cache

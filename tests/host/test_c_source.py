@@ -45,3 +45,11 @@ def test_any_text_survives(tmp_path):
     (tmp_path / "a.c").write_text(kyanite.image_to_c(image))
     system.clang("-shared", "-fPIC", tmp_path / "a.c", "-o", tmp_path / "a.so")
     assert message.encode() + b"\0" in (tmp_path / "a.so").read_bytes()
+
+
+def test_an_image_with_no_room_for_the_prologue_gets_a_warning(recwarn):
+    image = kyanite.assemble_text("end")
+    kyanite.image_to_c(dataclasses.replace(image, code=image.code * 2044))
+    assert not recwarn
+    with pytest.warns(UserWarning, match="more than 2,044 words"):
+        kyanite.image_to_c(dataclasses.replace(image, code=image.code * 2045))

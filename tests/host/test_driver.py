@@ -3,8 +3,9 @@
 import pytest
 
 from host.soc import system
+from kyanite import sim
 from kyanite.isa import registers as regs
-from kyanite.isa.tables import Command, RunState, Trap
+from kyanite.isa.tables import INSTRUCTIONS, Command, RunState, Trap
 from kyanite.sim import Memory
 from tests.host import jobs
 from tests.host.driver import Driver, RtlBus
@@ -132,6 +133,27 @@ def test_a_stream_output_stops_at_the_end_of_its_buffer(driver, core):
     image, arguments, count = driver.job(shake, message=b"", digest=room)
     assert driver.run(image, arguments, count) == "OK"
     assert arguments[1].moved == 32
+
+
+@pytest.mark.parametrize("symbol", ["check", "longest_sealed", "unsealed", "full"])
+def test_a_job_takes_the_simulators_cycles_with_a_prologue_or_without(driver, symbol):
+    expected = sim.run(jobs.check_image(), {"seed": SEED}).cycles
+    for _ in range(2):
+        assert (check_job(driver, symbol), driver.core.cycles) == ("OK", expected)
+    driver.core.max_cycles = expected
+    assert check_job(driver, symbol) == "OK"
+    driver.core.max_cycles = expected - 1
+    assert (check_job(driver, symbol), driver.core.trap) == ("TRAPPED", Trap.WATCHDOG)
+
+
+def test_the_driver_moves_every_instruction_that_names_a_place():
+    places = {
+        (instruction.opcode, operand.lsb, operand.width)
+        for instruction in INSTRUCTIONS.values()
+        for operand in instruction.operands
+        if operand.kind == "label"
+    }
+    assert places == {(4, 0, 11), (5, 0, 11)}, "kyanite_transfer.c knows only these"
 
 
 def test_a_trap_is_reported_with_its_cause_and_place(driver, core):

@@ -34,6 +34,9 @@ def test_ml_kem(driver, core, n):
     assert call(driver, f"{name}_keygen", (len(ek), len(dk)), D, Z) == ("OK", ek, dk)
     assert call(driver, f"{name}_encaps", (len(c), 32), ek, M) == ("OK", c, k)
     assert call(driver, f"{name}_decaps", (32,), c, dk) == ("OK", k)
+    assert call(driver, f"{name}_decaps_seed", (32,), c, D + Z) == ("OK", k)
+    assert call(driver, f"{name}_check", (len(ek),), dk) == ("OK", ek)
+    assert call(driver, f"{name}_check", (len(ek),), bytes(384) + dk[384:])[0] == "NO"
     assert_holds_no_data(core)
 
 
@@ -57,6 +60,9 @@ def test_ml_dsa(driver, core, n, length, context):
     signed = (message, len(message), context, len(context))
     assert call(driver, f"{name}_keygen", (len(pk), len(sk)), D) == ("OK", pk, sk)
     assert call(driver, f"{name}_sign", (len(signature),), *signed, sk, M) == ("OK", signature)
+    assert call(driver, f"{name}_sign_seed", (len(signature),), *signed, D, M) == ("OK", signature)
+    assert call(driver, f"{name}_check", (len(pk),), sk) == ("OK", pk)
+    assert call(driver, f"{name}_check", (len(pk),), sk[:64] + bytes(64) + sk[128:])[0] == "NO"
     assert_holds_no_data(core)
     verify = getattr(driver, f"{name}_verify")
     assert verify(signature, len(signature), *signed, pk) == "OK"
