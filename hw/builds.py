@@ -13,6 +13,13 @@ BUILDS = (*((lanes, False) for lanes in LANE_COUNTS), (DEFAULT_LANES, True))
 TOPS = {"kyanite": "WishboneTop.bsv", "kyanite_axi": "AxiTop.bsv"}
 RAM_MODEL = HERE / "sram_macros/kyanite_ram.v"
 CELL_MODELS = (RAM_MODEL, HERE / "sram_macros/kyanite_clock_gate.v")
+TECHNOLOGY_CELLS = {
+    "simulation": CELL_MODELS,
+    "sky130": tuple(sorted(HERE.glob("sram_macros/sky130/*.v"))),
+    "xilinx": (RAM_MODEL, HERE / "sram_macros/xilinx/kyanite_clock_gate.v"),
+    "ecp5": (RAM_MODEL, HERE / "sram_macros/ecp5/kyanite_clock_gate.v"),
+}
+"""The RAM and the clock gate of each. FPGA tools infer block RAM from the model."""
 SYNTHESIS = HERE / "synthesis.json"
 DEFINES = ("BSV_NO_INITIAL_BLOCKS",)
 
@@ -27,6 +34,15 @@ def verilog_files(
 ) -> list[Path]:
     """What bsc wrote for one build; `CELL_MODELS` complete the design."""
     return sorted((folder / build_name(lanes, masked)).glob("*.v"))
+
+
+def lint_waivers(masked: bool) -> tuple[str, ...]:
+    """Verilator's warnings that the generated Verilog cannot avoid.
+
+    bsc passes whole structs between modules, and each module reads the fields that it needs. The
+    masked build has several instances of a module, and not each has all its methods called.
+    """
+    return ("UNUSEDSIGNAL", "PINCONNECTEMPTY") if masked else ("UNUSEDSIGNAL",)
 
 
 def digest(files: Iterable[Path]) -> str:

@@ -3,19 +3,14 @@
 import subprocess
 import sys
 
-from kyanite.hw.builds import BUILDS, CELL_MODELS, DEFINES, TOPS, verilog_files
+from kyanite.hw.builds import BUILDS, CELL_MODELS, DEFINES, TOPS, lint_waivers, verilog_files
 from kyanite.sim.tools import find_tool, tool_environment
-
-# bsc passes whole structs between modules, and each module reads the fields that it needs.
-_WAIVED = ("UNUSEDSIGNAL",)
-# The masked build has several instances of a module, and not each has all its methods called.
-_WAIVED_WHEN_MASKED = (*_WAIVED, "PINCONNECTEMPTY")
 
 
 def lint(lanes: int, masked: bool, top: str) -> bool:
     """Whether one build is free of warnings; Verilator prints those that it finds."""
     command = [str(find_tool("verilator")), "--lint-only", "-Wall", "--quiet", "--top-module", top]
-    command += [f"-Wno-{name}" for name in (_WAIVED_WHEN_MASKED if masked else _WAIVED)]
+    command += [f"-Wno-{name}" for name in lint_waivers(masked)]
     command += [f"-D{name}" for name in DEFINES]
     command += [str(path) for path in (*verilog_files(lanes, masked=masked), *CELL_MODELS)]
     return subprocess.run(command, env=tool_environment("verilator"), check=False).returncode == 0

@@ -5,9 +5,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from host.soc import oracles, system
 from kyanite import KyaniteError
 from kyanite.hw.builds import DEFAULT_LANES, LANE_COUNTS
+
+from . import oracles, system
 
 
 def main() -> int:

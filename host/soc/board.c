@@ -26,3 +26,9 @@ void print_number(uint32_t number, size_t width) {
 void print_hex(uint32_t number, unsigned digits) {
     while (digits-- > 0) CONSOLE = (uint8_t)"0123456789abcdef"[number >> 4 * digits & 0xf];
 }
+
+void print_bytes(const char *name, const uint8_t *bytes, size_t size) {
+    print(name, NAME_COLUMNS);
+    for (size_t i = 0; i < size; i++) print_hex(bytes[i], 2);
+    print("\n", 0);
+}

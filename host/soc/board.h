@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define BOARD_KYANITE ((volatile void *)0x10000000u)
+#define NAME_COLUMNS 26
 
 void board_finish(int status);
 uint32_t board_cycles(void);
@@ -14,5 +15,8 @@ uint32_t board_cycles(void);
 void print(const char *text, size_t width);
 void print_number(uint32_t number, size_t width);
 void print_hex(uint32_t number, unsigned digits);
+
+/* One line: the name, and the bytes in hexadecimal. */
+void print_bytes(const char *name, const uint8_t *bytes, size_t size);
 
 #endif

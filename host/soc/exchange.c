@@ -5,7 +5,6 @@
 #define MESSAGE_BYTES (20 * 1024)
 #define SHORT_MESSAGE_BYTES 32
 #define DIGEST_BYTES 32
-#define NAME_COLUMNS 26
 #define NUMBER_COLUMNS 12
 
 /* The driver moves aligned buffers several times faster. */
@@ -45,16 +44,10 @@ static void require(kyanite_result result, kyanite_result expected) {
         print("\n", 0);                                    \
     } while (0)
 
-static void show(const char *name, const uint8_t *bytes, size_t size) {
-    print(name, NAME_COLUMNS);
-    for (size_t i = 0; i < size; i++) print_hex(bytes[i], 2);
-    print("\n", 0);
-}
-
 static void show_digest(const char *name, const uint8_t *bytes, size_t size) {
     uint8_t digest[DIGEST_BYTES];
     require(kyanite_sha3_256(&core, digest, bytes, size), KYANITE_OK);
-    show(name, digest, sizeof digest);
+    print_bytes(name, digest, sizeof digest);
 }
 
 static void exchange_a_key(void) {
@@ -68,8 +61,8 @@ static void exchange_a_key(void) {
     show_digest("SHA3-256 of ek", ek, sizeof ek);
     show_digest("SHA3-256 of dk", dk, sizeof dk);
     show_digest("SHA3-256 of c", c, sizeof c);
-    show("sender's key", sent, sizeof sent);
-    show("receiver's key", received, sizeof received);
+    print_bytes("sender's key", sent, sizeof sent);
+    print_bytes("receiver's key", received, sizeof received);
 }
 
 static uint8_t pk[KYANITE_ML_DSA_65_PK_BYTES] ALIGNED, sk[KYANITE_ML_DSA_65_SK_BYTES] ALIGNED;

@@ -1,10 +1,13 @@
-"""What exchange.c must print, according to kyber-py, dilithium-py and hashlib."""
+"""What the firmware must print, according to kyber-py, dilithium-py and hashlib."""
 
 import hashlib
 import io
+from collections.abc import Iterable
 
 from dilithium_py.ml_dsa import ML_DSA_65
 from kyber_py.ml_kem import ML_KEM_768
+
+KEYS = ("sender's key", "receiver's key")
 
 _SEED_BYTES = 32
 _MESSAGE_BYTES = 20 * 1024
@@ -21,11 +24,11 @@ def expected_values() -> dict[str, bytes]:
     signature = ML_DSA_65._sign_internal(sk, no_context + given.read(), rnd)
     hashed = {"ek": ek, "dk": dk, "c": c, "pk": pk, "sk": sk, "the signature": signature}
     digests = {f"SHA3-256 of {name}": hashlib.sha3_256(hashed[name]).digest() for name in hashed}
-    return digests | {"sender's key": key, "receiver's key": key}
+    return digests | dict.fromkeys(KEYS, key)
 
 
-def disagreements(printed: str) -> list[str]:
-    """The names of the values that the firmware left out or got wrong."""
+def disagreements(printed: str, names: Iterable[str] = ()) -> list[str]:
+    """Those of `names`, by default all, whose values the firmware left out or got wrong."""
     lines = {" ".join(line.split()) for line in printed.splitlines()}
     expected = expected_values()
-    return [name for name in expected if f"{name} {expected[name].hex()}" not in lines]
+    return [name for name in names or expected if f"{name} {expected[name].hex()}" not in lines]

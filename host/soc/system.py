@@ -8,15 +8,12 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import pythondata_cpu_picorv32
-
 import kyanite
+from kyanite.host import DRIVER, DRIVER_SOURCES
 from kyanite.hw.builds import CELL_MODELS, DEFAULT_LANES, DEFINES, digest, verilog_files
 from kyanite.sim.tools import cache_folder, find_tool, tool_environment
 
 HERE = Path(__file__).parent
-DRIVER = HERE.parent
-DRIVER_SOURCES = sorted(DRIVER.glob("*.c"))
 
 #: Each firmware, and the programs whose images it links.
 FIRMWARE = {
@@ -43,7 +40,7 @@ _VERILATOR_FLAGS = (
 
 def clang(*arguments: str | Path) -> None:
     """Compile and link strict C99 against the driver's headers, with no library at all."""
-    _run("clang", *_C_FLAGS, *arguments)
+    build_with("clang", *_C_FLAGS, *arguments)
 
 
 def write_images(programs: Iterable[str], folder: Path) -> Path:
@@ -54,20 +51,28 @@ def write_images(programs: Iterable[str], folder: Path) -> Path:
     return source
 
 
+def link_firmware(arguments: Iterable[str | Path], binary: Path) -> list[int]:
+    """Compile some sources with the board's, and give the words of the RAM."""
+    layout = ("-T", HERE / "link.ld", "-Wl,--gc-sections,--oformat=binary", "-ffunction-sections")
+    board = (f"-I{HERE}", HERE / "start.S", HERE / "board.c")
+    clang(*RISC_V, "-O2", *layout, *board, *arguments, "-o", binary)
+    content = binary.read_bytes()
+    return [int.from_bytes(content[at : at + 4], "little") for at in range(0, len(content), 4)]
+
+
 def build_firmware(main: Path, programs: Iterable[str], folder: Path) -> Path:
     """Link `main` with the driver and the images, to a file for `$readmemh`."""
-    binary, words = folder / f"{main.stem}.bin", folder / f"{main.stem}.hex"
-    sources = [HERE / "start.S", HERE / "board.c", main, write_images(programs, folder)]
-    layout = ("-T", HERE / "link.ld", "-Wl,--gc-sections,--oformat=binary", "-ffunction-sections")
-    clang(*RISC_V, "-O2", f"-I{HERE}", *layout, *sources, *DRIVER_SOURCES, "-o", binary)
-    content = binary.read_bytes()
-    rows = (int.from_bytes(content[at : at + 4], "little") for at in range(0, len(content), 4))
+    words = folder / f"{main.stem}.hex"
+    sources = [main, write_images(programs, folder), *DRIVER_SOURCES]
+    rows = link_firmware(sources, words.with_suffix(".bin"))
     words.write_text("".join(f"{row:08x}\n" for row in rows), encoding="utf-8")
     return words
 
 
 def simulator(lanes: int) -> Path:
     """The system's executable, built once for each set of sources."""
+    import pythondata_cpu_picorv32  # The LiteX system does without it.
+
     cpu = Path(pythondata_cpu_picorv32.data_location, "picorv32.v")
     ours = (HERE / name for name in ("soc.vlt", "soc.v", "main.cpp"))
     sources = [*ours, *verilog_files(lanes), *CELL_MODELS, cpu]
@@ -79,7 +84,7 @@ def simulator(lanes: int) -> Path:
         if not executable.exists():
             # Verilator runs make, which cannot bear a checkout with spaces in its path.
             copies = [shutil.copy(source, folder) for source in sources]
-            _run("verilator", *_VERILATOR_FLAGS, "--Mdir", folder, *copies)
+            build_with("verilator", *_VERILATOR_FLAGS, "--Mdir", folder, *copies)
             staged = shutil.copy(Path(folder, "Vsoc"), executable.with_suffix(".new"))
             Path(staged).replace(executable)
     return executable
@@ -93,7 +98,8 @@ def simulate(
     return subprocess.run(command, cwd=firmware.parent, capture_output=True, text=True, check=False)
 
 
-def _run(tool: str, *arguments: str | Path) -> None:
+def build_with(tool: str, *arguments: str | Path) -> None:
+    """Run a compiler, apart from any `make` that started us."""
     environment = tool_environment(tool) | {"MAKEFLAGS": ""}
     command = [find_tool(tool), *arguments]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)

@@ -1,30 +1,22 @@
 """The wheel holds what the checkout runs on, and the checkout's root does not hide the packages."""
 
-import shutil
 import subprocess
 import sys
-import tomllib
 import zipfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-NOT_SHIPPED = shutil.ignore_patterns("__pycache__", "*.bsv", "*.bo", "*.ba", "*.md", ".*")
+from tests.wheels import ROOT, build_wheel, package_folders
 
 
 def test_wheel_holds_every_file_of_the_mapped_folders(tmp_path):
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    expected = set()
-    for package, folder in project["tool"]["setuptools"]["package-dir"].items():
-        copy = shutil.copytree(ROOT / folder, tmp_path / folder, ignore=NOT_SHIPPED)
-        files = (path.relative_to(copy) for path in copy.rglob("*") if path.is_file())
-        expected |= {Path(*package.split("."), file).as_posix() for file in files}
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, tmp_path)
-
-    build = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
-    subprocess.run([sys.executable, "-c", build], cwd=tmp_path, check=True, capture_output=True)
-
-    with zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))) as wheel:
+    built = build_wheel(tmp_path)
+    expected = {
+        Path(*package.split("."), path.relative_to(tmp_path / folder)).as_posix()
+        for package, folder in package_folders().items()
+        for path in (tmp_path / folder).rglob("*")
+        if path.is_file()
+    }
+    with zipfile.ZipFile(built) as wheel:
         assert {name for name in wheel.namelist() if name.startswith("kyanite/")} == expected
     assert "kyanite/hw/sram_macros/kyanite_ram.v" in expected
 
