@@ -4,11 +4,14 @@ import functools
 import multiprocessing
 import os
 import signal
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import TypeVar
 
+from kyanite.asm import Diagnostic
+from kyanite.asm.reporting import collecting_warnings, warn
 from kyanite.isa.errors import KyaniteError
 
 _Item = TypeVar("_Item")
@@ -16,6 +19,7 @@ _Answer = TypeVar("_Answer")
 
 # Workers take a moment to start, so short jobs are finished without them. By then the RTL is built.
 _ALONE_SECONDS = 1.0
+_MOST_WORKERS_A_CORE = 4  # more gain nothing, and each needs its own memory
 
 
 def core_count() -> int:
@@ -25,10 +29,20 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
+def useful_jobs(jobs: int) -> int:
+    return min(jobs, _MOST_WORKERS_A_CORE * core_count())
+
+
+def worker_pool(jobs: int) -> ProcessPoolExecutor:
+    # Forked workers would share this process's running RTL simulation.
+    context = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(useful_jobs(jobs), context, initializer=_follow_parent)
+
+
 def spread(
     function: Callable[[_Item], _Answer], items: Sequence[_Item], jobs: int
 ) -> Iterator[_Answer]:
-    """`function` of each item, in order, from up to `jobs` processes."""
+    """`function` of each item, in order, from up to `jobs` processes. Their warnings come here."""
     deadline = time.monotonic() + _ALONE_SECONDS
     for done, item in enumerate(items):
         workers = min(jobs, len(items) - done)
@@ -41,21 +55,31 @@ def spread(
 def _in_workers(
     function: Callable[[_Item], _Answer], items: Sequence[_Item], workers: int
 ) -> Iterator[_Answer]:
-    # Forked workers would share this process's running RTL simulation.
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(workers, context, initializer=_leave_interrupts_to_parent)
+    pool = worker_pool(workers)
     try:
-        yield from pool.map(functools.partial(_with_plain_errors, function), items)
+        for answer, warnings in pool.map(functools.partial(_with_warnings, function), items):
+            warn(warnings)
+            yield answer
+    except BrokenExecutor:
+        raise KyaniteError("a worker process died, perhaps for lack of memory") from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _leave_interrupts_to_parent() -> None:
+def _with_warnings(
+    function: Callable[[_Item], _Answer], item: _Item
+) -> tuple[_Answer, list[Diagnostic]]:
+    with collecting_warnings() as warnings:
+        return function(item), warnings
+
+
+def _follow_parent() -> None:
+    """A worker leaves interrupts to its parent, and does not outlive it."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _with_plain_errors(function: Callable[[_Item], _Answer], item: _Item) -> _Answer:
-    try:
-        return function(item)
-    except KyaniteError as error:  # its subclasses need not survive pickling
-        raise KyaniteError(str(error)) from None
+    threading.Thread(target=end_with_parent, daemon=True).start()

@@ -1,25 +1,29 @@
 """Runs a sweep: takes what is stored, measures the rest, and judges the rows."""
 
-import hashlib
-import re
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from os import PathLike
 from pathlib import Path
 
-from kyanite.analysis.explore import fingerprints, workers
+from kyanite import asm
+from kyanite.analysis.explore import fingerprints, measuring, workers
 from kyanite.analysis.explore.columns import Row, SweepError
+from kyanite.analysis.explore.entries import Entry, add_warnings
 from kyanite.analysis.explore.measuring import Setup
-from kyanite.analysis.explore.selection import judge
-from kyanite.analysis.explore.store import open_store
+from kyanite.analysis.explore.selection import Criteria, judge
+from kyanite.analysis.explore.store import Store
 from kyanite.analysis.explore.sweep import Plan, Point, Sweep
 from kyanite.analysis.explore.sweep_file import read_sweep
-from kyanite.asm.errors import suggest
+from kyanite.asm.reporting import warn
+from kyanite.asm.text import read_text
+from kyanite.isa.arguments import checked
 
 _POINTS_WORTH_A_PROCESS = 3
+_POINTS_TRIED = 16  # before a constant that none of them has is called misspelt
+_MOST_WARNINGS = 20  # given one by one; each row lists its own
 
 
+@checked
 def explore(
     sweep: Sweep | str | PathLike[str],
     *,
@@ -35,60 +39,95 @@ def explore(
     address. They are kept as they come in the file `results`, by default in the cache, and are
     taken from there the next time unless `fresh` is set.
     """
-    if isinstance(sweep, str | PathLike):
-        sweep = read_sweep(sweep)
     if not isinstance(sweep, Sweep):
-        raise SweepError(f"explore takes a Sweep or the name of a file, not {sweep!r:.60}")
+        sweep = read_sweep(sweep)
     plan = Plan(sweep)
     setup = _setup(sweep, plan)
     points = list(plan.points())
     report = on_progress or (lambda _done, _total: None)
-    with open_store(None if results is None else Path(results)) as store:
-        found: dict[int, list[Row]] = {}
-        for number, point in enumerate(points):
-            if not fresh and (stored := store.get(_key(setup, point))):
-                found[number] = _labelled(number, stored)
+    settings, snapshot = setup.settings(), fingerprints.Snapshot()
+    lookups = [fingerprints.of_values(settings, point) for point in points]
+    found: dict[int, Entry] = {}
+    with closing(Store(None if results is None else Path(results))) as store:
+        for number, lookup in enumerate([] if fresh else lookups):
+            for entry in store.get(lookup):
+                if entry.folder in (None, str(setup.folder)) and snapshot.matches(entry.files):
+                    found[number] = entry._replace(files=())
+        if setup.program and not found:
+            _check_names(setup, points)
         report(len(found), len(points))
         pending = [(number, point) for number, point in enumerate(points) if number not in found]
         with closing(_measure(setup, pending, jobs, scheduler)) as measured:
-            for number, new in measured:
-                store.put(_key(setup, points[number]), new)
-                found[number] = _labelled(number, new)
+            for number, entry in measured:
+                snapshot.confirm(entry.files, entry.saved)
+                store.put(lookups[number], entry, settings)
+                found[number] = entry._replace(files=())
                 report(len(found), len(points))
-    rows = [row for number in sorted(found) for row in found[number]]
-    judge(rows, plan.constraints, plan.objectives)
+    entries = [found[number] for number in range(len(points))]
+    give_warnings(entries)
+    return judged_rows(entries, plan.criteria)
+
+
+def judged_rows(entries: Sequence[Entry], criteria: Criteria) -> list[Row]:
+    """The rows of the points, numbered in this order."""
+    numbered = [(entry, entry.numbered(number)) for number, entry in enumerate(entries, 1)]
+    rows = [row for _, own in numbered for row in own]
+    judge(rows, *criteria)
+    for entry, own in numbered:
+        for row in own:
+            add_warnings(row, entry.warnings)
     return rows
 
 
+def give_warnings(entries: Sequence[Entry]) -> None:
+    """Each once, wherever and whenever its point was measured."""
+    warnings = list(dict.fromkeys(each for entry in entries for each in entry.warnings))
+    if more := len(warnings[_MOST_WARNINGS:]):
+        rest = f"{more:,} more warnings are in the column `warnings`"
+        warnings[_MOST_WARNINGS:] = [asm.Diagnostic(rest, name="more_warnings")]
+    warn(warnings)
+
+
 def _setup(sweep: Sweep, plan: Plan) -> Setup:
-    program = None if sweep.program is None else Path(sweep.program).absolute()
-    include_paths = tuple(Path(each).absolute() for each in sweep.include_paths)
-    if program:
-        _check_names(plan, fingerprints.source_texts(program, include_paths))
+    if sweep.program is not None:
+        read_text(sweep.program)  # That it cannot be read is no one point's fault.
     return Setup(
-        program=program,
-        sources=fingerprints.of_sources(program, include_paths) if program else "",
-        include_paths=include_paths,
-        cdt=None if sweep.cdt is None else tuple(sweep.cdt),
+        program=None if sweep.program is None else Path(sweep.program).absolute(),
+        folder=None if sweep.program is None else Path.cwd(),
+        include_paths=tuple(Path(each).absolute() for each in sweep.include_paths),
+        cdt=None if sweep.cdt is None else tuple(map(int, sweep.cdt)),
         inputs=tuple(
-            (name, bytes(value) if isinstance(value, bytearray | memoryview) else value)
+            (
+                name,
+                bytes(value) if isinstance(value, bytes | bytearray | memoryview) else int(value),
+            )
             for name, value in sorted(sweep.inputs.items())
         ),
-        operations=plan.operations,
+        operations=plan.shape.operations,
         lanes=plan.lanes,
         backend=sweep.backend,
-        runs=sweep.runs,
-        seed=sweep.seed,
-        max_cycles=sweep.max_cycles,
+        runs=int(sweep.runs),
+        seed=int(sweep.seed),
+        max_cycles=None if sweep.max_cycles is None else int(sweep.max_cycles),
     )
 
 
-def _check_names(plan: Plan, texts: list[str]) -> None:
+def _check_names(setup: Setup, points: Sequence[Point]) -> None:
     """A misspelt constant would spoil every point alike."""
-    words = set(re.findall(r"[^\W\d]\w*", "\n".join(texts)))
-    for name in [*plan.names, *(each.upper() for each in plan.operations if plan.is_kem)]:
-        if name not in words:
-            raise SweepError(f"the program has no `{name}`; {suggest(name, words, 'check -D')}")
+    unknown = []
+    for point in [*points[:: -(-len(points) // _POINTS_TRIED)], points[-1]]:
+        try:
+            measuring.images_of(setup, point)
+        except asm.AssemblyError as error:
+            unknown += filter(_is_unknown_name, error.diagnostics)
+        else:
+            return
+    if unknown:
+        raise SweepError(f"{unknown[0].message}; {unknown[0].fix or 'check -D'}")
+
+
+def _is_unknown_name(mistake: asm.Diagnostic) -> bool:
+    return mistake.origin is None and mistake.message.startswith("-D ")
 
 
 def _measure(
@@ -100,12 +139,3 @@ def _measure(
     if processes > 1:
         return workers.measure_in_processes(setup, points, processes)
     return workers.measure_here(setup, points)
-
-
-def _key(setup: Setup, point: Point) -> str:
-    return hashlib.sha256(repr((fingerprints.of_kyanite(), setup, point)).encode()).hexdigest()
-
-
-def _labelled(number: int, rows: list[Row]) -> list[Row]:
-    """The rows under their point's number. They share their keys, which are most of their size."""
-    return [{"point": number + 1} | {sys.intern(key): row[key] for key in row} for row in rows]

@@ -3,19 +3,22 @@
 import functools
 import hashlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kyanite import asm, sim
 from kyanite.analysis.estimators import EstimatorError
 from kyanite.analysis.explore import columns, fingerprints, template
-from kyanite.analysis.explore.columns import Row, SweepError
+from kyanite.analysis.explore.columns import Row
+from kyanite.analysis.explore.entries import Entry
 from kyanite.analysis.explore.sweep import Point
+from kyanite.asm.reporting import collecting_warnings
 from kyanite.hw.builds import synthesised_area
 from kyanite.isa.tables import COEFFICIENT_BITS
+from kyanite.keys import raw_inputs
 from kyanite.sim.energy import EnergyError, Sky130Model
 from kyanite.sim.errors import TraceTooLongError
 
@@ -25,6 +28,7 @@ _DIGEST_DIGITS = 16
 _RUNS_WITH_ENERGY = 10  # further runs are for counting failures, and go faster without a trace
 _KEM_OUTPUTS = {"keygen": ("ek", "dk"), "encaps": ("c", "k"), "decaps": ("k",)}
 _KEM_LINKS = ("ek", "dk", "c")
+_SAVING = (asm.HostCallKind.SAVE, asm.HostCallKind.RANDOM)
 
 
 class _UnworkableError(Exception):
@@ -47,7 +51,7 @@ class Setup:
     """What all the points of a sweep share. No `program` means the template."""
 
     program: Path | None
-    sources: str  # their fingerprint
+    folder: Path | None  # in which the program's `load` and `save` find their files
     include_paths: tuple[Path, ...]
     cdt: tuple[int, ...] | None
     inputs: tuple[tuple[str, bytes | int], ...]
@@ -62,6 +66,17 @@ class Setup:
     def is_kem(self) -> bool:
         return self.operations == columns.KEM_OPERATIONS
 
+    def settings(self) -> dict[str, Any]:
+        """What is kept to tell this sweep from others. Its inputs may be secret."""
+        return {
+            "program": self.program and str(self.program),
+            "backend": self.backend,
+            "runs": self.runs,
+            "seed": self.seed,
+            "setup": fingerprints.of_values(replace(self, folder=None)),
+            "kyanite": fingerprints.of_kyanite(),
+        }
+
 
 class _Step(NamedTuple):
     """One run of one operation."""
@@ -71,28 +86,41 @@ class _Step(NamedTuple):
     energy_nj: float | None
 
 
-def measure(setup: Setup, point: Point) -> list[Row]:
+def measure(setup: Setup, point: Point) -> Entry:
     """The point's row for each lane count, with the reason if it cannot work."""
-    if (
-        setup.program
-        and fingerprints.of_sources(setup.program, setup.include_paths) != setup.sources
-    ):
-        raise SweepError(f"{setup.program} is no longer what it was when the sweep began")
     rows = [_blank_row(setup, point, lanes) for lanes in setup.lanes]
     shared: Row = {}
-    try:
-        # The last operation is the largest, and so the quickest to say what does not fit.
-        images = {each: _image(setup, point, each) for each in reversed(setup.operations)}
-        shared["memory_bytes"] = {each: _memory_bytes(images[each]) for each in setup.operations}
-        if setup.program is None:
-            shared |= template.estimates(**{name: int(value) for name, value in point.items()})
-        for row in rows:
-            row.update(_costs(setup, images, row["lanes"]))
-    except asm.AssemblyError as error:
-        shared["reason"] = _first_mistake(error) if setup.program else template.refusal(error)
-    except _POINT_ERRORS as error:
-        shared["reason"] = str(error)
-    return [row | shared for row in rows]
+    images: dict[str, asm.Image] = {}
+    with fingerprints.recording_files() as files, collecting_warnings() as warnings:
+        try:
+            images = images_of(setup, point)
+            warnings.extend(each for image in images.values() for each in image.warnings)
+            shared["memory_bytes"] = {
+                name: _memory_bytes(images[name]) for name in setup.operations
+            }
+            if setup.program is None:
+                shared |= template.estimates(**{name: int(value) for name, value in point.items()})
+            for row in rows:
+                row.update(_costs(setup, images, row["lanes"]))
+        except asm.AssemblyError as error:
+            shared["reason"] = _first_mistake(error) if setup.program else template.refusal(error)
+        except _POINT_ERRORS as error:
+            shared["reason"] = str(error)
+    entry = Entry([row | shared for row in rows], tuple(dict.fromkeys(warnings)))
+    if setup.folder is None:  # The template is part of Kyanite's own fingerprint.
+        return entry
+    calls = [call for image in images.values() for call in image.host_calls if call.paths]
+    saved = (name for call in calls if call.kind in _SAVING for name in call.paths)
+    return entry._replace(
+        files=tuple(files),
+        folder=str(setup.folder) if calls else None,
+        saved=tuple(setup.folder / f"{name.removesuffix('.npy')}.npy" for name in saved),
+    )
+
+
+def images_of(setup: Setup, point: Point) -> dict[str, asm.Image]:
+    # The last operation is the largest, and so the quickest to say what does not fit.
+    return {each: _image(setup, point, each) for each in reversed(setup.operations)}
 
 
 def _blank_row(setup: Setup, point: Point, lanes: int) -> Row:
@@ -119,15 +147,16 @@ def _image(setup: Setup, point: Point, operation: str) -> asm.Image:
     defines = dict(point) if setup.program else template.defines(point, operation)
     if setup.is_kem:
         defines[operation.upper()] = 1
-    return _assembled(setup, tuple(defines.items()))
+    if setup.program is None:
+        return _template_image(tuple(defines.items()))
+    return asm.assemble(
+        setup.program, defines=defines, include_paths=setup.include_paths, cdt=setup.cdt
+    )
 
 
 @functools.lru_cache(maxsize=8)
-def _assembled(setup: Setup, defines: tuple[tuple[str, int | str], ...]) -> asm.Image:
-    source = setup.program or template.SOURCE
-    return asm.assemble(
-        source, defines=dict(defines), include_paths=setup.include_paths, cdt=setup.cdt
-    )
+def _template_image(defines: tuple[tuple[str, int | str], ...]) -> asm.Image:
+    return asm.assemble(template.SOURCE, defines=dict(defines))
 
 
 def _memory_bytes(image: asm.Image) -> int:
@@ -180,7 +209,7 @@ def _play(
     if unknown := known.keys() - declared:
         raise _UnworkableError(f"the program has no input `{min(unknown)}`")
     for operation in setup.operations:
-        inputs = _inputs(images[operation], known, random)
+        inputs = raw_inputs(images[operation], _inputs(images[operation], known, random))
         step = _run(setup, images[operation], inputs, lanes, number)
         outputs = step.result.outputs
         if missing := [name for name in _KEM_OUTPUTS.get(operation, ()) if name not in outputs]:
@@ -213,6 +242,7 @@ def _run(
         lanes=lanes,
         seed=setup.seed + number,
         max_cycles=setup.max_cycles,
+        directory=setup.folder,
     )
     sizes = {port.name: port.size for port in image.inputs}
     size = sum(sizes[name] if isinstance(x, int) else len(x) for name, x in inputs.items())

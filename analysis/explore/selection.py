@@ -1,13 +1,14 @@
 """Constraints on rows, and the Pareto front of those that meet them."""
 
+import math
 import operator
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from kyanite.analysis.explore.columns import SECURITY, Row, SweepError, flattened, known
+from kyanite.analysis.explore import template
+from kyanite.analysis.explore.columns import SECURITY, Row, Shape, SweepError, flattened, known
+from kyanite.analysis.explore.pareto import on_front
 
 _COMPARISONS = {
     "<=": operator.le,
@@ -40,8 +41,39 @@ class Objective(NamedTuple):
         """Lower is better, and a missing figure is worst."""
         value = flat[self.column]
         if not isinstance(value, int | float):
-            return np.inf
+            return math.inf
         return -value if self.maximised else value
+
+
+class Criteria(NamedTuple):
+    constraints: list[Constraint]
+    objectives: list[Objective]
+
+
+def criteria_of(
+    shape: Shape,
+    min_security: float | None,
+    max_failure: float | str | None,
+    where: Sequence[str],
+    objectives: Sequence[str],
+) -> Criteria:
+    """The arguments are as the options of `kyanite explore`."""
+    columns = shape.columns
+    constraints = [parse_constraint(each, columns) for each in _texts(where)]
+    if not shape.is_template and (min_security, max_failure) != (None, None):
+        raise SweepError("security and failure are estimated for the KEM template only")
+    if min_security is not None:
+        bits = _real("min_security", min_security)
+        constraints.append(Constraint("security_bits", ">=", bits))
+        # A short message can be guessed, however hard the lattice.
+        constraints.append(Constraint("message_bits", ">=", min(bits, template.SEED_BITS)))
+    if max_failure is not None:
+        constraints.append(Constraint("failure_log2", "<=", _exponent(max_failure)))
+    usual = ["wire_bytes" if shape.is_kem else "memory_bytes", "cycles", "area_kge"]
+    if shape.is_template:  # once failures are rare enough, rarer is no gain
+        usual += ["security_bits", "failure_log2"] if max_failure is None else ["security_bits"]
+    wanted = (parse_objective(each, columns) for each in _texts(objectives) or usual)
+    return Criteria(list(dict.fromkeys(constraints)), list(dict.fromkeys(wanted)))
 
 
 def parse_constraint(text: str, columns: Sequence[str]) -> Constraint:
@@ -64,19 +96,36 @@ def judge(
     rows: Sequence[Row], constraints: Sequence[Constraint], objectives: Sequence[Objective]
 ) -> None:
     """Sets `meets` and `pareto` in each row."""
-    candidates = []
+    candidates, costs = [], []
     for row in rows:
         flat = flattened(row)
         row["meets"] = row["reason"] is None and all(each.holds(flat) for each in constraints)
         row["pareto"] = False
         if row["meets"]:
-            candidates.append(([objective.cost(flat) for objective in objectives], row))
+            candidates.append(row)
+            costs.append([objective.cost(flat) for objective in objectives])
+    for row, is_on_front in zip(candidates, on_front(costs), strict=True):
+        row["pareto"] = is_on_front
 
-    # In this order, whatever beats a row comes before it.
-    candidates.sort(key=operator.itemgetter(0))
-    front, size = np.empty((len(candidates), len(objectives))), 0
-    for costs, row in candidates:
-        beaten = (front[:size] <= costs).all(axis=1) & (front[:size] < costs).any(axis=1)
-        if not beaten.any():
-            row["pareto"], front[size] = True, costs
-            size += 1
+
+def _texts(given: Sequence[str]) -> list[str]:
+    return [given] if isinstance(given, str) else [str(each) for each in given]
+
+
+def _real(what: str, given: float | str) -> float:
+    try:
+        number = float(given)
+    except (OverflowError, TypeError, ValueError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise SweepError(f"{what} must be a number, not {given!r:.60}")
+    return number
+
+
+def _exponent(given: float | str) -> float:
+    """A failure probability's logarithm, from -140 or "2^-140"."""
+    bare = re.sub(r"^\s*2\s*(\^|\*\*)|[(){}]", "", str(given).replace("\N{MINUS SIGN}", "-"))
+    exponent = _real("max_failure", bare)
+    if exponent > 0:
+        raise SweepError(f"give the failure probability as in -140 or 2^-140, not {given}")
+    return exponent

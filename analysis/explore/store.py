@@ -1,72 +1,81 @@
-"""Keeps each point's rows as they come, so that a sweep resumes. docs/formats.md has the format."""
+"""Keeps each point as it comes, so that a sweep resumes. A store that fails costs time only."""
 
-import json
+import secrets
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from kyanite.analysis.explore.columns import Row, SweepError
+from kyanite.analysis.explore import entries
+from kyanite.analysis.explore.columns import SweepError
+from kyanite.analysis.explore.database import ROLE, VERSION, Database, is_damage
+from kyanite.analysis.explore.entries import Entry
+from kyanite.asm import Diagnostic
+from kyanite.asm.reads import note_read
+from kyanite.asm.reporting import announce
 from kyanite.sim.tools import cache_folder
 
-APPLICATION_ID = int.from_bytes(b"KYSW")
-VERSION = 1
-_PATIENCE_SECONDS = 60  # while another sweep writes to the same file
+_REOPENINGS = 3
+
+
+def cache_path() -> Path:
+    return cache_folder() / f"sweeps-{VERSION}.sqlite"
 
 
 class Store:
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
+    """The results in `path`, or else in the cache."""
 
-    def get(self, key: str) -> list[Row] | None:
-        found = self._database.execute("SELECT rows FROM points WHERE key = ?", (key,)).fetchone()
+    def __init__(self, path: Path | None) -> None:
+        self._path, self._is_cache = path or cache_path(), path is None
+        self._database: Database | None = None
+        self._reopenings = _REOPENINGS
+        note_read(self._path, ROLE)
         try:
-            rows = json.loads(found[0]) if found else None
-        except (TypeError, ValueError):  # a damaged entry is measured again
-            return None
-        return rows if isinstance(rows, list) else None
+            self._open()
+        except (OSError, ValueError, sqlite3.Error) as error:
+            if not self._is_cache:
+                raise SweepError(f"cannot keep results in {path}: {error}") from None
+            self._recover(error)
+        note_read(self._path, ROLE)  # It may exist only now.
 
-    def put(self, key: str, rows: list[Row]) -> None:
-        self._database.execute("REPLACE INTO points VALUES (?, ?)", (key, json.dumps(rows)))
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database = None
 
+    def get(self, lookup: str) -> Iterator[Entry]:
+        """What cannot be read is measured again."""
+        try:
+            found = self._database.find(lookup) if self._database else []
+        except sqlite3.Error as error:
+            found = []
+            self._recover(error)
+        return (whole[0] for whole in map(entries.decoded, found) if whole)
 
-@contextmanager
-def open_store(path: Path | None) -> Iterator[Store]:
-    """The results in `path`, or else in the cache. A cache that cannot be used costs time only."""
-    place = path or cache_folder() / f"sweeps-{VERSION}.sqlite"
-    try:
-        with closing(_connect(path) if path else _connect_to_cache(place)) as database:
-            yield Store(database)
-    except sqlite3.Error as error:
-        raise SweepError(f"cannot keep results in {place}: {error}") from None
+    def put(self, lookup: str, entry: Entry, settings: dict[str, Any]) -> None:
+        while self._database:
+            try:
+                self._database.add(entries.encoded(entry, lookup, settings))
+                return
+            except sqlite3.Error as error:
+                self._recover(error)
 
+    def _open(self) -> None:
+        if self._is_cache:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+        self._database = Database(self._path, create=True)
 
-def _connect_to_cache(path: Path) -> sqlite3.Connection:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return _connect(path)
-    except (OSError, sqlite3.Error):
-        return _connect(":memory:")
-
-
-def _connect(path: Path | str) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)
-    try:
-        database.execute("BEGIN IMMEDIATE")
-        application, version, tables = database.execute(
-            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
-            "FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
-        if (application, version, tables) == (0, 0, 0):
-            database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            database.execute(f"PRAGMA user_version = {VERSION}")
-            database.execute("CREATE TABLE points (key TEXT PRIMARY KEY, rows TEXT NOT NULL)")
-        elif application != APPLICATION_ID:
-            raise sqlite3.DatabaseError("it is another program's database")
-        elif version != VERSION:
-            raise sqlite3.DatabaseError(f"its format is {version}, and this Kyanite's {VERSION}")
-        database.execute("COMMIT")
-    except sqlite3.Error:
-        database.close()
-        raise
-    return database
+    def _recover(self, error: Exception) -> None:
+        """Starts a new cache if the old one is gone or damaged. Otherwise nothing more is kept."""
+        self.close()
+        if not self._is_cache:
+            problem = f"cannot use {self._path}: {error}; further points are not kept in it"
+            announce([Diagnostic(problem, name="results_not_kept")])
+        elif self._reopenings:
+            self._reopenings -= 1
+            with suppress(OSError, sqlite3.Error):
+                if is_damage(error):  # `kyanite results` can still show what is whole in it.
+                    self._path.rename(self._path.with_suffix(f".{secrets.token_hex(4)}.damaged"))
+                if not self._path.exists():
+                    self._open()

@@ -1,29 +1,28 @@
 """What a sweep covers, and which of its points are wanted."""
 
 import itertools
-import math
 import operator
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from numbers import Integral
 from os import PathLike
 from typing import Any
 
 from kyanite import sim
 from kyanite.analysis.explore import columns, template
-from kyanite.analysis.explore.columns import SweepError, known
-from kyanite.analysis.explore.selection import (
-    Constraint,
-    Objective,
-    parse_constraint,
-    parse_objective,
-)
+from kyanite.analysis.explore.columns import Shape, SweepError, known
+from kyanite.analysis.explore.selection import criteria_of
+from kyanite.isa.arguments import check_argument
 
 #: A number, several, or text such as "2,3,9-12". A program's constants may also be expressions.
 Values = int | str | Iterable[int | str]
 Point = dict[str, int | str]
 
 MOST_POINTS = 1_000_000
+MOST_RUNS = 10_000_000
+_MOST_BITS = 4096  # of a number; Python refuses to print much longer ones
+_MOST_CYCLES = (1 << 32) - 1
 _NUMBER = re.compile(r"[-+]?[0-9][0-9_]{0,30}(?<!_)|0[xX][0-9a-fA-F]{1,30}")
 _RANGE = re.compile(r"([0-9]{1,30})\s*-\s*([0-9]{1,30})")
 
@@ -53,45 +52,69 @@ class Sweep:
     where: Sequence[str] = ()
     objectives: Sequence[str] = ()
 
+    def __post_init__(self) -> None:
+        for name, kind in _TYPES.items():
+            check_argument(name, getattr(self, name), kind)
+
+
+# The values of parameters, lanes and limits are `Plan`'s to check, with examples of what is right.
+_TYPES = {
+    "parameters": Mapping[Any, Any] | Sequence[Mapping[Any, Any]],
+    "program": str | PathLike[str] | None,
+    "kem": bool,
+    "inputs": Mapping[str, bytes | int],
+    "include_paths": Sequence[str | PathLike[str]],
+    "cdt": Sequence[int] | None,
+    "lanes": int | str | Iterable[Any],
+    "backend": str,
+    "runs": int,
+    "seed": int,
+    "max_cycles": int | None,
+    "min_security": float | str | None,
+    "max_failure": float | str | None,
+    "where": str | Sequence[str],
+    "objectives": str | Sequence[str],
+}
+
 
 class Plan:
     """A sweep that has been checked, with its lists spelled out."""
 
     def __init__(self, sweep: Sweep) -> None:
         self.is_template = sweep.program is None
-        self.is_kem = self.is_template or sweep.kem
-        self.operations = columns.KEM_OPERATIONS if self.is_kem else columns.PLAIN_OPERATIONS
         self.lanes = tuple(map(int, values_of("lanes", sweep.lanes, numbers_only=True)))
         _check_settings(sweep, self.lanes)
+        self._room = MOST_POINTS
         self._grids = [self._grid(each) for each in grids_of(sweep)]
-        self.names = list(self._grids[0])
+        names = tuple(self._grids[0])
         for grid in self._grids:
-            if odd := set(grid).symmetric_difference(self.names):
+            if odd := set(grid).symmetric_difference(names):
                 raise SweepError(f"give {min(odd)} in every table of parameters, or in none")
-        if sum(math.prod(map(len, grid.values())) for grid in self._grids) > MOST_POINTS:
-            raise SweepError(f"a sweep may have at most {MOST_POINTS:,} points")
-        self.sizes = columns.KEM_SIZES if self.is_kem else columns.PLAIN_SIZES
-        self.columns = self._columns()
-        self.constraints = self._constraints(sweep)
-        wanted = _texts(sweep.objectives) or self._usual_objectives(sweep)
-        self.objectives: list[Objective] = [parse_objective(each, self.columns) for each in wanted]
+        self.shape = Shape(names, self.is_template or bool(sweep.kem), self.is_template)
+        self.criteria = criteria_of(
+            self.shape, sweep.min_security, sweep.max_failure, sweep.where, sweep.objectives
+        )
 
     def points(self) -> Iterator[Point]:
         """Each point once, with the last parameter changing fastest."""
-        for number, grid in enumerate(self._grids):
-            earlier = [{name: set(each[name]) for name in each} for each in self._grids[:number]]
-            for values in itertools.product(*(grid[name] for name in self.names)):
-                point = dict(zip(self.names, values, strict=True))
-                if not any(all(point[name] in each[name] for name in point) for each in earlier):
-                    yield point
+        names, seen = self.shape.names, set()
+        for grid in self._grids:
+            for values in itertools.product(*(grid[name] for name in names)):
+                if values not in seen:
+                    seen.add(values)
+                    yield dict(zip(names, values, strict=True))
 
     def _grid(self, given: Mapping[str, Values]) -> dict[str, list[int | str]]:
-        grid = {}
+        grid, size = {}, 1
         for name, values in given.items():
             spelled = self._parameter(str(name))
             if spelled in grid:
                 raise SweepError(f"{spelled} is given twice")
             grid[spelled] = values_of(spelled, values, numbers_only=self.is_template)
+            size *= len(grid[spelled])
+            if size > self._room:  # at once, since each further list may be as long
+                raise SweepError(f"a sweep may have at most {MOST_POINTS:,} points")
+        self._room -= size
         if self.is_template:
             return {name: grid.get(name, [usual]) for name, usual in template.DEFAULTS.items()}
         return grid
@@ -104,36 +127,6 @@ class Plan:
         if name in columns.RESERVED:
             raise SweepError(f"the constant `{name}` has the name of a column; rename it")
         return name
-
-    def _columns(self) -> list[str]:
-        parts = self.operations if len(self.operations) > 1 else ()
-        return [
-            *self.names,
-            *columns.COMMON,
-            *self.sizes,
-            *(columns.ESTIMATES if self.is_template else ()),
-            *columns.BY_OPERATION,
-            *(f"{name}.{part}" for name in columns.BY_OPERATION for part in parts),
-        ]
-
-    def _constraints(self, sweep: Sweep) -> list[Constraint]:
-        constraints = [parse_constraint(each, self.columns) for each in _texts(sweep.where)]
-        if not self.is_template and (sweep.min_security, sweep.max_failure) != (None, None):
-            raise SweepError("security and failure are estimated for the KEM template only")
-        if sweep.min_security is not None:
-            bits = _real("the least security", sweep.min_security)
-            constraints.append(Constraint("security_bits", ">=", bits))
-            # A short message can be guessed, however hard the lattice.
-            constraints.append(Constraint("message_bits", ">=", min(bits, template.SEED_BITS)))
-        if sweep.max_failure is not None:
-            constraints.append(Constraint("failure_log2", "<=", _exponent(sweep.max_failure)))
-        return constraints
-
-    def _usual_objectives(self, sweep: Sweep) -> list[str]:
-        merits = ["security_bits"] if self.is_template else []
-        if self.is_template and sweep.max_failure is None:  # once rare enough, rarer is no gain
-            merits.append("failure_log2")
-        return [*merits, "wire_bytes" if self.is_kem else "memory_bytes", "cycles", "area_kge"]
 
 
 def grids_of(sweep: Sweep) -> list[Mapping[str, Values]]:
@@ -167,8 +160,10 @@ def _spelled_out(name: str, item: Any, numbers_only: bool) -> Iterable[int | str
             return range(int(found[1]), int(found[2]) + 1)
         if text and not numbers_only:
             return [text]
-    elif hasattr(item, "__index__") and not (numbers_only and isinstance(item, bool)):
-        return [int(operator.index(item))]
+    elif isinstance(item, Integral) and not (numbers_only and isinstance(item, bool)):
+        if (number := int(operator.index(item))).bit_length() > _MOST_BITS:
+            raise SweepError(f"{name} has a value of more than {_MOST_BITS:,} bits")
+        return [number]
     raise SweepError(f"{name} takes whole numbers, as in 2,3 or 9-12, not {item!r:.60}")
 
 
@@ -177,32 +172,16 @@ def _check_settings(sweep: Sweep, lanes: Sequence[int]) -> None:
         raise SweepError(f"the core is built with 2, 4 or 8 lanes, not {odd[0]}")
     if sweep.backend not in sim.BACKENDS:
         raise SweepError(f"there is no back end {sweep.backend!r}; choose iss or rtl")
-    limits = {"runs": (sweep.runs, 1), "seed": (sweep.seed, 0)}
-    for name, (value, least) in (limits | {"max_cycles": (sweep.max_cycles or 0, 0)}).items():
-        if not isinstance(value, int) or value < least:
-            raise SweepError(f"{name} must be a whole number of at least {least}, not {value!r}")
-    if sweep.program is None and (sweep.inputs or sweep.include_paths or sweep.cdt):
+    for name, value, least, most in (
+        ("runs", sweep.runs, 1, MOST_RUNS),
+        ("seed", sweep.seed, 0, 1 << _MOST_BITS),
+        ("max_cycles", sweep.max_cycles or 0, 0, _MOST_CYCLES),
+    ):
+        if value < least:
+            raise SweepError(f"{name} must be a whole number of at least {least}")
+        if value > most:
+            limit = f"2^{most.bit_length() - 1}" if name == "seed" else f"{most:,}"
+            raise SweepError(f"{name} may be at most {limit}")
+    has_table = sweep.cdt is not None and len(sweep.cdt) > 0
+    if sweep.program is None and (sweep.inputs or sweep.include_paths or has_table):
         raise SweepError("inputs, include paths and a cdt are for a program, and none is given")
-
-
-def _texts(given: Sequence[str]) -> list[str]:
-    return [given] if isinstance(given, str) else [str(each) for each in given]
-
-
-def _real(what: str, given: float | str) -> float:
-    try:
-        number = float(given)
-    except (TypeError, ValueError):
-        number = math.nan
-    if not math.isfinite(number):
-        raise SweepError(f"{what} must be a number, not {given!r:.60}")
-    return number
-
-
-def _exponent(given: float | str) -> float:
-    """A failure probability's logarithm, from -140 or "2^-140"."""
-    bare = re.sub(r"^\s*2\s*(\^|\*\*)|[(){}]", "", str(given).replace("\N{MINUS SIGN}", "-"))
-    exponent = _real("the largest failure probability", bare)
-    if exponent > 0:
-        raise SweepError(f"give the failure probability as in -140 or 2^-140, not {given}")
-    return exponent

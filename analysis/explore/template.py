@@ -10,6 +10,7 @@ from kyanite.analysis.estimators import Noise, estimate_failure, estimate_securi
 from kyanite.analysis.explore.columns import Row, SweepError
 from kyanite.asm.roots import smallest_root
 from kyanite.asm.text import read_text
+from kyanite.isa.arguments import checked
 from kyanite.programs.catalogue import FOLDER
 
 SOURCE = FOLDER / "template" / "kem.kasm"
@@ -58,6 +59,7 @@ def refusal(error: asm.AssemblyError) -> str:
     return first.message if asserted else f"does not fit: {first.message}"
 
 
+@checked
 def kem_source(point: Mapping[str, Any]) -> str:
     """The template with these parameters written in, as a program to edit. A row will do."""
     if missing := [name for name in DEFAULTS if name not in point]:
@@ -65,9 +67,17 @@ def kem_source(point: Mapping[str, Any]) -> str:
     source = read_text(SOURCE)
     for name in DEFAULTS:
         declaration = rf"^(const {name.upper()} *= )\d+$"
-        source = re.sub(declaration, rf"\g<1>{int(point[name])}", source, flags=re.MULTILINE)
+        source = re.sub(declaration, rf"\g<1>{_whole(point, name)}", source, flags=re.MULTILINE)
     try:
         asm.assemble_text(source, defines={"DECAPS": 1})
     except asm.AssemblyError as error:
         raise SweepError(f"this point cannot work: {refusal(error)}") from None
     return source
+
+
+def _whole(point: Mapping[str, Any], name: str) -> str:
+    """A row read back from CSV holds its numbers as text."""
+    try:
+        return str(int(point[name]))
+    except (OverflowError, TypeError, ValueError):
+        raise SweepError(f"the point's {name} must be a whole number") from None

@@ -1,26 +1,23 @@
 """Measures points in this process, in one for each core, or on a Dask cluster."""
 
-import importlib
 import itertools
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable, Generator, Iterable
 from concurrent import futures
 
 from kyanite import sim
-from kyanite.analysis.explore import fingerprints
-from kyanite.analysis.explore.columns import Row, SweepError
+from kyanite.analysis.explore import cluster, fingerprints
+from kyanite.analysis.explore.columns import SweepError
+from kyanite.analysis.explore.entries import Entry
 from kyanite.analysis.explore.measuring import Setup, measure
 from kyanite.analysis.explore.sweep import Point
-from kyanite.isa.errors import KyaniteError
+from kyanite.parallel import worker_pool
 
 Numbered = Iterable[tuple[int, Point]]
-Measured = Generator[tuple[int, list[Row]], None, None]
+Measured = Generator[tuple[int, Entry], None, None]
 
 _QUEUED_EACH = 4  # points handed out ahead, for each worker
 _LEAST_CLUSTER_QUEUE = 64
+_POLL_SECONDS = 1
 
 
 def measure_here(setup: Setup, points: Numbered) -> Measured:
@@ -32,9 +29,7 @@ def measure_in_processes(setup: Setup, points: Numbered, jobs: int) -> Measured:
     for lanes in setup.lanes:
         with sim.borrow_core(setup.backend, lanes):  # builds the RTL once, for all the workers
             pass
-    # Forked workers would share this process's running RTL simulation.
-    context = multiprocessing.get_context("spawn")
-    with futures.ProcessPoolExecutor(jobs, context, initializer=_follow_parent) as pool:
+    with worker_pool(jobs) as pool:
         try:
             yield from _as_completed(pool, setup, points, lambda: _QUEUED_EACH * jobs)
         except futures.BrokenExecutor:
@@ -42,24 +37,13 @@ def measure_in_processes(setup: Setup, points: Numbered, jobs: int) -> Measured:
 
 
 def measure_on_cluster(setup: Setup, points: Numbered, address: str) -> Measured:
-    try:
-        distributed = importlib.import_module("distributed")
-    except ImportError:
-        raise SweepError("a cluster needs Dask: install Kyanite with its `dask` extra") from None
-    try:
-        client = distributed.Client(address, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise SweepError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with cluster.connected(address) as remote:
 
-    def queue_length() -> int:  # workers may join at any time
-        return max(_LEAST_CLUSTER_QUEUE, _QUEUED_EACH * int(sum(client.nthreads().values())))
+        def queue_length() -> int:  # workers may join and leave at any time
+            return max(_LEAST_CLUSTER_QUEUE, _QUEUED_EACH * remote.threads())
 
-    with client:
-        cluster, version = client.get_executor(pure=False), fingerprints.of_kyanite()
-        try:
-            yield from _as_completed(cluster, setup, points, queue_length, version)
-        except (OSError, ImportError, futures.CancelledError, distributed.KilledWorker) as error:
-            raise SweepError(f"the cluster failed: {error}; the finished points are kept") from None
+        version = fingerprints.of_kyanite()
+        yield from _as_completed(remote.executor, setup, points, queue_length, version)
 
 
 def _as_completed(
@@ -71,36 +55,21 @@ def _as_completed(
 ) -> Measured:
     """Hands out a few points at a time, so that memory does not grow with the sweep."""
     waiting = iter(points)
-    running: dict[futures.Future[list[Row]], int] = {}
+    running: dict[futures.Future[Entry], int] = {}
     try:
         while True:
             for number, point in itertools.islice(waiting, max(queue_length() - len(running), 0)):
                 running[pool.submit(_measure_for_parent, setup, point, version)] = number
             if not running:
                 return
-            for done in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
+            for done in futures.wait(running, _POLL_SECONDS, futures.FIRST_COMPLETED).done:
                 yield running.pop(done), done.result()
     finally:
         for future in running:
             future.cancel()
 
 
-def _measure_for_parent(setup: Setup, point: Point, version: str | None) -> list[Row]:
+def _measure_for_parent(setup: Setup, point: Point, version: str | None) -> Entry:
     if version is not None and version != fingerprints.of_kyanite():
         raise SweepError("a worker of the cluster has another version of Kyanite")
-    try:
-        return measure(setup, point)
-    except KyaniteError as error:  # its subclasses need not survive pickling
-        raise SweepError(str(error)) from None
-
-
-def _follow_parent() -> None:
-    """A worker leaves interrupts to its parent, and does not outlive it."""
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    return measure(setup, point)

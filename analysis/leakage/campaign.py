@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import threading
 import time
+import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -17,11 +18,22 @@ from kyanite.analysis.leakage.groups import BLOCK, Groups, Stimulus
 from kyanite.analysis.leakage.recorder import Recorder
 from kyanite.analysis.leakage.report import LeakageReport, milestone, report_of
 from kyanite.analysis.leakage.statistics import Sums, added, stacked
-from kyanite.analysis.leakage.tally import RUNS, Tally, empty_tally, resume_tally, save_tally
+from kyanite.analysis.leakage.subject import Step, Subject
+from kyanite.analysis.leakage.tally import (
+    FEWEST_TRACES,
+    MOST_TRACES,
+    ROLE,
+    RUNS,
+    Tally,
+    empty_tally,
+    resume_tally,
+    save_tally,
+)
+from kyanite.parallel import useful_jobs
 from kyanite.sim import InputError
+from kyanite.sim.files import reserve
 from kyanite.sim.runner import check_choices
 
-FEWEST_TRACES = 32
 _STEP_CYCLES = 10_000_000  # of each run; well under a minute's work
 _SAVE_SECONDS = 120
 _MOST_POINTS = 20_000_000  # of all workers together, at 64 bytes each and some copies
@@ -50,13 +62,16 @@ def measure(
                 f"a trace has {points:,} points, over the limit of {_MOST_POINTS:,}; "
                 "end it at a label, or split fewer modules"
             )
-        tally = empty_tally(_setup(experiment, groups, recorder, sums), recorder.channels)
+        subject = _subject(experiment, recorder)
+        tally = empty_tally(_setup(experiment, groups, recorder, sums), recorder.channels, subject)
         if state and state.exists():
             tally = resume_tally(state, tally)
-        workers = min(jobs, (traces - tally.traces) // BLOCK, _MOST_POINTS // points)
+        if tally.traces < traces:  # A finished test may be read-only.
+            reserve(state, ROLE)
+        workers = min(useful_jobs(jobs), (traces - tally.traces) // BLOCK, _MOST_POINTS // points)
         others = [stack.enter_context(Recorder(experiment, first)) for _ in range(1, workers)]
         _Campaign(groups, [recorder, *others], tally, traces, on_progress).run(state)
-    return report_of(experiment, groups, recorder, tally)
+    return report_of(tally, subject)
 
 
 def _check(experiment: Experiment, traces: int, state: Path | None, jobs: int) -> None:
@@ -65,12 +80,28 @@ def _check(experiment: Experiment, traces: int, state: Path | None, jobs: int) -
         raise InputError(f"there is no test {experiment.test!r}; choose t or means")
     if traces < FEWEST_TRACES:
         raise InputError(f"a test needs at least {FEWEST_TRACES} traces, not {traces}")
+    if traces > MOST_TRACES:
+        raise InputError(f"a test may have at most {MOST_TRACES:,} traces")
     if experiment.seed < 0 or jobs < 1:
         raise InputError("the seed must be at least 0, and the jobs at least 1")
     if not experiment.generator and not experiment.image.masked:
         raise InputError("the program has no masked instruction, so no generator to switch off")
     if state and not state.parent.is_dir():
         raise InputError(f"cannot write {state}: there is no folder {state.parent}")
+    if state and state.is_file() and not zipfile.is_zipfile(state):
+        reserve(state, ROLE)  # If it is one of the program's own files, this says so.
+
+
+def _subject(experiment: Experiment, recorder: Recorder) -> Subject:
+    events = [each for each in recorder.reference.events if each.name != "prefix"]
+    return Subject(
+        program=experiment.image.name,
+        first_cycle=recorder.reference.first_cycle,
+        signals=len(recorder.signals),
+        bits=sum(signal.bits for signal in recorder.signals),
+        steps=tuple(Step(each.pc, each.name, each.unit, each.start, each.end) for each in events),
+        origins={each.pc: experiment.image.origin(each.pc) for each in events},
+    )
 
 
 def _setup(

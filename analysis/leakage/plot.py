@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import io
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from kyanite.analysis.cells import printable
+from kyanite.analysis.figures import rendered
+from kyanite.analysis.leakage.findings import Findings
 from kyanite.analysis.leakage.statistics import MEANS_CONFIDENCE, Points, threshold
-from kyanite.sim import InputError
 from kyanite.sim.files import write_file
 
-if TYPE_CHECKING:
-    from kyanite.analysis.leakage.report import LeakageReport
-
-_FORMATS = ("png", "svg", "pdf")
 _COLUMNS = 1500  # A long trace is drawn as the extremes of this many stretches.
 _MODULES_SHOWN = 12
 _RUN_COLOURS = ("#8fb8de", "#f2c078")
@@ -26,18 +23,7 @@ _BOTH_COLOUR = "#1b2a49"
 _LIMIT: dict[str, Any] = {"color": "#c1292e", "linestyle": "--", "linewidth": 1}
 
 
-def check_plot_path(path: Path) -> str:
-    """The format that the name asks for."""
-    kind = path.suffix.lower().removeprefix(".")
-    if kind not in _FORMATS:
-        raise InputError(f"cannot draw {path}: the name must end in .png, .svg or .pdf")
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-    return kind
-
-
-def draw(report: LeakageReport, path: Path) -> None:
-    kind = check_plot_path(path)
+def draw(report: Findings, path: Path) -> None:
     figure = Figure(figsize=(10, 6.5), layout="constrained")
     grid = figure.add_gridspec(2, 2)
     trace = figure.add_subplot(grid[0, :])
@@ -56,19 +42,17 @@ def draw(report: LeakageReport, path: Path) -> None:
     trace.legend(loc="upper right", ncols=4, fontsize="small")
     verdict = f"{report.leaking_points:,} points leak" if report.leaks else "no point leaks"
     title = f"{report.program}: {verdict} in two runs of {report.traces:,} simulated traces"
-    figure.suptitle(title, parse_math=False)
-    content = io.BytesIO()
-    figure.savefig(content, format=kind, dpi=110)
-    write_file(path, content.getvalue())
+    figure.suptitle(printable(title), parse_math=False)
+    write_file(path, rendered(figure, path))
 
 
-def _stretches(report: LeakageReport, values: Points) -> tuple[NDArray[np.int64], Points]:
+def _stretches(report: Findings, values: Points) -> tuple[NDArray[np.int64], Points]:
     """The first cycle of each stretch, and its largest value."""
     starts = np.arange(0, len(values), -(-len(values) // _COLUMNS))
     return report.first_cycle + starts, np.maximum.reduceat(values, starts)
 
 
-def _draw_t(axes: Axes, report: LeakageReport, confirmed: Points) -> None:
+def _draw_t(axes: Axes, report: Findings, confirmed: Points) -> None:
     for number, (run, colour) in enumerate(zip(report.runs, _RUN_COLOURS, strict=True), 1):
         worst = _stretches(report, np.abs(run.t).max(axis=1))
         axes.plot(*worst, color=colour, linewidth=0.7, label=f"run {number}")
@@ -79,7 +63,7 @@ def _draw_t(axes: Axes, report: LeakageReport, confirmed: Points) -> None:
     axes.set_ylim(0, 1.2 * max(*report.max_t_by_run, report.threshold))
 
 
-def _draw_difference(axes: Axes, report: LeakageReport, channel: int) -> None:
+def _draw_difference(axes: Axes, report: Findings, channel: int) -> None:
     for number, (run, colour) in enumerate(zip(report.runs, _RUN_COLOURS, strict=True), 1):
         worst = _stretches(report, np.abs(run.difference[:, channel]))
         axes.plot(*worst, color=colour, linewidth=0.9, label=f"run {number}")
@@ -88,7 +72,7 @@ def _draw_difference(axes: Axes, report: LeakageReport, channel: int) -> None:
     axes.set_ylabel(f"|difference of means| of {report.channels[channel]}, bits")
 
 
-def _draw_growth_of_t(axes: Axes, report: LeakageReport) -> None:
+def _draw_growth_of_t(axes: Axes, report: Findings) -> None:
     traces, max_t, *_ = zip(*report.history, strict=True)
     axes.plot(traces, max_t, ".-", color=_BOTH_COLOUR)
     axes.axhline(report.threshold, **_LIMIT)
@@ -96,7 +80,7 @@ def _draw_growth_of_t(axes: Axes, report: LeakageReport) -> None:
     axes.set_ylim(bottom=0)
 
 
-def _draw_growth_of_difference(axes: Axes, report: LeakageReport) -> None:
+def _draw_growth_of_difference(axes: Axes, report: Findings) -> None:
     traces = [each.traces for each in report.history]
     intervals = [threshold("means", each.traces) * each.error for each in report.history]
     axes.plot(traces, [abs(each.difference) for each in report.history], ".-", color=_BOTH_COLOUR)
@@ -105,7 +89,7 @@ def _draw_growth_of_difference(axes: Axes, report: LeakageReport) -> None:
     axes.set_ylim(bottom=0)
 
 
-def _draw_modules(axes: Axes, report: LeakageReport, confirmed: Points) -> None:
+def _draw_modules(axes: Axes, report: Findings, confirmed: Points) -> None:
     worst = confirmed.max(axis=0)
     shown = np.argsort(worst, kind="stable")[-_MODULES_SHOWN:]
     axes.barh([report.channels[index] for index in shown], worst[shown], color=_BOTH_COLOUR)

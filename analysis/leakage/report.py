@@ -3,81 +3,28 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
-from kyanite.analysis.leakage.experiment import Experiment, Test
-from kyanite.analysis.leakage.groups import Groups
-from kyanite.analysis.leakage.recorder import Recorder
+from kyanite.analysis.leakage.findings import Activity, Findings, Peak
 from kyanite.analysis.leakage.statistics import Comparison, Points, Sums, compare, threshold
+from kyanite.analysis.leakage.subject import Step, Subject
 from kyanite.analysis.leakage.tally import Milestone, Tally
-from kyanite.asm import Image, Origin
-from kyanite.sim import TraceEvent
+from kyanite.asm import Diagnostic
+from kyanite.asm.reporting import warn
+from kyanite.isa.arguments import checked
 
 _UNITS = ("arithmetic", "stream", "control")
 
 
 @dataclass(frozen=True)
-class Activity:
-    """The last instruction that a unit was given, and whether it is still running."""
+class LeakageReport(Findings):
+    """A test's findings, which it can draw."""
 
-    unit: str
-    pc: int
-    instruction: str
-    running: bool
-    origin: Origin | None
-
-
-@dataclass(frozen=True)
-class Peak:
-    """The worst of the `points` at which one module leaks while the same instructions run."""
-
-    module: str
-    cycle: int
-    t: tuple[float, ...]
-    points: int
-    activities: tuple[Activity, ...]
-
-
-@dataclass(frozen=True)
-class LeakageReport:
-    """`max_t` is the largest |t| that both runs reach at one point; `traces` counts one run's."""
-
-    program: str
-    test: Test
-    traces: int
-    varied: tuple[str, ...]
-    cycles: tuple[int, int]
-    first_cycle: int
-    signals: int
-    bits: int
-    channels: tuple[str, ...]
-    threshold: float
-    max_t: float
-    max_t_by_run: tuple[float, ...]
-    points_over_by_run: tuple[int, ...]
-    leaking_points: int
-    peaks: tuple[Peak, ...]
-    history: tuple[Milestone, ...]
-    runs: tuple[Comparison, ...] = field(repr=False, compare=False)
-
-    @property
-    def leaks(self) -> bool:
-        return self.leaking_points > 0
-
-    @property
-    def found_after(self) -> int | None:
-        """The first count of traces in `history` from which the leak has shown ever since."""
-        found = None
-        for each in reversed(self.history):
-            if each.max_t <= threshold(self.test, each.traces):
-                break
-            found = each.traces
-        return found
-
+    @checked
     def plot(self, path: str | PathLike[str]) -> None:
         """Draw the test to a PNG, SVG or PDF file."""
         from kyanite.analysis.leakage.plot import draw  # Matplotlib is slow to import.
@@ -90,15 +37,13 @@ def milestone(sums: Sums, traces: int, first_cycle: int) -> Milestone:
     return _milestone(runs, _confirmed(runs), traces)
 
 
-def report_of(
-    experiment: Experiment, groups: Groups, recorder: Recorder, tally: Tally
-) -> LeakageReport:
-    reference, limit = recorder.reference, threshold(experiment.test, tally.traces)
-    runs = _comparisons(tally.sums, tally.traces, reference.first_cycle)
+def report_of(tally: Tally, subject: Subject) -> LeakageReport:
+    limit = threshold(tally.test, tally.traces)
+    runs = _comparisons(tally.sums, tally.traces, subject.first_cycle)
     confirmed = _confirmed(runs)
     last = _milestone(runs, confirmed, tally.traces)
     t_by_run = [run.t for run in runs]
-    activities = _Activities(experiment.image, reference.events, tally.sums.shape[-2])
+    activities = _Activities(subject, tally.sums.shape[-2])
     rows, channels = np.nonzero(confirmed > limit)
     worst_first = np.argsort(-confirmed[rows, channels], kind="stable")
     worst: dict[tuple[int, ...], int] = {}
@@ -106,28 +51,33 @@ def report_of(
     for row, channel in zip(
         rows[worst_first].tolist(), channels[worst_first].tolist(), strict=True
     ):
-        key = (channel, *activities.words_at(reference.first_cycle + row, tally.channels[channel]))
+        key = (channel, *activities.words_at(subject.first_cycle + row, tally.channels[channel]))
         worst.setdefault(key, row)
         counts[key] += 1
     peaks = [
         Peak(
             module=tally.channels[key[0]],
-            cycle=reference.first_cycle + row,
+            cycle=subject.first_cycle + row,
             t=tuple(float(t[row, key[0]]) for t in t_by_run),
             points=counts[key],
-            activities=activities.at(reference.first_cycle + row, tally.channels[key[0]]),
+            activities=activities.at(subject.first_cycle + row, tally.channels[key[0]]),
         )
         for key, row in worst.items()
     ]
+    shortest, longest = min(tally.lengths), max(tally.lengths)
+    if shortest != longest:
+        lengths = f"traces take {shortest:,} to {longest:,} cycles"
+        drift = f"{lengths}, so they drift apart, and source lines may be off"
+        warn([Diagnostic(drift, name="traces_drift")])
     return LeakageReport(
-        program=experiment.image.name,
-        test=experiment.test,
+        program=subject.program,
+        test=tally.test,
         traces=tally.traces,
-        varied=tuple(map(str, groups.varied)),
-        cycles=(min(tally.lengths), max(tally.lengths)),
-        first_cycle=reference.first_cycle,
-        signals=len(recorder.signals),
-        bits=sum(signal.bits for signal in recorder.signals),
+        varied=tuple(tally.setup["varied bytes"].split()),
+        cycles=(shortest, longest),
+        first_cycle=subject.first_cycle,
+        signals=subject.signals,
+        bits=subject.bits,
         channels=tuple(tally.channels),
         threshold=limit,
         max_t=last.max_t,
@@ -158,12 +108,12 @@ def _milestone(runs: tuple[Comparison, ...], confirmed: Points, traces: int) -> 
 class _Activities:
     """What each unit was doing in each cycle of the reference run."""
 
-    def __init__(self, image: Image, events: list[TraceEvent], cycles: int) -> None:
-        self._image = image
-        self._latest: dict[str, list[TraceEvent | None]] = {}
+    def __init__(self, subject: Subject, cycles: int) -> None:
+        self._origins = subject.origins
+        self._latest: dict[str, list[Step | None]] = {}
         for unit in _UNITS:
-            own: list[TraceEvent | None] = [None]
-            own += (each for each in events if each.unit == unit and each.name != "prefix")
+            own: list[Step | None] = [None]
+            own += (each for each in subject.steps if each.unit == unit)
             starts = [each.start for each in own if each]
             indices = np.searchsorted(starts, np.arange(cycles), side="right")
             self._latest[unit] = [own[index] for index in indices]
@@ -173,11 +123,11 @@ class _Activities:
 
     def at(self, cycle: int, module: str) -> tuple[Activity, ...]:
         return tuple(
-            Activity(each.unit, each.pc, each.name, cycle < each.end, self._image.origin(each.pc))
+            Activity(each.unit, each.pc, each.name, cycle < each.end, self._origins.get(each.pc))
             for each in self._events_at(cycle, module)
         )
 
-    def _events_at(self, cycle: int, module: str) -> list[TraceEvent]:
+    def _events_at(self, cycle: int, module: str) -> list[Step]:
         """A unit's module answers to that unit's instruction; any other to all that are running."""
         own = [unit for unit in _UNITS if unit in module]
         latest = [event for unit in own or _UNITS if (event := self._latest[unit][cycle])]

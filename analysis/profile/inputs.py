@@ -6,8 +6,8 @@ from random import Random
 
 from kyanite import sim
 from kyanite.asm import Image
-from kyanite.programs import UnknownProgramError, find_program, find_scheme, image_of
-from kyanite.programs.samples import inputs_from
+from kyanite.programs import Program, UnknownProgramError, find_program
+from kyanite.programs.samples import earlier_outputs, inputs_from
 
 
 def lacking(image: Image, given: sim.Inputs) -> list[str]:
@@ -19,20 +19,17 @@ def lacking(image: Image, given: sim.Inputs) -> list[str]:
 def made_up(image: Image, given: sim.Inputs, random: Random) -> sim.Inputs:
     """`given`, with what a scheme's earlier operations give, and random bytes for the rest."""
     known = {name: value for name, value in given.items() if isinstance(value, bytes)}
-    for earlier in _earlier_operations(image):
-        if lacking(image, known):
-            outputs = sim.run(earlier, inputs_from(known, earlier, random)).outputs
-            known = outputs | known
+    if program := _built_in(image):
+        earlier = earlier_outputs(program, known, random)
+        while lacking(image, known) and (outputs := next(earlier, None)) is not None:
+            known |= outputs | known
     drawn = inputs_from(known, image, random)
     return {**given, **{name: drawn.get(name, b"") for name in lacking(image, given)}}
 
 
-def _earlier_operations(image: Image) -> list[Image]:
+def _built_in(image: Image) -> Program | None:
     try:
         program = find_program(image.name)
     except UnknownProgramError:
-        return []
-    if program.name != image.name:
-        return []
-    programs = list(find_scheme(program.scheme).programs.values())
-    return [image_of(each) for each in programs[: programs.index(program)]]
+        return None
+    return program if program.name == image.name else None

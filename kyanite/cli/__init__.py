@@ -25,6 +25,7 @@ from kyanite.cli import (
     listing,
     primes,
     profile,
+    results,
     run,
 )
 from kyanite.cli.output import Exit, complain
@@ -65,6 +66,7 @@ _add_command("profile", profile.profile)
 _add_command("constant-time", constant_time.constant_time)
 _add_command("leakage", leakage.leakage)
 _add_command("explore", explore.explore)
+_add_command("results", results.results)
 _add_command("primes", primes.primes)
 _add_command("cdt", cdt.cdt)
 

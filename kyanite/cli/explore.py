@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,15 +11,29 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kyanite.cli import options
-from kyanite.cli.destinations import check_destinations
-from kyanite.cli.output import Exit, complain, print_json, progress
+from kyanite.cli.output import complain, print_json, progress
 
 if TYPE_CHECKING:
-    from kyanite.analysis.explore import Row, Sweep
+    from kyanite.analysis.explore import Sweep
 
 
-def _option(metavar: str, text: str, *flags: str) -> Any:
+def option(metavar: str, text: str, *flags: str) -> Any:
     return typer.Option(*flags, metavar=metavar, help=text, show_default=False)
+
+
+# `kyanite results` has these too.
+MinSecurity = Annotated[float | None, option("BITS", "Such as 180.")]
+MaxFailure = Annotated[str | None, option("LOG2", "Such as -140 or 2^-140.")]
+Where = Annotated[list[str] | None, option("TEST", "Such as 'c_bytes<=1200'.")]
+Objectives = Annotated[
+    str | None, option("COLUMNS", "What the Pareto front weighs, such as cycles,c_bytes.")
+]
+Pareto = Annotated[bool, typer.Option("--pareto", help="Show only the Pareto front.")]
+ShowAll = Annotated[bool, typer.Option("--all", help="Show rows that miss the constraints too.")]
+Sort = Annotated[str | None, option("COLUMN", "Show the best in this column first.")]
+Html = Annotated[Path | None, option("FILE", "Write an interactive plot of all rows.")]
+Export = Annotated[Path | None, option("FILE", "Write one point as a program.")]
+Pick = Annotated[int | None, option("POINT", "The number of the point to export.")]
 
 
 def explore(
@@ -28,17 +41,17 @@ def explore(
         Path | None,
         typer.Argument(metavar="FILE", help="A sweep in TOML, or a .kasm program to sweep."),
     ] = None,
-    n: Annotated[str | None, _option("LIST", "Coefficients; by default 256.", "--n")] = None,
-    k: Annotated[str | None, _option("LIST", "The module's rank; by default 3.", "--k")] = None,
-    q: Annotated[str | None, _option("LIST", "The modulus; by default 3329.", "--q")] = None,
-    eta1: Annotated[str | None, _option("LIST", "Noise of secrets and keys; by default 2.")] = None,
-    eta2: Annotated[str | None, _option("LIST", "Noise of ciphertexts; by default 2.")] = None,
-    du: Annotated[str | None, _option("LIST", "Bits kept of u; by default 10.")] = None,
-    dv: Annotated[str | None, _option("LIST", "Bits kept of v; by default 4.")] = None,
-    lanes: Annotated[str | None, _option("LIST", "Builds of the core; by default 4.")] = None,
-    program: Annotated[Path | None, _option("FILE", "Sweep this source, not the template.")] = None,
+    n: Annotated[str | None, option("LIST", "Coefficients; by default 256.", "--n")] = None,
+    k: Annotated[str | None, option("LIST", "The module's rank; by default 3.", "--k")] = None,
+    q: Annotated[str | None, option("LIST", "The modulus; by default 3329.", "--q")] = None,
+    eta1: Annotated[str | None, option("LIST", "Noise of secrets and keys; by default 2.")] = None,
+    eta2: Annotated[str | None, option("LIST", "Noise of ciphertexts; by default 2.")] = None,
+    du: Annotated[str | None, option("LIST", "Bits kept of u; by default 10.")] = None,
+    dv: Annotated[str | None, option("LIST", "Bits kept of v; by default 4.")] = None,
+    lanes: Annotated[str | None, option("LIST", "Builds of the core; by default 4.")] = None,
+    program: Annotated[Path | None, option("FILE", "Sweep this source, not the template.")] = None,
     defines: Annotated[
-        list[str] | None, _option("NAME[=LIST]", "Values for a constant of the source.", "-D")
+        list[str] | None, option("NAME[=LIST]", "Values for a constant of the source.", "-D")
     ] = None,
     kem: Annotated[
         bool, typer.Option("--kem", help="Run the source with KEYGEN, ENCAPS and DECAPS in turn.")
@@ -51,27 +64,24 @@ def explore(
         options.BackendName | None,
         typer.Option(case_sensitive=False, help="By default the instruction simulator."),
     ] = None,
-    runs: Annotated[int | None, _option("N", "Runs of each point; by default 1.")] = None,
-    seed: Annotated[int | None, _option("N", "Chooses the inputs; by default 0.")] = None,
-    min_security: Annotated[float | None, _option("BITS", "Such as 180.")] = None,
-    max_failure: Annotated[str | None, _option("LOG2", "Such as -140 or 2^-140.")] = None,
-    where: Annotated[list[str] | None, _option("TEST", "Such as 'c_bytes<=1200'.")] = None,
-    objectives: Annotated[
-        str | None, _option("COLUMNS", "What the Pareto front weighs, such as cycles,c_bytes.")
-    ] = None,
-    pareto: Annotated[bool, typer.Option("--pareto", help="Show only the Pareto front.")] = False,
-    show_all: Annotated[
-        bool, typer.Option("--all", help="Show rows that miss the constraints too.")
-    ] = False,
-    sort: Annotated[str | None, _option("COLUMN", "Show the best in this column first.")] = None,
-    csv: Annotated[Path | None, _option("FILE", "Write the rows shown as CSV.")] = None,
-    html: Annotated[Path | None, _option("FILE", "Write an interactive plot of all rows.")] = None,
-    export: Annotated[Path | None, _option("FILE", "Write one point as a program.")] = None,
-    pick: Annotated[int | None, _option("POINT", "The number of the point to export.")] = None,
-    results: Annotated[Path | None, _option("FILE", "Keep results here, not in the cache.")] = None,
+    runs: Annotated[int | None, option("N", "Runs of each point; by default 1.")] = None,
+    seed: Annotated[int | None, option("N", "Chooses the inputs; by default 0.")] = None,
+    min_security: MinSecurity = None,
+    max_failure: MaxFailure = None,
+    where: Where = None,
+    objectives: Objectives = None,
+    pareto: Pareto = False,
+    show_all: ShowAll = False,
+    sort: Sort = None,
+    csv: Annotated[Path | None, option("FILE", "Write the rows shown as CSV.")] = None,
+    html: Html = None,
+    export: Export = None,
+    pick: Pick = None,
+    results: Annotated[Path | None, option("FILE", "Keep results here, not in the cache.")] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Measure kept points again.")] = False,
-    scheduler: Annotated[str | None, _option("ADDRESS", "Run on this Dask cluster.")] = None,
+    scheduler: Annotated[str | None, option("ADDRESS", "Run on this Dask cluster.")] = None,
     jobs: options.Jobs = None,
+    _strict: options.Strict = False,
     as_json: options.Json = False,
 ) -> None:
     """Tabulate correctness, security and cost over parameters.
@@ -79,12 +89,16 @@ def explore(
     Each parameter takes a list, such as 2,3 or 9-12.
     """
     from kyanite.analysis import explore as api
-    from kyanite.analysis.explore.columns import flattened
     from kyanite.analysis.explore.selection import parse_objective
     from kyanite.analysis.explore.sweep import Plan
     from kyanite.asm import read_cdt
+    from kyanite.cli.sweep_rows import chosen_rows, require_a_point, write_rows
+    from kyanite.cli.sweep_table import print_sweep
     from kyanite.parallel import core_count
+    from kyanite.sim.files import reserve
 
+    for path, option in ((csv, "--csv"), (html, "--html"), (export, "--export")):
+        reserve(path, option)
     if spec is not None and program is None and spec.suffix.lower() == ".kasm":
         spec, program = None, spec
     sweep = api.Sweep() if spec is None else api.read_sweep(spec)
@@ -107,8 +121,7 @@ def explore(
     lists = _given({"n": n, "k": k, "q": q, "eta1": eta1, "eta2": eta2, "du": du, "dv": dv})
     sweep = _with_inputs(_with_parameters(sweep, lists, defines or []), inputs or [])
     plan = Plan(sweep)
-    order = None if sort is None else parse_objective(sort, plan.columns)
-    check_destinations([csv, html, export], kept=[spec, sweep.program, results])
+    order = None if sort is None else parse_objective(sort, plan.shape.columns)
     if (export and sweep.program) or (pick is not None and not export):
         raise api.SweepError("--export writes a point of the KEM template, which --pick chooses")
 
@@ -125,18 +138,14 @@ def explore(
     except KeyboardInterrupt:
         complain("the finished points are kept, and the sweep resumes from them", "interrupted")
         raise
-    wanted = "pareto" if pareto else "meets" if plan.constraints and not show_all else None
-    shown = [row for row in rows if wanted is None or row[wanted]]
-    if order:
-        shown.sort(key=lambda row: order.cost(flattened(row)))
-    _write(rows, shown, csv, html, export, pick)
+    shown = chosen_rows(rows, plan.criteria, order, pareto=pareto, show_all=show_all)
+    write_rows(rows, shown, csv=csv, html=html, export=export, pick=pick)
     if as_json:
         print_json(shown)
     else:
-        _print(rows, shown, plan.names)
-    if plan.constraints and not any(row["meets"] for row in rows):
-        print("No point meets the constraints; --all shows how near they come.", file=sys.stderr)
-        raise typer.Exit(Exit.NO)
+        print_sweep(rows, shown, plan.shape.names)
+    if plan.criteria.constraints:
+        require_a_point(rows)
 
 
 def _given(values: dict[str, Any]) -> dict[str, Any]:
@@ -178,52 +187,3 @@ def _with_inputs(sweep: Sweep, arguments: Sequence[str]) -> Sweep:
             given = read_inputs(image, arguments)
             return dataclasses.replace(sweep, inputs={**sweep.inputs, **given})
     return sweep
-
-
-def _write(
-    rows: list[Row],
-    shown: list[Row],
-    csv: Path | None,
-    html: Path | None,
-    export: Path | None,
-    pick: int | None,
-) -> None:
-    from kyanite.analysis import explore as api
-    from kyanite.sim.files import NewFile, write_files
-
-    files = []
-    if csv:
-        heading = api.rows_to_csv(rows[:1]).partition("\n")[0] + "\n"
-        files.append(NewFile(csv, (api.rows_to_csv(shown) or heading).encode()))
-    if html:
-        files.append(NewFile(html, api.rows_to_html(rows).encode()))
-    if export and (shown or pick is not None):
-        source = api.kem_source(_chosen(rows, shown, pick)).encode()
-        if export.is_file() and export.read_bytes() != source:  # it may hold the user's edits
-            raise api.SweepError(f"{export} exists already; remove it or choose another name")
-        files.append(NewFile(export, source))
-    write_files(files)
-
-
-def _chosen(rows: list[Row], shown: list[Row], pick: int | None) -> Row:
-    from kyanite.analysis.explore import SweepError
-
-    candidates = {row["point"]: row for row in (shown if pick is None else rows)}
-    if pick is None and len(candidates) > 1:
-        raise SweepError(f"{len(candidates)} points are left; choose one with --pick POINT")
-    if pick is not None and pick not in candidates:
-        raise SweepError(f"there is no point {pick}; the sweep has {len(candidates)}")
-    return shown[0] if pick is None else candidates[pick]
-
-
-def _print(rows: list[Row], shown: list[Row], names: Sequence[str]) -> None:
-    from kyanite.cli.sweep_table import print_rows
-
-    if shown:
-        print_rows(shown, names)
-    failing = sum(row["reason"] is not None for row in rows)
-    meeting, front = (sum(row[mark] for row in rows) for mark in ("meets", "pareto"))
-    print(
-        f"Rows: {len(rows)}. Not working: {failing}. Meeting the constraints: {meeting}. "
-        f"On the Pareto front (*): {front}."
-    )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from kyanite.analysis.cells import printable
 from kyanite.analysis.explore import Row, template
 
 _FIGURES: dict[str, tuple[str, Callable[[Any], str]]] = {
@@ -20,7 +21,19 @@ _FIGURES: dict[str, tuple[str, Callable[[Any], str]]] = {
 }
 
 
-def print_rows(rows: Sequence[Row], names: Sequence[str]) -> None:
+def print_sweep(rows: Sequence[Row], shown: Sequence[Row], names: Sequence[str]) -> None:
+    """The rows to be `shown`, and a count of all."""
+    if shown:
+        _print_rows(shown, names)
+    failing = sum(row["reason"] is not None for row in rows)
+    meeting, front = (sum(row[mark] for row in rows) for mark in ("meets", "pareto"))
+    print(
+        f"Rows: {len(rows)}. Not working: {failing}. Meeting the constraints: {meeting}. "
+        f"On the Pareto front (*): {front}."
+    )
+
+
+def _print_rows(rows: Sequence[Row], names: Sequence[str]) -> None:
     """Parameters that every row shares go above the table. No cell is ever cut short."""
     columns = {name: (name, str) for name in ["point", *names, "lanes"]} | _FIGURES
     cells = {
@@ -39,7 +52,7 @@ def print_rows(rows: Sequence[Row], names: Sequence[str]) -> None:
     if "ek_bytes" in rows[0]:
         print("Sizes are bytes; costs are for keygen/encaps/decaps.")
     if "security_bits" in rows[0]:
-        print("Security is an estimate: the classical core-SVP bits of the cheaper attack.")
+        print("Security is an estimate: the classical core-SVP bits of the cheapest attack.")
 
 
 def _cell(value: Any, show: Callable[[Any], str]) -> str:
@@ -53,4 +66,6 @@ def _note(row: Row) -> str:
         notes.append("misses the constraints")
     if (row.get("message_bits") or template.SEED_BITS) < template.SEED_BITS:
         notes.append(f"(the message has only {row['message_bits']} bits)")
-    return " ".join(filter(None, notes))
+    if isinstance(row["warnings"], list):
+        notes += dict.fromkeys(f"[{each['name']}]" for each in row["warnings"])
+    return printable(" ".join(filter(None, notes)))
