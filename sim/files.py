@@ -130,7 +130,9 @@ def _check_writable(path: Path, role: str | None) -> None:
     if target.is_dir():
         raise KyaniteError(f"cannot write {path}: it is a folder; give the name of a file")
     if not target.parent.is_dir():
-        raise KyaniteError(f"cannot write {path}: there is no folder {target.parent}")
+        raise KyaniteError(
+            f"cannot write {path}: there is no folder {target.parent}; choose a folder that exists"
+        )
     if ledger := _ledger.get():
         ledger.check_write(path, role or ledger.reserved.get(target, "an output"))
     # Replacing a file asks leave of its folder only, so the file's own mode is heeded here.
