@@ -82,11 +82,11 @@ class Database:
 
     def _scan(self, table: str) -> Iterator[tuple[str, ...] | None]:
         # One row at a time, as a cursor reads ahead and would lose the last before the damage.
-        query = f"SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT 1"
+        query = f"SELECT rowid, * FROM {table} WHERE rowid >= ? ORDER BY rowid LIMIT 1"
         last, probes = 0, 0
         while table in self._tables and probes < _MOST_PROBES:
             try:
-                found = self._connection.execute(query, (last,)).fetchone()
+                found = self._connection.execute(query, (last + 1,)).fetchone()
             except sqlite3.Error as error:
                 if not is_damage(error):
                     raise

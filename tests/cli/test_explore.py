@@ -116,6 +116,8 @@ def test_file_is_read_and_options_override_it(cli, content):
         ("k = [2, 3", "sweep.toml: Unclosed array"),
         ("min_securty = 128", "did you mean `min_security`"),
         ("runs = true", "runs must be a whole number"),
+        ("where = [5]", "where[0] must be a string"),
+        ("kem = 1", "kem must be true or false"),
         ("k = [2.5]", "k takes whole numbers"),
         ("k = [[2]]", "k takes whole numbers"),
         ("k = {from = 2}", "k takes whole numbers"),
@@ -165,3 +167,40 @@ def test_primes(cli):
     found = cli("primes", "--n", "256", "--bits", "13", "--json").json
     assert found == [{"q": 7681, "ntt": "full"}, {"q": 7937, "ntt": "short"}]
     assert cli("primes", "--n", "300", "--bits", "13").refused("power of two")
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+x", "-x", "@x", " =x", "\t=x", "\uff1dx"])
+def test_text_in_the_csv_is_never_a_formula(cli, name):
+    Path(f"{name}.kasm").write_text('const V = 0\nconst W = 1\nassert V > 0, "no"\nnop\n')
+    cli("explore", f"./{name}.kasm", "-D", "V=-W,-2", "--csv", "a.csv")
+    expression, number = csv.DictReader(Path("a.csv").read_text().splitlines())
+    assert (expression["V"], number["V"]) == ("'-W", "-2")
+    assert number["reason"] == f"'{name.expandtabs(4)}.kasm:3: no"
+
+
+@pytest.mark.parametrize(
+    "victim", ["main.kasm", "body.kasm", "sweep.toml", "cache/sweeps-1.sqlite"]
+)
+def test_nothing_that_a_stored_point_read_is_written_over(cli, victim):
+    Path("main.kasm").write_text('const NAME = "body.kasm"\ninclude NAME\n')
+    Path("body.kasm").write_text("nop\n")
+    Path("sweep.toml").write_text('program = "main.kasm"')
+    assert cli("explore", "sweep.toml").status == 0
+    before = Path(victim).read_bytes()
+    assert cli("explore", "sweep.toml", "--csv", victim).refused("would replace")
+    assert Path(victim).read_bytes() == before
+
+
+def test_results_and_csv_cannot_be_one_new_file(cli):
+    assert cli(*SMALL, "--results", "a", "--csv", "a").refused("two purposes")
+
+
+def test_warnings_are_printed_listed_and_refused_if_strict(cli):
+    for _ in ("measured", "stored"):
+        finished = cli(*SMALL, "--dv", "3,4", "--json", "--csv", "a.csv")
+        assert finished.err.count("blocks of 50") == 1
+        assert [row["warnings"][0]["name"] for row in finished.json] == ["outside_model"] * 2
+        assert Path("a.csv").read_text().count("blocks of 50") == 2
+    assert "[outside_model]" in cli(*SMALL).out
+    assert cli(*SMALL, "--strict").refused("blocks of 50")
+    assert cli(*SMALL, "--k", "4", "--strict").status == 0
