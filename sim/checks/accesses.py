@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from kyanite.asm import Extent, SymbolKind, WarningName
 from kyanite.sim.checks.findings import Fault
 from kyanite.sim.iss.plans import Plan
 
+_POLY, _BUFFER = SymbolKind.POLY, SymbolKind.BUFFER
 _UNITS = {
     SymbolKind.POLY: "coefficients",
     SymbolKind.BUFFER: "bytes",
@@ -21,21 +21,30 @@ _MEMORIES = {
 }
 
 
-class Access(NamedTuple):
+class Access:
     """`start` and `stop` count from the beginning of the memory that `kind` stands for."""
 
-    operand: str
-    kind: SymbolKind
-    start: int
-    stop: int
-    extent: Extent | None
-    reads: bool = True
-    writes: bool = False
+    __slots__ = ("extent", "kind", "operand", "overruns", "reads", "start", "stop", "writes")
 
-    @property
-    def overruns(self) -> bool:
-        extent = self.extent
-        return extent is not None and (self.start < extent.start or self.stop > extent.stop)
+    def __init__(
+        self,
+        operand: str,
+        kind: SymbolKind,
+        span: range,
+        extent: Extent | None,
+        reads: bool = True,
+        writes: bool = False,
+    ) -> None:
+        self.operand, self.kind, self.extent = operand, kind, extent
+        self.start, self.stop, self.reads, self.writes = span.start, span.stop, reads, writes
+        self.overruns = extent is not None and (
+            span.start < extent.start or span.stop > extent.stop
+        )
+
+    def first(self, count: int) -> Access:
+        """The same access, if it stops after so many entries."""
+        span = range(self.start, self.stop)[:count]
+        return Access(self.operand, self.kind, span, self.extent, self.reads, self.writes)
 
     def part(self, start: int, stop: int) -> str:
         """Some of the memory that this covers, as the source would say it."""
@@ -55,16 +64,13 @@ def accesses_of(plan: Plan, extents: Mapping[str, Extent]) -> list[Access]:
         if slot.writes:
             span = next(written)
         if span:
-            place = (SymbolKind.POLY, span.start, span.stop, extents.get(slot.name))
-            found.append(Access(slot.name, *place, slot.reads, slot.writes))
-    stores = bool(reach.bytes_written)
-    for name, span in zip(
-        ("address", "source"), reach.bytes_written + reach.bytes_read, strict=False
-    ):
+            name = slot.name
+            found.append(Access(name, _POLY, span, extents.get(name), slot.reads, slot.writes))
+    name, stores = "address", bool(reach.bytes_written)
+    for span in reach.bytes_written + reach.bytes_read:
         if span:
-            place = (SymbolKind.BUFFER, span.start, span.stop, extents.get(name))
-            found.append(Access(name, *place, not stores, stores))
-        stores = False
+            found.append(Access(name, _BUFFER, span, extents.get(name), not stores, stores))
+        name, stores = "source", False
     return found
 
 

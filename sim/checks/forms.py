@@ -6,20 +6,22 @@ Nothing is guessed. Bytes that are unpacked, and uniform samples, may stand for 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
 
 from kyanite.asm import SymbolKind, WarningName
-from kyanite.isa.tables import COEFFICIENTS, ConstOp, Pick, Test
+from kyanite.isa.tables import COEFFICIENTS, PROGRAM_WORDS, ConstOp, Pick, Test
 from kyanite.isa.tables import Form as FieldForm
 from kyanite.sim.checks.accesses import Access
 from kyanite.sim.checks.findings import Fault, Findings
-from kyanite.sim.core import Values
 from kyanite.sim.iss.plans import Plan
+from kyanite.sim.iss.state import State
 
 _CELL = 64  # the smallest slot
+_LOOKS = 16  # How often a run looks at the values that one instruction reads, which takes time.
 
 
 class Form(IntEnum):
@@ -68,6 +70,8 @@ _ANYTHING = Rule(Form.ANY, mixes=True)
 
 def _rule_of(plan: Plan, q: int) -> Rule:
     name, o = plan.instruction.name, plan.operands
+    if name in _RULES:
+        return _RULES[name]
     match name:
         case "ntt":
             makes, fix = Form.PAIRS if o.pairs else Form.TRANSFORMED, "`intt` is the way back"
@@ -88,7 +92,7 @@ def _rule_of(plan: Plan, q: int) -> Rule:
             return Rule(Form.REDUCED)
         case "sample" if o.test == Test.REJECT and (o.bound or q) <= q:
             return Rule(Form.REDUCED if o.form == FieldForm.PLAIN else Form.PLAIN)
-    return _RULES.get(name, _ANYTHING)
+    return _ANYTHING
 
 
 class _Verdict(NamedTuple):
@@ -126,45 +130,35 @@ def _made(rule: Rule, forms: dict[str, Form], domains: set[Form]) -> Form:
     return min(domains)
 
 
-class FormStep(NamedTuple):
+@dataclass(slots=True)
+class FormStep:
     """One instruction, ready for `Forms.follow`."""
 
     rule: Rule
-    operands: tuple[str, ...]
-    ends: Callable[[bytearray], tuple[int, ...]]
-    sources: Sequence[Access]
+    sources: list[Access]
+    ends: Callable[[bytearray], tuple[int, ...]] | None  # if it has sources
     written: slice
-    fills: Sequence[bytes]  # for each form
-
-
-@cache
-def _fills(cells: int, whole: bool) -> list[bytes]:
-    """A cell that is written in part may still hold anything."""
-    return [bytes([form if whole else Form.ANY]) * cells for form in Form]
+    is_whole: bool  # A cell that is written in part may still hold anything.
+    #: The last `ends` that were found without fault, the forms that they leave, and the doubts
+    #: that they raise. They are nearly always the same the next time.
+    known: tuple[tuple[int, ...] | None, bytes, Sequence[Access]] = (None, b"", ())
 
 
 def form_step(plan: Plan, accesses: Sequence[Access]) -> FormStep | None:
-    if plan.ring is None:
+    if plan.ring is None or not plan.instruction.slots:
         return None
     rule, sources, cells = _rule_of(plan, plan.ring.q), [], []
-    written, fills = slice(0, 0), _fills(0, True)
-    for access in accesses:
-        if access.kind is SymbolKind.POLY:
-            first, last = access.start // _CELL, (access.stop - 1) // _CELL
-            if access.reads and rule is not _ANYTHING:
-                sources.append(access)
-                cells += (first, last)
-            if access.operand == "dst":
-                whole = (access.start | access.stop) % _CELL == 0
-                written, fills = slice(first, last + 1), _fills(last + 1 - first, whole)
+    written, is_whole = slice(0, 0), True
+    for access in accesses[: len(plan.instruction.slots)]:
+        first, last = access.start // _CELL, (access.stop - 1) // _CELL
+        if access.reads and rule is not _ANYTHING and access.kind is SymbolKind.POLY:
+            sources.append(access)
+            cells += (first, last)
+        if access.operand == "dst":
+            written, is_whole = slice(first, last + 1), (access.start | access.stop) % _CELL == 0
     if not (cells or written.stop):
         return None
-    ends = itemgetter(*cells) if cells else _no_ends
-    return FormStep(rule, tuple(each.operand for each in sources), ends, sources, written, fills)
-
-
-def _no_ends(_: bytearray) -> tuple[int, ...]:
-    return ()
+    return FormStep(rule, sources, itemgetter(*cells) if cells else None, written, is_whole)
 
 
 class Forms:
@@ -172,33 +166,53 @@ class Forms:
 
     def __init__(self, findings: Findings, masked: bool) -> None:
         self._findings, self._masked = findings, masked
+        self._q = 0
+        self._looks_left = bytearray([_LOOKS]) * PROGRAM_WORDS
         self._cells = bytearray(COEFFICIENTS // _CELL)
 
     def forget(self, start: int = 0, stop: int = COEFFICIENTS) -> None:
         first, end = start // _CELL, -(-stop // _CELL)
         self._cells[first:end] = bytes(end - first)
 
-    def is_residue(self, index: int) -> bool:
+    def is_residue(self, index: int, q: int) -> bool:
         """Whether this coefficient came of arithmetic modulo q, and not of work on bits."""
-        return self._cells[index // _CELL] != Form.ANY
+        return q == self._q and self._cells[index // _CELL] != Form.ANY
 
-    def follow(self, word: int, step: FormStep, poly: Values, q: int) -> None:
-        rule, operands, ends, sources, written, fills = step
-        form, fault, doubtful = _verdict(rule, operands, ends(self._cells))
-        if fault:
-            self._findings.at_word(fault, word)
+    def follow(self, step: FormStep, m: State) -> None:
+        if m.q != self._q:
+            self._q = m.q
+            self.forget()
+        ends, left, doubtful = step.known
+        if ends is None or (step.ends and ends != step.ends(self._cells)):
+            left, doubtful = self._judge(step, m)
+        if doubtful and self._looks_left[m.pc]:
+            self._looks_left[m.pc] -= 1
+            for access in doubtful:
+                self._look_at(access, step.rule, m)
+        self._cells[step.written] = left
+
+    def _judge(self, step: FormStep, m: State) -> tuple[bytes, Sequence[Access]]:
+        ends = step.ends(self._cells) if step.ends else ()
+        operands = tuple([each.operand for each in step.sources])
+        form, fault, doubts = _verdict(step.rule, operands, ends)
+        left = bytes([form if step.is_whole else Form.ANY]) * (
+            step.written.stop - step.written.start
+        )
+        doubtful = []
         # Boolean shares may hold anything, and modulo a power of two the low bits are always right.
-        if doubtful and not self._masked and q.bit_count() > 1:
-            for access in sources:
-                if access.operand in doubtful:
-                    limit = 1 << q.bit_length() if access.operand == rule.factor else q
-                    self._check_below(
-                        word, access, int(poly[access.start : access.stop].max()), limit, q
-                    )
-        self._cells[written] = fills[form]
+        if doubts and not self._masked and m.q.bit_count() > 1:
+            doubtful = [each for each in step.sources if each.operand in doubts]
+        if fault:
+            self._findings.at_word(fault, m.pc)
+        else:
+            step.known = ends, left, doubtful
+        return left, doubtful
 
-    def _check_below(self, word: int, access: Access, largest: int, limit: int, q: int) -> None:
+    def _look_at(self, access: Access, rule: Rule, m: State) -> None:
+        operand, values = access.operand, m.poly[access.start : access.stop]
+        largest = int(values[values.argmax()])  # `max` takes longer
+        limit = 1 << m.q.bit_length() if operand == rule.factor else m.q
         if largest >= limit:
-            message = f"`{access.operand}` holds {largest}, but must be below {limit} when q = {q}"
+            message = f"`{operand}` holds {largest}, but must be below {limit} when q = {m.q}"
             fix = "reduce it first, with `poly_mul_const` by 1, or sample with `test = REJECT`"
-            self._findings.at_word(Fault(WarningName.UNREDUCED_OPERAND, message, fix), word)
+            self._findings.at_word(Fault(WarningName.UNREDUCED_OPERAND, message, fix), m.pc)

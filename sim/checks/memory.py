@@ -6,9 +6,8 @@ own declaration throughout, and then costs one comparison of bytes.
 
 from __future__ import annotations
 
-import re
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from kyanite.asm import Port, SymbolKind, WarningName
 from kyanite.isa.tables import COEFFICIENTS, DATA_BYTES
@@ -24,9 +23,6 @@ _FIRST_NAMED = 5
 _NAMED_MARKS = 256 - _FIRST_NAMED  # Declarations that share one can hide a fault, but not make one.
 
 _STARTS = {SymbolKind.BUFFER: 0, SymbolKind.POLY: DATA_BYTES}
-_RUN_OF_ONE_MARK = re.compile(rb"(.)\1*", re.DOTALL)
-_MISSING = re.compile(b"[%c-%c]+" % (UNWRITTEN, NOT_GIVEN))
-_UNREAD = re.compile(b"%c+" % UNREAD)
 _READ_OF = {
     UNWRITTEN: Fault(
         WarningName.UNWRITTEN_READ, "which were never written", "write or clear them first"
@@ -49,12 +45,8 @@ _READ_OF_ANOTHER = Fault(
 )
 
 
-class Marks(NamedTuple):
-    """What an access expects to find, or leaves, at `where` in `MemoryMarks.marks`."""
-
-    where: slice
-    marks: bytes
-    access: Access
+#: What an access expects to find, or leaves, from some index of `MemoryMarks.marks` to another.
+Marks = tuple[bytes, int, int, Access]
 
 
 @lru_cache(maxsize=1 << 10)
@@ -64,11 +56,23 @@ def _repeated(mark: int, count: int) -> bytes:
 
 def marks_of(access: Access, mark: int | None = None) -> Marks:
     """By default, those of the declaration that the access names."""
+    start, stop, extent = access.start, access.stop, access.extent
     if mark is None:
-        allocation = access.extent.allocation if access.extent and not access.overruns else 0
-        mark = _FIRST_NAMED + allocation % _NAMED_MARKS if allocation else NAMELESS
-    start, count = _STARTS[access.kind] + access.start, access.stop - access.start
-    return Marks(slice(start, start + count), _repeated(mark, count), access)
+        is_named = extent and extent.allocation and not access.overruns
+        mark = _FIRST_NAMED + extent.allocation % _NAMED_MARKS if extent and is_named else NAMELESS
+    base = _STARTS[access.kind]
+    return _repeated(mark, stop - start), base + start, base + stop, access
+
+
+def _runs(marks: bytes, start: int) -> Iterator[tuple[int, int, int]]:
+    """Each mark, with the indices between which it repeats."""
+    end = start + len(marks)
+    while marks:
+        mark, is_whole = marks[0], marks == marks[:1] * len(marks)  # quicker than `lstrip`
+        marks = b"" if is_whole else marks.lstrip(marks[:1])
+        stop = end - len(marks)
+        yield mark, start, stop
+        start = stop
 
 
 class MemoryMarks:
@@ -80,15 +84,14 @@ class MemoryMarks:
         self.marks[address : address + count] = _repeated(mark, count)
 
     def write(self, access: Access) -> None:
-        where, marks, _ = marks_of(access)
-        self.marks[where] = marks
+        marks, start, stop, _ = marks_of(access)
+        self.marks[start:stop] = marks
 
     def read(self, word: int, expected: Marks) -> None:
         """Looks closely at each run of marks that is not the expected one."""
-        where, access, own = expected.where, expected.access, expected.marks[0]
-        base = _STARTS[access.kind]
-        for run in _RUN_OF_ONE_MARK.finditer(self.marks[where]):
-            start, stop, mark = where.start + run.start(), where.start + run.end(), run[1][0]
+        wanted, first, end, access = expected
+        own, base = wanted[0], _STARTS[access.kind]
+        for mark, start, stop in _runs(bytes(self.marks[first:end]), first):
             if mark == own or (own == NAMELESS and mark >= _FIRST_NAMED):
                 continue
             if mark not in (UNREAD, NAMELESS):
@@ -103,14 +106,16 @@ class MemoryMarks:
 
     def missing_from(self, port: Port) -> str | None:
         """The first run of an output's bytes that nothing has written."""
-        return self._first(_MISSING, port)
+        return self._first(port, UNWRITTEN, SPOILED, NOT_GIVEN)
 
     def unread_of(self, port: Port) -> str | None:
         """The first run of bytes that the host put in an input's window, and nothing has read."""
-        return self._first(_UNREAD, port)
+        return self._first(port, UNREAD)
 
-    def _first(self, pattern: re.Pattern[bytes], port: Port) -> str | None:
+    def _first(self, port: Port, *sought: int) -> str | None:
         if port.address is None:
             return None
-        found = pattern.search(self.marks, port.address, port.address + port.size)
-        return found and f"{found.start() - port.address}..{found.end() - port.address}"
+        marks = bytes(self.marks[port.address : port.address + port.size])
+        if not any(mark in marks for mark in sought):
+            return None
+        return next(f"{start}..{stop}" for mark, start, stop in _runs(marks, 0) if mark in sought)

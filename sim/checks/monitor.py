@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from kyanite.asm import HostCallKind, Image, SymbolKind, WarningName
-from kyanite.isa.tables import PROGRAM_WORDS
 from kyanite.sim.checks.accesses import Access
 from kyanite.sim.checks.findings import Fault, Findings
 from kyanite.sim.checks.forms import Forms
@@ -39,17 +38,18 @@ class Monitor:
         self._memory = MemoryMarks(findings)
         self.ports = PortMarks(image, self._memory, findings)
         self._forms = Forms(findings, image.masked)
-        self._streams = StreamChecks(image, self._forms)
-        self.unmet = bytearray(b"\1") * PROGRAM_WORDS
+        self._streams = StreamChecks(self._forms)
+        self.unmet = self._steps.uses_scalars.copy()
         self._set_scalars = SET_AT_THE_START
-        self._q = 0
         self._failed_check: int | None = None
         core.watch(self)
 
     def meet(self, word: int) -> None:
         self.unmet[word] = False
-        reads, writes, _ = self._steps.use_at(word)
-        if unset := reads & ~self._set_scalars:
+        reads, writes, _, _ = self._steps.use_at(word)
+        if not (reads or writes):
+            self._steps.uses_scalars[word] = False
+        elif unset := reads & ~self._set_scalars:
             for fault in unset_reads(self._steps.image, word, unset):
                 if self._findings.at_word(fault, word):
                     writes |= unset  # One warning for each register is enough.
@@ -59,15 +59,12 @@ class Monitor:
         m, marks = self._core.state, self._memory.marks
         reads, writes, forms, before, unusual = self._steps.of(m.pc, plan)
         for expected in reads:
-            if marks[expected[0]] != expected[1]:
+            if not marks.startswith(expected[0], expected[1]):
                 self._memory.read(m.pc, expected)
-        for where, left, _ in writes:
-            marks[where] = left
+        for left, start, stop, _ in writes:
+            marks[start:stop] = left
         if forms:
-            if m.q != self._q:
-                self._q = m.q
-                self._forms.forget()
-            self._forms.follow(m.pc, forms, m.poly, m.q)
+            self._forms.follow(forms, m)
         for check in before:
             if fault := check(self._streams, m, plan):
                 self._findings.at_word(fault, m.pc)
@@ -106,5 +103,5 @@ class Monitor:
 
 def _written_part(access: Access, m: State, plan: Plan) -> Access:
     if plan.instruction.name == "copy_bytes":
-        return access if m.flag == 0 else access._replace(stop=access.start)
-    return access._replace(stop=min(access.stop, access.start + m.stream_result))
+        return access if m.flag == 0 else access.first(0)
+    return access.first(m.stream_result)

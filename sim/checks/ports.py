@@ -40,8 +40,8 @@ class PortMarks:
     ) -> Access:
         """The host has filled or read the window of any call but `refill`."""
         memory = SymbolKind.POLY if call.memory is Memory.POLY else SymbolKind.BUFFER
-        span, writes = (call.address, call.address + call.count), kind in _WRITING_CALLS
-        access = Access("address", memory, *span, extents.get("address"), not writes, writes)
+        span, writes = range(call.address, call.address + call.count), kind in _WRITING_CALLS
+        access = Access("address", memory, span, extents.get("address"), not writes, writes)
         if access.overruns:
             self._findings.at_word(overrun(access), word)
         if writes:

@@ -36,18 +36,27 @@ class Use(NamedTuple):
     reads: int = 0
     writes: int = 0
     counts: bool = False  # it only adds to what it writes
+    prefixes: tuple[str, ...] = ()  # those that come from registers
+
+
+_NO_USE = Use()
 
 
 def use_at(code: tuple[int, ...], word: int) -> Use:
     decoded = decode(code[word]) if word < len(code) else None
     if not isinstance(decoded, InstructionWord):
-        return Use()
-    reads = 0
+        return _NO_USE
+    reads, prefixes = 0, []
     while word and isinstance(prefix := decode(code[word - 1]), PrefixWord):
         word -= 1
         if isinstance(prefix.value, Indirect):
             reads |= 1 << prefix.value.register
+            prefixes.append(prefix.prefix.name)
     instruction, fields = decoded.instruction, decoded.fields
+    if instruction.unit != "control":
+        reads |= _FLAG if fields.get("when") == When.FLAG_ZERO else 0
+        writes = _RESULTS[instruction.unit] if instruction.result else 0
+        return Use(reads, writes, False, tuple(prefixes)) if reads or writes else _NO_USE
     match instruction.name:
         case "alu":
             counts = fields["rd"] == fields["rs"] and fields["op"] in _COUNTING
@@ -60,9 +69,7 @@ def use_at(code: tuple[int, ...], word: int) -> Use:
             return Use(0, _FLAG)
         case "branch" if fields["condition"] not in (Condition.NEVER, Condition.ALWAYS):
             return Use(_FLAG)
-        case "copy_bytes" if fields["when"] == When.FLAG_ZERO:
-            return Use(reads | _FLAG)
-    return Use(reads, _RESULTS[instruction.unit] if instruction.result else 0)
+    return Use(reads)
 
 
 def unset_reads(image: Image, word: int, unset: int) -> Iterator[Fault]:

@@ -8,9 +8,8 @@ from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from kyanite.asm import Extent, Image
-from kyanite.isa.encoding import Indirect, PrefixWord, decode
 from kyanite.isa.rules import TRANSFORMS
-from kyanite.isa.tables import Test, When
+from kyanite.isa.tables import PROGRAM_WORDS, Test, When
 from kyanite.sim.checks.accesses import Access, accesses_of, overrun
 from kyanite.sim.checks.findings import Fault
 from kyanite.sim.checks.forms import FormStep, form_step
@@ -25,21 +24,17 @@ _CACHED_STEPS = 1 << 15
 _CACHED_IMAGES = 32
 
 
-class Step(NamedTuple):
-    """What to do about one instruction. Most have only `reads`, `writes` and `forms`."""
-
-    reads: Sequence[Marks]
-    writes: Sequence[Marks]
-    forms: FormStep | None
-    before: Sequence[StreamCheck]
-    unusual: Unusual | None
-
-
 class Unusual(NamedTuple):
+    """What few instructions need."""
+
     faults: Sequence[Fault]
     partial_write: Access | None  # how much of it is written shows only afterwards
     after: StreamCheck | None
     may_fail_a_check: bool
+
+
+#: What to do about one instruction: its reads, its writes, and so on.
+Step = tuple[list[Marks], list[Marks], FormStep | None, Sequence[StreamCheck], Unusual | None]
 
 
 class Steps:
@@ -51,43 +46,51 @@ class Steps:
         for extent in image.extents:
             self.extents[extent.word][extent.operand] = extent
         self._sapphires = {word for each in image.sapphire for word in each.words}
+        self._masked = image.masked
+        self._has_a_seed = any(port.random or port.secret for port in image.inputs)
         self.of = lru_cache(_CACHED_STEPS)(self._step)
         self.use_at = cache(partial(use_at, image.code))
+        #: Cleared for each word that is found to have nothing to do with scalars.
+        self.uses_scalars = bytearray(b"\1") * PROGRAM_WORDS
 
     def _step(self, word: int, plan: Plan) -> Step:
         instruction, extents = plan.instruction, self.extents[word]
         accesses = accesses_of(plan, extents)
-        faults = [overrun(access) for access in accesses if access.overruns]
+        reads, writes, faults = [], [], []
+        for access in accesses:
+            if access.overruns:
+                faults.append(overrun(access))
+            if access.reads:
+                reads.append(marks_of(access))
+            if access.writes and instruction.name in TRANSFORMS and access.operand != "dst":
+                writes.insert(0, marks_of(access, SPOILED))  # before `dst`, which may be the same
+            elif access.writes:
+                writes.append(marks_of(access))
         if "table" in plan.values:
             faults += filter(None, [twiddle_fault(plan, self.image.twiddles, extents.get("table"))])
-        if word not in self._sapphires and (numbers := self._numbers_from_registers(word, plan)):
+        if (
+            not NUMBERS.isdisjoint(plan.values)
+            and word not in self._sapphires
+            and (numbers := self._from_registers(word, plan))
+        ):
             faults += operand_faults(plan, numbers)
-        written = [access for access in accesses if access.writes]
-        partial_write = written.pop() if written and _may_stop_short(plan) else None
-        if instruction.name in TRANSFORMS:
-            dst, *others = written
-            writes = [*(marks_of(each, SPOILED) for each in others), marks_of(dst)]
-        else:
-            writes = list(map(marks_of, written))
-        unusual = Unusual(faults, partial_write, check_after(plan), _checks(plan))
-        return Step(
-            [marks_of(access) for access in accesses if access.reads],
-            writes,
-            form_step(plan, accesses),
-            checks_before(plan, self.image.masked) if instruction.unit == "stream" else (),
-            unusual if any(unusual) else None,
-        )
+        before: Sequence[StreamCheck] = ()
+        partial_write = after = unusual = None
+        if instruction.unit == "stream":
+            before, after = checks_before(plan, self._masked, self._has_a_seed), check_after(plan)
+            if writes and _may_stop_short(plan):
+                *_, partial_write = writes.pop()
+        checks = instruction.checks and _asks_for_a_check(plan)
+        if faults or partial_write or after or checks:
+            unusual = Unusual(faults, partial_write, after, checks)
+        return reads, writes, form_step(plan, accesses), before, unusual
 
-    def _numbers_from_registers(self, word: int, plan: Plan) -> list[str]:
-        if not self.use_at(word).reads or NUMBERS.isdisjoint(plan.values):
+    def _from_registers(self, word: int, plan: Plan) -> list[str]:
+        loaded = self.use_at(word).prefixes
+        if not loaded:
             return []
-        code, loaded = self.image.code, []
-        while word and isinstance(prefix := decode(code[word - 1]), PrefixWord):
-            word -= 1
-            if isinstance(prefix.value, Indirect):
-                loaded.append(prefix.prefix)
-        operands = plan.instruction.operands
-        return [each.name for each in operands if each.name in NUMBERS and each.prefix in loaded]
+        numbers = (each for each in plan.instruction.operands if each.name in NUMBERS)
+        return [each.name for each in numbers if each.prefix and each.prefix.name in loaded]
 
 
 def _may_stop_short(plan: Plan) -> bool:
@@ -97,13 +100,12 @@ def _may_stop_short(plan: Plan) -> bool:
     return plan.instruction.name == "gather" or values.get("when") == When.FLAG_ZERO
 
 
-def _checks(plan: Plan) -> bool:
-    """Whether the program asked for a check. That of `scatter` comes unasked."""
+def _asks_for_a_check(plan: Plan) -> bool:
+    """For an instruction that can check. The check of `scatter` comes unasked."""
     values = plan.values
     if "test" in values:
         return values["test"] == Test.CHECK
-    asked = plan.instruction.name != "scatter" and values.get("bound", 0) is not None
-    return plan.instruction.checks and asked
+    return plan.instruction.name != "scatter" and values.get("bound", 0) is not None
 
 
 _known: dict[int, Steps] = {}

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 
-from kyanite.asm import Image, WarningName
+from kyanite.asm import WarningName
 from kyanite.isa.tables import Function, PackForm
-from kyanite.isa.timing import RATES
 from kyanite.sim.checks.findings import Fault
 from kyanite.sim.checks.forms import Forms
 from kyanite.sim.checks.tables import cdt_fault
@@ -22,40 +22,44 @@ _DIGEST_BYTES = {
     for function in Function
     if function.name.startswith("SHA3_")
 }
+_UNUSED, _ABSORBING = Phase.UNUSED, Phase.ABSORBING  # An enumeration is slow to look into.
 _PACKS = ("pack", "absorb_poly", "check_packed")
 _NOISE = ("sample_binomial", "sample_binomial_wide", "sample_table")
 _SHORTEST_NOISE = 64  # Less could come out the same twice by chance.
+_MOST_ALIKE = 48  # of those. So could noise that is nearly all one value.
 _NOISE_REMEMBERED = 1 << 12
 
 
 class StreamChecks:
     """Each method is a `StreamCheck`, which `checks_before` or `check_after` picks."""
 
-    def __init__(self, image: Image, forms: Forms) -> None:
+    def __init__(self, forms: Forms) -> None:
         self._forms = forms
-        self._has_a_seed = any(port.random or port.secret for port in image.inputs)
         self._function = 0
         self._digest_left: int | None = None
         self._noise: dict[int, int] = {}
 
     def start(self, m: State, plan: Plan) -> Fault | None:
         o, fault = plan.operands, None
-        if plan.instruction.name == "sponge_select" and m.sponge.phase is not Phase.UNUSED:
-            if m.sponge.phase is Phase.CLOSED or RATES[Function(o.function)] == m.sponge.rate:
-                return None
-            asked, begun = Function(o.function).name, Function(self._function).name
-            message = f"this asks for {asked}, but the hash was begun with {begun}"
-            return Fault(WarningName.UNUSED_OPERAND, message, "keep to one, or start again")
         # A masked sponge is absorbing from its start, whether or not it has been fed.
-        if m.sponge.phase is Phase.ABSORBING and not isinstance(m.sponge, SpongeShare):
+        if m.sponge.phase is _ABSORBING and not isinstance(m.sponge, SpongeShare):
             message = "this starts the sponge again, and nothing came of what it had absorbed"
             fault = Fault(WarningName.UNUSED_RESULT, message, "start it once, before any loop")
         self._function = o.function
         self._digest_left = None if o.pad else _DIGEST_BYTES.get(o.function)
         return fault
 
+    def select(self, m: State, plan: Plan) -> Fault | None:
+        if m.sponge.phase is _UNUSED:
+            return self.start(m, plan)
+        asked, begun = Function(plan.operands.function), Function(self._function)
+        if m.sponge.phase is Phase.CLOSED or asked == begun:
+            return None
+        message = f"this asks for {asked.name}, but the hash was begun with {begun.name}"
+        return Fault(WarningName.UNUSED_OPERAND, message, "keep to one, or start again")
+
     def seeded(self, m: State, _: Plan) -> Fault | None:
-        if m.sponge.phase is not Phase.UNUSED or not self._has_a_seed:
+        if m.sponge.phase is not _UNUSED:
             return None
         message = "the sponge has absorbed nothing, so this gives the same in every run"
         return Fault(WarningName.EMPTY_SPONGE, message, "`absorb` a seed first")
@@ -77,10 +81,12 @@ class StreamChecks:
     def fields_fit(self, m: State, plan: Plan) -> Fault | None:
         """After a shift or other work on bits, packing is a fair way to take the low ones."""
         o, (span,) = plan.operands, plan.reach.coefficients_read
-        if not self._forms.is_residue(span.start):
+        if not self._forms.is_residue(span.start, m.q):
             return None
         values = m.poly[span.start : span.stop]
-        largest = (sub(o.offset, values, m.q) if o.form == PackForm.NEGATED else values).max()
+        if o.form == PackForm.NEGATED:
+            values = sub(o.offset, values, m.q)
+        largest = int(values[values.argmax()])
         if not largest >> o.width:
             return None
         message = f"a field of {o.width} bits cannot hold {largest}"
@@ -90,12 +96,12 @@ class StreamChecks:
     def fresh_noise(self, m: State, plan: Plan) -> Fault | None:
         """Noise that is drawn again into the place that it had is taken to be meant."""
         (span,) = plan.reach.coefficients_written
-        noise = m.poly[span.start : span.stop]
+        noise = m.poly[span.start : span.start + _SHORTEST_NOISE]
         if len(self._noise) >= _NOISE_REMEMBERED:
             self._noise.clear()
         if self._noise.setdefault(hash(noise.tobytes()), span.start) == span.start:
             return None
-        if noise.min() == noise.max():
+        if max(Counter(noise.tolist()).values()) > _MOST_ALIKE:
             return None
         message = "this draws the very noise that another polynomial was given"
         return Fault(WarningName.REPEATED_STREAM, message, "absorb another nonce for each")
@@ -104,11 +110,12 @@ class StreamChecks:
 StreamCheck = Callable[[StreamChecks, State, Plan], Fault | None]
 
 
-def checks_before(plan: Plan, masked: bool) -> list[StreamCheck]:
+def checks_before(plan: Plan, masked: bool, has_a_seed: bool) -> list[StreamCheck]:
     instruction, o, checks = plan.instruction, plan.operands, list[StreamCheck]()
     if instruction.sponge == "start":
-        checks.append(StreamChecks.start)
-    elif instruction.sponge == "squeeze":
+        selects = instruction.name == "sponge_select"
+        checks.append(StreamChecks.select if selects else StreamChecks.start)
+    elif instruction.sponge == "squeeze" and has_a_seed:
         checks.append(StreamChecks.seeded)
     if instruction.name in ("squeeze", "squeeze_skip"):
         checks.append(StreamChecks.within_digest)

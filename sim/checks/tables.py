@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+import numpy as np
+
 from kyanite.asm import Extent, SymbolKind, WarningName
 from kyanite.isa.rules import TRANSFORMS
 from kyanite.sim.checks.accesses import Access, overrun
@@ -48,7 +50,7 @@ def twiddle_fault(plan: Plan, twiddles: tuple[int, ...], extent: Extent | None) 
     assert plan.ring is not None
     table, n, q = plan.operands.table, plan.ring.n, plan.ring.q
     start = table - table % _TWIDDLE_ALIGNMENT
-    access = Access("table", SymbolKind.TWIDDLES, start, start + _entries(plan, n), extent)
+    access = Access("table", SymbolKind.TWIDDLES, range(start, start + _entries(plan, n)), extent)
     if start != table:
         message = f"`table` is {table}, but the core reads from entry {start}"
         fix = f"start it at a multiple of {_TWIDDLE_ALIGNMENT}"
@@ -80,5 +82,8 @@ def _entries(plan: Plan, n: int) -> int:
 @lru_cache(maxsize=32)
 def _are_roots(table: Sequence[int], q: int) -> bool:
     """Each stage splits x^2m - T[k] by a square root T[2k], and x^2m + T[k] by T[2k + 1]."""
-    squares = ((1 if k < 2 else table[k // 2]) * (-1) ** k for k in range(1, len(table)))
-    return all((w * w - square) % q == 0 for w, square in zip(table[1:], squares, strict=True))
+    entries = np.array(table, np.int64)
+    squares = np.repeat(entries[: len(table) // 2], 2)
+    squares[:2] = 1
+    squares[1::2] *= -1
+    return not ((entries * entries - squares)[1:] % q).any()

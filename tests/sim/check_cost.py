@@ -7,6 +7,7 @@ works out every instruction's plan, and a later one finds them ready.
 import multiprocessing
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 import kyanite
 from kyanite import sim
@@ -31,21 +32,23 @@ def seconds(image, inputs, checks):
     return times[0], min(times[1:])
 
 
+def apart(function, *arguments):
+    """In a new process, whose caches no run has filled."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
 def main(names):
     print("| Program | First run, ms | Speed lost | Later runs, ms | Speed lost |")
     print("|---|--:|--:|--:|--:|")
-    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
-        for name in names:
-            job = pool.apply(kyanite.load, [name]), pool.apply(sample_inputs, [find_program(name)])
-            tries = [
-                [pool.apply(seconds, [*job, checks]) for checks in (False, True)]
-                for _ in range(TRIES)
-            ]
-            cells = []
-            for run in (0, 1):
-                off, on = (min(each[checks][run] for each in tries) for checks in (0, 1))
-                cells += [f"{1000 * on:.1f}", f"{1 - off / on:.0%}"]
-            print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
+    for name in names:
+        job = kyanite.load(name), apart(sample_inputs, find_program(name))
+        tries = [[apart(seconds, *job, checks) for checks in (False, True)] for _ in range(TRIES)]
+        cells = []
+        for run in (0, 1):
+            off, on = (min(each[checks][run] for each in tries) for checks in (False, True))
+            cells += [f"{1000 * on:.1f}", f"{1 - off / on:.0%}"]
+        print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
