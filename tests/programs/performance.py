@@ -43,6 +43,8 @@ GROUPS = [
     *(Group(f"ml-dsa-{level}", _DSA) for level in (44, 65, 87)),
     Group("newhope-1024-cca", _KEM),
     Group("efrodokem-640", ("encaps",), runs=1, sampled=1),
+    Group("ml-kem-768", ("decaps-seed", "check"), lanes=(4,)),
+    Group("ml-dsa-65", ("sign-seed", "check"), lanes=(4,), runs=25, sampled=1),
     Group("ml-kem-768", ("keygen-masked", "decaps-masked"), lanes=(4,)),
     Group("ml-dsa-65", ("sign-masked",), lanes=(4,), runs=25, sampled=1),
 ]
@@ -102,6 +104,7 @@ def transform_rows(backend="iss"):
             config (n = {n}, q = 12289)
             poly f in bank 0
             poly spare in bank 1
+            init (poly = f)
             ntt (dst = f, a = f, via = spare)
         """)
         runs = (kyanite.run(image, backend=backend, lanes=lanes, trace=True) for lanes in LANES)
