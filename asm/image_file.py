@@ -1,5 +1,6 @@
 """The stored form of an image: a header with a version and a checksum, then compressed JSON."""
 
+import dataclasses
 import hashlib
 import json
 import re
@@ -15,7 +16,7 @@ from kyanite.isa.arguments import checked
 from . import limits
 from .errors import ImageError
 from .image import LENGTH_BYTES, HostCall, HostCallKind, Image, Port, PortKind
-from .image_keys import SINCE_VERSION_2, stored_fields
+from .image_keys import SINCE_VERSION_2
 from .reads import note_read
 
 MAGIC = b"\x89KYANITE"
@@ -100,7 +101,7 @@ def _to_json(value: Any) -> Any:
         return value.hex()
     return {
         name: getattr(value, name)
-        for name in stored_fields(type(value))
+        for name in (field.name for field in dataclasses.fields(value))
         if getattr(value, name) or not (isinstance(value, Image) and name in SINCE_VERSION_2)
     }
 

@@ -20,7 +20,7 @@ from pydantic import (
 from typing_extensions import TypedDict
 
 from .image import Image
-from .image_keys import SINCE_VERSION_2, stored_fields
+from .image_keys import SINCE_VERSION_2
 from .schemas import checked
 
 
@@ -50,7 +50,7 @@ def _stored(shape: Any) -> Any:
     if isinstance(shape, types.UnionType):
         return functools.reduce(operator.or_, parts)
     if isinstance(shape, type) and dataclasses.is_dataclass(shape):
-        keys = {name: _stored(kind) for name, kind in stored_fields(shape).items()}
+        keys = {each.name: _stored(each.type) for each in dataclasses.fields(shape)}
         if shape is Image:
             keys |= {name: NotRequired[keys[name]] for name in SINCE_VERSION_2}
         record = with_config(ConfigDict(extra="forbid"))(TypedDict(shape.__name__, keys))  # type: ignore[operator]

@@ -110,7 +110,7 @@ def _parsed(path: Path, text: str) -> object:
         raise VectorError(f"{path} is not valid JSON: {error}") from None
 
 
-def _vector_sets(path: Path, document: object) -> dict[str, Any]:
+def _vector_sets(path: Path, document: Any) -> dict[str, Any]:
     """Each set, under what its tests' names begin with. An array may hold whole messages too."""
     outer = document if isinstance(document, list) else [document]
     items = [item for each in outer for item in (each if isinstance(each, list) else [each])]
