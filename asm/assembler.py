@@ -1,21 +1,24 @@
-"""The stages of an assembly: expand, schedule, link."""
+"""The stages of an assembly: expand, analyse, schedule, link."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
 from kyanite.isa.tables import FEATURE_MASKING, ISA_VERSION, PROGRAM_WORDS
 
+from .allowances import linked_allowances, unallowed_warnings
 from .blocks import linked_blocks, note_block
 from .context import Context
+from .defines import idle_defines
 from .diagnostics import Diagnostic, Origin
-from .errors import AssemblyError, GiveUp, ImageError, Mistake, suggest
+from .errors import AssemblyError, GiveUp, ImageError, Mistake, suggest, too_long
 from .expander import Expander
+from .flow import analyse
 from .image import Extent, Image, PortKind, SapphireStatement, Symbol, SymbolKind
 from .image_file import validate
 from .machine import TAKE_ANY_PLACE, emit
-from .program import Item, Operation, SapphireMark, never_falls_through
+from .program import Item, Operation, Role, SapphireMark, never_falls_through
 from .secrecy import linked_declassifications
 from .sources import Sources
 from .text import normalise
@@ -32,24 +35,11 @@ def build(
     text = normalise(text).encode(errors="replace").decode().removesuffix("\n") + "\n"
     if text.isspace():
         raise AssemblyError([Diagnostic(f"{path} is empty")])
-    most_full_psi_tables, may_gate_clocks = None, False
-    while True:
-        context = Context(Sources(include_paths, defines), defines, cdt)
-        context.most_full_psi_tables = most_full_psi_tables
-        context.may_gate_clocks = may_gate_clocks
-        with suppress(GiveUp):
-            _expand(context, text, Path(path))
-        items = context.items + context.routines
-        operations = [item for item in items if isinstance(item, Operation)]
-        if context.twiddles.overflowed and context.full_psi_tables:
-            most_full_psi_tables = len(context.full_psi_tables) - 1
-        elif not may_gate_clocks and any(each.name == "clock_config" for each in operations):
-            may_gate_clocks = True
-        else:
-            break
-    if context.diagnostics:
-        raise AssemblyError(list(context.diagnostics.values()))
-    _check_defines(context)
+    context = _settled(
+        lambda: Context(Sources(include_paths, defines), defines, cdt), text, Path(path)
+    )
+    items = context.items + context.routines
+    operations = [item for item in items if isinstance(item, Operation)]
     if any(operation.movable for operation in operations):
         from .scheduler import schedule
 
@@ -62,12 +52,36 @@ def build(
     return image
 
 
+def _settled(new_context: Callable[[], Context], text: str, path: Path) -> Context:
+    """Expand and analyse the program, again and again while a choice made early proves wrong."""
+    most_full_psi_tables, may_gate_clocks, unfitted = None, False, frozenset[int]()
+    while True:
+        context = new_context()
+        context.most_full_psi_tables = most_full_psi_tables
+        context.may_gate_clocks, context.unfitted = may_gate_clocks, unfitted
+        with suppress(GiveUp):
+            _expand(context, text, path)
+        names = {
+            item.name for item in context.items + context.routines if isinstance(item, Operation)
+        }
+        if context.twiddles.overflowed and context.full_psi_tables:
+            most_full_psi_tables = len(context.full_psi_tables) - 1
+        elif not may_gate_clocks and "clock_config" in names:
+            may_gate_clocks = True
+        elif errors := list(context.diagnostics.values()) or idle_defines(context):
+            raise AssemblyError(errors)
+        elif misfitted := analyse(context):
+            unfitted |= misfitted
+        else:
+            return context
+
+
 def _expand(context: Context, text: str, path: Path) -> None:
     try:
-        Expander(context).run_file(*context.sources.add(text, path))
+        Expander(context).run_file(text, path)
         if not context.items or _falls_through(context.items[-1], bool(context.routines)):
             context.position = len(text)  # the empty line after the last
-            with context.sapphire("end", {}):
+            with context.sapphire("end", {}), context.playing(Role.SUPPLIED):
                 emit(context, "end")
         note_block(context, context.top, context.items)
     except Mistake as mistake:  # a limit that no one statement is to blame for
@@ -95,16 +109,8 @@ def _check_whole(context: Context, operations: list[Operation]) -> None:
             fix = fix if target.name in placed else suggest(target.name, filter(None, placed))
             context.report(Mistake(f"there is no label `{target.name}` here", fix), operation.site)
         if address <= PROGRAM_WORDS < address + len(operation.words):
-            message = f"the program needs {total} words, and passes the core's {PROGRAM_WORDS} here"
-            fix = "turn a `for` into a `loop`, or a macro into a `routine`"
-            context.report(Mistake(message, fix), operation.site)
+            context.report(Mistake(*too_long(str(total))), operation.site)
         address += len(operation.words)
-
-
-def _check_defines(context: Context) -> None:
-    if unknown := [name for name in context.defines if not context.sources.mentions(name)]:
-        fix = suggest(unknown[0], context.top.names)
-        raise AssemblyError([Diagnostic(f"-D {unknown[0]}: the source has no such name", fix=fix)])
 
 
 def _features(context: Context, operations: list[Operation]) -> int:
@@ -168,6 +174,8 @@ def _link(context: Context, items: list[Item], name: str) -> Image:
         declassifications=tuple(linked_declassifications(addresses)),
         extents=tuple(_extents(addresses)),
         port_origins=tuple((port.name, context.origin(site)) for port, site in context.port_sites),
+        allowances=tuple(linked_allowances(context, addresses)),
+        warnings=unallowed_warnings(context),
     )
 
 

@@ -10,8 +10,9 @@ from .errors import Mistake
 from .expressions import evaluate, spelling
 from .functions import as_scalar
 from .machine import assemble_instruction, emit
+from .program import Role
 from .scalars import assign, compare, register_named, scalar
-from .values import FLAG, Closure
+from .values import FLAG, Closure, address_in
 
 
 def assemble_assignment(context: Context, node: syntax.Assign) -> None:
@@ -38,7 +39,10 @@ def assemble_assignment(context: Context, node: syntax.Assign) -> None:
         emit(context, "read_result", rd=Indirect(rd), origin=Origin.FLAG)
     else:
         number = as_scalar(context, value)
-        with sapphire.marking_assignment(context, rd, number):
+        with (
+            sapphire.marking_assignment(context, rd, number),
+            context.playing(Role.WRITTEN, address=address_in(value)),
+        ):
             assign(context, rd, number)
 
 
@@ -58,8 +62,12 @@ def _assign_flag(context: Context, call: syntax.Apply | None) -> None:
         assemble_instruction(context, INSTRUCTIONS["collect_checks"], call)
     elif call and call.name.lower() == "compare":
         given = bind(call, ["left", "right"], ["left", "right"])
-        left, right = scalar(context, given["left"]), scalar(context, given["right"])
-        with sapphire.marking_comparison(context, left, right):
+        left, left_address = scalar(context, given["left"])
+        right, right_address = scalar(context, given["right"])
+        with (
+            sapphire.marking_comparison(context, left, right),
+            context.playing(Role.WRITTEN, address=left_address or right_address),
+        ):
             compare(context, left, right)
     else:
         fix = "it takes compare (...), collect_checks, eq_check (...) or inf_norm_check (...)"

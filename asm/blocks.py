@@ -32,16 +32,21 @@ def linked_blocks(context: Context, addresses: Mapping[Item, int]) -> tuple[Bloc
     blocks = []
     numbers: dict[Scope | None, int] = {scope: i for i, scope in enumerate(context.blocks)}
     for scope, (bindings, items) in context.blocks.items():
-        words = sorted(
-            addresses[item] + offset
-            for item in items
-            if isinstance(item, Operation)
-            for offset in range(len(item.words))
-        )
-        runs = [
-            [word for _, word in run]
-            for _, run in groupby(enumerate(words), lambda pair: pair[1] - pair[0])
-        ]
-        spans = tuple((run[0], run[-1] + 1) for run in runs)
-        blocks.append(Block(spans, bindings, numbers.get(scope.parent)))
+        blocks.append(Block(word_ranges(items, addresses), bindings, numbers.get(scope.parent)))
     return tuple(blocks)
+
+
+def word_ranges(
+    items: Sequence[Item], addresses: Mapping[Item, int]
+) -> tuple[tuple[int, int], ...]:
+    words = sorted(
+        addresses[item] + offset
+        for item in items
+        if isinstance(item, Operation)
+        for offset in range(len(item.words))
+    )
+    runs = [
+        [word for _, word in run]
+        for _, run in groupby(enumerate(words), lambda pair: pair[1] - pair[0])
+    ]
+    return tuple((run[0], run[-1] + 1) for run in runs)

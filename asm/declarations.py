@@ -102,6 +102,7 @@ def place_data(
 ) -> Place:
     place = place_buffer(context, name, len(content), at, keep=True)
     context.segments.append(Segment(place.start, content))
+    context.preloaded.append((place, context.site))
     return place
 
 

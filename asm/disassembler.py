@@ -19,6 +19,7 @@ from .errors import Mistake
 from .image import DONE, HostCall, Image, Port, PortKind, SymbolKind
 from .program import never_falls_through
 from .reach import reach_of, ring_set_by
+from .residues import fitted
 
 _BYTES_A_LINE = 16
 _TWIDDLES_A_LINE = 8
@@ -102,6 +103,8 @@ def _faithful(code: Sequence[int]) -> dict[int, tuple[_Decoded, int]]:
                 continue
             reach_of(instruction, operands, {}, ring)
         except (EncodingError, Mistake):
+            continue
+        if ring and ring.q and fitted(instruction.name, {**operands}, ring):
             continue
         ring = ring_set_by(operands) if instruction.name == "set_ring" else ring
         found[start] = (decoded, address + 1)

@@ -2,23 +2,25 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from kyanite.isa.encoding import Indirect
 from kyanite.isa.rules import Ring
 from kyanite.isa.tables import INSTRUCTIONS
 
-from . import declarations, limits, machine, ports, sapphire, scalars, secrecy, syntax
+from . import control, declarations, limits, machine, ports, sapphire, secrecy, slips, syntax
+from .allowances import allow
 from .assignments import assemble_assignment
 from .blocks import note_block
 from .context import Context
 from .diagnostics import Frame
-from .errors import AlreadyReported, AssemblyError, GiveUp, LimitReached, Mistake, suggest
+from .errors import AssemblyError, Consequence, LimitReached, Mistake, suggest
 from .expressions import evaluate, integer, overriding_value, scope_of_call
-from .program import Operation
+from .includes import Includes
+from .program import Operation, Role
 from .text import read_text
 from .values import (
     Closure,
-    Computed,
     Failed,
     Label,
     Scope,
@@ -40,6 +42,7 @@ STATEMENTS: dict[str, Callable[[Context, syntax.Apply], None]] = {
     "config": machine.configure,
     "word": machine.emit_word,
     "declassify": secrecy.declassify,
+    "allow": allow,
     "refill": ports.refill,
     "fetch": ports.transfer,
     "deliver": ports.transfer,
@@ -54,15 +57,20 @@ class Expander:
         self.context = context
         self._depth = 0
         self._statements = 0
+        self._includes = Includes(context)
+        self._seen: set[int] = set()
         self._entries: dict[tuple[Closure, _RingChoice], Label] = {}
         self._ring_on_return: dict[Label, _RingChoice] = {}
 
-    def run_file(self, body: syntax.Body, mistakes: list[Mistake]) -> None:
-        for mistake in mistakes:
-            self.context.report(mistake)
+    def run_file(self, text: str, path: Path) -> None:
+        context = self.context
+        body, mistakes = context.sources.add(text, path)
         if mistakes:
-            raise GiveUp
-        self._run(body)
+            context.give_up(*mistakes)
+        if context.scope is context.top:
+            context.top_bodies.append(body)
+        with self._includes.reading(path):
+            self._run(body)
 
     def _run(self, body: syntax.Body) -> None:
         context = self.context
@@ -71,8 +79,8 @@ class Expander:
         try:
             self._count()
             self._look_ahead(body)
-            for node in body:
-                context.position = node.position
+            for done, node in enumerate(body, 1):
+                context.position, context.unfinished = node.position, (body, done)
                 self._attempt(node)
         finally:
             self._depth -= 1
@@ -95,13 +103,11 @@ class Expander:
                 self._statement(node)
             except RecursionError:
                 raise LimitReached("this statement is nested too deeply") from None
-        except (Mistake, AlreadyReported) as problem:
-            if isinstance(problem, Mistake):
-                context.report(problem)
-            if isinstance(problem, LimitReached) or context.is_full_of_errors:
-                raise GiveUp from None
-            if isinstance(node, syntax.Include | syntax.Assert):
-                raise GiveUp from None  # what follows relies on it
+        except Mistake as mistake:
+            context.report(mistake)
+            is_relied_on = isinstance(node, syntax.Include | syntax.Assert)
+            if is_relied_on or isinstance(mistake, LimitReached) or context.is_full_of_errors:
+                context.give_up(mistake)
             if isinstance(node, syntax.Declare | syntax.Constant | syntax.DeclareOutcome):
                 context.scope.names.setdefault(node.name, Failed())
 
@@ -137,11 +143,19 @@ class Expander:
         outer, context.scope = context.scope, scope or Scope(context.scope)
         first = len(context.items)
         try:
+            if body and self._is_first_sight(body[0].position):
+                slips.check_hiding(context, body)
             with context.data.scope(), context.polys.scope():
                 self._run(body)
             note_block(context, context.scope, context.items[first:])
         finally:
             context.scope = outer
+
+    def _is_first_sight(self, position: int) -> bool:
+        """What depends on the text alone is checked once, however often it is expanded."""
+        is_new = position not in self._seen
+        self._seen.add(position)
+        return is_new
 
     def _statement(self, node: syntax.Statement) -> None:
         context = self.context
@@ -153,8 +167,7 @@ class Expander:
             case syntax.Constant():
                 context.define(node.name, self._constant(node))
             case syntax.For():
-                for value in as_list(evaluate(context, node.sequence)):
-                    self._run_scoped(node.body, Scope(context.scope, {node.variable: value}))
+                self._for(node)
             case syntax.When():
                 self._when(node)
             case syntax.Declare():
@@ -169,15 +182,15 @@ class Expander:
             case syntax.Label():
                 context.place_label(context.scope.labels[node.name])
             case syntax.Goto():
-                self._goto(node)
+                control.assemble_goto(context, node)
             case syntax.Call():
                 self._call(node.target)
             case syntax.If():
-                self._if(node)
+                control.assemble_if(context, node, self._run_scoped)
             case syntax.While():
-                self._while(node)
+                control.assemble_while(context, node, self._run_scoped)
             case syntax.Loop():
-                self._loop(node)
+                control.assemble_loop(context, node, self._run_scoped)
             case syntax.Block():
                 self._run_scoped(node.body)
             case syntax.Schedule():
@@ -197,13 +210,20 @@ class Expander:
                 raise Mistake(f"`{call.name}` is a routine", f"write `call {call.name}`")
             scope = scope_of_call(context, own, call)
             with self._framed("macro", own.node.name, call.position):
+                handed = (v.register for v in scope.names.values() if isinstance(v, Indirect))
+                context.handed_registers.setdefault(context.chain[-1], set()).update(handed)
+                # A macro that is passed by another name must take whatever its fellows take.
+                if call.name == own.node.name and self._is_first_sight(own.node.position):
+                    slips.check_parameters(context, own.node)
                 self._run_scoped(own.node.body, scope)
         elif name in INSTRUCTIONS:
             with sapphire.marking_instruction(context, call):
                 machine.assemble_instruction(context, INSTRUCTIONS[name], call)
         elif name in STATEMENTS:
             STATEMENTS[name](context, call)
-        elif not isinstance(own, Failed):
+        elif isinstance(own, Failed):
+            raise Consequence(f"the declaration of `{call.name}` has failed")
+        else:
             known = [*INSTRUCTIONS, *STATEMENTS, *context.scope.visible()]
             context.spend(len(known))
             fix = suggest(call.name, known) if own is None else f"it is {describe(own)}"
@@ -217,82 +237,51 @@ class Expander:
             return overriding_value(context, node.name)
         return evaluate(context, node.value)
 
+    def _for(self, node: syntax.For) -> None:
+        context, span = self.context, node.sequence
+        values = as_list(evaluate(context, span))
+        if isinstance(span, syntax.Range) and span.step is None:
+            start, stop = integer(context, span.start), integer(context, span.stop)
+            slips.check_range(context, span, start, stop)
+        for value in values:
+            self._run_scoped(node.body, Scope(context.scope, {node.variable: value}))
+
     def _when(self, node: syntax.When) -> None:
+        context = self.context
+        first = len(context.items)
+        self._run(self._chosen_body(node))
+        if len(context.items) > first:
+            context.closing_choices.add(context.items[-1])
+
+    def _chosen_body(self, node: syntax.When) -> syntax.Body:
         """A chain of `else when` is one level of nesting, however long."""
         while not integer(self.context, node.condition, "the condition of `when`"):
+            self.context.unchosen[node.position] = node.then
             match node.otherwise:
                 case (syntax.When() as following,):
                     node = following
                 case otherwise:
-                    self._run(otherwise)
-                    return
-        self._run(node.then)
+                    return otherwise
+        self.context.unchosen[node.position] = node.otherwise
+        return node.then
 
     def _include(self, node: syntax.Include) -> None:
-        sources = self.context.sources
         name = as_string(evaluate(self.context, node.path))
-        if (path := sources.find(name, node.position)) is None:
+        path = self.context.sources.find(name, node.position)
+        if self._includes.skips(path, name):
             return
         try:
             text = read_text(path)
         except AssemblyError as error:
             raise Mistake(str(error)) from None
-        parsed = sources.add(text, path)
         with self._framed("include", name, node.position):
-            self.run_file(*parsed)
+            self.run_file(text, path)
 
     def _assert(self, node: syntax.Assert) -> None:
         if not integer(self.context, node.condition, "the condition of `assert`"):
             parts = [evaluate(self.context, part) for part in node.message]
             text = "".join(str(p) if isinstance(p, int | str) else describe(p) for p in parts)
             raise Mistake(text or "this assertion fails", position=node.condition.position)
-
-    def _goto(self, node: syntax.Goto) -> None:
-        context = self.context
-        target = machine.label_named(context, node.target)
-        if node.condition is None:
-            scalars.jump(context, target)
-        else:
-            with sapphire.marking_branch(context, node.condition):
-                scalars.jump_if(context, node.condition, True, target)
-
-    def _if(self, node: syntax.If) -> None:
-        context = self.context
-        otherwise, past = Label(), Label()
-        scalars.jump_if(context, node.condition, False, otherwise)
-        self._run_scoped(node.then)
-        if node.otherwise:
-            scalars.jump(context, past)
-        context.place_label(otherwise)
-        self._run_scoped(node.otherwise)
-        context.place_label(past)
-
-    def _while(self, node: syntax.While) -> None:
-        context = self.context
-        again, past = Label(), Label()
-        scalars.jump_if(context, node.condition, False, past)
-        context.place_label(again)
-        self._run_scoped(node.body)
-        scalars.jump_if(context, node.condition, True, again)
-        context.place_label(past)
-
-    def _loop(self, node: syntax.Loop) -> None:
-        context, span = self.context, node.range
-        counter = Indirect(scalars.register_named(context, node.counter))
-        start, stop = scalars.scalar(context, span.start), scalars.scalar(context, span.stop)
-        step = 1 if span.step is None else scalars.scalar(context, span.step)
-        scalars.check_loop(counter.register, stop, step)
-        again, past = Label(), Label()
-        scalars.assign(context, counter.register, start)
-        if not (isinstance(start, int) and isinstance(stop, int) and start < stop):
-            scalars.compare(context, counter, stop)
-            scalars.jump(context, past, scalars.condition_where(">="))
-        context.place_label(again)
-        self._run_scoped(node.body)
-        scalars.assign(context, counter.register, Computed("+", counter, step))
-        scalars.compare(context, counter, stop)
-        scalars.jump(context, again, scalars.condition_where("<"))
-        context.place_label(past)
 
     def _call(self, target: syntax.Name) -> None:
         context = self.context
@@ -313,13 +302,9 @@ class Expander:
 
     def _assemble_routine(self, node: syntax.Definition, scope: Scope, entry: Label) -> None:
         context = self.context
-        caller = (context.items, context.chain, context.movable, context.position)
-        context.items, context.chain, context.movable, context.position = (
-            [],
-            (),
-            False,
-            node.position,
-        )
+        caller = (context.items, context.chain, context.movable, context.loops, context.position)
+        context.items, context.chain, context.movable, context.loops = [], (), False, ()
+        context.position = node.position
         try:
             with (
                 self._framed("routine", node.name, node.position),
@@ -330,7 +315,8 @@ class Expander:
                 self._run_scoped(node.body, Scope(scope))
                 last = context.items[-1]
                 if not (isinstance(last, Operation) and last.name == "return"):
-                    machine.emit(context, "return")
+                    with context.playing(Role.SUPPLIED):
+                        machine.emit(context, "return")
             context.routines += context.items
         finally:
-            context.items, context.chain, context.movable, context.position = caller
+            context.items, context.chain, context.movable, context.loops, context.position = caller

@@ -11,9 +11,10 @@ from kyanite.isa.tables import INSTRUCTIONS, Register
 from . import limits, syntax
 from .arguments import bind
 from .context import Context
-from .errors import AlreadyReported, LimitReached, Mistake, pointing_at, suggest
+from .errors import Consequence, LimitReached, Mistake, pointing_at, suggest
 from .functions import FUNCTIONS, SIGNATURES, as_scalar, comparable
 from .image import SymbolKind
+from .slips import check_operator
 from .values import (
     Choice,
     Closure,
@@ -22,6 +23,7 @@ from .values import (
     Place,
     Scope,
     Value,
+    address_in,
     as_integer,
     as_list,
     describe,
@@ -49,7 +51,7 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "**": operator.pow,
     **COMPARISONS,
 }
-_BUILT_IN: dict[str, Value] = {
+BUILT_IN: dict[str, Value] = {
     **{
         choice.name: Choice(choice.name)
         for instruction in INSTRUCTIONS.values()
@@ -94,7 +96,9 @@ def _evaluate(context: Context, node: syntax.Expression) -> Value:
             first = bool(integer(context, left))
             return int(first if first == (symbol == "||") else bool(integer(context, right)))
         case syntax.Binary(_, symbol, left, right):
-            return _binary(context, symbol, evaluate(context, left), evaluate(context, right))
+            sides = evaluate(context, left), evaluate(context, right)
+            check_operator(context, node, *sides)
+            return _binary(context, symbol, *sides)
         case syntax.Index():
             return _index(context, evaluate(context, node.subject), node.key)
         case syntax.Apply():
@@ -119,6 +123,7 @@ def _evaluate(context: Context, node: syntax.Expression) -> Value:
 def overriding_value(context: Context, name: str) -> Value:
     """What -D gave for `name`."""
     given = context.defines[name]
+    context.defines_used.add(name)
     if not isinstance(given, str):
         return _checked(operator.index(given))
     body, mistakes = context.sources.add(f"const {name} = {given}", Path("<-D>"))
@@ -130,13 +135,13 @@ def overriding_value(context: Context, name: str) -> Value:
 def _look_up(context: Context, name: str) -> Value:
     value = context.scope.find(name)
     if isinstance(value, Failed):
-        raise AlreadyReported
+        raise Consequence(f"the declaration of `{name}` has failed")
     if value is None and name in context.defines:
         value = overriding_value(context, name)
     if value is None:
-        value = _BUILT_IN.get(name.upper()) or context.scope.find_label(name)
+        value = BUILT_IN.get(name.upper()) or context.scope.find_label(name)
     if value is None:
-        known = [*_BUILT_IN, *(register.name for register in Register), *context.scope.visible()]
+        known = [*BUILT_IN, *(register.name for register in Register), *context.scope.visible()]
         context.spend(len(known))
         fix = suggest(name, known, "declare it before its first use")
         raise Mistake(f"`{name}` is not declared", fix)
@@ -190,12 +195,12 @@ def _binary(context: Context, symbol: str, left: Value, right: Value) -> Value:
             fix = "`address(b)` and `slot(p)` give numbers"
             raise Mistake(f"`{symbol}` does not apply to {describe(culprit)}", fix)
         return _on_integers(symbol, first, second)
-    return Computed(symbol, first, second)
+    return Computed(symbol, first, second, address_in(left, right))
 
 
 def _refuse_run_time(*values: Value) -> None:
     for value in values:
-        if isinstance(value, Indirect | Computed) or value == _BUILT_IN["FLAG"]:
+        if isinstance(value, Indirect | Computed) or value == BUILT_IN["FLAG"]:
             fix = "test it with `if (...)`; `when`, `for` and `?:` decide at assembly time"
             raise Mistake(f"{describe(value)} has no value at assembly time", fix)
 

@@ -3,6 +3,7 @@
 SOURCE_BYTES = 1 << 20  # of all the files of one program together
 NESTING = 64  # macros, includes, routines and blocks within one another
 EXPANSION = 50_000  # statements carried out, loop passes included
+WORDS_EXPANDED = 8192  # past this, the assembler stops counting how far too long a program is
 EXPRESSION_DEPTH = 100
 EVALUATION = 500_000  # operators applied and list elements made, in all
 INTEGER_BITS = 1024
@@ -11,3 +12,5 @@ EXTERNAL_BYTES = 1 << 24  # an offset must fit a host call's argument
 EXTERNAL_TOTAL_BYTES = 1 << 30  # of all external ports together, which the host must hold
 IMAGE_BYTES = 32 << 20  # stored, and again once inflated
 ERRORS = 20  # reported in one run
+WARNINGS = 50  # likewise
+STEPS_ANALYSED = 40_000  # instructions, with a routine's counted once for each way to reach it

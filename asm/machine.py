@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from kyanite.isa.encoding import EncodingError, Indirect, encode
 from kyanite.isa.model import Instruction, Operand
 from kyanite.isa.rules import TRANSFORMS
-from kyanite.isa.tables import INSTRUCTIONS
+from kyanite.isa.tables import INSTRUCTIONS, Condition
 
 from . import roots, syntax
 from .arguments import bind
@@ -15,8 +15,9 @@ from .expressions import evaluate, spelling
 from .functions import LARGEST_MODULUS, as_scalar
 from .image import Outcome, SymbolKind
 from .memory import TABLE_ALIGNMENT
-from .program import Operation
+from .program import Operation, Role
 from .reach import reach_of, ring_set_by
+from .residues import fitted
 from .values import Choice, Computed, Label, Place, Value, as_integer, describe, in_range
 
 _PLACE_KINDS = {
@@ -36,7 +37,17 @@ def assemble_instruction(context: Context, instruction: Instruction, call: synta
     if missing := [f"`{operand.name}`" for operand in absent if operand.required]:
         fix = f"its operands are {', '.join(operands)}"
         raise Mistake(f"`{instruction.name}` needs {' and '.join(missing)}", fix)
-    _emit(context, instruction, values, {name: node.position for name, node in given.items()})
+    positions = {name: node.position for name, node in given.items()}
+    ring = context.ring
+    may_fit = ring and ring.q and context.position not in context.unfitted
+    if not (ring and may_fit and (steps := fitted(instruction.name, values, ring))):
+        _emit(context, instruction, values, positions)
+        return
+    root = context.chosen_root
+    with context.playing(Role.FITTED):
+        for name, step_values in steps:
+            _emit(context, INSTRUCTIONS[name], step_values, positions)
+    context.chosen_root = root
 
 
 def emit(context: Context, name: str, **values: Value) -> None:
@@ -49,12 +60,18 @@ def emit(context: Context, name: str, **values: Value) -> None:
 def emit_word(context: Context, call: syntax.Apply) -> None:
     value = evaluate(context, bind(call, ["value"], ["value"])["value"])
     word = in_range(value, 0, (1 << 32) - 1, "a word")
-    context.items.append(Operation([word], context.site, context.ring))
+    context.add(Operation([word], context.site, context.ring))
 
 
 def configure(context: Context, call: syntax.Apply) -> None:
-    context.ring_failed = True  # until this succeeds, so that one mistake is reported once
-    given = bind(call, ["n", "q", "root"], ["n", "q"])
+    try:
+        _configure(context, bind(call, ["n", "q", "root"], ["n", "q"]))
+    except Mistake:
+        context.ring_failed = True  # what follows would fail in the ring that was there before
+        raise
+
+
+def _configure(context: Context, given: Mapping[str, syntax.Expression]) -> None:
     with pointing_at(given["n"].position):
         n = as_integer(evaluate(context, given["n"]), "`n`")
         if not (roots.is_power_of_two(n) and 64 <= n <= 2048):
@@ -185,21 +202,13 @@ def _emit(
     if instruction.name == "set_ring":
         context.ring = ring_set_by(operands)
         context.ring_failed, context.chosen_root = False, None
-    context.items.append(
-        Operation(
-            words,
-            context.site,
-            context.ring,
-            instruction,
-            operands,
-            reach,
-            target,
-            context.movable,
-            context.mark,
-            places=places,
-            positions=positions,
-        )
-    )
+    elif instruction.name in ("set_flag", "collect_checks"):
+        context.flag_awaits_test = context.part.role is Role.WRITTEN
+    elif operands.get("condition", Condition.ALWAYS) != Condition.ALWAYS:
+        context.flag_awaits_test = False
+    operation = Operation(words, context.site, context.ring, instruction, operands, reach, target)
+    operation.places, operation.positions = places, positions
+    context.add(operation)
 
 
 def _check_beyond_footprint(

@@ -6,7 +6,7 @@ from . import limits, syntax
 from .arguments import bind
 from .context import Context
 from .declarations import Attributes, attributes_of, free_bytes, place_buffer, size_of
-from .errors import Mistake, pointing_at
+from .errors import LimitReached, Mistake, pointing_at
 from .expressions import evaluate, integer, range_of
 from .image import (
     LENGTH_BYTES,
@@ -51,6 +51,8 @@ def declare_port(context: Context, node: syntax.Declare) -> Value:
     else:
         most = {PortKind.EXTERNAL: limits.EXTERNAL_BYTES, PortKind.INTEGER: _REGISTER_BYTES}
         size = size_of(context, node, most.get(kind, DATA_BYTES))
+    if kind is PortKind.EXTERNAL:
+        _check_external_total(context, size)
     place = length_address = None
     if is_input and kind in (PortKind.VARIABLE, PortKind.STREAM):
         place, length_address = _place_with_length(context, node.name, size, attributes)
@@ -71,7 +73,20 @@ def declare_port(context: Context, node: syntax.Declare) -> Value:
     )
     ports.append(port)
     context.port_sites.append((port, context.site))
+    if place and is_input:
+        context.preloaded.append((place, context.site))
     return place._replace(port=port) if place else port
+
+
+def _check_external_total(context: Context, size: int) -> None:
+    ports = (*context.inputs, *context.outputs)
+    total = size + sum(port.size for port in ports if port.kind is PortKind.EXTERNAL)
+    if total > limits.EXTERNAL_TOTAL_BYTES:
+        raise LimitReached(
+            f"the external inputs and outputs pass the limit of {limits.EXTERNAL_TOTAL_BYTES:,} "
+            "bytes in all",
+            "a `stream` may have any length",
+        )
 
 
 def _place_with_length(
@@ -86,7 +101,9 @@ def _place_with_length(
     place = place_buffer(context, name, size, at, keep=True)
     if attributes.get("at") is None and attributes.get("length at") is None:
         place = context.allocated(place)
-    return place, place_buffer(context, f"{name}.length", LENGTH_BYTES, length_at, keep=True).start
+    length = place_buffer(context, f"{name}.length", LENGTH_BYTES, length_at, keep=True)
+    context.preloaded.append((length, context.site))
+    return place, length.start
 
 
 def _default(context: Context, attributes: Attributes, size: int) -> int:
@@ -120,6 +137,7 @@ def declare_outcome(context: Context, node: syntax.DeclareOutcome) -> Value:
         raise Mistake(f"status {status} already has an outcome")
     outcome = Outcome(status, node.name, OutcomeKind(node.kind.text.lower()), node.message)
     context.outcomes.append(outcome)
+    context.outcome_sites[outcome] = context.site
     return outcome
 
 

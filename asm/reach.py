@@ -19,6 +19,20 @@ _FIXES = {
 }
 
 
+class Overrun(Mistake):
+    """An operand covers more than the place that it names."""
+
+    def __init__(self, operand: str, place: Place, span: range) -> None:
+        unit = "coefficients" if place.stride > 1 else "bytes"
+        start = span.start - place.bounds.start
+        super().__init__(
+            f"`{operand}` covers {unit} {start}..{start + len(span)} of `{place.name}`, "
+            f"which has {len(place.bounds)}",
+            f"lower the offset or the count, or make `{place.name}` larger",
+        )
+        self.operand = operand
+
+
 def ring_set_by(operands: Operands) -> Ring:
     """The ring after a `set_ring`. A q of 0 stands for one that comes from a register."""
     lg_n, q = operands["lg_n"], operands["q"]
@@ -72,7 +86,7 @@ def reach_of(
         place = places.get(name)
         if known is not None and name not in unknown:
             if place and not place.bounds.start <= known.start <= known.stop <= place.bounds.stop:
-                raise _overrun(name, place, known)
+                raise Overrun(name, place, known)
             if unknown.isdisjoint(extents):
                 return known
         return place.bounds if place else range(size)
@@ -99,16 +113,6 @@ def reach_of(
     stores = len(exact.bytes_written) if exact else 0
     return Footprint(
         banks, tuple(read), tuple(written), tuple(in_bytes[stores:]), tuple(in_bytes[:stores])
-    )
-
-
-def _overrun(operand: str, place: Place, span: range) -> Mistake:
-    unit = "coefficients" if place.stride > 1 else "bytes"
-    start = span.start - place.bounds.start
-    return Mistake(
-        f"`{operand}` covers {unit} {start}..{start + len(span)} of `{place.name}`, "
-        f"which has {len(place.bounds)}",
-        f"lower the offset or the count, or make `{place.name}` larger",
     )
 
 

@@ -1,25 +1,21 @@
-"""Register arithmetic and run-time conditions, in terms of alu, set_flag and branch."""
+"""Register arithmetic, in terms of alu and set_flag."""
 
 from kyanite.isa.encoding import Indirect
-from kyanite.isa.tables import COEFFICIENT_BITS, AluOp, Condition, Register
+from kyanite.isa.tables import AluOp, Register
 
 from . import syntax
 from .context import Context
 from .errors import Mistake, pointing_at
-from .expressions import COMPARISONS, evaluate
+from .expressions import evaluate
 from .functions import as_scalar
 from .machine import emit
+from .program import COUNTERS, WORD_MASK, largest_in
 from .roots import is_power_of_two
-from .values import FLAG, Computed, Label, Scalar, describe, in_range, registers_in
+from .values import Computed, Place, Scalar, address_in, describe, in_range, registers_in
 
 AT = Indirect(Register.at)
 ZERO = Indirect(Register.zero)
-COUNTERS = (Register.c0, Register.c1)
-COUNTER_BITS = 16
-WORD_MASK = (1 << COEFFICIENT_BITS) - 1
 _ALU_OPS = dict(zip(("+", "-", "&", "|", "^", "<<", ">>"), AluOp, strict=True))
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_CONDITION_OF_SIGN = {-1: Condition.LT, 0: Condition.EQ, 1: Condition.GT}
 
 
 def register_named(context: Context, node: syntax.Expression) -> Register:
@@ -30,9 +26,11 @@ def register_named(context: Context, node: syntax.Expression) -> Register:
     return value.register
 
 
-def scalar(context: Context, node: syntax.Expression) -> Scalar:
+def scalar(context: Context, node: syntax.Expression) -> tuple[Scalar, Place | None]:
+    """The value of `node` as a register would hold it, and any place whose address is in it."""
     with pointing_at(node.position):
-        return as_scalar(context, evaluate(context, node))
+        value = evaluate(context, node)
+        return as_scalar(context, value), address_in(value)
 
 
 def assign(context: Context, rd: Register, value: Scalar, *, may_use_at: bool = True) -> None:
@@ -40,7 +38,7 @@ def assign(context: Context, rd: Register, value: Scalar, *, may_use_at: bool = 
         _compute(context, rd, value, may_use_at and Register.at not in value.registers)
         return
     if isinstance(value, int):
-        largest = (1 << COUNTER_BITS) - 1 if rd in COUNTERS else WORD_MASK
+        largest = largest_in(rd)
         value = Indirect(Register.zero, in_range(value, -largest, largest, f"a value of {rd.name}"))
     op = AluOp.SUB if value.offset < 0 else AluOp.ADD
     source = Indirect(value.register)
@@ -108,59 +106,3 @@ def compare(context: Context, left: Scalar, right: Scalar) -> None:
         assign(context, Register.at, right)
         right = AT
     emit(context, "set_flag", rs=left, value=right)
-
-
-def jump(context: Context, target: Label, condition: int = Condition.ALWAYS) -> None:
-    if condition != Condition.NEVER:
-        emit(context, "branch", condition=condition, target=target)
-
-
-def condition_where(symbol: str, value: int = 0) -> int:
-    """The branch condition for `flag SYMBOL value`: it has a bit for each value of the flag."""
-    return sum(bit for sign, bit in _CONDITION_OF_SIGN.items() if COMPARISONS[symbol](sign, value))
-
-
-def jump_if(context: Context, test: syntax.Expression, truth: bool, target: Label) -> None:
-    """Go to `target` if `test` comes out as `truth`."""
-    match test:
-        case syntax.Unary(_, "!", operand):
-            jump_if(context, operand, not truth, target)
-        case syntax.Binary(_, "&&" | "||" as symbol, left, right):
-            deciding, past = symbol == "||", Label()
-            jump_if(context, left, deciding, target if truth == deciding else past)
-            jump_if(context, right, truth, target)
-            context.place_label(past)
-        case syntax.Binary(_, symbol, left, right) if symbol in COMPARISONS:
-            with pointing_at(test.position):
-                condition = _test(context, symbol, left, right)
-            jump(context, target, condition if truth else Condition.ALWAYS ^ condition)
-        case _:
-            nonzero = syntax.Binary(test.position, "!=", test, syntax.Literal(test.position, 0))
-            jump_if(context, nonzero, truth, target)
-
-
-def _test(
-    context: Context, symbol: str, first: syntax.Expression, second: syntax.Expression
-) -> int:
-    left, right = evaluate(context, first), evaluate(context, second)
-    if isinstance(left, int):
-        symbol, left, right = _MIRRORED.get(symbol, symbol), right, left
-    if left == FLAG:
-        return condition_where(symbol, in_range(right, -1, 1, "a value of `flag`"))
-    left, right = as_scalar(context, left), as_scalar(context, right)
-    if isinstance(left, int) and isinstance(right, int):
-        return Condition.ALWAYS if COMPARISONS[symbol](left, right) else Condition.NEVER
-    compare(context, left, right)
-    return condition_where(symbol)
-
-
-def check_loop(counter: Register, stop: Scalar, step: Scalar) -> None:
-    """Refuse a counted loop that could never end."""
-    if counter in (Register.zero, Register.at):
-        raise Mistake(f"`{counter.name}` cannot count a loop", "choose one of x0 to x7")
-    if counter in registers_in(stop):
-        raise Mistake(f"the loop's end depends on its counter {counter.name}", "use another one")
-    largest = (1 << COUNTER_BITS) - 1 if counter in COUNTERS else WORD_MASK
-    stride = in_range(step, 1, largest, "the step") if isinstance(step, int) else 1
-    if isinstance(stop, int):
-        in_range(stop, 0, largest + 1 - stride, f"the end of a loop on {counter.name}")

@@ -6,7 +6,7 @@ from itertools import takewhile
 from . import syntax
 from .arguments import bind
 from .context import Context
-from .errors import AlreadyReported, Mistake, pointing_at, suggest
+from .errors import Consequence, Mistake, pointing_at, suggest
 from .expressions import evaluate, spelling
 from .image import Aspect, Declassification
 from .program import Item, Operation
@@ -26,9 +26,7 @@ def declassify(context: Context, call: syntax.Apply) -> None:
             raise Mistake("`reason` is empty", "say why this gives no secret away")
     last = context.items[-1] if context.items else None
     if not isinstance(last, Operation):
-        if context.diagnostics:
-            raise AlreadyReported
-        raise Mistake("`declassify` must come straight after an instruction")
+        raise Consequence("`declassify` must come straight after an instruction")
     operations = (item for item in reversed(context.items) if isinstance(item, Operation))
     for operation in takewhile(lambda each: each.site == last.site, operations):
         context.spend(1)

@@ -10,9 +10,11 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from kyanite.isa.tables import INSTRUCTIONS
+
 from . import limits, syntax
 from .diagnostics import Location
-from .errors import LimitReached, Mistake, suggest
+from .errors import LimitReached, Mistake, suggest, too_long
 from .parser import parse
 from .reads import note_read
 
@@ -21,6 +23,11 @@ _DIRECTIVE = re.compile(r"\s*`\s*(define|ifdef|endif|)\s*(.*)", re.IGNORECASE)
 _ELSE = re.compile(r"else\b(?!\s*:)", re.IGNORECASE)
 _OPERATORS = "+-*/%&|^<>=?:"
 _LONGEST_LINE_KEPT = 1000
+_NEIGHBOURS = 40
+_BRACE_OR_CODE = re.compile(
+    rf'"[^"\n]*"|([{{}}])|^[ \t]*(\w+[ \t]*=(?!=)|(?:{"|".join(INSTRUCTIONS)}|goto)\b(?![ \t]*:))',
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 class _File(NamedTuple):
@@ -51,9 +58,11 @@ class Sources:
         self._folders = [*map(Path, include_paths), *_built_in_folders()]
         self._files: list[_File] = []
         self._bases: list[int] = []
-        self._read: set[Path] = set()
         self._length = 0
         self.defined = set(defined)
+        self.bodies: list[syntax.Body] = []
+        self.switches: list[str] = []  # the names that any `ifdef tests
+        self.ruled_out: list[str] = []  # the lines that an `ifdef has emptied
 
     def add(self, text: str, path: Path) -> tuple[syntax.Body, list[Mistake]]:
         """Parse one more file."""
@@ -67,21 +76,24 @@ class Sources:
             starts.append(starts[-1] + len(line) + 1)
         self._files.append(_File(path, _display_name(path), lines, starts))
         self._bases.append(base)
-        self._read.add(path.resolve())
         code = [_STRING_OR_COMMENT.sub(lambda found: found[1] or "", line) for line in lines]
         mistakes = self._select(code, starts)
-        body, syntax_errors = parse(_join(code, lines), base)
+        joined = _join(code, lines)
+        if excess := _excess_of_code(joined, base):
+            return (), [excess]
+        body, syntax_errors = parse(joined, base)
+        self.bodies.append(body)
         return body, [*mistakes, *syntax_errors]
 
-    def find(self, name: str, position: int) -> Path | None:
-        """The file that an include at `position` means, or None if it has been read already."""
+    def find(self, name: str, position: int) -> Path:
+        """The file that an include at `position` means."""
         folders = [self._file_at(position).path.parent, *self._folders]
         for folder in folders:
             path = folder / name.replace("\\", "/")
             note_read(path, "a source file")
             with suppress(OSError):
                 if path.is_file():
-                    return None if path.resolve() in self._read else path
+                    return path
         neighbours = [file.name for file in folders[0].glob("*.kasm")]
         searched = "looked in " + ", ".join(map(str, folders))
         raise Mistake(f'cannot find "{name}"', suggest(name, neighbours, searched))
@@ -92,10 +104,12 @@ class Sources:
         text = file.lines[row][:_LONGEST_LINE_KEPT].rstrip()
         return Location(file.name, row + 1, position - file.starts[row] + 1, text)
 
-    def mentions(self, word: str) -> bool:
-        """Whether any file has this word, even in a line that is not selected."""
-        pattern = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
-        return any(pattern.search("\n".join(file.lines)) for file in self._files)
+    def text_around(self, position: int) -> tuple[str, str]:
+        """The few characters of its line before `position`, and those from there on."""
+        file = self._file_at(position)
+        row = bisect_right(file.starts, position) - 1
+        line, column = file.lines[row], position - file.starts[row]
+        return line[max(0, column - _NEIGHBOURS) : column], line[column : column + _NEIGHBOURS]
 
     def _file_at(self, position: int) -> _File:
         return self._files[bisect_right(self._bases, position) - 1]
@@ -110,6 +124,7 @@ class Sources:
             if directive or not active:
                 code[row] = ""
             if not directive:
+                self.ruled_out += [] if active else [line]
                 continue
             word, name = directive[1].lower(), directive[2].strip()
             position = starts[row] + line.index("`")
@@ -117,6 +132,7 @@ class Sources:
                 fix = "the directives are `define NAME, `ifdef NAME and `endif"
                 mistakes.append(Mistake("this is not a directive", fix, position))
             elif word == "ifdef":
+                self.switches.append(name)
                 conditions.append((active and name in self.defined, position))
             elif word == "define":
                 self.defined.update([name] if active else [])
@@ -128,6 +144,24 @@ class Sources:
             Mistake("this `ifdef is never closed", "add `endif", at) for _, at in conditions
         ]
         return mistakes + unclosed
+
+
+def _excess_of_code(text: str, base: int) -> Mistake | None:
+    """Parsing is slow, and a glance shows when a file holds far more than any program can."""
+    if text.count("\n") <= limits.WORDS_EXPANDED:
+        return None
+    depth = certain = written = 0
+    for found in _BRACE_OR_CODE.finditer(text):
+        if found[1]:
+            depth += 1 if found[1] == "{" else -1
+        elif found[2]:
+            written, certain = written + 1, certain + (depth == 0)
+            if certain > limits.WORDS_EXPANDED:
+                return Mistake(*too_long(f"over {limits.WORDS_EXPANDED:,}"), base + found.start(2))
+            if written > limits.EXPANSION:
+                message = f"the source passes the limit of {limits.EXPANSION:,} statements"
+                return Mistake(message, position=base + found.start(2))
+    return None
 
 
 def _join(code: list[str], lines: list[str]) -> str:

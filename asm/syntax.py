@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 
@@ -236,3 +237,24 @@ Statement = (
     | DeclareOutcome
 )
 Body = tuple[Statement, ...]
+Node = Statement | Expression | Argument | Attribute
+
+
+def walk(root: Node) -> Iterator[Node]:
+    """`root` and every node within it, each before its parts."""
+    pending: list[object] = [root]
+    while pending:
+        if isinstance(part := pending.pop(), tuple):
+            if isinstance(part, Node):
+                yield part
+            pending += reversed(part)
+
+
+def names_in(*roots: Node | None) -> set[str]:
+    """Every name that these mention, whether or not it would ever be evaluated."""
+    nodes = (node for root in roots if root is not None for node in walk(root))
+    return {
+        node.text if isinstance(node, Name) else node.name
+        for node in nodes
+        if isinstance(node, Name | Apply)
+    }

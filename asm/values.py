@@ -47,8 +47,11 @@ class Place(NamedTuple):
 class Computed:
     """Arithmetic on registers that needs instructions, unlike a register plus a constant."""
 
-    def __init__(self, operator: str, left: Scalar, right: Scalar) -> None:
+    def __init__(
+        self, operator: str, left: Scalar, right: Scalar, address: Place | None = None
+    ) -> None:
         self.operator, self.left, self.right = operator, left, right
+        self.address = address  # a place whose address went into it
         self.registers: frozenset[Register] = registers_in(left) | registers_in(right)
 
 
@@ -65,6 +68,7 @@ def registers_in(value: Scalar) -> frozenset[Register]:
 class Label:
     name: str = ""  # empty for those that the assembler makes up
     placed: bool = False
+    ends_loop: bool = False
 
 
 @dataclass(eq=False)
@@ -86,6 +90,12 @@ class Failed:
 Value: TypeAlias = (
     Scalar | str | list["Value"] | Choice | Place | Port | Outcome | Label | Closure | Failed
 )
+
+
+def address_in(*values: Value) -> Place | None:
+    """A place among these values, or one that they were computed from."""
+    places = (value.address if isinstance(value, Computed) else value for value in values)
+    return next((place for place in places if isinstance(place, Place)), None)
 
 
 def describe(value: Value) -> str:

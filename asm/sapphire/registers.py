@@ -8,7 +8,8 @@ from kyanite.asm.errors import Mistake, pointing_at
 from kyanite.asm.expressions import evaluate, spelling
 from kyanite.asm.functions import as_scalar
 from kyanite.asm.machine import emit
-from kyanite.asm.scalars import AT, COUNTERS, WORD_MASK, assign, register_named
+from kyanite.asm.program import COUNTERS, WORD_MASK
+from kyanite.asm.scalars import AT, assign, register_named
 from kyanite.asm.values import FLAG, Computed, Scalar, in_range
 from kyanite.isa.encoding import Indirect
 from kyanite.isa.tables import Measure, Origin, Register, ScalarOp

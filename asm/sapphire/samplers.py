@@ -9,7 +9,8 @@ from kyanite.asm.declarations import place_data
 from kyanite.asm.errors import Mistake
 from kyanite.asm.expressions import spelling
 from kyanite.asm.machine import emit
-from kyanite.asm.scalars import AT, COUNTER_BITS, COUNTERS, assign
+from kyanite.asm.program import COUNTER_BITS, COUNTERS
+from kyanite.asm.scalars import AT, assign
 from kyanite.asm.values import Computed, Place, Value, in_range
 from kyanite.isa.encoding import Indirect
 from kyanite.isa.tables import COEFFICIENT_BITS, BitOrder, Form, Function, Register, Test

@@ -1,0 +1,123 @@
+"""What each operation reads and writes in memory, as sets with a bit for each place."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kyanite.asm.image import HostCall, HostCallKind, Port, SymbolKind
+from kyanite.asm.program import Operation
+from kyanite.asm.values import Place
+from kyanite.isa.encoding import Indirect
+from kyanite.isa.rules import TRANSFORMS
+from kyanite.isa.tables import COEFFICIENTS, DATA_BYTES, Space, Test, When
+
+_SIZES = ("count", "first", "limit", "entries", "capacity")
+_HOST_WRITES = (HostCallKind.REFILL, HostCallKind.FETCH, HostCallKind.LOAD, HostCallKind.RANDOM)
+
+
+def coefficient_bits(span: range) -> int:
+    return (1 << len(span)) - 1 << span.start if span.start >= 0 else 0
+
+
+def byte_bits(span: range) -> int:
+    return coefficient_bits(span) << COEFFICIENTS
+
+
+def place_bits(place: Place) -> int:
+    return (coefficient_bits if place.kind is SymbolKind.POLY else byte_bits)(place.bounds)
+
+
+def port_bits(port: Port) -> int:
+    return 0 if port.address is None else byte_bits(range(port.address, port.address + port.size))
+
+
+def lowest_run(bits: int) -> range:
+    """The first unbroken stretch in a set, in coefficients or in bytes."""
+    start = (bits & -bits).bit_length() - 1
+    rest = bits >> start
+    length = (rest ^ rest + 1).bit_length() - 1
+    start -= COEFFICIENTS if start >= COEFFICIENTS else 0
+    return range(start, start + length)
+
+
+class Touch(NamedTuple):
+    operand: str
+    span: range
+    bits: int
+    is_sure: bool  # all of it is touched, where otherwise some unknown part is
+
+    @property
+    def is_poly(self) -> bool:
+        return bool(self.bits) and self.bits.bit_length() <= COEFFICIENTS
+
+
+class Access:
+    def __init__(self, reads: Sequence[Touch], writes: Sequence[Touch], spoils: int = 0) -> None:
+        self.reads, self.writes = reads, writes
+        self.spoils = spoils  # left holding nothing of use
+        self.may_read = self.must_read = self.may_write = self.must_write = 0
+        for touch in reads:
+            self.may_read |= touch.bits
+            self.must_read |= touch.bits if touch.is_sure else 0
+        for touch in writes:
+            self.may_write |= touch.bits
+            self.must_write |= touch.bits if touch.is_sure else 0
+        self.spoils &= ~self.may_write
+
+    def read_by(self, operand: str) -> Touch | None:
+        return next((touch for touch in self.reads if touch.operand == operand), None)
+
+
+def host_call_of(op: Operation, calls: Sequence[HostCall]) -> HostCall | None:
+    number = op.operands.get("number")
+    return calls[number] if isinstance(number, int) and number < len(calls) else None
+
+
+def access_of(op: Operation, calls: Sequence[HostCall]) -> Access:
+    assert op.instruction is not None
+    if op.name == "host_call":
+        return _window_access(op, host_call_of(op, calls))
+    operands, reach = op.operands, op.reach
+    unknown = {name for name, value in operands.items() if isinstance(value, Indirect)}
+    is_sized = unknown.isdisjoint(_SIZES)
+
+    def touches(names: Sequence[str], spans: Sequence[range], in_bytes: bool) -> list[Touch]:
+        is_sure = is_sized and not (in_bytes and unknown & {"address", "source"})
+        bits_of = byte_bits if in_bytes else coefficient_bits
+        return [
+            Touch(name, span, bits_of(span), is_sure and name not in unknown)
+            for name, span in zip(names, spans, strict=False)
+        ]
+
+    slots = op.instruction.slots
+    reads = touches([slot.name for slot in slots if slot.reads], reach.coefficients_read, False)
+    writes = touches([s.name for s in slots if s.writes], reach.coefficients_written, False)
+    reads += touches(["address", "source"][len(reach.bytes_written) :], reach.bytes_read, True)
+    writes += touches(["address"], reach.bytes_written, True)
+    if op.name in TRANSFORMS:
+        spoils = sum({touch.bits for touch in writes[1:] if touch.is_sure})
+        return Access(reads, writes[:1], spoils)
+    if op.mark and op.mark.name == "transform":  # the copy out of Sapphire's source
+        return Access(reads, writes, reads[0].bits)
+    if operands.get("when") == When.FLAG_ZERO:
+        reads += writes  # what it does not replace shows through
+    stops_early = operands.get("test") == Test.REJECT and ("limit" in operands or bool(reads))
+    if stops_early or op.name == "gather":
+        writes = [touch._replace(is_sure=False) for touch in writes]
+    return Access(reads, writes)
+
+
+def _window_access(op: Operation, call: HostCall | None) -> Access:
+    address, count = op.operands.get("address", 0), op.operands.get("count", 0)
+    is_poly = op.operands.get("space") == Space.POLY
+    size = COEFFICIENTS if is_poly else DATA_BYTES
+    if isinstance(address, int) and isinstance(count, int):
+        span, is_sure = range(address, min(address + count, size)), call is not None
+    else:
+        span, is_sure = (
+            op.places["address"].bounds if op.places.get("address") else range(size),
+            False,
+        )
+    window = [Touch("address", span, (coefficient_bits if is_poly else byte_bits)(span), is_sure)]
+    if call is None:
+        return Access(window, window)
+    return Access([], window) if call.kind in _HOST_WRITES else Access(window, [])

@@ -1,0 +1,214 @@
+"""Polynomials that are not of the kind that an instruction takes."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from kyanite.asm.diagnostics import WarningName
+from kyanite.asm.program import Operation
+from kyanite.isa.rules import TRANSFORMS, Ring
+from kyanite.isa.tables import Form, Permutation, Pick, Sharing
+
+from .access import host_call_of
+from .forms import PRODUCTS, SUMS, Content, Forms, is_inverse_transform, transform_of
+from .graph import Step
+from .program import Program
+from .sampling import constant
+
+_Read = dict[str, Content]
+_Complaint = tuple[WarningName, str, str, str]  # the operand, what is said of it, and the fix
+_MEASURES = ("poly_check", "poly_measure", "poly_round", "poly_round_with")
+_PACKERS = ("pack", "absorb_poly", "check_packed")
+_MODULAR = (*SUMS, *PRODUCTS, *TRANSFORMS, *_MEASURES, "poly_mac_const", "poly_dot")
+_DOMAIN = WarningName.WRONG_DOMAIN
+_NEGLIGIBLE_BIAS = 256  # of a sample that is this many times q, once reduced
+
+
+def check_domains(program: Program) -> None:
+    forms = Forms(program)
+    for step in program.steps:
+        if not (read := forms.read(step)) or not (ring := program.ring(step)):
+            continue
+        op = step.op
+        complaints = (
+            *_of_residues(op, read, ring),
+            *_of_transform(op, read),
+            *_of_mixing(program, step, read),
+            *_of_pairs(op, read),
+            *_of_finishing(program, step, read),
+            *_of_packing(op, read, ring),
+            *_of_shares(op, read),
+        )
+        for name, operand, predicate, fix in complaints[:1]:
+            touch = program.access[op].read_by(operand)
+            assert touch is not None
+            program.warn(name, step, f"{program.name_of(step, touch)} {predicate}", fix, operand)
+
+
+def _of_residues(op: Operation, read: _Read, ring: Ring) -> Iterator[_Complaint]:
+    for operand, content in read.items() if op.name in _MODULAR else ():
+        made_in = content.ring
+        if made_in and (made_in.q != ring.q or (content.transform and made_in != ring)):
+            predicate = f"was made with n = {made_in.n}, q = {made_in.q}, which is not this ring"
+            yield WarningName.RING_MISMATCH, operand, predicate, "move the `config` before that"
+        if bound := content.raw_bound:
+            is_reduced = operand == "a" and op.name in (*PRODUCTS, "poly_mac_const", "poly_dot")
+            if not is_reduced:
+                predicate = (
+                    f"holds values up to {bound - 1}, and this takes residues below {ring.q}"
+                )
+                fix = "sample with `test = REJECT`, or reduce by `poly_mul_const` with 1"
+                yield WarningName.UNREDUCED_OPERAND, operand, predicate, fix
+            elif bound % ring.q and bound < _NEGLIGIBLE_BIAS * ring.q:
+                predicate = f"was sampled below {bound}, so it is not uniform modulo {ring.q}"
+                yield WarningName.BIASED_SAMPLER, operand, predicate, "sample with `test = REJECT`"
+
+
+def _of_transform(op: Operation, read: _Read) -> Iterator[_Complaint]:
+    if op.name not in TRANSFORMS:
+        return
+    a, own = read["a"], transform_of(op)
+    if not is_inverse_transform(op):
+        if a.transform and not (own.cyclic and own.table is None):
+            yield _DOMAIN, "a", "is a transform already", "the way back is the inverse transform"
+    elif a.is_plain:
+        yield _DOMAIN, "a", "holds coefficients, not a transform", "transform it first"
+    elif made := a.transform:
+        if made.pairs != own.pairs:
+            yield (
+                _DOMAIN,
+                "a",
+                f"was transformed with `pairs = {made.pairs:d}`",
+                "give the same here",
+            )
+        elif None not in (made.table, own.table) and made[::2] != own[::2]:
+            predicate = "was made by another kind of transform, or with another root"
+            yield _DOMAIN, "a", predicate, "undo it with its own inverse"
+        elif made.bit_reversed != own.bit_reversed:
+            order = "bit-reversed" if made.bit_reversed else "natural"
+            fix = "DIF takes natural order and gives bit-reversed; DIT does the opposite"
+            yield _DOMAIN, "a", f"is in {order} order, which this does not take", fix
+
+
+def _of_mixing(program: Program, step: Step, read: _Read) -> Iterator[_Complaint]:
+    for (one, first), (other, second) in combinations(read.items(), 2):
+        for operand, plain, transformed in ((one, first, second), (other, second, first)):
+            if plain.is_plain and transformed.transform:
+                predicate = "holds coefficients, and is combined here with a transform"
+                yield _DOMAIN, operand, predicate, "transform it, or transform the other back"
+        if first.transform and second.transform:
+            tables = {first.transform.table, second.transform.table}
+            differ = first.transform.pairs != second.transform.pairs or (
+                None not in tables and first.transform != second.transform
+            )
+            if differ or {first.is_weighted, second.is_weighted} == {True, False}:
+                predicate = "was not transformed in the same way as the other operand"
+                yield _DOMAIN, other, predicate, "use the same steps for both"
+    # Without transforms, a product that is then summed is an inner product of plain LWE.
+    is_plain_lwe = program.names.isdisjoint(TRANSFORMS) and not program.names.isdisjoint(
+        ("poly_sum", "poly_measure")
+    )
+    operands = step.op.operands
+    if step.name in PRODUCTS and operands["a"] != operands["b"] and not is_plain_lwe:
+        for operand, other in (("a", "b"), ("b", "a")):
+            factor = read[other]
+            is_mask = (
+                factor.is_uniform or factor.levels or (factor.is_plain and not factor.is_spread)
+            )
+            if read[operand].noise and not is_mask:
+                predicate = "is fresh noise, and this multiplies coefficient by coefficient"
+                yield _DOMAIN, operand, predicate, "for a product in the ring, transform it first"
+
+
+def _of_pairs(op: Operation, read: _Read) -> Iterator[_Complaint]:
+    pick = constant(op, "pick", Pick.ALL)
+    for operand in ("a", "b") if op.name in (*PRODUCTS, "poly_twist") else ():
+        if operand not in read or not (transform := read[operand].transform):
+            continue
+        if op.name in PRODUCTS and pick == Pick.ALL:
+            if transform.pairs and not any(each.is_uniform for each in read.values()):
+                fix = (
+                    "add the product with `pick = EVEN` to that with `pick = ODD` and a twisted `b`"
+                )
+                yield (
+                    _DOMAIN,
+                    operand,
+                    "is a transform of pairs, which one pass cannot multiply",
+                    fix,
+                )
+        elif not transform.pairs:
+            yield _DOMAIN, operand, "is not a transform of pairs", "a plain product serves for it"
+    if op.name in PRODUCTS and pick != Pick.ALL and read["b"].is_twisted == (pick == Pick.EVEN):
+        predicate = "is twisted" if pick == Pick.EVEN else "is not twisted"
+        yield _DOMAIN, "b", predicate, "`pick = ODD` takes the twisted `b`, and EVEN the plain one"
+    for operand, content in read.items() if op.name in ("intt", *_PACKERS) else ():
+        if content.picks in ({Pick.EVEN}, {Pick.ODD}):
+            fix = "a product of pairs is the sum of a pass with `pick = EVEN` and one with ODD"
+            yield _DOMAIN, operand, "holds only half of a product", fix
+
+
+def _of_finishing(program: Program, step: Step, read: _Read) -> Iterator[_Complaint]:
+    """What looks at the size of coefficients, or shifts them, needs true coefficients."""
+    op = step.op
+    call = host_call_of(op, program.context.host_calls)
+    shifts = op.name == "poly_permute" and op.operands["order"] != Permutation.BIT_REVERSE
+    has_bound = op.name in SUMS and "bound" in op.operands
+    needs_plain = op.name in _MEASURES or shifts or has_bound or bool(call and call.encoding)
+    for operand, content in read.items():
+        if content.transform and needs_plain and op.operands.get("bound") != 0:
+            yield (
+                _DOMAIN,
+                operand,
+                "is a transform, and this takes coefficients",
+                "transform it back first",
+            )
+        is_mixed = op.name in SUMS and any(each.noise for each in read.values())
+        if content.is_plain and content.is_weighted and (needs_plain or is_mixed):
+            yield _DOMAIN, operand, "still carries the powers of psi", "`mult_psi_inv` removes them"
+        if op.mark and op.mark.name == "mult_psi_inv" and content.transform:
+            yield _DOMAIN, operand, "is a transform", "`mult_psi_inv` comes after the way back"
+
+
+def _of_packing(op: Operation, read: _Read, ring: Ring) -> Iterator[_Complaint]:
+    if op.name not in _PACKERS:
+        return
+    content, width = read["src"], constant(op, "width") or 0
+    lost = WarningName.LOST_BITS
+    if op.operands.get("form", Form.PLAIN) != Form.PLAIN:
+        offset, noise = constant(op, "offset"), content.noise
+        if (
+            noise
+            and offset is not None
+            and ring.q >> width
+            and not noise <= offset + 1 <= (1 << width) - noise + 1
+        ):
+            predicate = (
+                f"lies within {noise} of 0, and {offset} less that does not fit {width} bits"
+            )
+            yield lost, "src", predicate, "check `offset` and `width`"
+    elif content.levels and content.levels > 1 << width:
+        predicate = f"was rounded to {content.levels} levels, which do not fit {width} bits"
+        yield lost, "src", predicate, "raise `width`, or lower `levels`"
+    elif content.levels == width > 2 and width % 8:
+        predicate = f"was rounded to only {width} levels, and is written in {width} bits"
+        yield lost, "src", predicate, f"for {width} bits, `levels` is 2 ** {width}"
+    elif content.is_spread and (ring.q - 1) >> width and ring.q.bit_count() > 1:
+        predicate = (
+            f"holds residues up to {ring.q - 1}, of which only the low {width} bits are kept"
+        )
+        fix = "raise `width` or round first; small signed values take `form = NEGATED`"
+        yield lost, "src", predicate, fix
+
+
+def _of_shares(op: Operation, read: _Read) -> Iterator[_Complaint]:
+    if op.name == "masked_convert":
+        allowed = {constant(op, "from")}
+    elif op.name in ("masked_add", "masked_add_const", "masked_and"):
+        allowed = {Sharing.BOOLEAN}
+    elif op.name in _MODULAR:
+        allowed = {Sharing.PUBLIC} if op.name in _MEASURES else {Sharing.PUBLIC, Sharing.ARITHMETIC}
+    else:
+        return
+    for operand, content in read.items():
+        if content.sharing is not None and content.sharing not in allowed:
+            predicate = f"is {Sharing(content.sharing).name} here, which this does not take"
+            yield WarningName.WRONG_SHARING, operand, predicate, "change that with `masked_convert`"

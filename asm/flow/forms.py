@@ -1,0 +1,220 @@
+"""What kind of polynomial each slot holds, so far as the instructions that made it say."""
+
+from typing import NamedTuple
+
+from kyanite.asm.program import Operation
+from kyanite.isa.rules import TRANSFORMS, Ring
+from kyanite.isa.tables import COEFFICIENTS, ConstOp, Form, Permutation, Pick, Sharing, Test
+
+from .access import Touch
+from .graph import Step, flow_forward
+from .program import Program
+from .sampling import constant, kept_bits
+
+_GRAIN = 64  # the smallest n
+PRODUCTS = ("poly_mul", "poly_mac", "poly_msc")
+SUMS = ("poly_add", "poly_sub")
+_SMALL_SAMPLERS = ("sample_ternary", "sample_sparse", "sample_shuffle")
+
+
+class Transform(NamedTuple):
+    cyclic: bool
+    pairs: bool
+    table: int | None  # if the assembler chose it
+    bit_reversed: bool
+
+
+class Content(NamedTuple):
+    """Each field's default says that nothing is known."""
+
+    is_plain: bool = False  # coefficients, and no transform
+    transform: Transform | None = None
+    ring: Ring | None = None  # in which a transform or signed noise was made
+    noise: int | None = None  # fresh from a sampler, with this largest absolute value
+    is_spread: bool = False  # it takes values all the way up to q - 1
+    is_uniform: bool = False  # all its coefficients are the same
+    levels: int | None = None  # of the rounding that made it
+    raw_bound: int | None = None  # sampled below this, which is above q
+    is_weighted: bool | None = None  # by the powers of psi, for a cyclic transform
+    is_twisted: bool | None = None
+    picks: frozenset[int] | None = None  # the halves of a product of pairs that are in it
+    sharing: int | None = None
+
+
+UNKNOWN = Content()
+_Slots = tuple[Content | None, ...]  # None for zeros or nothing, which go with anything
+
+
+class Forms:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        start: _Slots = (None,) * (COEFFICIENTS // _GRAIN)
+        self._before = flow_forward(program.steps, start, self._transfer, _join)
+
+    def read(self, step: Step) -> dict[str, Content]:
+        """What each operand that reads coefficients finds."""
+        return self._read(step, self._before[step])
+
+    def _read(self, step: Step, slots: _Slots) -> dict[str, Content]:
+        reads = self.program.access[step.op].reads
+        return {touch.operand: _common(slots[_grains(touch)]) for touch in reads if touch.is_poly}
+
+    def _transfer(self, step: Step, slots: _Slots) -> _Slots:
+        writes = self.program.access[step.op].writes
+        if not (writes and (touch := writes[0]).is_poly):
+            return slots
+        ring = self.program.ring(step)
+        content = _made_by(step.op, self._read(step, slots), ring) if ring else UNKNOWN
+        grains = _grains(touch)
+        if touch.is_sure and not (touch.span.start % _GRAIN or touch.span.stop % _GRAIN):
+            new: _Slots = (content,) * (grains.stop - grains.start)
+        else:
+            new = tuple(_either(old, content) for old in slots[grains])
+        return slots[: grains.start] + new + slots[grains.stop :]
+
+
+def _grains(touch: Touch) -> slice:
+    return slice(touch.span.start // _GRAIN, -(-touch.span.stop // _GRAIN))
+
+
+def _common(contents: _Slots) -> Content:
+    found = None
+    for content in contents:
+        found = _either(found, content)
+    return found or UNKNOWN
+
+
+def _either(first: Content | None, second: Content | None) -> Content | None:
+    if first is None or second is None or first is second:
+        return first or second
+    agreed = (
+        a if a == b else unknown for a, b, unknown in zip(first, second, UNKNOWN, strict=True)
+    )
+    return Content._make(agreed)
+
+
+def _join(first: _Slots, second: _Slots) -> _Slots:
+    return first if first == second else tuple(map(_either, first, second))
+
+
+def transform_of(op: Operation) -> Transform:
+    """What a forward transform gives, or what an inverse one expects."""
+    is_dit, is_inverse = op.name == "cyclic_dit", is_inverse_transform(op)
+    return Transform(
+        op.name.startswith("cyclic"),
+        bool(op.operands.get("pairs")),
+        None if "table" in op.positions else constant(op, "table"),
+        not op.name.startswith("cyclic") or is_dit == is_inverse,
+    )
+
+
+def is_inverse_transform(op: Operation) -> bool:
+    return op.name == "intt" or bool(op.operands.get("inverse"))
+
+
+def _made_by(op: Operation, read: dict[str, Content], ring: Ring) -> Content | None:
+    name, a = op.name, read.get("a", UNKNOWN)
+    if name in ("clear_poly", "poly_fill"):
+        return Content(is_uniform=True) if op.operands.get("constant") else None
+    if name.startswith("sample") or name == "unpack":
+        return _sampled(op, ring)
+    if name in TRANSFORMS:
+        return _transformed(op, a, ring)
+    if name in (*PRODUCTS, *SUMS, "poly_mac_const"):
+        return _combined(op, read)
+    if name.startswith("poly_round"):
+        return Content(is_plain=True, levels=constant(op, "levels"))
+    if name == "poly_permute" and op.operands["order"] == Permutation.BIT_REVERSE and a.transform:
+        return a._replace(transform=a.transform._replace(bit_reversed=not a.transform.bit_reversed))
+    if name in ("poly_move", "poly_permute"):
+        return a
+    linear = Content(a.is_plain, a.transform, a.transform and a.ring, is_weighted=a.is_weighted)
+    if name == "poly_twist":
+        return linear._replace(is_twisted=True, is_spread=a.is_spread)
+    if name == "poly_mul_table":
+        weights = {"mult_psi": True, "mult_psi_inv": False}.get(op.mark.name if op.mark else "")
+        return linear._replace(is_weighted=weights)
+    if name == "poly_mul_const":
+        return linear._replace(is_twisted=a.is_twisted, picks=a.picks, sharing=a.sharing)
+    if name == "poly_const" and op.operands["op"] in (ConstOp.ADD, ConstOp.SUB, ConstOp.RSUB):
+        return linear
+    if name == "poly_scale" and a.is_plain:
+        return Content(is_plain=True)
+    if name == "masked_convert":
+        return linear._replace(sharing=constant(op, "to"))
+    is_boolean = name in ("masked_add", "masked_add_const", "masked_and")
+    return Content(sharing=Sharing.BOOLEAN) if is_boolean else UNKNOWN
+
+
+def _sampled(op: Operation, ring: Ring) -> Content:
+    name, bits = op.name, kept_bits(op)
+    if name == "unpack":  # fields much narrower than q cannot hold a transform
+        return Content(is_plain=bits < ring.q.bit_length() - 1)
+    noise = 1 if name in _SMALL_SAMPLERS else constant(op, "eta") or constant(op, "entries")
+    if noise or name == "sample_binomial_wide":
+        return Content(is_plain=True, ring=ring, noise=noise or bits, is_spread=True)
+    if name != "sample":
+        return Content(is_spread=name == "sample_reduced")
+    rejects = op.operands.get("test") == Test.REJECT
+    if (bound := constant(op, "bound", ring.q) if rejects else 1 << bits) is None:
+        return UNKNOWN
+    if op.operands.get("form", Form.PLAIN) != Form.PLAIN:
+        offset = constant(op, "offset")
+        is_signed = offset is not None and 0 < offset < bound - 1 and 2 * bound < ring.q
+        noise = max(offset, bound - 1 - offset) if is_signed and offset else None
+        return Content(
+            is_signed, ring=ring if is_signed else None, noise=noise, is_spread=is_signed
+        )
+    is_raw = bound > ring.q and ring.q.bit_count() > 1
+    return Content(is_spread=rejects and bound >= ring.q, raw_bound=bound if is_raw else None)
+
+
+def _transformed(op: Operation, a: Content, ring: Ring) -> Content:
+    transform = transform_of(op)
+    is_weighted = a.is_weighted if transform.cyclic else None
+    if is_inverse_transform(op):
+        return Content(is_plain=True, is_spread=a.is_spread, is_weighted=is_weighted)
+    if a.transform:
+        return UNKNOWN  # with a table of its own, this may be the way back
+    if op.mark and is_weighted is None:
+        is_weighted = False
+    return Content(
+        False,
+        transform,
+        ring,
+        is_spread=a.is_spread,
+        is_weighted=is_weighted,
+        is_twisted=False,
+        picks=frozenset(),
+    )
+
+
+def _combined(op: Operation, read: dict[str, Content]) -> Content:
+    """An operand of which nothing is known is taken to suit the others."""
+    contents = list(read.values())
+    model = next((each for each in contents if each.transform), None)
+    is_spread = any(each.is_spread for each in contents)
+    sharing = next((each.sharing for each in contents if each.sharing == Sharing.ARITHMETIC), None)
+    if model is None:
+        if op.name in PRODUCTS:  # of signs or masks, or of transforms that were stored
+            return Content(sharing=sharing)
+        is_plain = any(each.is_plain for each in contents)
+        is_weighted = all(each.is_weighted for each in contents) or None
+        return Content(is_plain, is_spread=is_spread, is_weighted=is_weighted, sharing=sharing)
+    summands = [read["dst"]] if "dst" in read else []
+    picks: frozenset[int] | None = frozenset()
+    if op.name in PRODUCTS:
+        picks, is_spread = frozenset([constant(op, "pick", Pick.ALL) or 0]), True
+    else:
+        summands = contents
+    for summand in summands:
+        picks = None if picks is None or summand.picks is None else picks | summand.picks
+    return Content(
+        False,
+        model.transform,
+        model.ring,
+        is_spread=is_spread,
+        is_weighted=model.is_weighted,
+        picks=picks,
+        sharing=sharing,
+    )

@@ -1,0 +1,197 @@
+"""The control-flow graph, with a routine's steps repeated for each call, and equations over it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from typing import TypeVar
+
+from kyanite.asm import limits
+from kyanite.asm.context import Context
+from kyanite.asm.diagnostics import WarningName
+from kyanite.asm.program import Item, Loop, Operation, never_falls_through
+from kyanite.isa.tables import CALL_DEPTH
+
+State = TypeVar("State")
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    """An operation, as reached through certain calls."""
+
+    op: Operation
+    calls: tuple[Operation, ...]
+    name: str
+    number: int = 0  # in an order in which only the edges that close a cycle lead back
+    after: list[Step] = field(default_factory=list)  # for a branch, its target comes first
+    before: list[Step] = field(default_factory=list)
+
+    @property
+    def loops(self) -> tuple[Loop, ...]:
+        return tuple(loop for op in (*self.calls, self.op) for loop in op.loops)
+
+    @property
+    def frame(self) -> tuple[object, ...]:
+        """The uses of macros and the calls that lead here."""
+        path = (part for op in (*self.calls, self.op) for part in (*_macros(op), op))
+        return tuple(path)[:-1]
+
+    @property
+    def is_fork(self) -> bool:
+        return len(self.after) == 2
+
+    def is_deeper_than(self, other: Step) -> bool:
+        """Whether it is in a macro or routine that the code around `other` uses."""
+        mine, theirs = self.frame, other.frame
+        return len(mine) > len(theirs) and mine[: len(theirs)] == theirs
+
+
+def _macros(op: Operation) -> Iterator[object]:
+    return (frame for frame in op.site.chain if frame.kind == "macro")
+
+
+def in_order(steps: Iterable[Step | None]) -> list[Step]:
+    """Sets of steps have no order of their own, and warnings must not vary from run to run."""
+    return sorted((step for step in steps if step), key=lambda step: step.number)
+
+
+def graph_of(context: Context) -> list[Step]:
+    """The steps that can be reached, from the first. There are none if they cannot be followed."""
+    items = context.items + context.routines
+    operations = [item for item in items if isinstance(item, Operation)]
+    for op in operations:
+        if op.instruction is None or ("target" in op.operands and op.target is None):
+            message = "a raw word or a numbered target hides the program's flow from the warnings"
+            context.findings.add(WarningName.NOT_ANALYSED, op.site, message, "use a label")
+            return []
+    following: dict[Item, Operation] = {}
+    for index in reversed(range(len(items) - 1)):
+        item = items[index + 1]
+        following[items[index]] = item if isinstance(item, Operation) else following[item]
+    first = Step(operations[0], (), operations[0].name)
+    steps = {(first.op, first.calls): first}
+    pending = [first]
+    while pending:
+        step = pending.pop()
+        for key in _successors(step, following):
+            if key not in steps:
+                steps[key] = Step(*key, key[0].name)
+                pending.append(steps[key])
+            step.after.append(steps[key])
+            steps[key].before.append(step)
+        if len(steps) > limits.STEPS_ANALYSED:
+            message = f"with its calls unfolded the program passes {limits.STEPS_ANALYSED:,} steps"
+            fix = "call routines from a `loop`, not a `for`, so that the warnings can follow it"
+            context.findings.add(WarningName.NOT_ANALYSED, first.op.site, message, fix)
+            return []
+    return _numbered(first)
+
+
+def _successors(
+    step: Step, following: dict[Item, Operation]
+) -> Iterator[tuple[Operation, tuple[Operation, ...]]]:
+    op, calls = step.op, step.calls
+    if step.name == "return":
+        if calls:
+            yield following[calls[-1]], calls[:-1]
+    elif step.name == "call" and op.target:
+        if len(calls) < CALL_DEPTH:
+            yield following[op.target], (*calls, op)
+    else:
+        if op.target:
+            yield following[op.target], calls
+        if not never_falls_through(step.name, op.operands):
+            yield following[op], calls
+
+
+def _numbered(first: Step) -> list[Step]:
+    """Reverse postorder."""
+    finished, seen, path = [], {first}, [(first, iter(first.after))]
+    while path:
+        for step in path[-1][1]:
+            if step not in seen:
+                seen.add(step)
+                path.append((step, iter(step.after)))
+                break
+        else:
+            finished.append(path.pop()[0])
+    finished.reverse()
+    for number, step in enumerate(finished):
+        step.number = number
+    return finished
+
+
+def flow_forward(
+    steps: Sequence[Step],
+    start: State,
+    transfer: Callable[[Step, State], State],
+    join: Callable[[State, State], State],
+    follow: Callable[[Step, State], Iterable[Step]] = lambda step, _: step.after,
+) -> dict[Step, State]:
+    """The state before each step. `follow` may leave out the edges that a state rules out."""
+    states = {steps[0]: start}
+    queue, queued = [0], {0}
+    while queue:
+        queued.remove(number := heappop(queue))
+        step = steps[number]
+        state = transfer(step, states[step])
+        for later in follow(step, state):
+            if later in states:
+                joined = state if len(later.before) == 1 and later.number else None
+                joined = join(states[later], state) if joined is None else joined
+                if joined == states[later]:
+                    continue
+                states[later] = joined
+            else:
+                states[later] = state
+            if later.number not in queued:
+                queued.add(later.number)
+                heappush(queue, later.number)
+    return states
+
+
+def flow_backward(
+    steps: Sequence[Step],
+    transfer: Callable[[Step, int], int],
+    join: Callable[[int, int], int],
+    neutral: int,
+) -> dict[Step, int]:
+    """The set of bits before each step, from those after it. After an `end` there are none."""
+    states = dict.fromkeys(steps, neutral)
+    queue = [-step.number for step in reversed(steps)]
+    queued = set(steps)
+    while queue:
+        queued.remove(step := steps[-heappop(queue)])
+        after = states[step.after[0]] if step.after else 0
+        state = transfer(step, join(after, states[step.after[1]]) if step.is_fork else after)
+        if state != states[step]:
+            states[step] = state
+            for earlier in step.before:
+                if earlier not in queued:
+                    queued.add(earlier)
+                    heappush(queue, -earlier.number)
+    return states
+
+
+def search(starts: Iterable[Step], onward: Callable[[Step], Iterable[Step]]) -> Iterator[Step]:
+    """Every step that `onward` leads to from `starts`, nearest first."""
+    queue = list(dict.fromkeys(starts))
+    seen = set(queue)
+    for step in queue:
+        yield step
+        for other in onward(step):
+            if other not in seen:
+                seen.add(other)
+                queue.append(other)
+
+
+def cycles(steps: Sequence[Step]) -> Iterator[tuple[Step, set[Step]]]:
+    """Each loop, however it was written: its first step and all that are in it."""
+    for head in steps:
+        if closing := [step for step in head.before if step.number >= head.number]:
+
+            def earlier(step: Step, head: Step = head) -> Iterable[Step]:
+                return () if step is head else (s for s in step.before if s.number >= head.number)
+
+            yield head, {head, *search(closing, earlier)}

@@ -1,0 +1,99 @@
+"""What every check is given: the steps, what is known at each, and a way to warn."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from kyanite.asm import syntax
+from kyanite.asm.context import Context
+from kyanite.asm.diagnostics import WarningName
+from kyanite.asm.image import HostCall, OutcomeKind, Port, SymbolKind
+from kyanite.asm.program import Operation, Site
+from kyanite.isa.rules import Ring
+
+from .access import Touch, access_of, host_call_of
+from .constants import Constants
+from .graph import Step
+from .scalars import RING, Scalars
+
+
+class Program:
+    def __init__(self, context: Context, steps: list[Step]) -> None:
+        self.context, self.steps = context, steps
+        self.scalars = Scalars(steps)
+        self.constants = Constants(steps, self.scalars)
+        self.access = {op: access_of(op, context.host_calls) for op in self.scalars.effects}
+        self.names = {step.name for step in steps}  # of the instructions in use
+        self.ends = [step for step in steps if step.name == "end"]
+        #: With no way to show a result, all that it leaves in the core counts as one.
+        self.is_bare = not (context.outputs or context.outcome_sites or "host_call" in self.names)
+
+    def rings(self, step: Step) -> set[Ring | None]:
+        return {each and each.op.ring for each in self.scalars.writers(step, RING)}
+
+    def ring(self, step: Step) -> Ring | None:
+        """The ring that is selected on every path, if there is one and its q is known."""
+        ring, *others = self.rings(step)
+        return ring if ring and ring.q and not others else None
+
+    def succeeds(self, step: Step) -> bool:
+        """Whether it is an `end` after which the host takes the outputs."""
+        status = step.op.operands.get("status", 0)
+        done = (each.status for each in self.context.outcomes if each.kind is OutcomeKind.DONE)
+        return step.name == "end" and status in done
+
+    def shows(self, step: Step, cell: int) -> bool:
+        """Whether a bare program may end with what `step` puts in `cell`."""
+        return self.is_bare and any(step in self.scalars.writers(end, cell) for end in self.ends)
+
+    def host_calls(self, port: Port) -> Iterator[tuple[Step, HostCall]]:
+        for step in self.steps if "host_call" in self.names else ():
+            call = host_call_of(step.op, self.context.host_calls)
+            if call and call.target == port.name:
+                yield step, call
+
+    def is_for_other_defines(self, name: str) -> bool:
+        """Whether code that `when` or `ifdef left out uses this declaration."""
+        return name in self._names_left_out
+
+    @cached_property
+    def _names_left_out(self) -> set[str]:
+        names = set(re.findall(r"\w+", "\n".join(self.context.sources.ruled_out)))
+        for body in self.context.unchosen.values():
+            own = {n.name for n in body if isinstance(n, syntax.Declare | syntax.DeclareOutcome)}
+            names |= syntax.names_in(*body) - own
+        return names
+
+    def warn(
+        self, name: WarningName, step: Step, message: str, fix: str, operand: str = ""
+    ) -> None:
+        self.context.findings.add(name, _site(step.op, operand), message, fix)
+
+    def acquit(self, name: WarningName, step: Step, operand: str = "") -> None:
+        self.context.findings.acquit(name, _site(step.op, operand).position)
+
+    def warn_of_port(self, name: WarningName, port: Port, message: str, fix: str) -> None:
+        site = next(site for each, site in self.context.port_sites if each is port)
+        self.context.findings.add(name, site, message, fix)
+
+    def where(self, site: Site, seen_from: Step) -> str:
+        """Another statement's place, as a message at `seen_from` gives it."""
+        locate = self.context.sources.locate
+        there, here = locate(site.position), locate(seen_from.op.site.position)
+        return f"line {there.line}" if there.file == here.file else f"{there.file}:{there.line}"
+
+    def name_of(self, step: Step, touch: Touch) -> str:
+        """What an operand touches, as a message names it."""
+        if place := step.op.places.get(touch.operand):
+            is_element = place.kind is SymbolKind.POLY and len(place.bounds) > place.stride
+            if is_element and place.register is None and len(touch.span) <= place.stride:
+                return f"`{place.name}[{(place.start - place.bounds.start) // place.stride}]`"
+            return f"`{place.name}`"
+        if touch.is_poly and step.op.ring:
+            return f"slot {touch.span.start // step.op.ring.n}"
+        return f"the memory at {touch.span.start}"
+
+
+def _site(op: Operation, operand: str) -> Site:
+    position = op.positions.get(operand, op.part.position)
+    return op.site if position is None else Site(position, op.site.chain)

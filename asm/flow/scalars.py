@@ -1,0 +1,107 @@
+"""Which steps' values reach which, for the registers and the other small state of the core."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kyanite.asm.program import Operation
+from kyanite.isa.encoding import Indirect
+from kyanite.isa.tables import Condition, Origin, Register, Test, When
+
+from .graph import Step, flow_forward
+
+# A cell is a register's number, or one of these.
+FLAG, ARITHMETIC_RESULT, STREAM_RESULT, CHECKS, RING = range(len(Register), len(Register) + 5)
+_ORIGINS = {Origin.ARITHMETIC: ARITHMETIC_RESULT, Origin.STREAM: STREAM_RESULT, Origin.FLAG: FLAG}
+
+Writers = frozenset[Step | None]  # None stands for the start of the program
+
+
+class Effects(NamedTuple):
+    reads: tuple[tuple[int, str], ...]  # each cell with the operand that reads it
+    writes: tuple[int, ...]
+    checks: bool
+
+
+def is_check(op: Operation) -> bool:
+    """Whether it can fail. Several instructions check only when an operand asks them to."""
+    if op.name in ("poly_add", "poly_sub"):
+        return "bound" in op.operands
+    if op.name in ("unpack", "sample"):
+        return op.operands.get("test") == Test.CHECK
+    return bool(op.instruction and op.instruction.checks)
+
+
+def _effects(op: Operation) -> Effects:
+    assert op.instruction is not None
+    name, operands = op.instruction.name, op.operands
+    reads: list[tuple[int, str]] = []
+    writes: list[int] = []
+    for operand in op.instruction.operands:
+        value = operands.get(operand.name)
+        if isinstance(value, Indirect):
+            reads += [(value.register, operand.name)] if value.register else []
+        elif value and operand.kind == "register":
+            if operand.writes:
+                writes.append(value)
+            else:
+                reads.append((value, operand.name))
+    if isinstance(origin := operands.get("origin"), int):
+        reads.append((_ORIGINS[Origin(origin)], "origin"))
+    elif operands.get("condition", Condition.ALWAYS) != Condition.ALWAYS:
+        reads.append((FLAG, "condition"))
+    elif operands.get("when") == When.FLAG_ZERO:
+        reads.append((FLAG, "when"))
+    elif name == "collect_checks":
+        reads.append((CHECKS, ""))
+        writes += [FLAG, CHECKS]
+    elif name in ("set_flag", "set_ring"):
+        writes.append(FLAG if name == "set_flag" else RING)
+    elif op.instruction.result:
+        writes.append(STREAM_RESULT if op.instruction.unit == "stream" else ARITHMETIC_RESULT)
+    return Effects(tuple(reads), tuple(writes), is_check(op))
+
+
+class Scalars:
+    """Reaching definitions. Those of CHECKS are the checks that await collection."""
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self.effects = {op: _effects(op) for op in {step.op for step in steps}}
+        start: tuple[Writers, ...] = (frozenset([None]),) * (RING + 1)
+        self._before = flow_forward(steps, start, self._transfer, _join)
+        self._readers: defaultdict[tuple[Step | None, int], list[tuple[Step, str]]]
+        self._readers = defaultdict(list)
+        for step in steps:
+            for cell, operand in self.effects[step.op].reads:
+                for writer in self._before[step][cell]:
+                    self._readers[writer, cell].append((step, operand))
+
+    def _transfer(self, step: Step, state: tuple[Writers, ...]) -> tuple[Writers, ...]:
+        _, writes, checks = self.effects[step.op]
+        if not (writes or checks):
+            return state
+        cells = list(state)
+        for cell in writes:
+            cells[cell] = frozenset([None if cell == CHECKS else step])
+        if checks:
+            cells[CHECKS] |= {step}
+        return tuple(cells)
+
+    def writers(self, step: Step, cell: int) -> Writers:
+        """The steps whose value `cell` may hold just before `step`."""
+        return self._before[step][cell]
+
+    def readers(self, step: Step, cell: int) -> Sequence[tuple[Step, str]]:
+        """The steps that may read what `step` puts in `cell`, each with its operand."""
+        return self._readers.get((step, cell), ())
+
+    def register_written(self, step: Step) -> Register | None:
+        writes = self.effects[step.op].writes
+        return Register(writes[0]) if writes and writes[0] < FLAG else None
+
+    def registers_read(self, step: Step) -> list[Register]:
+        return [Register(cell) for cell, _ in self.effects[step.op].reads if cell < FLAG]
+
+
+def _join(first: tuple[Writers, ...], second: tuple[Writers, ...]) -> tuple[Writers, ...]:
+    return tuple(a if a is b else a | b for a, b in zip(first, second, strict=True))

@@ -1,0 +1,176 @@
+"""Sessions of the sponge that have no seed, run past a digest, or repeat another's stream."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kyanite.asm.diagnostics import WarningName
+from kyanite.isa.encoding import Indirect
+from kyanite.isa.tables import COEFFICIENTS, DATA_BYTES, Form, Function
+
+from .graph import Step, flow_forward
+from .program import Program
+from .sampling import constant, kept_bits
+
+_DIGEST_BYTES = {each: int(each.name[-3:]) // 8 for each in Function if "SHA3" in each.name}
+_REGISTERS_AT = COEFFICIENTS + DATA_BYTES
+_DESTINATIONS = ("dst", "first")
+
+
+@dataclass(eq=False)
+class _Transcript:
+    """All that a session has done so far. Equal ones are one object."""
+
+    depends_on: int  # memory, and beyond it a bit for each register
+
+
+class _State(NamedTuple):
+    function: int | None = None
+    transcript: _Transcript | None = None  # None once paths differ or its sources change
+    is_fed: bool = False  # on some path
+    squeezed: int = 0  # bytes, on every path
+    drawn: frozenset[tuple[_Transcript, Step]] = frozenset()  # on some path, and still the same
+
+
+def check_sponge(program: Program) -> None:
+    sessions = _Sessions(program)
+    squeezing = [
+        s for s in program.steps if s.op.instruction and s.op.instruction.sponge == "squeeze"
+    ]
+    if not squeezing:
+        return
+    states = flow_forward(program.steps, _State(), sessions.transfer, _join)
+    for step in squeezing:
+        state = states[step]
+        if (
+            state.function is not None
+            and not state.is_fed
+            and not state.squeezed
+            and any(port.random or port.secret for port in program.context.inputs)
+        ):
+            message = "the sponge has absorbed nothing, so this is the same in every run"
+            program.warn(
+                WarningName.EMPTY_SPONGE, step, message, "absorb a seed after `sponge_init`"
+            )
+        _check_digest(program, step, state)
+        earlier = [other for transcript, other in state.drawn if transcript is state.transcript]
+        for other in sorted(earlier, key=lambda each: each.number):
+            if state.is_fed and _must_differ(program, step, other):
+                where = (
+                    "in an earlier pass"
+                    if other.op.site == step.op.site
+                    else f"at {program.where(other.op.site, step)}"
+                )
+                message = f"this draws the same bytes as were drawn {where}"
+                fix = "absorb a nonce that differs each time, or go on in one session"
+                program.warn(WarningName.REPEATED_STREAM, step, message, fix)
+                break
+
+
+def _check_digest(program: Program, step: Step, state: _State) -> None:
+    if state.function is None or not (digest := _DIGEST_BYTES.get(Function(state.function))):
+        return
+    if state.squeezed + _bytes_taken(step) > digest:
+        name = Function(state.function).name
+        message = (
+            f"this reads past the {digest} bytes of a {name} digest, which no standard defines"
+        )
+        program.warn(
+            WarningName.LONG_DIGEST, step, message, "SHAKE128 and SHAKE256 have any length"
+        )
+
+
+def _bytes_taken(step: Step) -> int:
+    """At least."""
+    op = step.op
+    if step.name.startswith("squeeze"):
+        return constant(op, "count") or 0
+    count = constant(op, "count", op.ring.n if op.ring else 0) or 0
+    return count * (constant(op, "width") or 2 * (constant(op, "eta") or 0)) // 8
+
+
+def _is_noise(step: Step) -> bool:
+    op = step.op
+    if step.name == "sample":
+        is_narrow = (
+            op.ring is not None and 2 * (constant(op, "bound") or 1 << kept_bits(op)) < op.ring.q
+        )
+        return is_narrow or op.operands.get("form", Form.PLAIN) != Form.PLAIN
+    return step.name.startswith("sample") and step.name != "sample_reduced"
+
+
+def _must_differ(program: Program, step: Step, other: Step) -> bool:
+    """A public matrix or a digest is often derived twice. Noise never is."""
+    if _is_noise(step) and _is_noise(other):
+        return True
+    operand = "address" if step.name == "squeeze" else "dst"
+    here, there = step.op.operands.get(operand), other.op.operands.get(operand)
+    moves = here != there or isinstance(here, Indirect)
+    if step.name != other.name or not moves:
+        return False
+    if step.name == "squeeze":
+        return "check_bytes" not in program.names
+    return step.op.site == other.op.site
+
+
+class _Sessions:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self._transcripts: dict[Hashable, _Transcript] = {}
+        self._sources = 0  # all that any transcript depends on
+
+    def transfer(self, step: Step, state: _State) -> _State:
+        assert step.op.instruction is not None
+        kind = step.op.instruction.sponge
+        if kind == "start":
+            if step.name != "sponge_select" or not (state.is_fed or state.squeezed):
+                transcript = self._extended(None, step)
+                state = _State(constant(step.op, "function"), transcript, drawn=state.drawn)
+        elif kind != "none":
+            if kind == "squeeze" and state.transcript and step.name != "squeeze_skip":
+                state = state._replace(drawn=state.drawn | {(state.transcript, step)})
+            state = state._replace(
+                transcript=state.transcript and self._extended(state.transcript, step),
+                is_fed=state.is_fed or kind == "absorb",
+                squeezed=state.squeezed + (_bytes_taken(step) if kind == "squeeze" else 0),
+            )
+        access = self.program.access[step.op]
+        changed = access.may_write | access.spoils
+        if register := self.program.scalars.register_written(step):
+            changed = 1 << _REGISTERS_AT + register
+        if not changed & self._sources:
+            return state
+        is_stale = state.transcript and state.transcript.depends_on & changed
+        return state._replace(
+            transcript=None if is_stale else state.transcript,
+            drawn=frozenset(each for each in state.drawn if not each[0].depends_on & changed),
+        )
+
+    def _extended(self, earlier: _Transcript | None, step: Step) -> _Transcript:
+        assert step.op.instruction is not None
+        is_fed = step.op.instruction.sponge == "absorb"
+        depends_on = self.program.access[step.op].may_read if is_fed else 0
+        operands = []
+        for name, value in step.op.operands.items():
+            if is_fed or name not in (*_DESTINATIONS, "address"):
+                known = (
+                    self.program.constants.operand(step, name)
+                    if isinstance(value, Indirect)
+                    else None
+                )
+                operands.append((name, known.first if known and not known.loops else value))
+                if isinstance(operands[-1][1], Indirect) and isinstance(value, Indirect):
+                    depends_on |= 1 << _REGISTERS_AT + value.register
+        self._sources |= depends_on
+        transcript = _Transcript(depends_on | (earlier.depends_on if earlier else 0))
+        return self._transcripts.setdefault((earlier, step.name, *operands), transcript)
+
+
+def _join(first: _State, second: _State) -> _State:
+    return _State(
+        first.function if first.function == second.function else None,
+        first.transcript if first.transcript is second.transcript else None,
+        first.is_fed or second.is_fed,
+        min(first.squeezed, second.squeezed),
+        first.drawn | second.drawn,
+    )

@@ -1,0 +1,172 @@
+"""Inputs that nothing reads, and results that nothing uses."""
+
+from collections import defaultdict
+from functools import reduce
+from operator import or_
+
+from kyanite.asm.diagnostics import WarningName
+from kyanite.asm.image import HostCallKind, Port, PortKind
+from kyanite.asm.program import Loop, Operation, Role, Site
+from kyanite.isa.encoding import Indirect
+from kyanite.isa.tables import COEFFICIENTS, DATA_BYTES
+
+from .access import host_call_of, lowest_run, port_bits
+from .constants import passes_of
+from .graph import Step, flow_backward
+from .lengths import length_reads
+from .program import Program
+from .scalars import STREAM_RESULT
+
+_SPONGE = 1 << COEFFICIENTS + DATA_BYTES  # a place of its own, beyond the memories
+_WHOLE_READERS = ("absorb", "absorb_public", "check_bytes", "check_value", "check_packed", "unpack")
+_BY_PRODUCTS = ("squeeze", "poly_twist")  # general code makes these for some of its callers only
+
+
+def check_unused(program: Program) -> None:
+    if program.is_bare:
+        return
+    outputs = reduce(or_, map(port_bits, program.context.outputs), 0)
+
+    def live_before(step: Step, live: int) -> int:
+        assert step.op.instruction is not None
+        access, sponge = program.access[step.op], step.op.instruction.sponge
+        if step.name == "end":
+            return outputs
+        if sponge == "squeeze" or step.name.endswith("sponge_init"):
+            live = live | _SPONGE if sponge == "squeeze" else live & ~_SPONGE
+        ended = access.must_write | access.spoils
+        return (live & ~ended if ended else live) | access.may_read
+
+    live = flow_backward(program.steps, live_before, or_, 0)
+    after = {step: reduce(or_, (live[each] for each in step.after), 0) for step in program.steps}
+    _check_writes(program, after)
+    _check_absorbing(program, after)
+    _check_passes(program)
+    for port in program.context.inputs:
+        if not program.is_for_other_defines(port.name):
+            _check_input(program, port, live[program.steps[0]])
+
+
+def _is_only_for_its_write(program: Program, step: Step) -> bool:
+    operands, scalars = step.op.operands, program.scalars
+    wipes = step.name in ("clear_poly", "poly_fill", "store_value") and not (
+        operands.get("constant") or operands.get("value")
+    )
+    has_other_use = scalars.effects[step.op].checks or scalars.readers(step, STREAM_RESULT)
+    return bool(program.access[step.op].may_write) and not (wipes or has_other_use)
+
+
+def _check_writes(program: Program, live_after: dict[Step, int]) -> None:
+    is_used: dict[Operation, bool] = {}
+    copies: defaultdict[Site, dict[Operation, Step]] = defaultdict(dict)
+    for step in program.steps:
+        if _is_only_for_its_write(program, step):
+            used = bool(program.access[step.op].may_write & live_after[step])
+            is_used[step.op] = is_used.get(step.op, False) or used
+            copies[step.op.site].setdefault(step.op, step)
+            if used and step.name in _BY_PRODUCTS:
+                program.acquit(
+                    WarningName.UNUSED_RESULT, step, program.access[step.op].writes[0].operand
+                )
+    for passes in copies.values():
+        # The last pass of a `for` often prepares for one that does not come.
+        steps = list(passes.values())
+        for step in steps if steps[-1].op.mark or len(steps) == 1 else steps[:-1]:
+            if not is_used[step.op] and not _serves_the_host(program, step):
+                touch = program.access[step.op].writes[0]
+                message = f"what this writes to {program.name_of(step, touch)} is never read"
+                fix = "a later statement may overwrite it, or name another in its place"
+                program.warn(WarningName.UNUSED_RESULT, step, message, fix, touch.operand)
+
+
+def _serves_the_host(program: Program, step: Step) -> bool:
+    """A host call that is also there for what it does on the host."""
+    call = host_call_of(step.op, program.context.host_calls)
+    return step.name == "host_call" and (call is None or bool(call.paths and call.encoding))
+
+
+def _check_absorbing(program: Program, live_after: dict[Step, int]) -> None:
+    is_reported = False
+    for step in program.steps:
+        assert step.op.instruction is not None
+        if step.name.endswith("sponge_init"):
+            is_reported = False
+        elif step.op.instruction.sponge == "absorb":
+            if live_after[step] & _SPONGE:
+                program.acquit(WarningName.UNUSED_RESULT, step)
+            elif not is_reported:
+                is_reported = True
+                message = (
+                    "nothing is squeezed from this before the sponge is cleared or the program ends"
+                )
+                fix = "`sponge_init` forgets all that was absorbed"
+                program.warn(WarningName.UNUSED_RESULT, step, message, fix)
+
+
+def _check_passes(program: Program) -> None:
+    """A write that each pass of a `loop` repeats, with nothing in the loop to read it."""
+    bodies: defaultdict[Loop, list[Step]] = defaultdict(list)
+    for step in program.steps:
+        for loop in step.loops:
+            bodies[loop].append(step)
+    for loop, body in bodies.items():
+        if len(passes_of(loop)) == 1 or any(
+            s.is_fork and s.op.part.role is not Role.LOOP_TEST for s in body
+        ):
+            continue
+        read = reduce(or_, (program.access[step.op].may_read for step in body))
+        for step in body:
+            access = program.access[step.op]
+            varies = any(
+                isinstance(value, Indirect) and value.register == loop.counter
+                for value in step.op.operands.values()
+            )
+            is_lost = access.must_write and not access.must_write & read
+            if varies and is_lost and _is_only_for_its_write(program, step):
+                touch = access.writes[0]
+                message = (
+                    f"each pass overwrites {program.name_of(step, touch)}, so only the last counts"
+                )
+                fix = "let the destination move with the counter, or accumulate"
+                program.warn(WarningName.UNUSED_RESULT, step, message, fix, touch.operand)
+
+
+def _check_input(program: Program, port: Port, live: int) -> None:
+    bits = port_bits(port)
+    if port.kind is PortKind.EXTERNAL:
+        is_read = any(call.kind is HostCallKind.FETCH for _, call in program.host_calls(port))
+    else:
+        is_read = bool(live & bits) or (
+            bool(length_reads(program, port)) and not _is_touched(program, bits)
+        )
+    if not is_read:
+        how = "overwritten before it is read" if _is_touched(program, bits) else "never read"
+        message = f"the input `{port.name}` is {how}"
+        program.warn_of_port(WarningName.UNUSED_INPUT, port, message, "use it, or remove it")
+    elif port.kind is PortKind.FIXED and (unread := bits & ~live):
+        readers = [
+            (step, step.op.places.get(touch.operand))
+            for step in program.steps
+            for touch in program.access[step.op].reads
+            if touch.bits & bits
+        ]
+        # Who names the input itself, with no offset or slice, means all of it.
+        if port.random or (
+            readers
+            and all(
+                step.name in _WHOLE_READERS
+                and place
+                and (place.start, place.stop) == (port.address, place.start + port.size)
+                for step, place in readers
+            )
+        ):
+            run, start = lowest_run(unread), lowest_run(bits).start
+            message = (
+                f"bytes {run.start - start}..{run.stop - start} of `{port.name}` are never read"
+            )
+            fix = "check the sizes, `count` and `width`; a slice says that only a part is meant"
+            program.warn_of_port(WarningName.UNUSED_INPUT, port, message, fix)
+
+
+def _is_touched(program: Program, bits: int) -> bool:
+    return any(access.may_read & bits for access in program.access.values())
