@@ -7,7 +7,7 @@ BIN    := $(abspath $(VENV))/bin
 READY  := $(VENV)/.ready
 NEED   := $(BIN)/kyanite doctor --quiet --install
 
-.PHONY: help demo test fuzz-inputs lint generate verilog synth fpga gds gate-level librelane soc clean
+.PHONY: help demo test fuzz-inputs lint generate verilog synth fpga gds gate-level release-check librelane soc clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
@@ -25,7 +25,7 @@ demo: $(READY) ## Exchange an ML-KEM-768 key on the RTL
 	@$(BIN)/kyanite demo --backend rtl
 
 test: $(READY) ## Run every test, on all cores
-	@$(NEED) verilator iverilog llvm-tblgen clang
+	@$(NEED) verilator iverilog llvm-tblgen clang yosys openssl
 	$(BIN)/pytest --numprocesses auto --dist worksteal $(PYTEST_ARGS)
 
 FUZZ ?= 50
@@ -72,6 +72,9 @@ gds: $(READY) ## Lay out the core on sky130 (needs LibreLane and PDK_ROOT)
 gate-level: $(READY) ## Encapsulate on the netlist of make gds, in a four-state simulator
 	@$(NEED) iverilog
 	$(BIN)/python -m openlane.gate_level
+
+release-check: $(READY) ## Fail if a record of the hardware is not of today's Verilog
+	$(BIN)/pytest tests/release/records.py
 
 # LibreLane pins packages that clash with ours, so it has an environment to itself.
 librelane: $(READY) ## Install LibreLane's Python alone, for the tests of its configuration
