@@ -79,6 +79,7 @@
 #define KYANITE_STATUS_DENIED(word) (((word) >> 5) & 0x1u)
 #define KYANITE_STATUS_CAUSE(word) (((word) >> 8) & 0xfu)
 #define KYANITE_STATUS_EXIT(word) (((word) >> 16) & 0xffu)
+#define KYANITE_STATUS_RESUMES(word) (((word) >> 24) & 0xffu)
 
 #define KYANITE_REG_INTERRUPT 0x10u
 #define KYANITE_INTERRUPT_ENABLE(word) (((word) >> 0) & 0x1u)

@@ -162,10 +162,10 @@ module mkArithmeticUnit(ArithmeticUnit);
       let plain = vec(firsts, seconds);
       let words = job.walk != ForwardStages ? plain
                   : job.pairs ? interleave(True, plain) : interleave(False, plain);
-      Bool firstSide = isValid(walker.writes[0]) ? sramOf(validValue(walker.writes[0])).side
-                                                 : !sramOf(validValue(walker.writes[1])).side;
+      Bool firstSide = isValid(walker.writes[0]) ? validValue(walker.writes[0]).sram.side
+                                                 : !validValue(walker.writes[1]).sram.side;
       return WideRequest {
-         reads: reads,
+         reads: map(placeOf, reads),
          writes: walker.writes,
          mask: walker.writeMask,
          dataForSide: firstSide ? reverse(words) : words

@@ -116,8 +116,7 @@ module mkControl(Control);
    Bool clears = steering.starting || steering.scrubbing;
    Bool present = steering.running && fetch.valid;
    Bool unitsIdle = !arithmetic.busy && !stream.busy;
-   Coefficient register = scalars.read(!steering.running ? steering.inspected
-                                       : isPrefix ? unpack(word[25:22]) : unpack(pack(given.ofRs)));
+   Coefficient register = scalars.read(isPrefix ? unpack(word[25:22]) : unpack(pack(given.ofRs)));
 
    Bool illegal = !(isPrefix ? isLegalPrefix(word) : isLegalInstruction(word));
    Bool breaksStack = (op == OpCall && stack.full) || (op == OpReturn && stack.empty);
@@ -282,7 +281,8 @@ module mkControl(Control);
          count: given.ofWindowSize,
          argument: given.ofArgument
       },
-      scalar: register,
+      // A read port of its own keeps the run state off the path through a prefix's adder.
+      scalar: scalars.read(steering.inspected),
       flag: flag,
       failed: failed,
       arithmeticResult: arithmeticResult,

@@ -113,7 +113,8 @@ module mkHostPort(HostPort);
       let cause = supervisor.forcedCause == TrapNone ? view.cause : supervisor.forcedCause;
       let status = statusWord(pack(state), pack(supervisor.pending), pack(denied),
                               onlyIf(state == RunStateTrapped, pack(cause)),
-                              onlyIf(state == RunStateDone, pack(view.exitStatus)));
+                              onlyIf(state == RunStateDone, pack(view.exitStatus)),
+                              pack(supervisor.resumptions));
       Bool ran = state == RunStateDone || state == RunStateTrapped;
       return case (register)
          regIdentity: fromInteger(valueOf(IdentityValue));

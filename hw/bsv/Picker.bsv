@@ -26,9 +26,16 @@ typedef struct {
    Coefficient value;
 } Emitted deriving (Bits);
 
-function UInt#(28) lessIfFits(UInt#(28) value, UInt#(28) amount);
-   UInt#(29) less = extend(value) - extend(amount);
-   return msb(less) == 0 ? truncate(less) : value;
+// Two steps of long division: what is left once `amount` has been taken away if it fits, and what
+// is left after half of it too. The three subtractions run side by side.
+function Tuple2#(UInt#(28), UInt#(28)) divideTwice(UInt#(28) value, UInt#(28) amount);
+   function UInt#(30) less(UInt#(28) one, UInt#(28) other) =
+      extend(value) - extend(one) - extend(other);
+   function UInt#(28) ifFits(UInt#(30) left, UInt#(28) otherwise) =
+      msb(left) == 0 ? truncate(left) : otherwise;
+   let once = ifFits(less(amount, 0), value);
+   return tuple2(once, ifFits(less(amount, amount >> 1),
+                              ifFits(less(amount, 0), ifFits(less(amount >> 1, 0), value))));
 endfunction
 
 module mkPicker#(StreamJob job, Bool active, Bool scrubbing, Bit#(64) dataOut,
@@ -104,11 +111,12 @@ module mkPicker#(StreamJob job, Bool active, Bool scrubbing, Bit#(64) dataOut,
 
    (* fire_when_enabled *)
    rule reduceCandidate (working(PickReduced));
-      UInt#(28) multiple = step == 0 ? extend(q) << 4 : step == 1 ? extend(q) << 2 : extend(q);
-      let once = lessIfFits(truncate(step == 0 ? field : scratch), multiple);
-      scratch <= extend(lessIfFits(once, multiple >> 1));
-      if (step == 0) chosen <= field < extend(job.bound);
-      if (step == 2 && chosen) produce(truncate(once));
+      UInt#(2) round = truncate(step);  // 0, 1 or 2; the other bits would only slow the choice
+      UInt#(28) multiple = round == 0 ? extend(q) << 4 : round == 1 ? extend(q) << 2 : extend(q);
+      match {.once, .twice} = divideTwice(truncate(round == 0 ? field : scratch), multiple);
+      scratch <= extend(twice);
+      if (round == 0) chosen <= field < extend(job.bound);
+      if (round == 2 && chosen) produce(truncate(once));
    endrule
 
    (* fire_when_enabled *)

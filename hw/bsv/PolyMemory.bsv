@@ -32,6 +32,14 @@ typedef struct {
    Bool side;
 } SramId deriving (Bits, Eq);
 
+typedef TSub#(OffsetBits, 1) RowBits;
+
+// A word as the SRAMs see it.
+typedef struct {
+   SramId sram;
+   UInt#(RowBits) row;
+} Place deriving (Bits);
+
 function CoefficientAddress slotStart(UInt#(7) slot, Ring ring);
    UInt#(TLog#(Coefficients)) start = extend(slot) << ring.lgN;
    return unpack(pack(start & ~63));
@@ -50,6 +58,11 @@ function WordAddress wordAfter(WordAddress start, WordOffset distance) =
 
 function SramId sramOf(WordAddress word) = SramId {bank: word.bank, side: parityOf(word.offset)};
 
+function Maybe#(Place) placeOf(Maybe#(WordAddress) word);
+   let address = validValue(word);
+   return validIf(isValid(word), Place {sram: sramOf(address), row: resize(address.offset >> 1)});
+endfunction
+
 // What every SRAM last read.
 typedef Vector#(TMul#(2, Banks), Word) PolyOutputs;
 
@@ -57,8 +70,8 @@ function Word outputOf(PolyOutputs outputs, SramId sram) = outputs[pack(sram)];
 
 // The arithmetic unit reads up to three words and writes up to two. Its data is sorted by side.
 typedef struct {
-   Vector#(3, Maybe#(WordAddress)) reads;
-   Vector#(2, Maybe#(WordAddress)) writes;
+   Vector#(3, Maybe#(Place)) reads;
+   Vector#(2, Maybe#(Place)) writes;
    Bit#(Lanes) mask;
    Vector#(2, Word) dataForSide;
 } WideRequest deriving (Bits);
@@ -81,27 +94,25 @@ interface PolyMemory;
    method PolyOutputs outputs;
 endinterface
 
-typedef Access#(TSub#(OffsetBits, 1), Lanes) SramAccess;
+typedef Access#(RowBits, Lanes) SramAccess;
 
 (* synthesize *)
 module mkPolyMemory(PolyMemory);
-   Vector#(TMul#(2, Banks), Ram#(7, TSub#(OffsetBits, 1), Lanes, Word)) sram <- replicateM(mkRam);
+   Vector#(TMul#(2, Banks), Ram#(7, RowBits, Lanes, Word)) sram <- replicateM(mkRam);
 
    method Action put(WideRequest arithmetic, WordRequest stream, WordRequest host);
       Word narrowData = isValid(host.access) ? host.data : stream.data;
       for (Integer i = 0; i < 2 * valueOf(Banks); i = i + 1) begin
          SramId id = unpack(fromInteger(i));
 
-         function Maybe#(SramAccess) claim(Bool write, Bit#(Lanes) mask, Maybe#(WordAddress) word);
-            let row = resize(validValue(word).offset >> 1);
-            return validIf(isValid(word) && sramOf(validValue(word)) == id,
-                           Access {write: write, address: row, mask: mask});
-         endfunction
+         function Maybe#(SramAccess) claim(Bool write, Bit#(Lanes) mask, Maybe#(Place) place) =
+            validIf(isValid(place) && validValue(place).sram == id,
+                    Access {write: write, address: validValue(place).row, mask: mask});
 
          function Maybe#(SramAccess) narrowClaim(WordRequest request);
             let access = validValue(request.access);
             return claim(access.write, access.mask,
-                         validIf(isValid(request.access), unpack(pack(access.address))));
+                         placeOf(validIf(isValid(request.access), unpack(pack(access.address)))));
          endfunction
 
          let reads = map(claim(False, 0), arithmetic.reads);

@@ -22,8 +22,8 @@ function Bit#(32) buildWord(Bit#(8) isaVersionBits, Bit#(8) lanesBits, Bit#(16) 
 UInt#(6) regCommand = 2;
 
 UInt#(6) regStatus = 3;
-function Bit#(32) statusWord(Bit#(3) stateBits, Bit#(1) pendingBits, Bit#(1) deniedBits, Bit#(4) causeBits, Bit#(8) exitBits) =
-   extend(stateBits) << 0 | extend(pendingBits) << 4 | extend(deniedBits) << 5 | extend(causeBits) << 8 | extend(exitBits) << 16;
+function Bit#(32) statusWord(Bit#(3) stateBits, Bit#(1) pendingBits, Bit#(1) deniedBits, Bit#(4) causeBits, Bit#(8) exitBits, Bit#(8) resumesBits) =
+   extend(stateBits) << 0 | extend(pendingBits) << 4 | extend(deniedBits) << 5 | extend(causeBits) << 8 | extend(exitBits) << 16 | extend(resumesBits) << 24;
 
 UInt#(6) regInterrupt = 4;
 function Bit#(32) interruptWord(Bit#(1) enableBits) =

@@ -14,6 +14,7 @@ interface Supervisor;
    method Trap forcedCause;  // why the core was stopped from outside, if it was
    method UInt#(32) cycles;
    method UInt#(32) watchdog;
+   method UInt#(8) resumptions;  // by which a driver sees that another master has resumed the core
 
    method Bool starting;
    method Bool resuming;
@@ -32,6 +33,7 @@ module mkSupervisor(Supervisor);
    Reg#(Trap) forced <- mkFlop(TrapNone);
    Reg#(UInt#(32)) count <- mkFlop(0);
    Reg#(UInt#(32)) limit <- mkFlop(0);
+   Reg#(UInt#(8)) resumed <- mkFlop(0);
    Wire#(Command) ordered <- mkDWire(CommandNone);
 
    Bool running = current == RunStateRunning;
@@ -50,6 +52,7 @@ module mkSupervisor(Supervisor);
    method forcedCause = forced;
    method cycles = count;
    method watchdog = limit;
+   method resumptions = resumed;
    method starting = starts;
    method resuming = resumes;
    method startsZeroizing = zeroizes;
@@ -73,6 +76,8 @@ module mkSupervisor(Supervisor);
       else if (expires && outcome == Continues) forced <= TrapWatchdog;
       if (starts || zeroizes) count <= 0;
       else if (running) count <= count + 1;
+      if (starts || zeroizes) resumed <= 0;
+      else if (resumes) resumed <= resumed + 1;
    endmethod
 endmodule
 

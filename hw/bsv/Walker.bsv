@@ -42,7 +42,7 @@ interface Walker;
    method UInt#(11) twiddleMask;
 
    // Where the lanes' first and second outputs go.
-   method Vector#(2, Maybe#(WordAddress)) writes;
+   method Vector#(2, Maybe#(Place)) writes;
    method Bit#(Lanes) writeMask;
    method Bool finishing;
 endinterface
@@ -63,7 +63,9 @@ module mkWalker#(ArithmeticJob job)(Walker);
    Reg#(Vector#(LongestDelay, Token)) tokens <- mkFlop(zero);
    Reg#(Step) stepRead <- mkFlopU;
    Reg#(WordOffset) wordRead <- mkFlopU;
-   Reg#(Step) stepWritten <- mkFlopU;
+   Reg#(Step) stepWritten <- mkFlopU;  // in the next cycle
+   Reg#(Vector#(2, Maybe#(Place))) places <- mkFlop(zero);
+   Reg#(Bit#(Lanes)) lanesWritten <- mkFlopU;
    Reg#(UInt#(4)) stagesLeft <- mkFlopU;
    Reg#(Bool) swapped <- mkFlopU;
    Reg#(UInt#(11)) mask <- mkFlopU;
@@ -80,6 +82,7 @@ module mkWalker#(ArithmeticJob job)(Walker);
       folds: reading && (job.lastStep - stepRead) >> lgLanes == 0
    };
    function Token delayed(Integer delay) = tokens[delay - 1];
+   Token due = lags ? delayed(atOutputs) : delayed(atOutputs - 1);
    Token written = lags ? delayed(atOutputs + 1) : delayed(atOutputs);
 
    function Vector#(2, WordAddress) pairAt(WordAddress slot, Bool halves, WordOffset step);
@@ -123,8 +126,25 @@ module mkWalker#(ArithmeticJob job)(Walker);
             stepRead <= stepRead + 1;
             wordRead <= wordAt(job, stepRead + 1);
          end
-         if (written.valid) stepWritten <= stepWritten + 1;
+         if (due.valid) stepWritten <= stepWritten + 1;
       end
+   endrule
+
+   // A write's place steers every bit of a word to SRAMs across the chip, so it is worked out a
+   // cycle early.
+   (* fire_when_enabled, no_implicit_conditions *)
+   rule planWrites;
+      Bool writing = due.valid && isValid(job.dst) && !stopped;
+      let index = permuted(job.permutation, job.lgN, stepWritten);
+      let target = lastStage ? dst : job.inputs[swapped ? 0 : 1].start;
+      let pair = pairAt(target, job.walk == BackwardStages, resize(stepWritten));
+      let single = wordAfter(dst, job.walk == OneByOne ? resize(index >> lgLanes)
+                                                       : inAlternation(dst, stepWritten));
+      let words = transforms ? map(validIf(True), pair)
+                             : vec(validIf(!lags, single), validIf(lags, single));
+      places <= onlyIf(writing, map(placeOf, words));
+      LaneIndex lane = resize(index);
+      lanesWritten <= job.walk == OneByOne ? 1 << lane : '1;
    endrule
 
    (* fire_when_enabled, no_implicit_conditions *)
@@ -150,23 +170,8 @@ module mkWalker#(ArithmeticJob job)(Walker);
    method readWord = wordRead;
    method twiddleMask = mask;
 
-   method Vector#(2, Maybe#(WordAddress)) writes;
-      Bool writing = written.valid && isValid(job.dst);
-      let target = lastStage ? dst : job.inputs[swapped ? 0 : 1].start;
-      let pair = pairAt(target, job.walk == BackwardStages, resize(stepWritten));
-      let single = wordAfter(dst, job.walk == OneByOne
-                                  ? resize(permuted(job.permutation, job.lgN,
-                                                    stepWritten) >> lgLanes)
-                                  : inAlternation(dst, stepWritten));
-      return transforms ? map(validIf(writing), pair)
-                        : vec(validIf(writing && !lags, single), validIf(writing && lags, single));
-   endmethod
-
-   method Bit#(Lanes) writeMask;
-      LaneIndex lane = resize(permuted(job.permutation, job.lgN, stepWritten));
-      return job.walk == OneByOne ? 1 << lane : '1;
-   endmethod
-
+   method writes = places;
+   method writeMask = lanesWritten;
    method finishing = job.reduction == NoReduction ? written.last && lastStage
                                                    : delayed(atOutputs + 2).last;
 endmodule

@@ -35,7 +35,8 @@ def REG_STATUS : BusRegister<0x0c, "r", "Where the core stands.", [
   Bits<"PENDING", 4,  1, "The core has paused, stopped or finished zeroizing since the last command.">,
   Bits<"DENIED",  5,  1, "An access since the last command was unmapped or not allowed; it read zero or wrote nothing.">,
   Bits<"CAUSE",   8,  4, "When TRAPPED, the cause.">,
-  Bits<"EXIT",    16, 8, "When DONE, the status of `end`.">]>;
+  Bits<"EXIT",    16, 8, "When DONE, the status of `end`.">,
+  Bits<"RESUMES", 24, 8, "Host calls that RESUME has ended since START, modulo 256.">]>;
 def REG_INTERRUPT : BusRegister<0x10, "rw", "Interrupt control.", [
   Bits<"ENABLE", 0, 1, "The interrupt line shows PENDING.">]>;
 def REG_CYCLES : BusRegister<0x14, "r", "Cycles spent running since START, modulo 2^32.">;

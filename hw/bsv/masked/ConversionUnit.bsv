@@ -53,8 +53,8 @@ module mkConversionUnit(ConversionUnit);
    function LaneIndex laneAt(Integer delay) = resize(position(delay));
    function Bool works(Integer delay) =
       active && position(delay) >> lgLanes <= resize(job.lastWord);
-   function Maybe#(WordAddress) access(WordAddress start, Integer delay) =
-      validIf(works(delay) && laneAt(delay) == 0, wordAfter(start, wordAt(delay)));
+   function Maybe#(Place) access(WordAddress start, Integer delay) =
+      placeOf(validIf(works(delay) && laneAt(delay) == 0, wordAfter(start, wordAt(delay))));
 
    Integer writeDelay = 1 + valueOf(ConverterDepth) + lanes;
    Bool finishing = isValid(access(job.dst, writeDelay)) && wordAt(writeDelay) == job.lastWord;

@@ -168,10 +168,20 @@ module mkArithmeticUnit(CLK,
   reg walker_lags;
   wire walker_lags_D_IN, walker_lags_EN;
 
+  // register walker_lanesWritten
+  reg [1 : 0] walker_lanesWritten;
+  wire [1 : 0] walker_lanesWritten_D_IN;
+  wire walker_lanesWritten_EN;
+
   // register walker_mask
   reg [10 : 0] walker_mask;
   wire [10 : 0] walker_mask_D_IN;
   wire walker_mask_EN;
+
+  // register walker_places
+  reg [25 : 0] walker_places;
+  wire [25 : 0] walker_places_D_IN;
+  wire walker_places_EN;
 
   // register walker_reading
   reg walker_reading;
@@ -231,268 +241,272 @@ module mkArithmeticUnit(CLK,
   wire [4 : 0] MUX_modulus_shift_write_1__VAL_1;
 
   // remaining internal signals
-  reg [35 : 0] IF_job_read__08_BITS_2_TO_0_63_EQ_2_91_THEN_0__ETC___d415;
-  reg [25 : 0] IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d874;
+  reg [35 : 0] IF_job_read__08_BITS_2_TO_0_07_EQ_2_35_THEN_0__ETC___d559;
   reg [23 : 0] CASE_sramsRead_BITS_2_TO_0_0_memories_polys_BI_ETC__q1,
 	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q2,
 	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q4,
 	       CASE_twiddleChoices_BIT_1_0_memories_twiddles__ETC__q3,
 	       CASE_twiddleChoices_BIT_3_0_memories_twiddles__ETC__q5,
-	       CASE_x2719_0_IF_job_read__08_BIT_184_35_THEN_S_ETC__q28,
-	       CASE_x2719_0_memories_polys_BITS_119_TO_96_1_m_ETC__q22,
-	       CASE_x2719_0_memories_polys_BITS_167_TO_144_1__ETC__q23,
-	       CASE_x2719_0_memories_polys_BITS_215_TO_192_1__ETC__q24,
-	       CASE_x2719_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q20,
-	       CASE_x2719_0_memories_polys_BITS_263_TO_240_1__ETC__q25,
-	       CASE_x2719_0_memories_polys_BITS_311_TO_288_1__ETC__q26,
-	       CASE_x2719_0_memories_polys_BITS_359_TO_336_1__ETC__q27,
-	       CASE_x2719_0_memories_polys_BITS_71_TO_48_1_me_ETC__q21,
-	       CASE_x3458_0_IF_job_read__08_BIT_184_35_THEN_S_ETC__q19,
-	       CASE_x3458_0_memories_polys_BITS_119_TO_96_1_m_ETC__q13,
-	       CASE_x3458_0_memories_polys_BITS_167_TO_144_1__ETC__q14,
-	       CASE_x3458_0_memories_polys_BITS_215_TO_192_1__ETC__q15,
-	       CASE_x3458_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q11,
-	       CASE_x3458_0_memories_polys_BITS_263_TO_240_1__ETC__q16,
-	       CASE_x3458_0_memories_polys_BITS_311_TO_288_1__ETC__q17,
-	       CASE_x3458_0_memories_polys_BITS_359_TO_336_1__ETC__q18,
-	       CASE_x3458_0_memories_polys_BITS_71_TO_48_1_me_ETC__q12,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1038,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1142,
-	       SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d995,
-	       SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1005,
-	       SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007,
-	       b__h23336;
-  reg [12 : 0] IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d804;
-  reg [11 : 0] IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d800;
-  reg [9 : 0] CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q9,
+	       CASE_x8266_0_IF_job_read__08_BIT_184_95_THEN_S_ETC__q28,
+	       CASE_x8266_0_memories_polys_BITS_119_TO_96_1_m_ETC__q22,
+	       CASE_x8266_0_memories_polys_BITS_167_TO_144_1__ETC__q23,
+	       CASE_x8266_0_memories_polys_BITS_215_TO_192_1__ETC__q24,
+	       CASE_x8266_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q20,
+	       CASE_x8266_0_memories_polys_BITS_263_TO_240_1__ETC__q25,
+	       CASE_x8266_0_memories_polys_BITS_311_TO_288_1__ETC__q26,
+	       CASE_x8266_0_memories_polys_BITS_359_TO_336_1__ETC__q27,
+	       CASE_x8266_0_memories_polys_BITS_71_TO_48_1_me_ETC__q21,
+	       CASE_x9005_0_IF_job_read__08_BIT_184_95_THEN_S_ETC__q19,
+	       CASE_x9005_0_memories_polys_BITS_119_TO_96_1_m_ETC__q13,
+	       CASE_x9005_0_memories_polys_BITS_167_TO_144_1__ETC__q14,
+	       CASE_x9005_0_memories_polys_BITS_215_TO_192_1__ETC__q15,
+	       CASE_x9005_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q11,
+	       CASE_x9005_0_memories_polys_BITS_263_TO_240_1__ETC__q16,
+	       CASE_x9005_0_memories_polys_BITS_311_TO_288_1__ETC__q17,
+	       CASE_x9005_0_memories_polys_BITS_359_TO_336_1__ETC__q18,
+	       CASE_x9005_0_memories_polys_BITS_71_TO_48_1_me_ETC__q12,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1098,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1202,
+	       SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1055,
+	       SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1065,
+	       SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067,
+	       b__h30348;
+  reg [9 : 0] CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q8,
 	      CASE_job_BITS_201_TO_200_0_walker_stepRead_rea_ETC__q30,
-	      IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500,
-	      IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531,
-	      IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888,
-	      IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913,
-	      SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d488;
-  reg [1 : 0] CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q10,
-	      CASE_job_BITS_201_TO_200_2_SEL_ARR_job_read__0_ETC__q35,
-	      CASE_job_BITS_201_TO_200_2_SEL_ARR_job_read__0_ETC__q36,
-	      SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478;
-  reg CASE_job_BITS_201_TO_200_2_IF_walker_lags_read_ETC__q29,
-      IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d484;
-  wire [97 : 0] IF_job_read__08_BITS_201_TO_200_09_EQ_1_23_THE_ETC___d946;
-  wire [49 : 0] IF_job_read__08_BITS_54_TO_53_52_EQ_1_53_THEN__ETC___d711;
-  wire [47 : 0] IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d939,
-		lane_1_second__40_CONCAT_IF_NOT_job_read__08_B_ETC___d942;
+	      IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636,
+	      IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668,
+	      IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333,
+	      IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359,
+	      SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d627;
+  reg [1 : 0] CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q9,
+	      CASE_job_BITS_201_TO_200_2_SEL_ARR_job_read__0_ETC__q29,
+	      IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d261,
+	      IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d621,
+	      SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d620;
+  reg CASE_job_BITS_201_TO_200_2_walker_reading_3_wa_ETC__q34,
+      IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d626;
+  wire [95 : 0] IF_IF_walker_places_read__86_BIT_12_88_THEN_wa_ETC___d1005;
+  wire [49 : 0] IF_job_read__08_BITS_54_TO_53_90_EQ_1_91_THEN__ETC___d848;
+  wire [47 : 0] IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d999,
+		lane_1_second__000_CONCAT_IF_NOT_job_read__08__ETC___d1002;
   wire [35 : 0] IF_reducer_total_BIT_35_THEN_NEG_reducer_total_ETC__q33;
-  wire [31 : 0] IF_walker_swapped_read__40_THEN_0_ELSE_1___d806,
-		IF_walker_swapped_read__40_THEN_1_ELSE_0___d477;
-  wire [28 : 0] IF_job_read__08_BITS_54_TO_53_52_EQ_1_53_THEN__ETC___d703;
-  wire [25 : 0] IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q34,
-		IF_0_CONCAT_reducer_total_read__92_BITS_23_TO__ETC__q31,
+  wire [31 : 0] IF_walker_swapped_read__40_THEN_0_ELSE_1___d258,
+		IF_walker_swapped_read__40_THEN_1_ELSE_0___d619;
+  wire [28 : 0] IF_job_read__08_BITS_54_TO_53_90_EQ_1_91_THEN__ETC___d840;
+  wire [25 : 0] IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q35,
+		IF_0_CONCAT_reducer_total_read__36_BITS_23_TO__ETC__q31,
+		NOT_job_read__08_BITS_165_TO_164_47_EQ_1_48_22_ETC___d983,
 		_0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91,
-		_0_CONCAT_reducer_total_read__92_BITS_23_TO_0_9_ETC___d398,
-		_0_CONCAT_reducer_total_read__92_BITS_23_TO_0_9_ETC___d400;
+		_0_CONCAT_reducer_total_read__36_BITS_23_TO_0_3_ETC___d542,
+		_0_CONCAT_reducer_total_read__36_BITS_23_TO_0_3_ETC___d544,
+		job_read__08_BITS_201_TO_200_09_EQ_2_10_OR_job_ETC___d382;
   wire [24 : 0] IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q32,
-		SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d1120,
-		SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1156;
-  wire [23 : 0] IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d1039,
-		IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d1143,
-		IF_job_read__08_BIT_184_35_THEN_SEL_ARR_memori_ETC___d1006,
-		b__h102415,
-		b__h23404,
-		b__h41882,
-		b__h44486,
-		b__h48064,
-		b__h65900,
-		b__h70977,
-		b__h73383,
-		b__h77320,
-		b__h79727,
-		b__h82209,
-		b__h84614,
-		b__h87318,
-		b__h92649,
-		b__h97583;
+		SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1180,
+		SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1216;
+  wire [23 : 0] IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d1099,
+		IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d1203,
+		IF_job_read__08_BIT_184_95_THEN_SEL_ARR_memori_ETC___d1066,
+		b__h103130,
+		b__h107962,
+		b__h30416,
+		b__h48892,
+		b__h51492,
+		b__h55070,
+		b__h71447,
+		b__h76524,
+		b__h78930,
+		b__h82867,
+		b__h85274,
+		b__h87756,
+		b__h90161,
+		b__h92865,
+		b__h98196;
+  wire [12 : 0] IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d985;
   wire [11 : 0] IF_walker_started_wget__58_BIT_43_61_THEN_walk_ETC___d170,
 		job_BITS_42_TO_31_AND_job_BIT_43_CONCAT_job_BI_ETC__q7;
-  wire [10 : 0] IF_job_read__08_BITS_30_TO_29_76_EQ_0_23_THEN__ETC___d846,
-		b__h31762,
-		b__h32897,
-		b__h37948,
-		b__h56666,
-		job_BITS_134_TO_127_CONCAT_0_PLUS_walker_wordR_ETC__q8,
-		job_BITS_199_TO_189_MINUS_walker_stepRead__q38,
+  wire [10 : 0] IF_job_read__08_BITS_30_TO_29_85_EQ_0_86_THEN__ETC___d309,
+		b__h22202,
+		b__h38772,
+		b__h39907,
+		b__h44958,
+		job_BITS_134_TO_127_CONCAT_0_PLUS_walker_wordR_ETC__q10,
+		job_BITS_199_TO_189_MINUS_walker_stepRead__q37,
 		walker_stepRead_read__20_PLUS_1___d156,
 		walker_stepWritten_read__34_PLUS_1___d235,
-		walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612,
-		walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d643,
-		walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564,
-		walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC__q37;
+		walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750,
+		walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d781,
+		walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702,
+		walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC__q36;
   wire [9 : 0] IF_IF_walker_lags_read__03_THEN_walker_tokens__ETC___d227,
-	       IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d810,
-	       IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d817,
-	       IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d819,
-	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_THE_ETC___d491,
-	       IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d814,
+	       IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d275,
+	       IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d284,
+	       IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d358,
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_THE_ETC___d630,
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d279,
 	       IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d203,
-	       IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d848,
-	       IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d869,
+	       IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d311,
+	       IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d332,
 	       IF_walker_started_wget__58_BITS_201_TO_200_59__ETC___d189,
-	       SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d496,
-	       SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d527,
+	       SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d633,
+	       SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d664,
 	       job_BITS_40_TO_31__q6,
-	       job_read__08_BITS_147_TO_138_85_PLUS_walker_wo_ETC___d528,
-	       job_read__08_BITS_161_TO_152_86_PLUS_walker_wo_ETC___d497,
-	       job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454,
-	       job_read__08_BITS_198_TO_189_92_PLUS_1___d493,
+	       job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597,
+	       job_read__08_BITS_198_TO_189_80_PLUS_1___d281,
 	       walker_stepRead_read__20_PLUS_1_56_BITS_9_TO_0_ETC___d222,
-	       walker_stepWritten_read__34_BITS_9_TO_0_11_XOR_ETC___d867;
-  wire [3 : 0] x__h55939;
-  wire [1 : 0] IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d808,
-	       polyRequest_mask__h53205;
-  wire IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d934,
-       IF_job_read__08_BITS_2_TO_0_63_EQ_0_24_THEN_IF_ETC___d766,
-       IF_job_read__08_BIT_202_21_THEN_NOT_modulus_cy_ETC___d432,
-       IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d297,
-       IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d428,
+	       walker_stepWritten_read__34_BITS_9_TO_0_76_XOR_ETC___d330;
+  wire [3 : 0] x__h23050;
+  wire [2 : 0] IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d688;
+  wire [1 : 0] IF_walker_stagesLeft_read__13_EQ_1_14_THEN_IF__ETC___d260;
+  wire IF_job_read__08_BITS_2_TO_0_07_EQ_0_68_THEN_IF_ETC___d899,
+       IF_job_read__08_BIT_202_65_THEN_NOT_modulus_cy_ETC___d576,
+       IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d443,
+       IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d572,
        IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107,
        IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d154,
        IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d231,
        IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d232,
-       NOT_lane_0_first__22_ULE_job_read__08_BITS_26__ETC___d753,
-       NOT_lane_1_first__23_ULE_job_read__08_BITS_26__ETC___d758,
-       busy_read__20_AND_IF_job_read__08_BIT_202_21_T_ETC___d768,
-       busy_read__20_AND_walker_tokens_read__04_BIT_2_ETC___d760,
-       job_read__08_BITS_151_TO_150_52_EQ_1_53_AND_jo_ETC___d354,
-       job_read__08_BITS_26_TO_3_56_ULT_modulus_q_rea_ETC___d658,
+       NOT_lane_0_first__59_ULE_job_read__08_BITS_26__ETC___d890,
+       NOT_lane_1_first__60_ULE_job_read__08_BITS_26__ETC___d895,
+       busy_read__64_AND_IF_job_read__08_BIT_202_65_T_ETC___d901,
+       busy_read__64_AND_walker_tokens_read__04_BIT_2_ETC___d897,
+       job_read__08_BITS_151_TO_150_03_EQ_1_04_AND_jo_ETC___d498,
+       job_read__08_BITS_26_TO_3_94_ULT_modulus_q_rea_ETC___d796,
        walker_started_whas__02_OR_IF_walker_lags_read_ETC___d118,
        walker_stepRead_read__20_EQ_job_read__08_BITS__ETC___d122,
-       x__h73458,
-       x__h92719,
-       z__h16211,
-       z__h16218,
-       z__h16225,
-       z__h16232,
-       z__h16239,
-       z__h16246,
-       z__h16253,
-       z__h18207,
-       z__h18214,
-       z__h18221,
-       z__h18228,
-       z__h18235,
-       z__h18242,
-       z__h18249,
-       z__h20718,
-       z__h20725,
-       z__h20732,
-       z__h20739,
-       z__h20746,
-       z__h20753,
-       z__h20760,
-       z__h20767,
-       z__h21007,
-       z__h21014,
-       z__h21021,
-       z__h21028,
-       z__h21035,
-       z__h21042,
-       z__h21049,
-       z__h21056,
-       z__h21428,
-       z__h21435,
-       z__h21442,
-       z__h21449,
-       z__h21456,
-       z__h21463,
-       z__h21470,
-       z__h21477,
-       z__h22097,
-       z__h22104,
-       z__h22111,
-       z__h22118,
-       z__h22125,
-       z__h22132,
-       z__h22139,
-       z__h22146,
-       z__h29456,
-       z__h29463,
-       z__h29470,
-       z__h29477,
-       z__h29484,
-       z__h29491,
-       z__h29498,
-       z__h29505,
-       z__h30358,
-       z__h30365,
-       z__h30372,
-       z__h30379,
-       z__h30386,
-       z__h30393,
-       z__h30400,
-       z__h30407,
-       z__h31067,
-       z__h31074,
-       z__h31081,
-       z__h31088,
-       z__h31095,
-       z__h31102,
-       z__h31109,
-       z__h31116,
-       z__h56029,
-       z__h56036,
-       z__h56043,
-       z__h56050,
-       z__h56057,
-       z__h56064,
-       z__h56071,
-       z__h57895,
-       z__h57902,
-       z__h57909,
-       z__h57916,
-       z__h57923,
-       z__h57930,
-       z__h57937,
-       z__h57944,
-       z__h58358,
-       z__h58365,
-       z__h58372,
-       z__h58379,
-       z__h58386,
-       z__h58393,
-       z__h58400,
-       z__h58407;
+       x__h79005,
+       x__h98266,
+       z__h16601,
+       z__h16608,
+       z__h16615,
+       z__h16622,
+       z__h16629,
+       z__h16636,
+       z__h16643,
+       z__h18597,
+       z__h18604,
+       z__h18611,
+       z__h18618,
+       z__h18625,
+       z__h18632,
+       z__h18639,
+       z__h23139,
+       z__h23146,
+       z__h23153,
+       z__h23160,
+       z__h23167,
+       z__h23174,
+       z__h23181,
+       z__h23643,
+       z__h23650,
+       z__h23657,
+       z__h23664,
+       z__h23671,
+       z__h23678,
+       z__h23685,
+       z__h23692,
+       z__h24439,
+       z__h24446,
+       z__h24453,
+       z__h24460,
+       z__h24467,
+       z__h24474,
+       z__h24481,
+       z__h24488,
+       z__h27843,
+       z__h27850,
+       z__h27857,
+       z__h27864,
+       z__h27871,
+       z__h27878,
+       z__h27885,
+       z__h27892,
+       z__h28131,
+       z__h28138,
+       z__h28145,
+       z__h28152,
+       z__h28159,
+       z__h28166,
+       z__h28173,
+       z__h28180,
+       z__h28475,
+       z__h28482,
+       z__h28489,
+       z__h28496,
+       z__h28503,
+       z__h28510,
+       z__h28517,
+       z__h28524,
+       z__h29110,
+       z__h29117,
+       z__h29124,
+       z__h29131,
+       z__h29138,
+       z__h29145,
+       z__h29152,
+       z__h29159,
+       z__h36466,
+       z__h36473,
+       z__h36480,
+       z__h36487,
+       z__h36494,
+       z__h36501,
+       z__h36508,
+       z__h36515,
+       z__h37368,
+       z__h37375,
+       z__h37382,
+       z__h37389,
+       z__h37396,
+       z__h37403,
+       z__h37410,
+       z__h37417,
+       z__h38077,
+       z__h38084,
+       z__h38091,
+       z__h38098,
+       z__h38105,
+       z__h38112,
+       z__h38119,
+       z__h38126,
+       z__h61184,
+       z__h61191,
+       z__h61198,
+       z__h61205,
+       z__h61212,
+       z__h61219,
+       z__h61226,
+       z__h61233,
+       z__h62087,
+       z__h62094,
+       z__h62101,
+       z__h62108,
+       z__h62115,
+       z__h62122,
+       z__h62129,
+       z__h62136;
 
   // value method report
   assign report =
 	     { busy,
-	       busy_read__20_AND_walker_tokens_read__04_BIT_2_ETC___d760,
-	       busy_read__20_AND_IF_job_read__08_BIT_202_21_T_ETC___d768 &&
+	       busy_read__64_AND_walker_tokens_read__04_BIT_2_ETC___d897,
+	       busy_read__64_AND_IF_job_read__08_BIT_202_65_T_ETC___d901 &&
 	       job[2:0] != 3'd0,
 	       IF_reducer_total_BIT_35_THEN_NEG_reducer_total_ETC__q33[23:0] } ;
 
   // value method polyRequest
   assign polyRequest =
-	     { (job[165:164] != 2'd1 || job[177:176] != job[163:162] ||
-		job[175:166] != job[161:152]) &&
-	       (job[151:150] != 2'd1 || job[177:176] != job[149:148] ||
-		job[175:166] != job[147:138]) &&
-	       walker_reading &&
-	       job[179:178] == 2'd1,
-	       job[177:176],
-	       job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454,
-	       (job[151:150] != 2'd1 || job[163:162] != job[149:148] ||
-		job[161:152] != job[147:138]) &&
-	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d484,
-	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d800,
-	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d804,
-	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d874,
-	       IF_job_read__08_BITS_201_TO_200_09_EQ_1_23_THE_ETC___d946 } ;
+	     { NOT_job_read__08_BITS_165_TO_164_47_EQ_1_48_22_ETC___d983,
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d985,
+	       walker_places,
+	       walker_lanesWritten,
+	       IF_IF_walker_places_read__86_BIT_12_88_THEN_wa_ETC___d1005 } ;
 
   // value method twiddleRequest
   assign twiddleRequest =
-	     { IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d484 &&
+	     { IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d626 &&
 	       job[179:178] == 2'd3,
 	       1'd0,
-	       job_BITS_134_TO_127_CONCAT_0_PLUS_walker_wordR_ETC__q8[10:1],
+	       job_BITS_134_TO_127_CONCAT_0_PLUS_walker_wordR_ETC__q10[10:1],
 	       50'd0 } ;
 
   // submodule lane_0
@@ -601,12 +615,12 @@ module mkArithmeticUnit(CLK,
 	     !EN_stop &&
 	     (EN_start ||
 	      busy &&
-	      IF_job_read__08_BIT_202_21_THEN_NOT_modulus_cy_ETC___d432) ;
+	      IF_job_read__08_BIT_202_65_THEN_NOT_modulus_cy_ETC___d576) ;
   assign busy_EN = 1'd1 ;
 
   // register derived
   assign derived_D_IN =
-	     (job[54:53] == 2'd1) ? job[108:85] - 24'd1 : b__h41882 ;
+	     (job[54:53] == 2'd1) ? job[108:85] - 24'd1 : b__h48892 ;
   assign derived_EN = lane_0_clocks_laneRuns ;
 
   // register foldLane
@@ -644,13 +658,13 @@ module mkArithmeticUnit(CLK,
 
   // register modulus_remainder
   always@(WILL_FIRE_RL_modulus_divideOneBit or
-	  IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q34 or
+	  IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q35 or
 	  EN_scrub or WILL_FIRE_RL_modulus_widen)
   begin
     case (1'b1) // synopsys parallel_case
       WILL_FIRE_RL_modulus_divideOneBit:
 	  modulus_remainder_D_IN =
-	      IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q34[23:0];
+	      IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q35[23:0];
       EN_scrub: modulus_remainder_D_IN = 24'd0;
       WILL_FIRE_RL_modulus_widen: modulus_remainder_D_IN = 24'd8388607;
       default: modulus_remainder_D_IN = 24'b0 /* unspecified value */ ;
@@ -684,27 +698,25 @@ module mkArithmeticUnit(CLK,
   assign reducer_term_D_IN =
 	     reducer_cleared_whas ?
 	       25'd0 :
-	       { 1'd0, b__h23336 } - { 1'd0, b__h23404 } ;
+	       { 1'd0, b__h30348 } - { 1'd0, b__h30416 } ;
   assign reducer_term_EN = reducer_cleared_whas || reducer_incoming_whas ;
 
   // register reducer_total
   assign reducer_total_D_IN =
 	     reducer_cleared_whas ?
 	       36'd0 :
-	       IF_job_read__08_BITS_2_TO_0_63_EQ_2_91_THEN_0__ETC___d415 ;
+	       IF_job_read__08_BITS_2_TO_0_07_EQ_2_35_THEN_0__ETC___d559 ;
   assign reducer_total_EN = reducer_cleared_whas || reducer_pending ;
 
   // register sramsRead
   assign sramsRead_D_IN =
 	     { job[177:176],
-	       z__h29505 ^
-	       job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454[9],
-	       CASE_job_BITS_201_TO_200_2_SEL_ARR_job_read__0_ETC__q35,
-	       z__h30407 ^
-	       IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500[9],
-	       CASE_job_BITS_201_TO_200_2_SEL_ARR_job_read__0_ETC__q36,
-	       z__h31116 ^
-	       IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531[9] } ;
+	       z__h36515 ^
+	       job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[9],
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d621,
+	       z__h37417 ^
+	       IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[9],
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d688 } ;
   assign sramsRead_EN = lane_0_clocks_laneRuns ;
 
   // register stepLane
@@ -713,23 +725,31 @@ module mkArithmeticUnit(CLK,
 
   // register twiddleChoices
   assign twiddleChoices_D_IN =
-	     { walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC__q37[0],
+	     { walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC__q36[0],
 	       !job[109] && job[110] &&
-	       walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564 !=
+	       walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702 !=
 	       11'd0,
-	       walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d643[0],
+	       walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d781[0],
 	       job[109] ?
 		 walker_wordRead[0] :
 		 job[110] &&
-		 walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612 !=
+		 walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750 !=
 		 11'd0 } ;
   assign twiddleChoices_EN = lane_0_clocks_laneRuns ;
 
   // register walker_lags
   assign walker_lags_D_IN =
 	     job[201:200] == 2'd0 && job[43] &&
-	     job_read__08_BITS_151_TO_150_52_EQ_1_53_AND_jo_ETC___d354 ;
+	     job_read__08_BITS_151_TO_150_03_EQ_1_04_AND_jo_ETC___d498 ;
   assign walker_lags_EN = 1'd1 ;
+
+  // register walker_lanesWritten
+  assign walker_lanesWritten_D_IN =
+	     (job[201:200] == 2'd1) ?
+	       2'd1 <<
+	       IF_job_read__08_BITS_30_TO_29_85_EQ_0_86_THEN__ETC___d309[0] :
+	       2'd3 ;
+  assign walker_lanesWritten_EN = 1'd1 ;
 
   // register walker_mask
   assign walker_mask_D_IN =
@@ -740,6 +760,14 @@ module mkArithmeticUnit(CLK,
 		  { 1'd0, walker_mask[10:1] }) ;
   assign walker_mask_EN =
 	     walker_started_whas__02_OR_IF_walker_lags_read_ETC___d118 ;
+
+  // register walker_places
+  assign walker_places_D_IN =
+	     job_read__08_BITS_201_TO_200_09_EQ_2_10_OR_job_ETC___d382 &
+	     {26{IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d231 &&
+		 job[43] &&
+		 !EN_stop}} ;
+  assign walker_places_EN = 1'd1 ;
 
   // register walker_reading
   assign walker_reading_D_IN =
@@ -787,7 +815,7 @@ module mkArithmeticUnit(CLK,
 	       walker_reading &&
 	       walker_stepRead_read__20_EQ_job_read__08_BITS__ETC___d122,
 	       walker_reading &&
-	       job_BITS_199_TO_189_MINUS_walker_stepRead__q38[10:1] ==
+	       job_BITS_199_TO_189_MINUS_walker_stepRead__q37[10:1] ==
 	       10'd0 } &
 	     {30{!EN_stop && !walker_started_whas}} ;
   assign walker_tokens_EN = 1'd1 ;
@@ -805,9 +833,9 @@ module mkArithmeticUnit(CLK,
   assign lane_0_clocks_laneRuns = busy || EN_scrub ;
   assign lane_0_clocks_multiplierRuns = busy && job[55] || EN_scrub ;
   assign lane_0_put_operands =
-	     { b__h65900 | b__h70977,
-	       b__h73383 | b__h77320,
-	       SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d1120 } ;
+	     { b__h71447 | b__h76524,
+	       b__h78930 | b__h82867,
+	       SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1180 } ;
   assign lane_0_set_modulus =
 	     { modulus_q, modulus_shift, modulus_wide, modulus_fraction } ;
   assign lane_0_set_setting =
@@ -817,137 +845,133 @@ module mkArithmeticUnit(CLK,
 		 job[60:58],
 	       job[57:56],
 	       job[54:53],
-	       IF_job_read__08_BITS_54_TO_53_52_EQ_1_53_THEN__ETC___d703,
+	       IF_job_read__08_BITS_54_TO_53_90_EQ_1_91_THEN__ETC___d840,
 	       job[47:44],
-	       IF_job_read__08_BITS_54_TO_53_52_EQ_1_53_THEN__ETC___d711 } ;
+	       IF_job_read__08_BITS_54_TO_53_90_EQ_1_91_THEN__ETC___d848 } ;
 
   // submodule lane_1
   assign lane_1_clocks_laneRuns = lane_0_clocks_laneRuns ;
   assign lane_1_clocks_multiplierRuns = busy && job[55] || EN_scrub ;
   assign lane_1_put_operands =
-	     { b__h87318 | b__h70977,
-	       b__h92649 | b__h77320,
-	       SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1156 } ;
+	     { b__h92865 | b__h76524,
+	       b__h98196 | b__h82867,
+	       SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1216 } ;
   assign lane_1_set_modulus =
 	     { modulus_q, modulus_shift, modulus_wide, modulus_fraction } ;
   assign lane_1_set_setting = lane_0_set_setting ;
 
   // remaining internal signals
-  assign IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q34 =
+  assign IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q35 =
 	     _0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91[25] ?
 	       { 1'd0, modulus_remainder, 1'd1 } :
 	       _0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91 ;
-  assign IF_0_CONCAT_reducer_total_read__92_BITS_23_TO__ETC__q31 =
-	     _0_CONCAT_reducer_total_read__92_BITS_23_TO_0_9_ETC___d400[25] ?
-	       _0_CONCAT_reducer_total_read__92_BITS_23_TO_0_9_ETC___d398 :
-	       _0_CONCAT_reducer_total_read__92_BITS_23_TO_0_9_ETC___d400 ;
-  assign IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d934 =
-	     CASE_job_BITS_201_TO_200_2_IF_walker_lags_read_ETC__q29 ?
-	       z__h57944 ^
-	       IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888[9] :
-	       !(z__h58407 ^
-		 IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913[9]) ;
+  assign IF_0_CONCAT_reducer_total_read__36_BITS_23_TO__ETC__q31 =
+	     _0_CONCAT_reducer_total_read__36_BITS_23_TO_0_3_ETC___d544[25] ?
+	       _0_CONCAT_reducer_total_read__36_BITS_23_TO_0_3_ETC___d542 :
+	       _0_CONCAT_reducer_total_read__36_BITS_23_TO_0_3_ETC___d544 ;
   assign IF_IF_walker_lags_read__03_THEN_walker_tokens__ETC___d227 =
 	     (IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107 &&
 	      (job[201:200] == 2'd2 || job[201:200] == 2'd3) &&
 	      walker_stagesLeft != 4'd1) ?
 	       10'd0 :
 	       CASE_job_BITS_201_TO_200_0_walker_stepRead_rea_ETC__q30 ;
-  assign IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d808 =
-	     (job[201:200] != 2'd2 && job[201:200] != 2'd3 ||
-	      walker_stagesLeft == 4'd1) ?
-	       job[42:41] :
-	       CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q10 ;
-  assign IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d810 =
+  assign IF_IF_walker_places_read__86_BIT_12_88_THEN_wa_ETC___d1005 =
+	     (walker_places[12] ? walker_places[9] : !walker_places[22]) ?
+	       { IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d999,
+		 lane_1_second__000_CONCAT_IF_NOT_job_read__08__ETC___d1002 } :
+	       { lane_1_second__000_CONCAT_IF_NOT_job_read__08__ETC___d1002,
+		 IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d999 } ;
+  assign IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d275 =
 	     (job[201:200] != 2'd2 && job[201:200] != 2'd3 ||
 	      walker_stagesLeft == 4'd1) ?
 	       job[40:31] :
-	       CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q9 ;
-  assign IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d817 =
-	     IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d810 |
-	     IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d814 |
+	       CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q8 ;
+  assign IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d284 =
+	     IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d275 |
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d279 |
 	     ((job[201:200] == 2'd3) ?
-		job_read__08_BITS_198_TO_189_92_PLUS_1___d493 :
+		job_read__08_BITS_198_TO_189_80_PLUS_1___d281 :
 		10'd1) ;
-  assign IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d819 =
-	     IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d810 |
-	     IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d814 ;
-  assign IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d939 =
+  assign IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d358 =
+	     IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d275 |
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d279 ;
+  assign IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d999 =
 	     { (job[201:200] != 2'd2 || job[184]) ?
 		 lane_1_first :
 		 lane_0_second,
 	       lane_0_first } ;
-  assign IF_job_read__08_BITS_201_TO_200_09_EQ_1_23_THE_ETC___d946 =
-	     { polyRequest_mask__h53205,
-	       IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d934 ?
-		 { IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d939,
-		   lane_1_second__40_CONCAT_IF_NOT_job_read__08_B_ETC___d942 } :
-		 { lane_1_second__40_CONCAT_IF_NOT_job_read__08_B_ETC___d942,
-		   IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d939 } } ;
-  assign IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_THE_ETC___d491 =
+  assign IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d688 =
+	     { CASE_job_BITS_201_TO_200_2_SEL_ARR_job_read__0_ETC__q29,
+	       z__h38126 ^
+	       IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668[9] } ;
+  assign IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d985 =
+	     { CASE_job_BITS_201_TO_200_2_walker_reading_3_wa_ETC__q34,
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d688,
+	       IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668[9:1] } ;
+  assign IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_THE_ETC___d630 =
 	     (job[201:200] == 2'd2) ?
 	       walker_wordRead :
 	       { walker_wordRead[8:0], 1'd0 } ;
-  assign IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d1039 =
+  assign IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d1099 =
 	     (job[201:200] == 2'd3) ?
-	       CASE_x3458_0_IF_job_read__08_BIT_184_35_THEN_S_ETC__q19 :
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1038 ;
-  assign IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d1143 =
+	       CASE_x9005_0_IF_job_read__08_BIT_184_95_THEN_S_ETC__q19 :
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1098 ;
+  assign IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d1203 =
 	     (job[201:200] == 2'd3) ?
-	       CASE_x2719_0_IF_job_read__08_BIT_184_35_THEN_S_ETC__q28 :
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1142 ;
-  assign IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d814 =
+	       CASE_x8266_0_IF_job_read__08_BIT_184_95_THEN_S_ETC__q28 :
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1202 ;
+  assign IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d279 =
 	     (job[201:200] == 2'd3) ?
 	       walker_stepWritten[9:0] :
 	       { walker_stepWritten[8:0], 1'd0 } ;
-  assign IF_job_read__08_BITS_2_TO_0_63_EQ_0_24_THEN_IF_ETC___d766 =
+  assign IF_job_read__08_BITS_2_TO_0_07_EQ_0_68_THEN_IF_ETC___d899 =
 	     (job[2:0] == 3'd0) ?
 	       IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107 &&
 	       (job[201:200] != 2'd2 && job[201:200] != 2'd3 ||
 		walker_stagesLeft == 4'd1) :
 	       walker_tokens[28] ;
-  assign IF_job_read__08_BITS_30_TO_29_76_EQ_0_23_THEN__ETC___d846 =
+  assign IF_job_read__08_BITS_30_TO_29_85_EQ_0_86_THEN__ETC___d309 =
 	     (job[30:29] == 2'd0) ?
-	       b__h56666 >> x__h55939 :
+	       b__h22202 >> x__h23050 :
 	       walker_stepWritten_read__34_PLUS_1___d235 &
 	       ~(11'd2047 << job[183:180]) ;
-  assign IF_job_read__08_BITS_54_TO_53_52_EQ_1_53_THEN__ETC___d703 =
+  assign IF_job_read__08_BITS_54_TO_53_90_EQ_1_91_THEN__ETC___d840 =
 	     { (job[54:53] == 2'd1) ?
 		 { 1'd0, modulus_wide[23:1] } :
-		 b__h44486,
+		 b__h51492,
 	       job[52:48] } ;
-  assign IF_job_read__08_BITS_54_TO_53_52_EQ_1_53_THEN__ETC___d711 =
+  assign IF_job_read__08_BITS_54_TO_53_90_EQ_1_91_THEN__ETC___d848 =
 	     { (job[54:53] == 2'd1) ? job[108:85] : modulus_q,
 	       derived,
 	       job[2:0] == 3'd2 && walker_tokens[23],
 	       job[2:0] == 3'd2 && walker_tokens[18] } ;
-  assign IF_job_read__08_BIT_184_35_THEN_SEL_ARR_memori_ETC___d1006 =
+  assign IF_job_read__08_BIT_184_95_THEN_SEL_ARR_memori_ETC___d1066 =
 	     job[184] ?
-	       SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d995 :
-	       SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1005 ;
-  assign IF_job_read__08_BIT_202_21_THEN_NOT_modulus_cy_ETC___d432 =
+	       SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1055 :
+	       SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1065 ;
+  assign IF_job_read__08_BIT_202_65_THEN_NOT_modulus_cy_ETC___d576 =
 	     job[202] ?
 	       modulus_cyclesLeft != 5'd1 :
 	       ((job[2:0] == 3'd0) ?
-		  IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d428 :
+		  IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d572 :
 		  !walker_tokens[28]) ;
   assign IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d203 =
 	     job_BITS_42_TO_31_AND_job_BIT_43_CONCAT_job_BI_ETC__q7[9:0] +
 	     walker_stepRead_read__20_PLUS_1___d156[9:0] ;
-  assign IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d297 =
-	     z__h21056 ^ job_BITS_40_TO_31__q6[9] ;
-  assign IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d848 =
+  assign IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d311 =
 	     job[40:31] + walker_stepWritten[9:0] ;
-  assign IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d869 =
+  assign IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d332 =
 	     job[40:31] +
 	     ((job[201:200] == 2'd1) ?
-		IF_job_read__08_BITS_30_TO_29_76_EQ_0_23_THEN__ETC___d846[10:1] :
-		walker_stepWritten_read__34_BITS_9_TO_0_11_XOR_ETC___d867) ;
+		IF_job_read__08_BITS_30_TO_29_85_EQ_0_86_THEN__ETC___d309[10:1] :
+		walker_stepWritten_read__34_BITS_9_TO_0_76_XOR_ETC___d330) ;
+  assign IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d443 =
+	     z__h28180 ^ job_BITS_40_TO_31__q6[9] ;
   assign IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q32 =
 	     reducer_term[24] ? -reducer_term : reducer_term ;
   assign IF_reducer_total_BIT_35_THEN_NEG_reducer_total_ETC__q33 =
 	     reducer_total[35] ? -reducer_total : reducer_total ;
-  assign IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d428 =
+  assign IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d572 =
 	     (walker_lags ? !walker_tokens[25] : !walker_tokens[22]) ||
 	     (job[201:200] == 2'd2 || job[201:200] == 2'd3) &&
 	     walker_stagesLeft != 4'd1 ;
@@ -959,114 +983,84 @@ module mkArithmeticUnit(CLK,
 	     walker_stagesLeft != 4'd1 ||
 	     walker_reading ;
   assign IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d231 =
-	     walker_lags ? walker_tokens[26] : walker_tokens[23] ;
+	     walker_lags ? walker_tokens[23] : walker_tokens[20] ;
   assign IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d232 =
 	     IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107 &&
 	     (job[201:200] == 2'd2 || job[201:200] == 2'd3) &&
 	     walker_stagesLeft != 4'd1 ||
 	     IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d231 ;
+  assign IF_walker_stagesLeft_read__13_EQ_1_14_THEN_IF__ETC___d260 =
+	     (walker_stagesLeft == 4'd1) ?
+	       job[42:41] :
+	       CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q9 ;
   assign IF_walker_started_wget__58_BITS_201_TO_200_59__ETC___d189 =
 	     (start_job[201:200] == 2'd0) ?
-	       ((z__h18249 ^
+	       ((z__h18639 ^
 		 IF_walker_started_wget__58_BIT_43_61_THEN_walk_ETC___d170[9]) ?
 		  10'd1 :
 		  10'd0) :
 	       10'd0 ;
   assign IF_walker_started_wget__58_BIT_43_61_THEN_walk_ETC___d170 =
 	     start_job[42:31] & {12{start_job[43]}} ;
-  assign IF_walker_swapped_read__40_THEN_0_ELSE_1___d806 =
+  assign IF_walker_swapped_read__40_THEN_0_ELSE_1___d258 =
 	     walker_swapped ? 32'd0 : 32'd1 ;
-  assign IF_walker_swapped_read__40_THEN_1_ELSE_0___d477 =
+  assign IF_walker_swapped_read__40_THEN_1_ELSE_0___d619 =
 	     walker_swapped ? 32'd1 : 32'd0 ;
-  assign NOT_lane_0_first__22_ULE_job_read__08_BITS_26__ETC___d753 =
-	     lane_0_first > b__h48064 &&
+  assign NOT_job_read__08_BITS_165_TO_164_47_EQ_1_48_22_ETC___d983 =
+	     { (job[165:164] != 2'd1 || job[177:176] != job[163:162] ||
+		job[175:166] != job[161:152]) &&
+	       (job[151:150] != 2'd1 || job[177:176] != job[149:148] ||
+		job[175:166] != job[147:138]) &&
+	       walker_reading &&
+	       job[179:178] == 2'd1,
+	       job[177:176],
+	       z__h61233 ^
+	       job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[9],
+	       job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[9:1],
+	       (job[151:150] != 2'd1 || job[163:162] != job[149:148] ||
+		job[161:152] != job[147:138]) &&
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d626,
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d621,
+	       z__h62136 ^
+	       IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[9],
+	       IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[9:1] } ;
+  assign NOT_lane_0_first__59_ULE_job_read__08_BITS_26__ETC___d890 =
+	     lane_0_first > b__h55070 &&
 	     (job[28:27] == 2'd2 || lane_0_first < derived) ;
-  assign NOT_lane_1_first__23_ULE_job_read__08_BITS_26__ETC___d758 =
-	     lane_1_first > b__h48064 &&
+  assign NOT_lane_1_first__60_ULE_job_read__08_BITS_26__ETC___d895 =
+	     lane_1_first > b__h55070 &&
 	     (job[28:27] == 2'd2 || lane_1_first < derived) ;
-  assign SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d496 =
-	     SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d488 |
-	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_THE_ETC___d491 |
+  assign SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d633 =
+	     SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d627 |
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_THE_ETC___d630 |
 	     ((job[201:200] == 2'd2) ?
-		job_read__08_BITS_198_TO_189_92_PLUS_1___d493 :
+		job_read__08_BITS_198_TO_189_80_PLUS_1___d281 :
 		10'd1) ;
-  assign SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d527 =
-	     SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d488 |
-	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_THE_ETC___d491 ;
-  assign SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d1120 =
-	     { b__h79727 | b__h82209 | b__h84614,
+  assign SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d664 =
+	     SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d627 |
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_THE_ETC___d630 ;
+  assign SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1180 =
+	     { b__h85274 | b__h87756 | b__h90161,
 	       job[179:178] == 2'd3 && twiddleChoices[0] } ;
-  assign SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1156 =
-	     { b__h97583 | b__h82209 | b__h102415,
+  assign SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1216 =
+	     { b__h103130 | b__h87756 | b__h107962,
 	       job[179:178] == 2'd3 && twiddleChoices[2] } ;
   assign _0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91 =
 	     { 1'd0, modulus_remainder, 1'd1 } - { 2'd0, modulus_wide } ;
-  assign _0_CONCAT_reducer_total_read__92_BITS_23_TO_0_9_ETC___d398 =
+  assign _0_CONCAT_reducer_total_read__36_BITS_23_TO_0_3_ETC___d542 =
 	     { 2'd0, reducer_total[23:0] } + { 2'd0, reducer_term[23:0] } ;
-  assign _0_CONCAT_reducer_total_read__92_BITS_23_TO_0_9_ETC___d400 =
-	     _0_CONCAT_reducer_total_read__92_BITS_23_TO_0_9_ETC___d398 -
+  assign _0_CONCAT_reducer_total_read__36_BITS_23_TO_0_3_ETC___d544 =
+	     _0_CONCAT_reducer_total_read__36_BITS_23_TO_0_3_ETC___d542 -
 	     { 2'd0, modulus_q } ;
-  assign b__h102415 =
+  assign b__h103130 =
+	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q4 &
+	     {24{job[179:178] == 2'd1}} ;
+  assign b__h107962 =
 	     (job[109] ?
 		job[108:85] :
 		CASE_twiddleChoices_BIT_3_0_memories_twiddles__ETC__q5) &
 	     {24{job[179:178] == 2'd3}} ;
-  assign b__h23404 =
-	     modulus_q &
-	     {24{(job[2:0] == 3'd3 || job[2:0] == 3'd4) &&
-		 b__h23336 >= { 1'd0, modulus_q[23:1] }}} ;
-  assign b__h31762 =
-	     ({ walker_mask[9:0], 1'd1 } ^ walker_mask) & {11{job[111]}} ;
-  assign b__h32897 =
-	     { 1'd0,
-	       walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564[10:1] |
-	       { 1'd0,
-		 walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564[10:2] } |
-	       { 2'd0,
-		 walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564[10:3] } |
-	       { 3'd0,
-		 walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564[10:4] } |
-	       { 4'd0,
-		 walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564[10:5] } |
-	       { 5'd0,
-		 walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564[10:6] } |
-	       { 6'd0,
-		 walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564[10:7] } |
-	       { 7'd0,
-		 walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564[10:8] } |
-	       { 8'd0,
-		 walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564[10:9] } |
-	       { 9'd0,
-		 walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564[10] } } &
-	     {11{job[110]}} ;
-  assign b__h37948 =
-	     { 1'd0,
-	       walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612[10:1] |
-	       { 1'd0,
-		 walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612[10:2] } |
-	       { 2'd0,
-		 walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612[10:3] } |
-	       { 3'd0,
-		 walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612[10:4] } |
-	       { 4'd0,
-		 walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612[10:5] } |
-	       { 5'd0,
-		 walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612[10:6] } |
-	       { 6'd0,
-		 walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612[10:7] } |
-	       { 7'd0,
-		 walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612[10:8] } |
-	       { 8'd0,
-		 walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612[10:9] } |
-	       { 9'd0,
-		 walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612[10] } } &
-	     {11{job[110]}} ;
-  assign b__h41882 =
-	     modulus_q - job[26:3] &
-	     {24{job_read__08_BITS_26_TO_3_56_ULT_modulus_q_rea_ETC___d658}} ;
-  assign b__h44486 = job[84:61] & {24{job[54:53] == 2'd2}} ;
-  assign b__h48064 = job[26:3] & {24{job[28:27] == 2'd1}} ;
-  assign b__h56666 =
+  assign b__h22202 =
 	     { walker_stepWritten[0],
 	       walker_stepWritten[1],
 	       walker_stepWritten[2],
@@ -1078,79 +1072,133 @@ module mkArithmeticUnit(CLK,
 	       walker_stepWritten[8],
 	       walker_stepWritten[9],
 	       walker_stepWritten[10] } ;
-  assign b__h65900 =
+  assign b__h30416 =
+	     modulus_q &
+	     {24{(job[2:0] == 3'd3 || job[2:0] == 3'd4) &&
+		 b__h30348 >= { 1'd0, modulus_q[23:1] }}} ;
+  assign b__h38772 =
+	     ({ walker_mask[9:0], 1'd1 } ^ walker_mask) & {11{job[111]}} ;
+  assign b__h39907 =
+	     { 1'd0,
+	       walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702[10:1] |
+	       { 1'd0,
+		 walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702[10:2] } |
+	       { 2'd0,
+		 walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702[10:3] } |
+	       { 3'd0,
+		 walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702[10:4] } |
+	       { 4'd0,
+		 walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702[10:5] } |
+	       { 5'd0,
+		 walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702[10:6] } |
+	       { 6'd0,
+		 walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702[10:7] } |
+	       { 7'd0,
+		 walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702[10:8] } |
+	       { 8'd0,
+		 walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702[10:9] } |
+	       { 9'd0,
+		 walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702[10] } } &
+	     {11{job[110]}} ;
+  assign b__h44958 =
+	     { 1'd0,
+	       walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750[10:1] |
+	       { 1'd0,
+		 walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750[10:2] } |
+	       { 2'd0,
+		 walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750[10:3] } |
+	       { 3'd0,
+		 walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750[10:4] } |
+	       { 4'd0,
+		 walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750[10:5] } |
+	       { 5'd0,
+		 walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750[10:6] } |
+	       { 6'd0,
+		 walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750[10:7] } |
+	       { 7'd0,
+		 walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750[10:8] } |
+	       { 8'd0,
+		 walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750[10:9] } |
+	       { 9'd0,
+		 walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750[10] } } &
+	     {11{job[110]}} ;
+  assign b__h48892 =
+	     modulus_q - job[26:3] &
+	     {24{job_read__08_BITS_26_TO_3_94_ULT_modulus_q_rea_ETC___d796}} ;
+  assign b__h51492 = job[84:61] & {24{job[54:53] == 2'd2}} ;
+  assign b__h55070 = job[26:3] & {24{job[28:27] == 2'd1}} ;
+  assign b__h71447 =
 	     CASE_sramsRead_BITS_2_TO_0_0_memories_polys_BI_ETC__q1 &
 	     {24{job[151:150] == 2'd1}} ;
-  assign b__h70977 = job[108:85] & {24{job[151:150] == 2'd2}} ;
-  assign b__h73383 =
-	     IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d1039 &
+  assign b__h76524 = job[108:85] & {24{job[151:150] == 2'd2}} ;
+  assign b__h78930 =
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d1099 &
 	     {24{job[165:164] == 2'd1}} ;
-  assign b__h77320 = job[84:61] & {24{job[165:164] == 2'd2}} ;
-  assign b__h79727 =
+  assign b__h82867 = job[84:61] & {24{job[165:164] == 2'd2}} ;
+  assign b__h85274 =
 	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q2 &
 	     {24{job[179:178] == 2'd1}} ;
-  assign b__h82209 = job[108:85] & {24{job[179:178] == 2'd2}} ;
-  assign b__h84614 =
+  assign b__h87756 = job[108:85] & {24{job[179:178] == 2'd2}} ;
+  assign b__h90161 =
 	     CASE_twiddleChoices_BIT_1_0_memories_twiddles__ETC__q3 &
 	     {24{job[179:178] == 2'd3}} ;
-  assign b__h87318 =
+  assign b__h92865 =
 	     ((job[201:200] != 2'd3 || job[184]) ?
-		SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1005 :
-		SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d995) &
+		SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1065 :
+		SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1055) &
 	     {24{job[151:150] == 2'd1}} ;
-  assign b__h92649 =
-	     IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d1143 &
+  assign b__h98196 =
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_3_11_THE_ETC___d1203 &
 	     {24{job[165:164] == 2'd1}} ;
-  assign b__h97583 =
-	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q4 &
-	     {24{job[179:178] == 2'd1}} ;
-  assign busy_read__20_AND_IF_job_read__08_BIT_202_21_T_ETC___d768 =
+  assign busy_read__64_AND_IF_job_read__08_BIT_202_65_T_ETC___d901 =
 	     busy &&
 	     (job[202] ?
 		modulus_cyclesLeft == 5'd1 :
-		IF_job_read__08_BITS_2_TO_0_63_EQ_0_24_THEN_IF_ETC___d766) ;
-  assign busy_read__20_AND_walker_tokens_read__04_BIT_2_ETC___d760 =
+		IF_job_read__08_BITS_2_TO_0_07_EQ_0_68_THEN_IF_ETC___d899) ;
+  assign busy_read__64_AND_walker_tokens_read__04_BIT_2_ETC___d897 =
 	     busy && walker_tokens[23] && job[28:27] != 2'd0 &&
-	     (NOT_lane_0_first__22_ULE_job_read__08_BITS_26__ETC___d753 ||
-	      NOT_lane_1_first__23_ULE_job_read__08_BITS_26__ETC___d758) ;
-  assign job_BITS_134_TO_127_CONCAT_0_PLUS_walker_wordR_ETC__q8 =
+	     (NOT_lane_0_first__59_ULE_job_read__08_BITS_26__ETC___d890 ||
+	      NOT_lane_1_first__60_ULE_job_read__08_BITS_26__ETC___d895) ;
+  assign job_BITS_134_TO_127_CONCAT_0_PLUS_walker_wordR_ETC__q10 =
 	     { job[134:127], 3'd0 } +
-	     walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d643 ;
-  assign job_BITS_199_TO_189_MINUS_walker_stepRead__q38 =
+	     walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d781 ;
+  assign job_BITS_199_TO_189_MINUS_walker_stepRead__q37 =
 	     job[199:189] - walker_stepRead ;
   assign job_BITS_40_TO_31__q6 = job[40:31] ;
   assign job_BITS_42_TO_31_AND_job_BIT_43_CONCAT_job_BI_ETC__q7 =
 	     job[42:31] & {12{job[43]}} ;
-  assign job_read__08_BITS_147_TO_138_85_PLUS_walker_wo_ETC___d528 =
-	     job[147:138] + walker_wordRead ;
-  assign job_read__08_BITS_151_TO_150_52_EQ_1_53_AND_jo_ETC___d354 =
+  assign job_read__08_BITS_151_TO_150_03_EQ_1_04_AND_jo_ETC___d498 =
 	     job[151:150] == 2'd1 && job[149:148] == job[42:41] &&
-	     (z__h20767 ^ job[147]) ==
-	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d297 ||
+	     (z__h27892 ^ job[147]) ==
+	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d443 ||
 	     job[165:164] == 2'd1 && job[163:162] == job[42:41] &&
-	     (z__h21477 ^ job[161]) ==
-	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d297 ||
+	     (z__h28524 ^ job[161]) ==
+	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d443 ||
 	     job[179:178] == 2'd1 && job[177:176] == job[42:41] &&
-	     (z__h22146 ^ job[175]) ==
-	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d297 ;
-  assign job_read__08_BITS_161_TO_152_86_PLUS_walker_wo_ETC___d497 =
-	     job[161:152] + walker_wordRead ;
-  assign job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454 =
+	     (z__h29159 ^ job[175]) ==
+	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d443 ;
+  assign job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597 =
 	     job[175:166] + walker_wordRead ;
-  assign job_read__08_BITS_198_TO_189_92_PLUS_1___d493 =
+  assign job_read__08_BITS_198_TO_189_80_PLUS_1___d281 =
 	     job[198:189] + 10'd1 ;
-  assign job_read__08_BITS_26_TO_3_56_ULT_modulus_q_rea_ETC___d658 =
+  assign job_read__08_BITS_201_TO_200_09_EQ_2_10_OR_job_ETC___d382 =
+	     { job[201:200] == 2'd2 || job[201:200] == 2'd3 || walker_lags,
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d261,
+	       z__h23692 ^
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333[9],
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333[9:1],
+	       job[201:200] == 2'd2 || job[201:200] == 2'd3 || !walker_lags,
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d261,
+	       z__h24488 ^
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359[9],
+	       IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359[9:1] } ;
+  assign job_read__08_BITS_26_TO_3_94_ULT_modulus_q_rea_ETC___d796 =
 	     job[26:3] < modulus_q ;
-  assign lane_1_second__40_CONCAT_IF_NOT_job_read__08_B_ETC___d942 =
+  assign lane_1_second__000_CONCAT_IF_NOT_job_read__08__ETC___d1002 =
 	     { lane_1_second,
 	       (job[201:200] != 2'd2 || job[184]) ?
 		 lane_0_second :
 		 lane_1_first } ;
-  assign polyRequest_mask__h53205 =
-	     (job[201:200] == 2'd1) ?
-	       2'd1 <<
-	       IF_job_read__08_BITS_30_TO_29_76_EQ_0_23_THEN__ETC___d846[0] :
-	       2'd3 ;
   assign walker_started_whas__02_OR_IF_walker_lags_read_ETC___d118 =
 	     walker_started_whas ||
 	     IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107 &&
@@ -1160,258 +1208,302 @@ module mkArithmeticUnit(CLK,
 	     walker_stepRead == job[199:189] ;
   assign walker_stepRead_read__20_PLUS_1_56_BITS_9_TO_0_ETC___d222 =
 	     walker_stepRead_read__20_PLUS_1___d156[9:0] ^
-	     ((z__h16253 ^
+	     ((z__h16643 ^
 	       IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d203[9]) ?
 		10'd1 :
 		10'd0) ;
   assign walker_stepRead_read__20_PLUS_1___d156 = walker_stepRead + 11'd1 ;
-  assign walker_stepWritten_read__34_BITS_9_TO_0_11_XOR_ETC___d867 =
+  assign walker_stepWritten_read__34_BITS_9_TO_0_76_XOR_ETC___d330 =
 	     walker_stepWritten[9:0] ^
-	     ((z__h56071 ^
-	       IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d848[9]) ?
+	     ((z__h23181 ^
+	       IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d311[9]) ?
 		10'd1 :
 		10'd0) ;
   assign walker_stepWritten_read__34_PLUS_1___d235 =
 	     walker_stepWritten + 11'd1 ;
-  assign walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612 =
+  assign walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750 =
 	     { walker_wordRead, 1'd0 } >> job[126:123] & walker_mask |
-	     b__h31762 ;
-  assign walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d643 =
-	     walker_wordRead_read__53_CONCAT_0_09_SRL_job_r_ETC___d612 ^
-	     b__h37948 ;
-  assign walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564 =
+	     b__h38772 ;
+  assign walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d781 =
+	     walker_wordRead_read__96_CONCAT_0_47_SRL_job_r_ETC___d750 ^
+	     b__h44958 ;
+  assign walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702 =
 	     { walker_wordRead, 1'd1 } >> job[126:123] & walker_mask |
-	     b__h31762 ;
-  assign walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC__q37 =
-	     walker_wordRead_read__53_CONCAT_1_52_SRL_job_r_ETC___d564 ^
-	     b__h32897 ;
-  assign x__h55939 = 4'd11 - job[183:180] ;
-  assign x__h73458 =
+	     b__h38772 ;
+  assign walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC__q36 =
+	     walker_wordRead_read__96_CONCAT_1_90_SRL_job_r_ETC___d702 ^
+	     b__h39907 ;
+  assign x__h23050 = 4'd11 - job[183:180] ;
+  assign x__h79005 =
 	     job[137:135] == 3'd2 || job[137:135] == 3'd3 ||
 	     job[137:135] == 3'd4 && stepLane ;
-  assign x__h92719 =
+  assign x__h98266 =
 	     job[137:135] != 3'd1 && job[137:135] != 3'd3 &&
 	     (job[137:135] != 3'd4 || stepLane) ;
-  assign z__h16211 =
+  assign z__h16601 =
 	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d203[1] ^
 	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d203[2] ;
-  assign z__h16218 =
-	     z__h16211 ^
+  assign z__h16608 =
+	     z__h16601 ^
 	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d203[3] ;
-  assign z__h16225 =
-	     z__h16218 ^
+  assign z__h16615 =
+	     z__h16608 ^
 	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d203[4] ;
-  assign z__h16232 =
-	     z__h16225 ^
+  assign z__h16622 =
+	     z__h16615 ^
 	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d203[5] ;
-  assign z__h16239 =
-	     z__h16232 ^
+  assign z__h16629 =
+	     z__h16622 ^
 	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d203[6] ;
-  assign z__h16246 =
-	     z__h16239 ^
+  assign z__h16636 =
+	     z__h16629 ^
 	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d203[7] ;
-  assign z__h16253 =
-	     z__h16246 ^
+  assign z__h16643 =
+	     z__h16636 ^
 	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d203[8] ;
-  assign z__h18207 =
+  assign z__h18597 =
 	     IF_walker_started_wget__58_BIT_43_61_THEN_walk_ETC___d170[1] ^
 	     IF_walker_started_wget__58_BIT_43_61_THEN_walk_ETC___d170[2] ;
-  assign z__h18214 =
-	     z__h18207 ^
+  assign z__h18604 =
+	     z__h18597 ^
 	     IF_walker_started_wget__58_BIT_43_61_THEN_walk_ETC___d170[3] ;
-  assign z__h18221 =
-	     z__h18214 ^
+  assign z__h18611 =
+	     z__h18604 ^
 	     IF_walker_started_wget__58_BIT_43_61_THEN_walk_ETC___d170[4] ;
-  assign z__h18228 =
-	     z__h18221 ^
+  assign z__h18618 =
+	     z__h18611 ^
 	     IF_walker_started_wget__58_BIT_43_61_THEN_walk_ETC___d170[5] ;
-  assign z__h18235 =
-	     z__h18228 ^
+  assign z__h18625 =
+	     z__h18618 ^
 	     IF_walker_started_wget__58_BIT_43_61_THEN_walk_ETC___d170[6] ;
-  assign z__h18242 =
-	     z__h18235 ^
+  assign z__h18632 =
+	     z__h18625 ^
 	     IF_walker_started_wget__58_BIT_43_61_THEN_walk_ETC___d170[7] ;
-  assign z__h18249 =
-	     z__h18242 ^
+  assign z__h18639 =
+	     z__h18632 ^
 	     IF_walker_started_wget__58_BIT_43_61_THEN_walk_ETC___d170[8] ;
-  assign z__h20718 = job[138] ^ job[139] ;
-  assign z__h20725 = z__h20718 ^ job[140] ;
-  assign z__h20732 = z__h20725 ^ job[141] ;
-  assign z__h20739 = z__h20732 ^ job[142] ;
-  assign z__h20746 = z__h20739 ^ job[143] ;
-  assign z__h20753 = z__h20746 ^ job[144] ;
-  assign z__h20760 = z__h20753 ^ job[145] ;
-  assign z__h20767 = z__h20760 ^ job[146] ;
-  assign z__h21007 = job_BITS_40_TO_31__q6[0] ^ job_BITS_40_TO_31__q6[1] ;
-  assign z__h21014 = z__h21007 ^ job_BITS_40_TO_31__q6[2] ;
-  assign z__h21021 = z__h21014 ^ job_BITS_40_TO_31__q6[3] ;
-  assign z__h21028 = z__h21021 ^ job_BITS_40_TO_31__q6[4] ;
-  assign z__h21035 = z__h21028 ^ job_BITS_40_TO_31__q6[5] ;
-  assign z__h21042 = z__h21035 ^ job_BITS_40_TO_31__q6[6] ;
-  assign z__h21049 = z__h21042 ^ job_BITS_40_TO_31__q6[7] ;
-  assign z__h21056 = z__h21049 ^ job_BITS_40_TO_31__q6[8] ;
-  assign z__h21428 = job[152] ^ job[153] ;
-  assign z__h21435 = z__h21428 ^ job[154] ;
-  assign z__h21442 = z__h21435 ^ job[155] ;
-  assign z__h21449 = z__h21442 ^ job[156] ;
-  assign z__h21456 = z__h21449 ^ job[157] ;
-  assign z__h21463 = z__h21456 ^ job[158] ;
-  assign z__h21470 = z__h21463 ^ job[159] ;
-  assign z__h21477 = z__h21470 ^ job[160] ;
-  assign z__h22097 = job[166] ^ job[167] ;
-  assign z__h22104 = z__h22097 ^ job[168] ;
-  assign z__h22111 = z__h22104 ^ job[169] ;
-  assign z__h22118 = z__h22111 ^ job[170] ;
-  assign z__h22125 = z__h22118 ^ job[171] ;
-  assign z__h22132 = z__h22125 ^ job[172] ;
-  assign z__h22139 = z__h22132 ^ job[173] ;
-  assign z__h22146 = z__h22139 ^ job[174] ;
-  assign z__h29456 =
-	     job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454[0] ^
-	     job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454[1] ;
-  assign z__h29463 =
-	     z__h29456 ^
-	     job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454[2] ;
-  assign z__h29470 =
-	     z__h29463 ^
-	     job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454[3] ;
-  assign z__h29477 =
-	     z__h29470 ^
-	     job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454[4] ;
-  assign z__h29484 =
-	     z__h29477 ^
-	     job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454[5] ;
-  assign z__h29491 =
-	     z__h29484 ^
-	     job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454[6] ;
-  assign z__h29498 =
-	     z__h29491 ^
-	     job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454[7] ;
-  assign z__h29505 =
-	     z__h29498 ^
-	     job_read__08_BITS_175_TO_166_52_PLUS_walker_wo_ETC___d454[8] ;
-  assign z__h30358 =
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500[0] ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500[1] ;
-  assign z__h30365 =
-	     z__h30358 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500[2] ;
-  assign z__h30372 =
-	     z__h30365 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500[3] ;
-  assign z__h30379 =
-	     z__h30372 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500[4] ;
-  assign z__h30386 =
-	     z__h30379 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500[5] ;
-  assign z__h30393 =
-	     z__h30386 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500[6] ;
-  assign z__h30400 =
-	     z__h30393 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500[7] ;
-  assign z__h30407 =
-	     z__h30400 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500[8] ;
-  assign z__h31067 =
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531[0] ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531[1] ;
-  assign z__h31074 =
-	     z__h31067 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531[2] ;
-  assign z__h31081 =
-	     z__h31074 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531[3] ;
-  assign z__h31088 =
-	     z__h31081 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531[4] ;
-  assign z__h31095 =
-	     z__h31088 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531[5] ;
-  assign z__h31102 =
-	     z__h31095 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531[6] ;
-  assign z__h31109 =
-	     z__h31102 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531[7] ;
-  assign z__h31116 =
-	     z__h31109 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531[8] ;
-  assign z__h56029 =
-	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d848[1] ^
-	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d848[2] ;
-  assign z__h56036 =
-	     z__h56029 ^
-	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d848[3] ;
-  assign z__h56043 =
-	     z__h56036 ^
-	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d848[4] ;
-  assign z__h56050 =
-	     z__h56043 ^
-	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d848[5] ;
-  assign z__h56057 =
-	     z__h56050 ^
-	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d848[6] ;
-  assign z__h56064 =
-	     z__h56057 ^
-	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d848[7] ;
-  assign z__h56071 =
-	     z__h56064 ^
-	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d848[8] ;
-  assign z__h57895 =
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888[0] ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888[1] ;
-  assign z__h57902 =
-	     z__h57895 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888[2] ;
-  assign z__h57909 =
-	     z__h57902 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888[3] ;
-  assign z__h57916 =
-	     z__h57909 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888[4] ;
-  assign z__h57923 =
-	     z__h57916 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888[5] ;
-  assign z__h57930 =
-	     z__h57923 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888[6] ;
-  assign z__h57937 =
-	     z__h57930 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888[7] ;
-  assign z__h57944 =
-	     z__h57937 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888[8] ;
-  assign z__h58358 =
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913[0] ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913[1] ;
-  assign z__h58365 =
-	     z__h58358 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913[2] ;
-  assign z__h58372 =
-	     z__h58365 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913[3] ;
-  assign z__h58379 =
-	     z__h58372 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913[4] ;
-  assign z__h58386 =
-	     z__h58379 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913[5] ;
-  assign z__h58393 =
-	     z__h58386 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913[6] ;
-  assign z__h58400 =
-	     z__h58393 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913[7] ;
-  assign z__h58407 =
-	     z__h58400 ^
-	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913[8] ;
+  assign z__h23139 =
+	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d311[1] ^
+	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d311[2] ;
+  assign z__h23146 =
+	     z__h23139 ^
+	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d311[3] ;
+  assign z__h23153 =
+	     z__h23146 ^
+	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d311[4] ;
+  assign z__h23160 =
+	     z__h23153 ^
+	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d311[5] ;
+  assign z__h23167 =
+	     z__h23160 ^
+	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d311[6] ;
+  assign z__h23174 =
+	     z__h23167 ^
+	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d311[7] ;
+  assign z__h23181 =
+	     z__h23174 ^
+	     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d311[8] ;
+  assign z__h23643 =
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333[0] ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333[1] ;
+  assign z__h23650 =
+	     z__h23643 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333[2] ;
+  assign z__h23657 =
+	     z__h23650 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333[3] ;
+  assign z__h23664 =
+	     z__h23657 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333[4] ;
+  assign z__h23671 =
+	     z__h23664 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333[5] ;
+  assign z__h23678 =
+	     z__h23671 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333[6] ;
+  assign z__h23685 =
+	     z__h23678 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333[7] ;
+  assign z__h23692 =
+	     z__h23685 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333[8] ;
+  assign z__h24439 =
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359[0] ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359[1] ;
+  assign z__h24446 =
+	     z__h24439 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359[2] ;
+  assign z__h24453 =
+	     z__h24446 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359[3] ;
+  assign z__h24460 =
+	     z__h24453 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359[4] ;
+  assign z__h24467 =
+	     z__h24460 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359[5] ;
+  assign z__h24474 =
+	     z__h24467 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359[6] ;
+  assign z__h24481 =
+	     z__h24474 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359[7] ;
+  assign z__h24488 =
+	     z__h24481 ^
+	     IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359[8] ;
+  assign z__h27843 = job[138] ^ job[139] ;
+  assign z__h27850 = z__h27843 ^ job[140] ;
+  assign z__h27857 = z__h27850 ^ job[141] ;
+  assign z__h27864 = z__h27857 ^ job[142] ;
+  assign z__h27871 = z__h27864 ^ job[143] ;
+  assign z__h27878 = z__h27871 ^ job[144] ;
+  assign z__h27885 = z__h27878 ^ job[145] ;
+  assign z__h27892 = z__h27885 ^ job[146] ;
+  assign z__h28131 = job_BITS_40_TO_31__q6[0] ^ job_BITS_40_TO_31__q6[1] ;
+  assign z__h28138 = z__h28131 ^ job_BITS_40_TO_31__q6[2] ;
+  assign z__h28145 = z__h28138 ^ job_BITS_40_TO_31__q6[3] ;
+  assign z__h28152 = z__h28145 ^ job_BITS_40_TO_31__q6[4] ;
+  assign z__h28159 = z__h28152 ^ job_BITS_40_TO_31__q6[5] ;
+  assign z__h28166 = z__h28159 ^ job_BITS_40_TO_31__q6[6] ;
+  assign z__h28173 = z__h28166 ^ job_BITS_40_TO_31__q6[7] ;
+  assign z__h28180 = z__h28173 ^ job_BITS_40_TO_31__q6[8] ;
+  assign z__h28475 = job[152] ^ job[153] ;
+  assign z__h28482 = z__h28475 ^ job[154] ;
+  assign z__h28489 = z__h28482 ^ job[155] ;
+  assign z__h28496 = z__h28489 ^ job[156] ;
+  assign z__h28503 = z__h28496 ^ job[157] ;
+  assign z__h28510 = z__h28503 ^ job[158] ;
+  assign z__h28517 = z__h28510 ^ job[159] ;
+  assign z__h28524 = z__h28517 ^ job[160] ;
+  assign z__h29110 = job[166] ^ job[167] ;
+  assign z__h29117 = z__h29110 ^ job[168] ;
+  assign z__h29124 = z__h29117 ^ job[169] ;
+  assign z__h29131 = z__h29124 ^ job[170] ;
+  assign z__h29138 = z__h29131 ^ job[171] ;
+  assign z__h29145 = z__h29138 ^ job[172] ;
+  assign z__h29152 = z__h29145 ^ job[173] ;
+  assign z__h29159 = z__h29152 ^ job[174] ;
+  assign z__h36466 =
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[0] ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[1] ;
+  assign z__h36473 =
+	     z__h36466 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[2] ;
+  assign z__h36480 =
+	     z__h36473 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[3] ;
+  assign z__h36487 =
+	     z__h36480 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[4] ;
+  assign z__h36494 =
+	     z__h36487 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[5] ;
+  assign z__h36501 =
+	     z__h36494 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[6] ;
+  assign z__h36508 =
+	     z__h36501 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[7] ;
+  assign z__h36515 =
+	     z__h36508 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[8] ;
+  assign z__h37368 =
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[0] ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[1] ;
+  assign z__h37375 =
+	     z__h37368 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[2] ;
+  assign z__h37382 =
+	     z__h37375 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[3] ;
+  assign z__h37389 =
+	     z__h37382 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[4] ;
+  assign z__h37396 =
+	     z__h37389 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[5] ;
+  assign z__h37403 =
+	     z__h37396 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[6] ;
+  assign z__h37410 =
+	     z__h37403 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[7] ;
+  assign z__h37417 =
+	     z__h37410 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[8] ;
+  assign z__h38077 =
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668[0] ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668[1] ;
+  assign z__h38084 =
+	     z__h38077 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668[2] ;
+  assign z__h38091 =
+	     z__h38084 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668[3] ;
+  assign z__h38098 =
+	     z__h38091 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668[4] ;
+  assign z__h38105 =
+	     z__h38098 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668[5] ;
+  assign z__h38112 =
+	     z__h38105 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668[6] ;
+  assign z__h38119 =
+	     z__h38112 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668[7] ;
+  assign z__h38126 =
+	     z__h38119 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668[8] ;
+  assign z__h61184 = z__h36466 ;
+  assign z__h61191 =
+	     z__h61184 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[2] ;
+  assign z__h61198 =
+	     z__h61191 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[3] ;
+  assign z__h61205 =
+	     z__h61198 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[4] ;
+  assign z__h61212 =
+	     z__h61205 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[5] ;
+  assign z__h61219 =
+	     z__h61212 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[6] ;
+  assign z__h61226 =
+	     z__h61219 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[7] ;
+  assign z__h61233 =
+	     z__h61226 ^
+	     job_read__08_BITS_175_TO_166_72_PLUS_walker_wo_ETC___d597[8] ;
+  assign z__h62087 = z__h37368 ;
+  assign z__h62094 =
+	     z__h62087 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[2] ;
+  assign z__h62101 =
+	     z__h62094 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[3] ;
+  assign z__h62108 =
+	     z__h62101 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[4] ;
+  assign z__h62115 =
+	     z__h62108 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[5] ;
+  assign z__h62122 =
+	     z__h62115 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[6] ;
+  assign z__h62129 =
+	     z__h62122 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[7] ;
+  assign z__h62136 =
+	     z__h62129 ^
+	     IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636[8] ;
   always@(foldLane or lane_0_first or lane_1_first)
   begin
     case (foldLane)
-      1'd0: b__h23336 = lane_0_first;
-      1'd1: b__h23336 = lane_1_first;
+      1'd0: b__h30348 = lane_0_first;
+      1'd1: b__h30348 = lane_1_first;
     endcase
   end
   always@(sramsRead or memories_polys)
@@ -1523,19 +1615,101 @@ module mkArithmeticUnit(CLK,
 	      memories_twiddles[47:24];
     endcase
   end
-  always@(IF_walker_swapped_read__40_THEN_1_ELSE_0___d477 or job)
+  always@(IF_walker_swapped_read__40_THEN_0_ELSE_1___d258 or job)
   begin
-    case (IF_walker_swapped_read__40_THEN_1_ELSE_0___d477)
+    case (IF_walker_swapped_read__40_THEN_0_ELSE_1___d258)
       32'd0:
-	  SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d488 =
+	  CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q8 =
 	      job[147:138];
       32'd1:
-	  SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d488 =
+	  CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q8 =
 	      job[161:152];
       32'd2:
-	  SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d488 =
+	  CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q8 =
 	      job[175:166];
-      default: SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d488 =
+      default: CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q8 =
+		   10'b0 /* unspecified value */ ;
+    endcase
+  end
+  always@(job or
+	  IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d332 or
+	  IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d284)
+  begin
+    case (job[201:200])
+      2'd2, 2'd3:
+	  IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333 =
+	      IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d284;
+      default: IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d333 =
+		   IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d332;
+    endcase
+  end
+  always@(job or
+	  IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d332 or
+	  IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d358)
+  begin
+    case (job[201:200])
+      2'd2, 2'd3:
+	  IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359 =
+	      IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d358;
+      default: IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d359 =
+		   IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d332;
+    endcase
+  end
+  always@(IF_walker_swapped_read__40_THEN_0_ELSE_1___d258 or job)
+  begin
+    case (IF_walker_swapped_read__40_THEN_0_ELSE_1___d258)
+      32'd0:
+	  CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q9 =
+	      job[149:148];
+      32'd1:
+	  CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q9 =
+	      job[163:162];
+      32'd2:
+	  CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q9 =
+	      job[177:176];
+      default: CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q9 =
+		   2'b0 /* unspecified value */ ;
+    endcase
+  end
+  always@(job or IF_walker_stagesLeft_read__13_EQ_1_14_THEN_IF__ETC___d260)
+  begin
+    case (job[201:200])
+      2'd2, 2'd3:
+	  IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d261 =
+	      IF_walker_stagesLeft_read__13_EQ_1_14_THEN_IF__ETC___d260;
+      default: IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d261 =
+		   job[42:41];
+    endcase
+  end
+  always@(IF_walker_swapped_read__40_THEN_1_ELSE_0___d619 or job)
+  begin
+    case (IF_walker_swapped_read__40_THEN_1_ELSE_0___d619)
+      32'd0:
+	  SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d620 =
+	      job[149:148];
+      32'd1:
+	  SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d620 =
+	      job[163:162];
+      32'd2:
+	  SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d620 =
+	      job[177:176];
+      default: SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d620 =
+		   2'b0 /* unspecified value */ ;
+    endcase
+  end
+  always@(IF_walker_swapped_read__40_THEN_1_ELSE_0___d619 or job)
+  begin
+    case (IF_walker_swapped_read__40_THEN_1_ELSE_0___d619)
+      32'd0:
+	  SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d627 =
+	      job[147:138];
+      32'd1:
+	  SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d627 =
+	      job[161:152];
+      32'd2:
+	  SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d627 =
+	      job[175:166];
+      default: SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d627 =
 		   10'b0 /* unspecified value */ ;
     endcase
   end
@@ -1543,134 +1717,72 @@ module mkArithmeticUnit(CLK,
   begin
     case (job[201:200])
       2'd2, 2'd3:
-	  IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d484 =
+	  IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d626 =
 	      walker_reading;
-      default: IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d484 =
+      default: IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d626 =
 		   walker_reading && job[165:164] == 2'd1;
     endcase
   end
   always@(job or
-	  job_read__08_BITS_161_TO_152_86_PLUS_walker_wo_ETC___d497 or
-	  SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d496)
+	  walker_wordRead or
+	  SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d633)
   begin
     case (job[201:200])
       2'd2, 2'd3:
-	  IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500 =
-	      SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d496;
-      default: IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d500 =
-		   job_read__08_BITS_161_TO_152_86_PLUS_walker_wo_ETC___d497;
+	  IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636 =
+	      SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d633;
+      default: IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d636 =
+		   job[161:152] + walker_wordRead;
     endcase
   end
-  always@(IF_walker_swapped_read__40_THEN_1_ELSE_0___d477 or job)
+  always@(job or SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d620)
   begin
-    case (IF_walker_swapped_read__40_THEN_1_ELSE_0___d477)
-      32'd0:
-	  SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478 =
-	      job[149:148];
-      32'd1:
-	  SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478 =
-	      job[163:162];
-      32'd2:
-	  SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478 =
-	      job[177:176];
-      default: SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478 =
-		   2'b0 /* unspecified value */ ;
+    case (job[201:200])
+      2'd2, 2'd3:
+	  IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d621 =
+	      SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d620;
+      default: IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d621 =
+		   job[163:162];
     endcase
   end
   always@(job or
-	  job_read__08_BITS_147_TO_138_85_PLUS_walker_wo_ETC___d528 or
-	  SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d527)
+	  walker_wordRead or
+	  SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d664)
   begin
     case (job[201:200])
       2'd2, 2'd3:
-	  IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531 =
-	      SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d527;
-      default: IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d531 =
-		   job_read__08_BITS_147_TO_138_85_PLUS_walker_wo_ETC___d528;
-    endcase
-  end
-  always@(IF_walker_swapped_read__40_THEN_0_ELSE_1___d806 or job)
-  begin
-    case (IF_walker_swapped_read__40_THEN_0_ELSE_1___d806)
-      32'd0:
-	  CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q9 =
-	      job[147:138];
-      32'd1:
-	  CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q9 =
-	      job[161:152];
-      32'd2:
-	  CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q9 =
-	      job[175:166];
-      default: CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q9 =
-		   10'b0 /* unspecified value */ ;
-    endcase
-  end
-  always@(IF_walker_swapped_read__40_THEN_0_ELSE_1___d806 or job)
-  begin
-    case (IF_walker_swapped_read__40_THEN_0_ELSE_1___d806)
-      32'd0:
-	  CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q10 =
-	      job[149:148];
-      32'd1:
-	  CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q10 =
-	      job[163:162];
-      32'd2:
-	  CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q10 =
-	      job[177:176];
-      default: CASE_IF_walker_swapped_read__40_THEN_0_ELSE_1__ETC__q10 =
-		   2'b0 /* unspecified value */ ;
-    endcase
-  end
-  always@(job or
-	  IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d869 or
-	  IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d819)
-  begin
-    case (job[201:200])
-      2'd2, 2'd3:
-	  IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888 =
-	      IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d819;
-      default: IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d888 =
-		   IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d869;
-    endcase
-  end
-  always@(job or
-	  IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d869 or
-	  IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d817)
-  begin
-    case (job[201:200])
-      2'd2, 2'd3:
-	  IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913 =
-	      IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d817;
-      default: IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d913 =
-		   IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d869;
+	  IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668 =
+	      SEL_ARR_job_read__08_BITS_147_TO_138_70_job_re_ETC___d664;
+      default: IF_IF_job_read__08_BITS_201_TO_200_09_EQ_2_10__ETC___d668 =
+		   job[147:138] + walker_wordRead;
     endcase
   end
   always@(sramsRead or memories_polys)
   begin
     case (sramsRead[5:3])
       3'd0:
-	  SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d995 =
+	  SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1055 =
 	      memories_polys[23:0];
       3'd1:
-	  SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d995 =
+	  SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1055 =
 	      memories_polys[71:48];
       3'd2:
-	  SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d995 =
+	  SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1055 =
 	      memories_polys[119:96];
       3'd3:
-	  SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d995 =
+	  SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1055 =
 	      memories_polys[167:144];
       3'd4:
-	  SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d995 =
+	  SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1055 =
 	      memories_polys[215:192];
       3'd5:
-	  SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d995 =
+	  SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1055 =
 	      memories_polys[263:240];
       3'd6:
-	  SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d995 =
+	  SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1055 =
 	      memories_polys[311:288];
       3'd7:
-	  SEL_ARR_memories_polys_BITS_23_TO_0_54_memorie_ETC___d995 =
+	  SEL_ARR_memories_polys_BITS_23_TO_0_014_memori_ETC___d1055 =
 	      memories_polys[359:336];
     endcase
   end
@@ -1678,28 +1790,28 @@ module mkArithmeticUnit(CLK,
   begin
     case (sramsRead[2:0])
       3'd0:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1005 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1065 =
 	      memories_polys[47:24];
       3'd1:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1005 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1065 =
 	      memories_polys[95:72];
       3'd2:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1005 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1065 =
 	      memories_polys[143:120];
       3'd3:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1005 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1065 =
 	      memories_polys[191:168];
       3'd4:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1005 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1065 =
 	      memories_polys[239:216];
       3'd5:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1005 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1065 =
 	      memories_polys[287:264];
       3'd6:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1005 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1065 =
 	      memories_polys[335:312];
       3'd7:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1005 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1065 =
 	      memories_polys[383:360];
     endcase
   end
@@ -1707,335 +1819,315 @@ module mkArithmeticUnit(CLK,
   begin
     case (sramsRead[5:3])
       3'd0:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067 =
 	      memories_polys[47:24];
       3'd1:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067 =
 	      memories_polys[95:72];
       3'd2:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067 =
 	      memories_polys[143:120];
       3'd3:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067 =
 	      memories_polys[191:168];
       3'd4:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067 =
 	      memories_polys[239:216];
       3'd5:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067 =
 	      memories_polys[287:264];
       3'd6:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067 =
 	      memories_polys[335:312];
       3'd7:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h73458 or memories_polys)
+  always@(x__h79005 or memories_polys)
   begin
-    case (x__h73458)
+    case (x__h79005)
       1'd0:
-	  CASE_x3458_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q11 =
+	  CASE_x9005_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q11 =
 	      memories_polys[23:0];
       1'd1:
-	  CASE_x3458_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q11 =
+	  CASE_x9005_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q11 =
 	      memories_polys[47:24];
     endcase
   end
-  always@(x__h73458 or memories_polys)
+  always@(x__h79005 or memories_polys)
   begin
-    case (x__h73458)
+    case (x__h79005)
       1'd0:
-	  CASE_x3458_0_memories_polys_BITS_71_TO_48_1_me_ETC__q12 =
+	  CASE_x9005_0_memories_polys_BITS_71_TO_48_1_me_ETC__q12 =
 	      memories_polys[71:48];
       1'd1:
-	  CASE_x3458_0_memories_polys_BITS_71_TO_48_1_me_ETC__q12 =
+	  CASE_x9005_0_memories_polys_BITS_71_TO_48_1_me_ETC__q12 =
 	      memories_polys[95:72];
     endcase
   end
-  always@(x__h73458 or memories_polys)
+  always@(x__h79005 or memories_polys)
   begin
-    case (x__h73458)
+    case (x__h79005)
       1'd0:
-	  CASE_x3458_0_memories_polys_BITS_119_TO_96_1_m_ETC__q13 =
+	  CASE_x9005_0_memories_polys_BITS_119_TO_96_1_m_ETC__q13 =
 	      memories_polys[119:96];
       1'd1:
-	  CASE_x3458_0_memories_polys_BITS_119_TO_96_1_m_ETC__q13 =
+	  CASE_x9005_0_memories_polys_BITS_119_TO_96_1_m_ETC__q13 =
 	      memories_polys[143:120];
     endcase
   end
-  always@(x__h73458 or memories_polys)
+  always@(x__h79005 or memories_polys)
   begin
-    case (x__h73458)
+    case (x__h79005)
       1'd0:
-	  CASE_x3458_0_memories_polys_BITS_167_TO_144_1__ETC__q14 =
+	  CASE_x9005_0_memories_polys_BITS_167_TO_144_1__ETC__q14 =
 	      memories_polys[167:144];
       1'd1:
-	  CASE_x3458_0_memories_polys_BITS_167_TO_144_1__ETC__q14 =
+	  CASE_x9005_0_memories_polys_BITS_167_TO_144_1__ETC__q14 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h73458 or memories_polys)
+  always@(x__h79005 or memories_polys)
   begin
-    case (x__h73458)
+    case (x__h79005)
       1'd0:
-	  CASE_x3458_0_memories_polys_BITS_215_TO_192_1__ETC__q15 =
+	  CASE_x9005_0_memories_polys_BITS_215_TO_192_1__ETC__q15 =
 	      memories_polys[215:192];
       1'd1:
-	  CASE_x3458_0_memories_polys_BITS_215_TO_192_1__ETC__q15 =
+	  CASE_x9005_0_memories_polys_BITS_215_TO_192_1__ETC__q15 =
 	      memories_polys[239:216];
     endcase
   end
-  always@(x__h73458 or memories_polys)
+  always@(x__h79005 or memories_polys)
   begin
-    case (x__h73458)
+    case (x__h79005)
       1'd0:
-	  CASE_x3458_0_memories_polys_BITS_263_TO_240_1__ETC__q16 =
+	  CASE_x9005_0_memories_polys_BITS_263_TO_240_1__ETC__q16 =
 	      memories_polys[263:240];
       1'd1:
-	  CASE_x3458_0_memories_polys_BITS_263_TO_240_1__ETC__q16 =
+	  CASE_x9005_0_memories_polys_BITS_263_TO_240_1__ETC__q16 =
 	      memories_polys[287:264];
     endcase
   end
-  always@(x__h73458 or memories_polys)
+  always@(x__h79005 or memories_polys)
   begin
-    case (x__h73458)
+    case (x__h79005)
       1'd0:
-	  CASE_x3458_0_memories_polys_BITS_311_TO_288_1__ETC__q17 =
+	  CASE_x9005_0_memories_polys_BITS_311_TO_288_1__ETC__q17 =
 	      memories_polys[311:288];
       1'd1:
-	  CASE_x3458_0_memories_polys_BITS_311_TO_288_1__ETC__q17 =
+	  CASE_x9005_0_memories_polys_BITS_311_TO_288_1__ETC__q17 =
 	      memories_polys[335:312];
     endcase
   end
-  always@(x__h73458 or memories_polys)
+  always@(x__h79005 or memories_polys)
   begin
-    case (x__h73458)
+    case (x__h79005)
       1'd0:
-	  CASE_x3458_0_memories_polys_BITS_359_TO_336_1__ETC__q18 =
+	  CASE_x9005_0_memories_polys_BITS_359_TO_336_1__ETC__q18 =
 	      memories_polys[359:336];
       1'd1:
-	  CASE_x3458_0_memories_polys_BITS_359_TO_336_1__ETC__q18 =
+	  CASE_x9005_0_memories_polys_BITS_359_TO_336_1__ETC__q18 =
 	      memories_polys[383:360];
     endcase
   end
   always@(sramsRead or
-	  CASE_x3458_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q11 or
-	  CASE_x3458_0_memories_polys_BITS_71_TO_48_1_me_ETC__q12 or
-	  CASE_x3458_0_memories_polys_BITS_119_TO_96_1_m_ETC__q13 or
-	  CASE_x3458_0_memories_polys_BITS_167_TO_144_1__ETC__q14 or
-	  CASE_x3458_0_memories_polys_BITS_215_TO_192_1__ETC__q15 or
-	  CASE_x3458_0_memories_polys_BITS_263_TO_240_1__ETC__q16 or
-	  CASE_x3458_0_memories_polys_BITS_311_TO_288_1__ETC__q17 or
-	  CASE_x3458_0_memories_polys_BITS_359_TO_336_1__ETC__q18)
+	  CASE_x9005_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q11 or
+	  CASE_x9005_0_memories_polys_BITS_71_TO_48_1_me_ETC__q12 or
+	  CASE_x9005_0_memories_polys_BITS_119_TO_96_1_m_ETC__q13 or
+	  CASE_x9005_0_memories_polys_BITS_167_TO_144_1__ETC__q14 or
+	  CASE_x9005_0_memories_polys_BITS_215_TO_192_1__ETC__q15 or
+	  CASE_x9005_0_memories_polys_BITS_263_TO_240_1__ETC__q16 or
+	  CASE_x9005_0_memories_polys_BITS_311_TO_288_1__ETC__q17 or
+	  CASE_x9005_0_memories_polys_BITS_359_TO_336_1__ETC__q18)
   begin
     case (sramsRead[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1038 =
-	      CASE_x3458_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q11;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1098 =
+	      CASE_x9005_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q11;
       3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1038 =
-	      CASE_x3458_0_memories_polys_BITS_71_TO_48_1_me_ETC__q12;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1098 =
+	      CASE_x9005_0_memories_polys_BITS_71_TO_48_1_me_ETC__q12;
       3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1038 =
-	      CASE_x3458_0_memories_polys_BITS_119_TO_96_1_m_ETC__q13;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1098 =
+	      CASE_x9005_0_memories_polys_BITS_119_TO_96_1_m_ETC__q13;
       3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1038 =
-	      CASE_x3458_0_memories_polys_BITS_167_TO_144_1__ETC__q14;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1098 =
+	      CASE_x9005_0_memories_polys_BITS_167_TO_144_1__ETC__q14;
       3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1038 =
-	      CASE_x3458_0_memories_polys_BITS_215_TO_192_1__ETC__q15;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1098 =
+	      CASE_x9005_0_memories_polys_BITS_215_TO_192_1__ETC__q15;
       3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1038 =
-	      CASE_x3458_0_memories_polys_BITS_263_TO_240_1__ETC__q16;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1098 =
+	      CASE_x9005_0_memories_polys_BITS_263_TO_240_1__ETC__q16;
       3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1038 =
-	      CASE_x3458_0_memories_polys_BITS_311_TO_288_1__ETC__q17;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1098 =
+	      CASE_x9005_0_memories_polys_BITS_311_TO_288_1__ETC__q17;
       3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1038 =
-	      CASE_x3458_0_memories_polys_BITS_359_TO_336_1__ETC__q18;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1098 =
+	      CASE_x9005_0_memories_polys_BITS_359_TO_336_1__ETC__q18;
     endcase
   end
-  always@(x__h73458 or
-	  IF_job_read__08_BIT_184_35_THEN_SEL_ARR_memori_ETC___d1006 or
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007)
+  always@(x__h79005 or
+	  IF_job_read__08_BIT_184_95_THEN_SEL_ARR_memori_ETC___d1066 or
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067)
   begin
-    case (x__h73458)
+    case (x__h79005)
       1'd0:
-	  CASE_x3458_0_IF_job_read__08_BIT_184_35_THEN_S_ETC__q19 =
-	      IF_job_read__08_BIT_184_35_THEN_SEL_ARR_memori_ETC___d1006;
+	  CASE_x9005_0_IF_job_read__08_BIT_184_95_THEN_S_ETC__q19 =
+	      IF_job_read__08_BIT_184_95_THEN_SEL_ARR_memori_ETC___d1066;
       1'd1:
-	  CASE_x3458_0_IF_job_read__08_BIT_184_35_THEN_S_ETC__q19 =
-	      SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007;
+	  CASE_x9005_0_IF_job_read__08_BIT_184_95_THEN_S_ETC__q19 =
+	      SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067;
     endcase
   end
-  always@(x__h92719 or memories_polys)
+  always@(x__h98266 or memories_polys)
   begin
-    case (x__h92719)
+    case (x__h98266)
       1'd0:
-	  CASE_x2719_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q20 =
+	  CASE_x8266_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q20 =
 	      memories_polys[23:0];
       1'd1:
-	  CASE_x2719_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q20 =
+	  CASE_x8266_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q20 =
 	      memories_polys[47:24];
     endcase
   end
-  always@(x__h92719 or memories_polys)
+  always@(x__h98266 or memories_polys)
   begin
-    case (x__h92719)
+    case (x__h98266)
       1'd0:
-	  CASE_x2719_0_memories_polys_BITS_71_TO_48_1_me_ETC__q21 =
+	  CASE_x8266_0_memories_polys_BITS_71_TO_48_1_me_ETC__q21 =
 	      memories_polys[71:48];
       1'd1:
-	  CASE_x2719_0_memories_polys_BITS_71_TO_48_1_me_ETC__q21 =
+	  CASE_x8266_0_memories_polys_BITS_71_TO_48_1_me_ETC__q21 =
 	      memories_polys[95:72];
     endcase
   end
-  always@(x__h92719 or memories_polys)
+  always@(x__h98266 or memories_polys)
   begin
-    case (x__h92719)
+    case (x__h98266)
       1'd0:
-	  CASE_x2719_0_memories_polys_BITS_119_TO_96_1_m_ETC__q22 =
+	  CASE_x8266_0_memories_polys_BITS_119_TO_96_1_m_ETC__q22 =
 	      memories_polys[119:96];
       1'd1:
-	  CASE_x2719_0_memories_polys_BITS_119_TO_96_1_m_ETC__q22 =
+	  CASE_x8266_0_memories_polys_BITS_119_TO_96_1_m_ETC__q22 =
 	      memories_polys[143:120];
     endcase
   end
-  always@(x__h92719 or memories_polys)
+  always@(x__h98266 or memories_polys)
   begin
-    case (x__h92719)
+    case (x__h98266)
       1'd0:
-	  CASE_x2719_0_memories_polys_BITS_167_TO_144_1__ETC__q23 =
+	  CASE_x8266_0_memories_polys_BITS_167_TO_144_1__ETC__q23 =
 	      memories_polys[167:144];
       1'd1:
-	  CASE_x2719_0_memories_polys_BITS_167_TO_144_1__ETC__q23 =
+	  CASE_x8266_0_memories_polys_BITS_167_TO_144_1__ETC__q23 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h92719 or memories_polys)
+  always@(x__h98266 or memories_polys)
   begin
-    case (x__h92719)
+    case (x__h98266)
       1'd0:
-	  CASE_x2719_0_memories_polys_BITS_215_TO_192_1__ETC__q24 =
+	  CASE_x8266_0_memories_polys_BITS_215_TO_192_1__ETC__q24 =
 	      memories_polys[215:192];
       1'd1:
-	  CASE_x2719_0_memories_polys_BITS_215_TO_192_1__ETC__q24 =
+	  CASE_x8266_0_memories_polys_BITS_215_TO_192_1__ETC__q24 =
 	      memories_polys[239:216];
     endcase
   end
-  always@(x__h92719 or memories_polys)
+  always@(x__h98266 or memories_polys)
   begin
-    case (x__h92719)
+    case (x__h98266)
       1'd0:
-	  CASE_x2719_0_memories_polys_BITS_263_TO_240_1__ETC__q25 =
+	  CASE_x8266_0_memories_polys_BITS_263_TO_240_1__ETC__q25 =
 	      memories_polys[263:240];
       1'd1:
-	  CASE_x2719_0_memories_polys_BITS_263_TO_240_1__ETC__q25 =
+	  CASE_x8266_0_memories_polys_BITS_263_TO_240_1__ETC__q25 =
 	      memories_polys[287:264];
     endcase
   end
-  always@(x__h92719 or memories_polys)
+  always@(x__h98266 or memories_polys)
   begin
-    case (x__h92719)
+    case (x__h98266)
       1'd0:
-	  CASE_x2719_0_memories_polys_BITS_311_TO_288_1__ETC__q26 =
+	  CASE_x8266_0_memories_polys_BITS_311_TO_288_1__ETC__q26 =
 	      memories_polys[311:288];
       1'd1:
-	  CASE_x2719_0_memories_polys_BITS_311_TO_288_1__ETC__q26 =
+	  CASE_x8266_0_memories_polys_BITS_311_TO_288_1__ETC__q26 =
 	      memories_polys[335:312];
     endcase
   end
-  always@(x__h92719 or memories_polys)
+  always@(x__h98266 or memories_polys)
   begin
-    case (x__h92719)
+    case (x__h98266)
       1'd0:
-	  CASE_x2719_0_memories_polys_BITS_359_TO_336_1__ETC__q27 =
+	  CASE_x8266_0_memories_polys_BITS_359_TO_336_1__ETC__q27 =
 	      memories_polys[359:336];
       1'd1:
-	  CASE_x2719_0_memories_polys_BITS_359_TO_336_1__ETC__q27 =
+	  CASE_x8266_0_memories_polys_BITS_359_TO_336_1__ETC__q27 =
 	      memories_polys[383:360];
     endcase
   end
   always@(sramsRead or
-	  CASE_x2719_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q20 or
-	  CASE_x2719_0_memories_polys_BITS_71_TO_48_1_me_ETC__q21 or
-	  CASE_x2719_0_memories_polys_BITS_119_TO_96_1_m_ETC__q22 or
-	  CASE_x2719_0_memories_polys_BITS_167_TO_144_1__ETC__q23 or
-	  CASE_x2719_0_memories_polys_BITS_215_TO_192_1__ETC__q24 or
-	  CASE_x2719_0_memories_polys_BITS_263_TO_240_1__ETC__q25 or
-	  CASE_x2719_0_memories_polys_BITS_311_TO_288_1__ETC__q26 or
-	  CASE_x2719_0_memories_polys_BITS_359_TO_336_1__ETC__q27)
+	  CASE_x8266_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q20 or
+	  CASE_x8266_0_memories_polys_BITS_71_TO_48_1_me_ETC__q21 or
+	  CASE_x8266_0_memories_polys_BITS_119_TO_96_1_m_ETC__q22 or
+	  CASE_x8266_0_memories_polys_BITS_167_TO_144_1__ETC__q23 or
+	  CASE_x8266_0_memories_polys_BITS_215_TO_192_1__ETC__q24 or
+	  CASE_x8266_0_memories_polys_BITS_263_TO_240_1__ETC__q25 or
+	  CASE_x8266_0_memories_polys_BITS_311_TO_288_1__ETC__q26 or
+	  CASE_x8266_0_memories_polys_BITS_359_TO_336_1__ETC__q27)
   begin
     case (sramsRead[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1142 =
-	      CASE_x2719_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q20;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1202 =
+	      CASE_x8266_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q20;
       3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1142 =
-	      CASE_x2719_0_memories_polys_BITS_71_TO_48_1_me_ETC__q21;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1202 =
+	      CASE_x8266_0_memories_polys_BITS_71_TO_48_1_me_ETC__q21;
       3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1142 =
-	      CASE_x2719_0_memories_polys_BITS_119_TO_96_1_m_ETC__q22;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1202 =
+	      CASE_x8266_0_memories_polys_BITS_119_TO_96_1_m_ETC__q22;
       3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1142 =
-	      CASE_x2719_0_memories_polys_BITS_167_TO_144_1__ETC__q23;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1202 =
+	      CASE_x8266_0_memories_polys_BITS_167_TO_144_1__ETC__q23;
       3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1142 =
-	      CASE_x2719_0_memories_polys_BITS_215_TO_192_1__ETC__q24;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1202 =
+	      CASE_x8266_0_memories_polys_BITS_215_TO_192_1__ETC__q24;
       3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1142 =
-	      CASE_x2719_0_memories_polys_BITS_263_TO_240_1__ETC__q25;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1202 =
+	      CASE_x8266_0_memories_polys_BITS_263_TO_240_1__ETC__q25;
       3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1142 =
-	      CASE_x2719_0_memories_polys_BITS_311_TO_288_1__ETC__q26;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1202 =
+	      CASE_x8266_0_memories_polys_BITS_311_TO_288_1__ETC__q26;
       3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_54_ETC___d1142 =
-	      CASE_x2719_0_memories_polys_BITS_359_TO_336_1__ETC__q27;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_01_ETC___d1202 =
+	      CASE_x8266_0_memories_polys_BITS_359_TO_336_1__ETC__q27;
     endcase
   end
-  always@(x__h92719 or
-	  IF_job_read__08_BIT_184_35_THEN_SEL_ARR_memori_ETC___d1006 or
-	  SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007)
+  always@(x__h98266 or
+	  IF_job_read__08_BIT_184_95_THEN_SEL_ARR_memori_ETC___d1066 or
+	  SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067)
   begin
-    case (x__h92719)
+    case (x__h98266)
       1'd0:
-	  CASE_x2719_0_IF_job_read__08_BIT_184_35_THEN_S_ETC__q28 =
-	      IF_job_read__08_BIT_184_35_THEN_SEL_ARR_memori_ETC___d1006;
+	  CASE_x8266_0_IF_job_read__08_BIT_184_95_THEN_S_ETC__q28 =
+	      IF_job_read__08_BIT_184_95_THEN_SEL_ARR_memori_ETC___d1066;
       1'd1:
-	  CASE_x2719_0_IF_job_read__08_BIT_184_35_THEN_S_ETC__q28 =
-	      SEL_ARR_memories_polys_BITS_47_TO_24_96_memori_ETC___d1007;
+	  CASE_x8266_0_IF_job_read__08_BIT_184_95_THEN_S_ETC__q28 =
+	      SEL_ARR_memories_polys_BITS_47_TO_24_056_memor_ETC___d1067;
     endcase
   end
-  always@(job or
-	  job_read__08_BITS_161_TO_152_86_PLUS_walker_wo_ETC___d497 or
-	  SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478 or
-	  SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d496)
+  always@(job or SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d620)
   begin
     case (job[201:200])
       2'd2, 2'd3:
-	  IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d800 =
-	      { SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478,
-		SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d496 };
-      default: IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d800 =
-		   { job[163:162],
-		     job_read__08_BITS_161_TO_152_86_PLUS_walker_wo_ETC___d497 };
-    endcase
-  end
-  always@(job or
-	  IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d231 or
-	  walker_lags)
-  begin
-    case (job[201:200])
-      2'd2, 2'd3:
-	  CASE_job_BITS_201_TO_200_2_IF_walker_lags_read_ETC__q29 =
-	      IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d231 &&
-	      job[43];
-      default: CASE_job_BITS_201_TO_200_2_IF_walker_lags_read_ETC__q29 =
-		   IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d231 &&
-		   job[43] &&
-		   !walker_lags;
+	  CASE_job_BITS_201_TO_200_2_SEL_ARR_job_read__0_ETC__q29 =
+	      SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d620;
+      default: CASE_job_BITS_201_TO_200_2_SEL_ARR_job_read__0_ETC__q29 =
+		   job[149:148];
     endcase
   end
   always@(job or
@@ -2054,95 +2146,35 @@ module mkArithmeticUnit(CLK,
     endcase
   end
   always@(job or
-	  IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d231 or
-	  walker_lags or
-	  IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d869 or
-	  IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d808 or
-	  IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d817 or
-	  IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d819)
-  begin
-    case (job[201:200])
-      2'd2, 2'd3:
-	  IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d874 =
-	      { IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d231 &&
-		job[43],
-		IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d808,
-		IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d817,
-		IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d231 &&
-		job[43],
-		IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d808,
-		IF_NOT_job_read__08_BITS_201_TO_200_09_EQ_2_10_ETC___d819 };
-      default: IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d874 =
-		   { IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d231 &&
-		     job[43] &&
-		     walker_lags,
-		     job[42:41],
-		     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d869,
-		     IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d231 &&
-		     job[43] &&
-		     !walker_lags,
-		     job[42:41],
-		     IF_job_read__08_BIT_43_92_THEN_job_read__08_BI_ETC___d869 };
-    endcase
-  end
-  always@(job or
 	  reducer_total or
 	  reducer_term or
-	  IF_0_CONCAT_reducer_total_read__92_BITS_23_TO__ETC__q31 or
+	  IF_0_CONCAT_reducer_total_read__36_BITS_23_TO__ETC__q31 or
 	  IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q32)
   begin
     case (job[2:0])
       3'd2:
-	  IF_job_read__08_BITS_2_TO_0_63_EQ_2_91_THEN_0__ETC___d415 =
+	  IF_job_read__08_BITS_2_TO_0_07_EQ_2_35_THEN_0__ETC___d559 =
 	      { 12'd0,
-		IF_0_CONCAT_reducer_total_read__92_BITS_23_TO__ETC__q31[23:0] };
+		IF_0_CONCAT_reducer_total_read__36_BITS_23_TO__ETC__q31[23:0] };
       3'd3:
-	  IF_job_read__08_BITS_2_TO_0_63_EQ_2_91_THEN_0__ETC___d415 =
+	  IF_job_read__08_BITS_2_TO_0_07_EQ_2_35_THEN_0__ETC___d559 =
 	      { 12'd0,
 		(reducer_total[23:0] <=
 		 IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q32[23:0]) ?
 		  IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q32[23:0] :
 		  reducer_total[23:0] };
-      default: IF_job_read__08_BITS_2_TO_0_63_EQ_2_91_THEN_0__ETC___d415 =
+      default: IF_job_read__08_BITS_2_TO_0_07_EQ_2_35_THEN_0__ETC___d559 =
 		   reducer_total + { {11{reducer_term[24]}}, reducer_term };
     endcase
   end
-  always@(job or
-	  walker_reading or
-	  job_read__08_BITS_147_TO_138_85_PLUS_walker_wo_ETC___d528 or
-	  SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478 or
-	  SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d527)
+  always@(job or walker_reading)
   begin
     case (job[201:200])
       2'd2, 2'd3:
-	  IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d804 =
-	      { walker_reading,
-		SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478,
-		SEL_ARR_job_read__08_BITS_147_TO_138_85_job_re_ETC___d527 };
-      default: IF_job_read__08_BITS_201_TO_200_09_EQ_2_10_OR__ETC___d804 =
-		   { walker_reading && job[151:150] == 2'd1,
-		     job[149:148],
-		     job_read__08_BITS_147_TO_138_85_PLUS_walker_wo_ETC___d528 };
-    endcase
-  end
-  always@(job or SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478)
-  begin
-    case (job[201:200])
-      2'd2, 2'd3:
-	  CASE_job_BITS_201_TO_200_2_SEL_ARR_job_read__0_ETC__q35 =
-	      SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478;
-      default: CASE_job_BITS_201_TO_200_2_SEL_ARR_job_read__0_ETC__q35 =
-		   job[163:162];
-    endcase
-  end
-  always@(job or SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478)
-  begin
-    case (job[201:200])
-      2'd2, 2'd3:
-	  CASE_job_BITS_201_TO_200_2_SEL_ARR_job_read__0_ETC__q36 =
-	      SEL_ARR_job_read__08_BITS_149_TO_148_54_job_re_ETC___d478;
-      default: CASE_job_BITS_201_TO_200_2_SEL_ARR_job_read__0_ETC__q36 =
-		   job[149:148];
+	  CASE_job_BITS_201_TO_200_2_walker_reading_3_wa_ETC__q34 =
+	      walker_reading;
+      default: CASE_job_BITS_201_TO_200_2_walker_reading_3_wa_ETC__q34 =
+		   walker_reading && job[151:150] == 2'd1;
     endcase
   end
 
@@ -2154,6 +2186,11 @@ module mkArithmeticUnit(CLK,
       begin
         busy <= `BSV_ASSIGNMENT_DELAY 1'd0;
 	modulus_cyclesLeft <= `BSV_ASSIGNMENT_DELAY 5'd0;
+	walker_places <= `BSV_ASSIGNMENT_DELAY
+	    { 1'd0,
+	      12'b0 /* unspecified value */ ,
+	      1'd0,
+	      12'b0 /* unspecified value */  };
 	walker_reading <= `BSV_ASSIGNMENT_DELAY 1'd0;
 	walker_tokens <= `BSV_ASSIGNMENT_DELAY 30'd0;
       end
@@ -2162,6 +2199,8 @@ module mkArithmeticUnit(CLK,
         if (busy_EN) busy <= `BSV_ASSIGNMENT_DELAY busy_D_IN;
 	if (modulus_cyclesLeft_EN)
 	  modulus_cyclesLeft <= `BSV_ASSIGNMENT_DELAY modulus_cyclesLeft_D_IN;
+	if (walker_places_EN)
+	  walker_places <= `BSV_ASSIGNMENT_DELAY walker_places_D_IN;
 	if (walker_reading_EN)
 	  walker_reading <= `BSV_ASSIGNMENT_DELAY walker_reading_D_IN;
 	if (walker_tokens_EN)
@@ -2190,6 +2229,8 @@ module mkArithmeticUnit(CLK,
     if (twiddleChoices_EN)
       twiddleChoices <= `BSV_ASSIGNMENT_DELAY twiddleChoices_D_IN;
     if (walker_lags_EN) walker_lags <= `BSV_ASSIGNMENT_DELAY walker_lags_D_IN;
+    if (walker_lanesWritten_EN)
+      walker_lanesWritten <= `BSV_ASSIGNMENT_DELAY walker_lanesWritten_D_IN;
     if (walker_mask_EN) walker_mask <= `BSV_ASSIGNMENT_DELAY walker_mask_D_IN;
     if (walker_stagesLeft_EN)
       walker_stagesLeft <= `BSV_ASSIGNMENT_DELAY walker_stagesLeft_D_IN;
@@ -2225,7 +2266,9 @@ module mkArithmeticUnit(CLK,
     stepLane = 1'h0;
     twiddleChoices = 4'hA;
     walker_lags = 1'h0;
+    walker_lanesWritten = 2'h2;
     walker_mask = 11'h2AA;
+    walker_places = 26'h2AAAAAA;
     walker_reading = 1'h0;
     walker_stagesLeft = 4'hA;
     walker_stepRead = 11'h2AA;

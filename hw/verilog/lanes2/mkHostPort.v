@@ -156,6 +156,11 @@ module mkHostPort(CLK,
   wire [31 : 0] supervisor_limit_D_IN;
   wire supervisor_limit_EN;
 
+  // register supervisor_resumed
+  reg [7 : 0] supervisor_resumed;
+  wire [7 : 0] supervisor_resumed_D_IN;
+  wire supervisor_resumed_EN;
+
   // register supervisor_unseen
   reg supervisor_unseen;
   wire supervisor_unseen_D_IN, supervisor_unseen_EN;
@@ -170,7 +175,7 @@ module mkHostPort(CLK,
   wire zeroizer_step_EN;
 
   // remaining internal signals
-  reg [31 : 0] IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299;
+  reg [31 : 0] IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300;
   reg [23 : 0] CASE_current_BIT_38_0_observe_outputs_BITS_119_ETC__q3,
 	       CASE_current_BIT_38_0_observe_outputs_BITS_167_ETC__q4,
 	       CASE_current_BIT_38_0_observe_outputs_BITS_215_ETC__q5,
@@ -179,66 +184,66 @@ module mkHostPort(CLK,
 	       CASE_current_BIT_38_0_observe_outputs_BITS_311_ETC__q7,
 	       CASE_current_BIT_38_0_observe_outputs_BITS_359_ETC__q8,
 	       CASE_current_BIT_38_0_observe_outputs_BITS_71__ETC__q2,
-	       x__h31820,
-	       x__h31978;
+	       x__h31881,
+	       x__h32039;
   reg [2 : 0] CASE_conclude_outcome_1_3_2_2_IF_NOT_superviso_ETC__q9;
-  wire [63 : 0] x__h48572;
-  wire [31 : 0] IF_current_read__4_BITS_52_TO_50_8_EQ_1_9_THEN_ETC___d367,
-		data__h44858,
-		status__h4708,
-		value__h12537,
-		value__h15741,
-		value__h18924,
-		value__h22135,
-		value__h25318,
-		value__h28495,
-		value__h3711,
-		value__h6134,
-		value__h9333,
-		x__h12538,
-		x__h15742,
-		x__h18925,
-		x__h22136,
-		x__h25319,
-		x__h28496,
-		x__h3717,
-		x__h6137,
-		x__h9334;
-  wire [19 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d497;
-  wire [14 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d519,
+  wire [63 : 0] x__h48741;
+  wire [31 : 0] IF_current_read__4_BITS_52_TO_50_8_EQ_1_9_THEN_ETC___d368,
+		data__h45027,
+		status__h4752,
+		value__h12598,
+		value__h15802,
+		value__h18985,
+		value__h22196,
+		value__h25379,
+		value__h28556,
+		value__h3755,
+		value__h6195,
+		value__h9394,
+		x__h12599,
+		x__h15803,
+		x__h18986,
+		x__h22197,
+		x__h25380,
+		x__h28557,
+		x__h3761,
+		x__h6198,
+		x__h9395;
+  wire [19 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d501;
+  wire [14 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d523,
 		_0_CONCAT_current_read__4_BITS_49_TO_38_3_CONCA_ETC___d101,
 		_0_CONCAT_current_read__4_BITS_49_TO_38_3_CONCA_ETC___d57,
 		_0_CONCAT_current_read__4_BITS_49_TO_38_3_CONCA_ETC___d79,
 		_0_CONCAT_current_read__4_BITS_49_TO_38_3_CONCA_ETC___d91,
 		_0_CONCAT_current_read__4_BITS_50_TO_38_7_8_MIN_ETC___d69;
-  wire [13 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d471,
-		IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d508;
-  wire [7 : 0] exitBits__h4772;
-  wire [3 : 0] allowed__h936, asked__h935, causeBits__h4771, value__h4818;
-  wire [2 : 0] IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d428,
-	       IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d432,
+  wire [13 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d475,
+		IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d512;
+  wire [7 : 0] exitBits__h4818;
+  wire [3 : 0] allowed__h980, asked__h979, causeBits__h4817, value__h4867;
+  wire [2 : 0] IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d429,
 	       IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d433,
+	       IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d434,
 	       IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153,
-	       x__h32014;
-  wire [1 : 0] _1_SL_current_read__4_BIT_38_02___d506;
-  wire IF_supervisor_current_read_EQ_1_03_THEN_NOT_su_ETC___d420,
-       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d465,
-       IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d448,
+	       x__h32075;
+  wire [1 : 0] _1_SL_current_read__4_BIT_38_03___d510;
+  wire IF_supervisor_current_read_EQ_1_04_THEN_NOT_su_ETC___d421,
+       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d469,
+       IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d449,
        current_read__4_BITS_35_TO_4_23_ULE_6___d126,
        current_read__4_BITS_52_TO_44_9_EQ_0_0_OR_supe_ETC___d108,
        current_read__4_BITS_52_TO_44_9_EQ_0_0_OR_supe_ETC___d65,
        current_read__4_BITS_52_TO_44_9_EQ_0_0_OR_supe_ETC___d86,
        current_read__4_BITS_52_TO_44_9_EQ_0_0_OR_supe_ETC___d98,
        current_read__4_BITS_52_TO_51_3_EQ_2_4_AND_sup_ETC___d75,
-       z__h32043,
-       z__h32050,
-       z__h32057,
-       z__h32064,
-       z__h32071,
-       z__h32078,
-       z__h32085,
-       z__h32092,
-       zeroizer_step_read_ULT_4096___d459;
+       z__h32104,
+       z__h32111,
+       z__h32118,
+       z__h32125,
+       z__h32132,
+       z__h32139,
+       z__h32146,
+       z__h32153,
+       zeroizer_step_read_ULT_4096___d463;
 
   // action method bus_request
   assign RDY_bus_request = stage == 2'd0 ;
@@ -276,26 +281,26 @@ module mkHostPort(CLK,
 	     3'd3 &&
 	     (supervisor_current == 3'd1 || supervisor_current == 3'd2) ||
 	     supervisor_limit != 32'd0 &&
-	     IF_supervisor_current_read_EQ_1_03_THEN_NOT_su_ETC___d420 ;
+	     IF_supervisor_current_read_EQ_1_04_THEN_NOT_su_ETC___d421 ;
 
   // value method requests
   assign requests =
-	     { IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d471,
-	       data__h44858,
+	     { IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d475,
+	       data__h45027,
 	       supervisor_current == 3'd5 ||
-	       stage == 2'd1 && allowed__h936 != 4'd0 &&
+	       stage == 2'd1 && allowed__h980 != 4'd0 &&
 	       current[52:50] == 3'd1,
-	       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d497,
-	       x__h48572,
-	       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d508,
-	       data__h44858[23:0],
-	       data__h44858[23:0],
+	       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d501,
+	       x__h48741,
+	       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d512,
+	       data__h45027[23:0],
+	       data__h45027[23:0],
 	       supervisor_current == 3'd5 ||
-	       stage == 2'd1 && allowed__h936 != 4'd0 &&
+	       stage == 2'd1 && allowed__h980 != 4'd0 &&
 	       current[52:51] == 2'd2,
-	       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d519,
-	       data__h44858[23:0],
-	       data__h44858[23:0] } ;
+	       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d523,
+	       data__h45027[23:0],
+	       data__h45027[23:0] } ;
 
   // value method cycles
   assign cycles = supervisor_count ;
@@ -315,7 +320,7 @@ module mkHostPort(CLK,
 	     supervisor_current != 3'd5 ;
 
   // register bytesRead
-  assign bytesRead_D_IN = allowed__h936 ;
+  assign bytesRead_D_IN = allowed__h980 ;
   assign bytesRead_EN = 1'd1 ;
 
   // register current
@@ -331,7 +336,7 @@ module mkHostPort(CLK,
 	      current[35:4] == 32'd0 ||
 	      !current_read__4_BITS_35_TO_4_23_ULE_6___d126) &&
 	     (denied ||
-	      stage == 2'd1 && asked__h935 != 4'd0 && allowed__h936 == 4'd0) ;
+	      stage == 2'd1 && asked__h979 != 4'd0 && allowed__h980 == 4'd0) ;
   assign denied_EN = 1'd1 ;
 
   // register interruptEnabled
@@ -342,7 +347,7 @@ module mkHostPort(CLK,
 	     current[43:38] == 6'd4 ;
 
   // register readData
-  assign readData_D_IN = (stage == 2'd2) ? x__h3717 : 32'd0 ;
+  assign readData_D_IN = (stage == 2'd2) ? x__h3761 : 32'd0 ;
   assign readData_EN =
 	     stage == 2'd2 ||
 	     IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
@@ -390,7 +395,7 @@ module mkHostPort(CLK,
 
   // register supervisor_current
   assign supervisor_current_D_IN =
-	     IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d433 ;
+	     IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d434 ;
   assign supervisor_current_EN = 1'd1 ;
 
   // register supervisor_forced
@@ -420,7 +425,7 @@ module mkHostPort(CLK,
 	     IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
 	     3'd5 &&
 	     supervisor_current != 3'd5 ||
-	     IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d448 ;
+	     IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d449 ;
 
   // register supervisor_limit
   assign supervisor_limit_D_IN = current[35:4] ;
@@ -429,13 +434,40 @@ module mkHostPort(CLK,
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd6 ;
 
+  // register supervisor_resumed
+  assign supervisor_resumed_D_IN =
+	     (IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
+	      3'd1 &&
+	      (supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
+	       supervisor_current == 3'd4) ||
+	      IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
+	      3'd4 ||
+	      IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
+	      3'd5 &&
+	      supervisor_current != 3'd5) ?
+	       8'd0 :
+	       supervisor_resumed + 8'd1 ;
+  assign supervisor_resumed_EN =
+	     IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
+	     3'd1 &&
+	     (supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
+	      supervisor_current == 3'd4) ||
+	     IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
+	     3'd4 ||
+	     IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
+	     3'd5 &&
+	     supervisor_current != 3'd5 ||
+	     IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
+	     3'd2 &&
+	     supervisor_current == 3'd2 ;
+
   // register supervisor_unseen
   assign supervisor_unseen_D_IN =
-	     IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d433 !=
+	     IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d434 !=
 	     supervisor_current &&
-	     IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d433 !=
+	     IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d434 !=
 	     3'd1 &&
-	     IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d433 !=
+	     IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d434 !=
 	     3'd5 ||
 	     supervisor_unseen &&
 	     IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
@@ -453,7 +485,7 @@ module mkHostPort(CLK,
 	     zeroizer_started_whas || supervisor_current == 3'd5 ;
 
   // remaining internal signals
-  assign IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d428 =
+  assign IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d429 =
 	     (IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
 	      3'd1 &&
 	      (supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
@@ -465,87 +497,87 @@ module mkHostPort(CLK,
 	       ((supervisor_current == 3'd5 && zeroizer_step == 13'd4127) ?
 		  3'd0 :
 		  supervisor_current) ;
-  assign IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d432 =
+  assign IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d433 =
 	     (IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
 	      3'd3 &&
 	      (supervisor_current == 3'd1 || supervisor_current == 3'd2) ||
 	      conclude_outcome == 2'd3) ?
 	       3'd4 :
 	       CASE_conclude_outcome_1_3_2_2_IF_NOT_superviso_ETC__q9 ;
-  assign IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d433 =
+  assign IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d434 =
 	     (IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
 	      3'd4 ||
 	      IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
 	      3'd5 &&
 	      supervisor_current != 3'd5) ?
 	       3'd5 :
-	       IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d432 ;
-  assign IF_current_read__4_BITS_52_TO_50_8_EQ_1_9_THEN_ETC___d367 =
+	       IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d433 ;
+  assign IF_current_read__4_BITS_52_TO_50_8_EQ_1_9_THEN_ETC___d368 =
 	     (current[52:50] == 3'd1) ?
 	       (current[38] ?
 		  observe_outputs[495:464] :
 		  observe_outputs[463:432]) :
-	       { 8'd0, (current[52:49] == 4'd4) ? x__h31820 : x__h31978 } ;
-  assign IF_supervisor_current_read_EQ_1_03_THEN_NOT_su_ETC___d420 =
+	       { 8'd0, (current[52:49] == 4'd4) ? x__h31881 : x__h32039 } ;
+  assign IF_supervisor_current_read_EQ_1_04_THEN_NOT_su_ETC___d421 =
 	     (supervisor_current == 3'd1) ?
 	       supervisor_count >= supervisor_limit - 32'd1 :
 	       IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
 	       3'd2 &&
 	       supervisor_current == 3'd2 &&
 	       supervisor_count >= supervisor_limit ;
-  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d465 =
+  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d469 =
 	     (supervisor_current == 3'd5) ?
-	       zeroizer_clearsProgram || !zeroizer_step_read_ULT_4096___d459 :
-	       stage == 2'd1 && allowed__h936 != 4'd0 &&
+	       zeroizer_clearsProgram || !zeroizer_step_read_ULT_4096___d463 :
+	       stage == 2'd1 && allowed__h980 != 4'd0 &&
 	       current[52:49] == 4'd1 ;
-  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d471 =
-	     { IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d465,
+  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d475 =
+	     { IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d469,
 	       (supervisor_current == 3'd5) ?
-		 zeroizer_step_read_ULT_4096___d459 :
+		 zeroizer_step_read_ULT_4096___d463 :
 		 current[53],
 	       (supervisor_current == 3'd5) ?
 		 zeroizer_step[10:0] :
 		 current[48:38],
 	       1'd1 } ;
-  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d497 =
+  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d501 =
 	     (supervisor_current == 3'd5) ?
-	       { zeroizer_step_read_ULT_4096___d459,
+	       { zeroizer_step_read_ULT_4096___d463,
 		 zeroizer_step[10:0],
 		 8'd255 } :
 	       { current[53],
 		 current[49:39],
 		 current[38] ?
-		   { allowed__h936, 4'd0 } :
-		   { 4'd0, allowed__h936 } } ;
-  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d508 =
+		   { allowed__h980, 4'd0 } :
+		   { 4'd0, allowed__h980 } } ;
+  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d512 =
 	     (supervisor_current == 3'd5) ?
 	       { zeroizer_clearsProgram ||
-		 !zeroizer_step_read_ULT_4096___d459,
-		 zeroizer_step_read_ULT_4096___d459,
+		 !zeroizer_step_read_ULT_4096___d463,
+		 zeroizer_step_read_ULT_4096___d463,
 		 zeroizer_step[9:0],
 		 2'd3 } :
-	       { stage == 2'd1 && allowed__h936 != 4'd0 &&
+	       { stage == 2'd1 && allowed__h980 != 4'd0 &&
 		 current[52:49] == 4'd4,
 		 current[53],
 		 current[48:39],
-		 _1_SL_current_read__4_BIT_38_02___d506 } ;
-  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d519 =
+		 _1_SL_current_read__4_BIT_38_03___d510 } ;
+  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d523 =
 	     (supervisor_current == 3'd5) ?
-	       { zeroizer_step_read_ULT_4096___d459,
+	       { zeroizer_step_read_ULT_4096___d463,
 		 zeroizer_step[1:0],
 		 zeroizer_step[11:2],
 		 2'd3 } :
 	       { current[53],
 		 current[50:39],
-		 _1_SL_current_read__4_BIT_38_02___d506 } ;
+		 _1_SL_current_read__4_BIT_38_03___d510 } ;
   assign IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 =
 	     supervisor_ordered_whas ? current[6:4] : 3'd0 ;
-  assign IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d448 =
+  assign IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d449 =
 	     IF_supervisor_ordered_whas__51_THEN_supervisor_ETC___d153 ==
 	     3'd3 &&
 	     (supervisor_current == 3'd1 || supervisor_current == 3'd2) ||
 	     supervisor_limit != 32'd0 &&
-	     IF_supervisor_current_read_EQ_1_03_THEN_NOT_su_ETC___d420 &&
+	     IF_supervisor_current_read_EQ_1_04_THEN_NOT_su_ETC___d421 &&
 	     conclude_outcome == 2'd0 ;
   assign _0_CONCAT_current_read__4_BITS_49_TO_38_3_CONCA_ETC___d101 =
 	     { 1'd0, current[49:38], 2'd0 } -
@@ -561,9 +593,9 @@ module mkHostPort(CLK,
 	     { 1'd0, observe_view[127:114] } ;
   assign _0_CONCAT_current_read__4_BITS_50_TO_38_7_8_MIN_ETC___d69 =
 	     { 2'd0, current[50:38] } - { 1'd0, observe_view[127:114] } ;
-  assign _1_SL_current_read__4_BIT_38_02___d506 = 2'd1 << current[38] ;
-  assign allowed__h936 =
-	     asked__h935 &
+  assign _1_SL_current_read__4_BIT_38_03___d510 = 2'd1 << current[38] ;
+  assign allowed__h980 =
+	     asked__h979 &
 	     { current_read__4_BITS_52_TO_44_9_EQ_0_0_OR_supe_ETC___d65 ||
 	       current_read__4_BITS_52_TO_51_3_EQ_2_4_AND_sup_ETC___d75,
 	       current_read__4_BITS_52_TO_44_9_EQ_0_0_OR_supe_ETC___d86 ||
@@ -572,8 +604,8 @@ module mkHostPort(CLK,
 	       current_read__4_BITS_52_TO_51_3_EQ_2_4_AND_sup_ETC___d75,
 	       current_read__4_BITS_52_TO_44_9_EQ_0_0_OR_supe_ETC___d108 ||
 	       current_read__4_BITS_52_TO_51_3_EQ_2_4_AND_sup_ETC___d75 } ;
-  assign asked__h935 = current[53] ? current[3:0] : 4'd15 ;
-  assign causeBits__h4771 = value__h4818 & {4{supervisor_current == 3'd4}} ;
+  assign asked__h979 = current[53] ? current[3:0] : 4'd15 ;
+  assign causeBits__h4817 = value__h4867 & {4{supervisor_current == 3'd4}} ;
   assign current_read__4_BITS_35_TO_4_23_ULE_6___d126 =
 	     current[35:4] <= 32'd6 ;
   assign current_read__4_BITS_52_TO_44_9_EQ_0_0_OR_supe_ETC___d108 =
@@ -630,83 +662,83 @@ module mkHostPort(CLK,
 	     !_0_CONCAT_current_read__4_BITS_50_TO_38_7_8_MIN_ETC___d69[14] &&
 	     _0_CONCAT_current_read__4_BITS_50_TO_38_7_8_MIN_ETC___d69 <
 	     observe_view[113:99] ;
-  assign data__h44858 = current[35:4] & {32{supervisor_current != 3'd5}} ;
-  assign exitBits__h4772 =
+  assign data__h45027 = current[35:4] & {32{supervisor_current != 3'd5}} ;
+  assign exitBits__h4818 =
 	     observe_view[148:141] & {8{supervisor_current == 3'd3}} ;
-  assign status__h4708 =
-	     { 8'd0,
-	       exitBits__h4772,
+  assign status__h4752 =
+	     { supervisor_resumed,
+	       exitBits__h4818,
 	       4'd0,
-	       causeBits__h4771,
+	       causeBits__h4817,
 	       2'd0,
 	       denied,
 	       supervisor_unseen,
 	       1'd0,
 	       supervisor_current } ;
-  assign value__h12537 =
+  assign value__h12598 =
 	     { 1'd0, observe_view[113:99], 2'd0, observe_view[127:114] } ;
-  assign value__h15741 = { 8'd0, observe_view[98:75] } ;
-  assign value__h18924 = { 29'd0, observe_view[48], observe_view[50:49] } ;
-  assign value__h22135 = { 8'd0, observe_view[47:24] } ;
-  assign value__h25318 = { 8'd0, observe_view[23:0] } ;
-  assign value__h28495 = { 8'd0, observe_view[74:51] } ;
-  assign value__h3711 =
+  assign value__h15802 = { 8'd0, observe_view[98:75] } ;
+  assign value__h18985 = { 29'd0, observe_view[48], observe_view[50:49] } ;
+  assign value__h22196 = { 8'd0, observe_view[47:24] } ;
+  assign value__h25379 = { 8'd0, observe_view[23:0] } ;
+  assign value__h28556 = { 8'd0, observe_view[74:51] } ;
+  assign value__h3755 =
 	     (current[52:44] == 9'd0) ?
-	       IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 :
+	       IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 :
 	       ((current[52:49] == 4'd1) ?
 		  observe_outputs[527:496] :
-		  IF_current_read__4_BITS_52_TO_50_8_EQ_1_9_THEN_ETC___d367) ;
-  assign value__h4818 =
+		  IF_current_read__4_BITS_52_TO_50_8_EQ_1_9_THEN_ETC___d368) ;
+  assign value__h4867 =
 	     (supervisor_forced == 4'd0) ?
 	       observe_view[152:149] :
 	       supervisor_forced ;
-  assign value__h6134 = { 21'd0, observe_view[163:153] } ;
-  assign value__h9333 = { 19'd0, observe_view[128], observe_view[140:129] } ;
-  assign x__h12538 = value__h12537 & {32{supervisor_current == 3'd2}} ;
-  assign x__h15742 = value__h15741 & {32{supervisor_current == 3'd2}} ;
-  assign x__h18925 =
-	     value__h18924 &
+  assign value__h6195 = { 21'd0, observe_view[163:153] } ;
+  assign value__h9394 = { 19'd0, observe_view[128], observe_view[140:129] } ;
+  assign x__h12599 = value__h12598 & {32{supervisor_current == 3'd2}} ;
+  assign x__h15803 = value__h15802 & {32{supervisor_current == 3'd2}} ;
+  assign x__h18986 =
+	     value__h18985 &
 	     {32{supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
 		 supervisor_current == 3'd4}} ;
-  assign x__h22136 =
-	     value__h22135 &
+  assign x__h22197 =
+	     value__h22196 &
 	     {32{supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
 		 supervisor_current == 3'd4}} ;
-  assign x__h25319 =
-	     value__h25318 &
+  assign x__h25380 =
+	     value__h25379 &
 	     {32{supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
 		 supervisor_current == 3'd4}} ;
-  assign x__h28496 =
-	     value__h28495 &
+  assign x__h28557 =
+	     value__h28556 &
 	     {32{(supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
 		  supervisor_current == 3'd4) &&
 		 current[43:42] == 2'd1}} ;
-  assign x__h32014 = { current[50:49], z__h32092 ^ current[48] } ;
-  assign x__h3717 =
-	     { value__h3711[31:24] & {8{bytesRead[3]}},
-	       value__h3711[23:16] & {8{bytesRead[2]}},
-	       value__h3711[15:8] & {8{bytesRead[1]}},
-	       value__h3711[7:0] & {8{bytesRead[0]}} } ;
-  assign x__h48572 = {2{data__h44858}} ;
-  assign x__h6137 =
-	     value__h6134 &
+  assign x__h32075 = { current[50:49], z__h32153 ^ current[48] } ;
+  assign x__h3761 =
+	     { value__h3755[31:24] & {8{bytesRead[3]}},
+	       value__h3755[23:16] & {8{bytesRead[2]}},
+	       value__h3755[15:8] & {8{bytesRead[1]}},
+	       value__h3755[7:0] & {8{bytesRead[0]}} } ;
+  assign x__h48741 = {2{data__h45027}} ;
+  assign x__h6198 =
+	     value__h6195 &
 	     {32{supervisor_current == 3'd2 || supervisor_current == 3'd3 ||
 		 supervisor_current == 3'd4}} ;
-  assign x__h9334 = value__h9333 & {32{supervisor_current == 3'd2}} ;
-  assign z__h32043 = current[39] ^ current[40] ;
-  assign z__h32050 = z__h32043 ^ current[41] ;
-  assign z__h32057 = z__h32050 ^ current[42] ;
-  assign z__h32064 = z__h32057 ^ current[43] ;
-  assign z__h32071 = z__h32064 ^ current[44] ;
-  assign z__h32078 = z__h32071 ^ current[45] ;
-  assign z__h32085 = z__h32078 ^ current[46] ;
-  assign z__h32092 = z__h32085 ^ current[47] ;
-  assign zeroizer_step_read_ULT_4096___d459 = zeroizer_step < 13'd4096 ;
+  assign x__h9395 = value__h9394 & {32{supervisor_current == 3'd2}} ;
+  assign z__h32104 = current[39] ^ current[40] ;
+  assign z__h32111 = z__h32104 ^ current[41] ;
+  assign z__h32118 = z__h32111 ^ current[42] ;
+  assign z__h32125 = z__h32118 ^ current[43] ;
+  assign z__h32132 = z__h32125 ^ current[44] ;
+  assign z__h32139 = z__h32132 ^ current[45] ;
+  assign z__h32146 = z__h32139 ^ current[46] ;
+  assign z__h32153 = z__h32146 ^ current[47] ;
+  assign zeroizer_step_read_ULT_4096___d463 = zeroizer_step < 13'd4096 ;
   always@(current or observe_outputs)
   begin
     case (current[38])
-      1'd0: x__h31820 = observe_outputs[407:384];
-      1'd1: x__h31820 = observe_outputs[431:408];
+      1'd0: x__h31881 = observe_outputs[407:384];
+      1'd1: x__h31881 = observe_outputs[431:408];
     endcase
   end
   always@(current or observe_outputs)
@@ -797,7 +829,7 @@ module mkHostPort(CLK,
 	      observe_outputs[383:360];
     endcase
   end
-  always@(x__h32014 or
+  always@(x__h32075 or
 	  CASE_current_BIT_38_0_observe_outputs_BITS_23__ETC__q1 or
 	  CASE_current_BIT_38_0_observe_outputs_BITS_71__ETC__q2 or
 	  CASE_current_BIT_38_0_observe_outputs_BITS_119_ETC__q3 or
@@ -807,91 +839,91 @@ module mkHostPort(CLK,
 	  CASE_current_BIT_38_0_observe_outputs_BITS_311_ETC__q7 or
 	  CASE_current_BIT_38_0_observe_outputs_BITS_359_ETC__q8)
   begin
-    case (x__h32014)
+    case (x__h32075)
       3'd0:
-	  x__h31978 = CASE_current_BIT_38_0_observe_outputs_BITS_23__ETC__q1;
+	  x__h32039 = CASE_current_BIT_38_0_observe_outputs_BITS_23__ETC__q1;
       3'd1:
-	  x__h31978 = CASE_current_BIT_38_0_observe_outputs_BITS_71__ETC__q2;
+	  x__h32039 = CASE_current_BIT_38_0_observe_outputs_BITS_71__ETC__q2;
       3'd2:
-	  x__h31978 = CASE_current_BIT_38_0_observe_outputs_BITS_119_ETC__q3;
+	  x__h32039 = CASE_current_BIT_38_0_observe_outputs_BITS_119_ETC__q3;
       3'd3:
-	  x__h31978 = CASE_current_BIT_38_0_observe_outputs_BITS_167_ETC__q4;
+	  x__h32039 = CASE_current_BIT_38_0_observe_outputs_BITS_167_ETC__q4;
       3'd4:
-	  x__h31978 = CASE_current_BIT_38_0_observe_outputs_BITS_215_ETC__q5;
+	  x__h32039 = CASE_current_BIT_38_0_observe_outputs_BITS_215_ETC__q5;
       3'd5:
-	  x__h31978 = CASE_current_BIT_38_0_observe_outputs_BITS_263_ETC__q6;
+	  x__h32039 = CASE_current_BIT_38_0_observe_outputs_BITS_263_ETC__q6;
       3'd6:
-	  x__h31978 = CASE_current_BIT_38_0_observe_outputs_BITS_311_ETC__q7;
+	  x__h32039 = CASE_current_BIT_38_0_observe_outputs_BITS_311_ETC__q7;
       3'd7:
-	  x__h31978 = CASE_current_BIT_38_0_observe_outputs_BITS_359_ETC__q8;
+	  x__h32039 = CASE_current_BIT_38_0_observe_outputs_BITS_359_ETC__q8;
     endcase
   end
   always@(current or
-	  x__h28496 or
-	  status__h4708 or
+	  x__h28557 or
+	  status__h4752 or
 	  interruptEnabled or
 	  supervisor_count or
 	  supervisor_limit or
-	  x__h6137 or
-	  x__h9334 or
-	  x__h12538 or x__h15742 or x__h18925 or x__h22136 or x__h25319)
+	  x__h6198 or
+	  x__h9395 or
+	  x__h12599 or x__h15803 or x__h18986 or x__h22197 or x__h25380)
   begin
     case (current[43:38])
       6'd0:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
 	      32'd1264140622;
       6'd1:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 = 32'd513;
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 = 32'd513;
       6'd3:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
-	      status__h4708;
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
+	      status__h4752;
       6'd4:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
 	      { 31'd0, interruptEnabled };
       6'd5:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
 	      supervisor_count;
       6'd6:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
 	      supervisor_limit;
       6'd7:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
-	      x__h6137;
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
+	      x__h6198;
       6'd8:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
-	      x__h9334;
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
+	      x__h9395;
       6'd9:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
-	      x__h12538;
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
+	      x__h12599;
       6'd10:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
-	      x__h15742;
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
+	      x__h15803;
       6'd11:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
-	      x__h18925;
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
+	      x__h18986;
       6'd12:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
-	      x__h22136;
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
+	      x__h22197;
       6'd13:
-	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
-	      x__h25319;
-      default: IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d299 =
-		   x__h28496;
+	  IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
+	      x__h25380;
+      default: IF_current_read__4_BITS_43_TO_38_19_EQ_0_61_TH_ETC___d300 =
+		   x__h28557;
     endcase
   end
   always@(conclude_outcome or
 	  supervisor_limit or
-	  IF_supervisor_current_read_EQ_1_03_THEN_NOT_su_ETC___d420 or
-	  IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d428)
+	  IF_supervisor_current_read_EQ_1_04_THEN_NOT_su_ETC___d421 or
+	  IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d429)
   begin
     case (conclude_outcome)
       2'd1: CASE_conclude_outcome_1_3_2_2_IF_NOT_superviso_ETC__q9 = 3'd3;
       2'd2: CASE_conclude_outcome_1_3_2_2_IF_NOT_superviso_ETC__q9 = 3'd2;
       default: CASE_conclude_outcome_1_3_2_2_IF_NOT_superviso_ETC__q9 =
 		   (supervisor_limit != 32'd0 &&
-		    IF_supervisor_current_read_EQ_1_03_THEN_NOT_su_ETC___d420) ?
+		    IF_supervisor_current_read_EQ_1_04_THEN_NOT_su_ETC___d421) ?
 		     3'd4 :
-		     IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d428;
+		     IF_IF_supervisor_ordered_whas__51_THEN_supervi_ETC___d429;
     endcase
   end
 
@@ -908,6 +940,7 @@ module mkHostPort(CLK,
 	supervisor_current <= `BSV_ASSIGNMENT_DELAY 3'd0;
 	supervisor_forced <= `BSV_ASSIGNMENT_DELAY 4'd0;
 	supervisor_limit <= `BSV_ASSIGNMENT_DELAY 32'd0;
+	supervisor_resumed <= `BSV_ASSIGNMENT_DELAY 8'd0;
 	supervisor_unseen <= `BSV_ASSIGNMENT_DELAY 1'd0;
       end
     else
@@ -924,6 +957,8 @@ module mkHostPort(CLK,
 	  supervisor_forced <= `BSV_ASSIGNMENT_DELAY supervisor_forced_D_IN;
 	if (supervisor_limit_EN)
 	  supervisor_limit <= `BSV_ASSIGNMENT_DELAY supervisor_limit_D_IN;
+	if (supervisor_resumed_EN)
+	  supervisor_resumed <= `BSV_ASSIGNMENT_DELAY supervisor_resumed_D_IN;
 	if (supervisor_unseen_EN)
 	  supervisor_unseen <= `BSV_ASSIGNMENT_DELAY supervisor_unseen_D_IN;
       end
@@ -952,6 +987,7 @@ module mkHostPort(CLK,
     supervisor_current = 3'h2;
     supervisor_forced = 4'hA;
     supervisor_limit = 32'hAAAAAAAA;
+    supervisor_resumed = 8'hAA;
     supervisor_unseen = 1'h0;
     zeroizer_clearsProgram = 1'h0;
     zeroizer_step = 13'h0AAA;

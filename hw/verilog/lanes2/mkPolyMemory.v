@@ -107,183 +107,133 @@ module mkPolyMemory(CLK,
   wire sram_7_write;
 
   // remaining internal signals
-  wire [47 : 0] IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d299;
-  wire [11 : 0] _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d287,
-		_0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d378,
-		_0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d473,
-		_0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d559,
-		_0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d653,
-		_0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d739,
-		_0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d833,
-		_0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d919,
+  wire [47 : 0] IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d201;
+  wire [11 : 0] _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d189,
+		_0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d280,
+		_0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d375,
+		_0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d461,
+		_0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d555,
+		_0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d641,
+		_0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d735,
+		_0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d821,
 		put_host_BITS_61_TO_50__q1,
 		put_stream_BITS_61_TO_50__q3,
-		x__h101550,
-		x__h103005,
-		x__h104460,
-		x__h105915,
-		x__h107370,
-		x__h108825,
-		x__h10886,
-		x__h119872,
-		x__h121327,
-		x__h122782,
-		x__h12341,
-		x__h124237,
-		x__h125692,
-		x__h127147,
-		x__h13796,
-		x__h138187,
-		x__h139642,
-		x__h141097,
-		x__h142552,
-		x__h144007,
-		x__h145462,
-		x__h15251,
-		x__h16706,
-		x__h28158,
-		x__h29613,
-		x__h31068,
-		x__h32523,
-		x__h33978,
-		x__h35433,
-		x__h46598,
-		x__h48053,
-		x__h49508,
-		x__h50963,
-		x__h52418,
-		x__h53873,
-		x__h64913,
-		x__h66368,
-		x__h67823,
-		x__h69278,
-		x__h70733,
-		x__h72188,
-		x__h83235,
-		x__h84690,
-		x__h86145,
-		x__h87600,
-		x__h89055,
-		x__h90510,
-		x__h9431,
-		y__h101551,
-		y__h103006,
-		y__h104461,
-		y__h105916,
-		y__h107371,
-		y__h108826,
-		y__h10887,
-		y__h119873,
-		y__h121328,
-		y__h122783,
-		y__h12342,
-		y__h124238,
-		y__h125693,
-		y__h127148,
-		y__h13797,
-		y__h138188,
-		y__h139643,
-		y__h141098,
-		y__h142553,
-		y__h144008,
-		y__h145463,
-		y__h15252,
-		y__h16707,
-		y__h28159,
-		y__h29614,
-		y__h31069,
-		y__h32524,
-		y__h33979,
-		y__h35434,
-		y__h46599,
-		y__h48054,
-		y__h49509,
-		y__h50964,
-		y__h52419,
-		y__h53874,
-		y__h64914,
-		y__h66369,
-		y__h67824,
-		y__h69279,
-		y__h70734,
-		y__h72189,
-		y__h83236,
-		y__h84691,
-		y__h86146,
-		y__h87601,
-		y__h89056,
-		y__h90511,
-		y__h9432;
-  wire [9 : 0] put_arithmetic_BITS_107_TO_98__q6,
-	       put_arithmetic_BITS_120_TO_111__q5,
-	       put_arithmetic_BITS_133_TO_124__q9,
-	       put_arithmetic_BITS_146_TO_137__q8,
-	       put_arithmetic_BITS_159_TO_150__q7,
-	       put_host_BITS_61_TO_50_BITS_9_TO_0__q2,
+		x__h100376,
+		x__h101831,
+		x__h103286,
+		x__h10457,
+		x__h104741,
+		x__h106196,
+		x__h116803,
+		x__h118258,
+		x__h11912,
+		x__h119713,
+		x__h121168,
+		x__h122623,
+		x__h124078,
+		x__h13367,
+		x__h134678,
+		x__h136133,
+		x__h137588,
+		x__h139043,
+		x__h140498,
+		x__h141953,
+		x__h14822,
+		x__h16277,
+		x__h27289,
+		x__h28744,
+		x__h30199,
+		x__h31654,
+		x__h33109,
+		x__h34564,
+		x__h45289,
+		x__h46744,
+		x__h48199,
+		x__h49654,
+		x__h51109,
+		x__h52564,
+		x__h63164,
+		x__h64619,
+		x__h66074,
+		x__h67529,
+		x__h68984,
+		x__h70439,
+		x__h81046,
+		x__h82501,
+		x__h83956,
+		x__h85411,
+		x__h86866,
+		x__h88321,
+		x__h9002,
+		x__h98921,
+		y__h100377,
+		y__h101832,
+		y__h103287,
+		y__h10458,
+		y__h104742,
+		y__h106197,
+		y__h116804,
+		y__h118259,
+		y__h11913,
+		y__h119714,
+		y__h121169,
+		y__h122624,
+		y__h124079,
+		y__h13368,
+		y__h134679,
+		y__h136134,
+		y__h137589,
+		y__h139044,
+		y__h140499,
+		y__h141954,
+		y__h14823,
+		y__h16278,
+		y__h27290,
+		y__h28745,
+		y__h30200,
+		y__h31655,
+		y__h33110,
+		y__h34565,
+		y__h45290,
+		y__h46745,
+		y__h48200,
+		y__h49655,
+		y__h51110,
+		y__h52565,
+		y__h63165,
+		y__h64620,
+		y__h66075,
+		y__h67530,
+		y__h68985,
+		y__h70440,
+		y__h81047,
+		y__h82502,
+		y__h83957,
+		y__h85412,
+		y__h86867,
+		y__h88322,
+		y__h9003,
+		y__h98922;
+  wire [9 : 0] put_host_BITS_61_TO_50_BITS_9_TO_0__q2,
 	       put_stream_BITS_61_TO_50_BITS_9_TO_0__q4;
-  wire IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114,
-       IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85,
-       IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199,
-       IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171,
-       IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142,
-       IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27,
-       IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57,
-       z__h2921,
-       z__h2928,
-       z__h2935,
-       z__h2942,
-       z__h2949,
-       z__h2956,
-       z__h2963,
-       z__h2970,
-       z__h4041,
-       z__h4048,
-       z__h4055,
-       z__h4062,
-       z__h4069,
-       z__h4076,
-       z__h4083,
-       z__h4090,
-       z__h4967,
-       z__h4974,
-       z__h4981,
-       z__h4988,
-       z__h4995,
-       z__h5002,
-       z__h5009,
-       z__h5016,
-       z__h5847,
-       z__h5854,
-       z__h5861,
-       z__h5868,
-       z__h5875,
-       z__h5882,
-       z__h5889,
-       z__h5896,
-       z__h6736,
-       z__h6743,
-       z__h6750,
-       z__h6757,
-       z__h6764,
-       z__h6771,
-       z__h6778,
-       z__h6785,
-       z__h7614,
-       z__h7621,
-       z__h7628,
-       z__h7635,
-       z__h7642,
-       z__h7649,
-       z__h7656,
-       z__h7663,
-       z__h8492,
-       z__h8499,
-       z__h8506,
-       z__h8513,
-       z__h8520,
-       z__h8527,
-       z__h8534,
-       z__h8541;
+  wire IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28,
+       IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59,
+       z__h2932,
+       z__h2939,
+       z__h2946,
+       z__h2953,
+       z__h2960,
+       z__h2967,
+       z__h2974,
+       z__h2981,
+       z__h4416,
+       z__h4423,
+       z__h4430,
+       z__h4437,
+       z__h4444,
+       z__h4451,
+       z__h4458,
+       z__h4465;
 
   // value method outputs
   assign outputs =
@@ -402,709 +352,612 @@ module mkPolyMemory(CLK,
 
   // submodule sram_0
   assign sram_0_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d287[10:2] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d189[10:2] ;
   assign sram_0_claims =
 	     { put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd0 &&
-	       !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27,
+	       !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28,
 	       put_stream[63] &&
 	       put_stream_BITS_61_TO_50__q3[11:10] == 2'd0 &&
-	       !IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57,
+	       !IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59,
 	       put_arithmetic[123] && put_arithmetic[122:121] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85,
+	       !put_arithmetic[120],
 	       put_arithmetic[110] && put_arithmetic[109:108] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114,
+	       !put_arithmetic[107],
 	       put_arithmetic[162] && put_arithmetic[161:160] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142,
+	       !put_arithmetic[159],
 	       put_arithmetic[149] && put_arithmetic[148:147] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171,
+	       !put_arithmetic[146],
 	       put_arithmetic[136] && put_arithmetic[135:134] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199 } ;
+	       !put_arithmetic[133] } ;
   assign sram_0_data_in =
 	     ((!put_arithmetic[110] || put_arithmetic[109:108] != 2'd0 ||
-	       IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114) ?
+	       put_arithmetic[107]) ?
 		put_arithmetic[123] && put_arithmetic[122:121] == 2'd0 &&
-		!IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85 :
+		!put_arithmetic[120] :
 		put_arithmetic[110]) ?
 	       put_arithmetic[47:0] :
-	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d299 ;
+	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d201 ;
   assign sram_0_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d287[1:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d189[1:0] ;
   assign sram_0_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d287[11] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d189[11] ;
 
   // submodule sram_1
   assign sram_1_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d378[10:2] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d280[10:2] ;
   assign sram_1_claims =
 	     { put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd0 &&
-	       IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27,
+	       IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28,
 	       put_stream[63] &&
 	       put_stream_BITS_61_TO_50__q3[11:10] == 2'd0 &&
-	       IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57,
+	       IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59,
 	       put_arithmetic[123] && put_arithmetic[122:121] == 2'd0 &&
-	       IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85,
+	       put_arithmetic[120],
 	       put_arithmetic[110] && put_arithmetic[109:108] == 2'd0 &&
-	       IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114,
+	       put_arithmetic[107],
 	       put_arithmetic[162] && put_arithmetic[161:160] == 2'd0 &&
-	       IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142,
+	       put_arithmetic[159],
 	       put_arithmetic[149] && put_arithmetic[148:147] == 2'd0 &&
-	       IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171,
+	       put_arithmetic[146],
 	       put_arithmetic[136] && put_arithmetic[135:134] == 2'd0 &&
-	       IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199 } ;
+	       put_arithmetic[133] } ;
   assign sram_1_data_in =
 	     ((!put_arithmetic[110] || put_arithmetic[109:108] != 2'd0 ||
-	       !IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114) ?
+	       !put_arithmetic[107]) ?
 		put_arithmetic[123] && put_arithmetic[122:121] == 2'd0 &&
-		IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85 :
+		put_arithmetic[120] :
 		put_arithmetic[110]) ?
 	       put_arithmetic[95:48] :
-	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d299 ;
+	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d201 ;
   assign sram_1_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d378[1:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d280[1:0] ;
   assign sram_1_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d378[11] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d280[11] ;
 
   // submodule sram_2
   assign sram_2_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d473[10:2] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d375[10:2] ;
   assign sram_2_claims =
 	     { put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd1 &&
-	       !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27,
+	       !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28,
 	       put_stream[63] &&
 	       put_stream_BITS_61_TO_50__q3[11:10] == 2'd1 &&
-	       !IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57,
+	       !IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59,
 	       put_arithmetic[123] && put_arithmetic[122:121] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85,
+	       !put_arithmetic[120],
 	       put_arithmetic[110] && put_arithmetic[109:108] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114,
+	       !put_arithmetic[107],
 	       put_arithmetic[162] && put_arithmetic[161:160] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142,
+	       !put_arithmetic[159],
 	       put_arithmetic[149] && put_arithmetic[148:147] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171,
+	       !put_arithmetic[146],
 	       put_arithmetic[136] && put_arithmetic[135:134] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199 } ;
+	       !put_arithmetic[133] } ;
   assign sram_2_data_in =
 	     ((!put_arithmetic[110] || put_arithmetic[109:108] != 2'd1 ||
-	       IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114) ?
+	       put_arithmetic[107]) ?
 		put_arithmetic[123] && put_arithmetic[122:121] == 2'd1 &&
-		!IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85 :
+		!put_arithmetic[120] :
 		put_arithmetic[110]) ?
 	       put_arithmetic[47:0] :
-	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d299 ;
+	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d201 ;
   assign sram_2_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d473[1:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d375[1:0] ;
   assign sram_2_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d473[11] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d375[11] ;
 
   // submodule sram_3
   assign sram_3_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d559[10:2] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d461[10:2] ;
   assign sram_3_claims =
 	     { put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd1 &&
-	       IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27,
+	       IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28,
 	       put_stream[63] &&
 	       put_stream_BITS_61_TO_50__q3[11:10] == 2'd1 &&
-	       IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57,
+	       IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59,
 	       put_arithmetic[123] && put_arithmetic[122:121] == 2'd1 &&
-	       IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85,
+	       put_arithmetic[120],
 	       put_arithmetic[110] && put_arithmetic[109:108] == 2'd1 &&
-	       IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114,
+	       put_arithmetic[107],
 	       put_arithmetic[162] && put_arithmetic[161:160] == 2'd1 &&
-	       IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142,
+	       put_arithmetic[159],
 	       put_arithmetic[149] && put_arithmetic[148:147] == 2'd1 &&
-	       IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171,
+	       put_arithmetic[146],
 	       put_arithmetic[136] && put_arithmetic[135:134] == 2'd1 &&
-	       IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199 } ;
+	       put_arithmetic[133] } ;
   assign sram_3_data_in =
 	     ((!put_arithmetic[110] || put_arithmetic[109:108] != 2'd1 ||
-	       !IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114) ?
+	       !put_arithmetic[107]) ?
 		put_arithmetic[123] && put_arithmetic[122:121] == 2'd1 &&
-		IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85 :
+		put_arithmetic[120] :
 		put_arithmetic[110]) ?
 	       put_arithmetic[95:48] :
-	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d299 ;
+	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d201 ;
   assign sram_3_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d559[1:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d461[1:0] ;
   assign sram_3_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d559[11] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d461[11] ;
 
   // submodule sram_4
   assign sram_4_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d653[10:2] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d555[10:2] ;
   assign sram_4_claims =
 	     { put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd2 &&
-	       !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27,
+	       !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28,
 	       put_stream[63] &&
 	       put_stream_BITS_61_TO_50__q3[11:10] == 2'd2 &&
-	       !IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57,
+	       !IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59,
 	       put_arithmetic[123] && put_arithmetic[122:121] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85,
+	       !put_arithmetic[120],
 	       put_arithmetic[110] && put_arithmetic[109:108] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114,
+	       !put_arithmetic[107],
 	       put_arithmetic[162] && put_arithmetic[161:160] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142,
+	       !put_arithmetic[159],
 	       put_arithmetic[149] && put_arithmetic[148:147] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171,
+	       !put_arithmetic[146],
 	       put_arithmetic[136] && put_arithmetic[135:134] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199 } ;
+	       !put_arithmetic[133] } ;
   assign sram_4_data_in =
 	     ((!put_arithmetic[110] || put_arithmetic[109:108] != 2'd2 ||
-	       IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114) ?
+	       put_arithmetic[107]) ?
 		put_arithmetic[123] && put_arithmetic[122:121] == 2'd2 &&
-		!IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85 :
+		!put_arithmetic[120] :
 		put_arithmetic[110]) ?
 	       put_arithmetic[47:0] :
-	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d299 ;
+	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d201 ;
   assign sram_4_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d653[1:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d555[1:0] ;
   assign sram_4_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d653[11] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d555[11] ;
 
   // submodule sram_5
   assign sram_5_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d739[10:2] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d641[10:2] ;
   assign sram_5_claims =
 	     { put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd2 &&
-	       IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27,
+	       IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28,
 	       put_stream[63] &&
 	       put_stream_BITS_61_TO_50__q3[11:10] == 2'd2 &&
-	       IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57,
+	       IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59,
 	       put_arithmetic[123] && put_arithmetic[122:121] == 2'd2 &&
-	       IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85,
+	       put_arithmetic[120],
 	       put_arithmetic[110] && put_arithmetic[109:108] == 2'd2 &&
-	       IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114,
+	       put_arithmetic[107],
 	       put_arithmetic[162] && put_arithmetic[161:160] == 2'd2 &&
-	       IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142,
+	       put_arithmetic[159],
 	       put_arithmetic[149] && put_arithmetic[148:147] == 2'd2 &&
-	       IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171,
+	       put_arithmetic[146],
 	       put_arithmetic[136] && put_arithmetic[135:134] == 2'd2 &&
-	       IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199 } ;
+	       put_arithmetic[133] } ;
   assign sram_5_data_in =
 	     ((!put_arithmetic[110] || put_arithmetic[109:108] != 2'd2 ||
-	       !IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114) ?
+	       !put_arithmetic[107]) ?
 		put_arithmetic[123] && put_arithmetic[122:121] == 2'd2 &&
-		IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85 :
+		put_arithmetic[120] :
 		put_arithmetic[110]) ?
 	       put_arithmetic[95:48] :
-	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d299 ;
+	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d201 ;
   assign sram_5_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d739[1:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d641[1:0] ;
   assign sram_5_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d739[11] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d641[11] ;
 
   // submodule sram_6
   assign sram_6_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d833[10:2] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d735[10:2] ;
   assign sram_6_claims =
 	     { put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd3 &&
-	       !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27,
+	       !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28,
 	       put_stream[63] &&
 	       put_stream_BITS_61_TO_50__q3[11:10] == 2'd3 &&
-	       !IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57,
+	       !IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59,
 	       put_arithmetic[123] && put_arithmetic[122:121] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85,
+	       !put_arithmetic[120],
 	       put_arithmetic[110] && put_arithmetic[109:108] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114,
+	       !put_arithmetic[107],
 	       put_arithmetic[162] && put_arithmetic[161:160] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142,
+	       !put_arithmetic[159],
 	       put_arithmetic[149] && put_arithmetic[148:147] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171,
+	       !put_arithmetic[146],
 	       put_arithmetic[136] && put_arithmetic[135:134] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199 } ;
+	       !put_arithmetic[133] } ;
   assign sram_6_data_in =
 	     ((!put_arithmetic[110] || put_arithmetic[109:108] != 2'd3 ||
-	       IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114) ?
+	       put_arithmetic[107]) ?
 		put_arithmetic[123] && put_arithmetic[122:121] == 2'd3 &&
-		!IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85 :
+		!put_arithmetic[120] :
 		put_arithmetic[110]) ?
 	       put_arithmetic[47:0] :
-	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d299 ;
+	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d201 ;
   assign sram_6_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d833[1:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d735[1:0] ;
   assign sram_6_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d833[11] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d735[11] ;
 
   // submodule sram_7
   assign sram_7_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d919[10:2] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d821[10:2] ;
   assign sram_7_claims =
 	     { put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd3 &&
-	       IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27,
+	       IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28,
 	       put_stream[63] &&
 	       put_stream_BITS_61_TO_50__q3[11:10] == 2'd3 &&
-	       IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57,
+	       IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59,
 	       put_arithmetic[123] && put_arithmetic[122:121] == 2'd3 &&
-	       IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85,
+	       put_arithmetic[120],
 	       put_arithmetic[110] && put_arithmetic[109:108] == 2'd3 &&
-	       IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114,
+	       put_arithmetic[107],
 	       put_arithmetic[162] && put_arithmetic[161:160] == 2'd3 &&
-	       IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142,
+	       put_arithmetic[159],
 	       put_arithmetic[149] && put_arithmetic[148:147] == 2'd3 &&
-	       IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171,
+	       put_arithmetic[146],
 	       put_arithmetic[136] && put_arithmetic[135:134] == 2'd3 &&
-	       IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199 } ;
+	       put_arithmetic[133] } ;
   assign sram_7_data_in =
 	     ((!put_arithmetic[110] || put_arithmetic[109:108] != 2'd3 ||
-	       !IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114) ?
+	       !put_arithmetic[107]) ?
 		put_arithmetic[123] && put_arithmetic[122:121] == 2'd3 &&
-		IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85 :
+		put_arithmetic[120] :
 		put_arithmetic[110]) ?
 	       put_arithmetic[95:48] :
-	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d299 ;
+	       IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d201 ;
   assign sram_7_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d919[1:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d821[1:0] ;
   assign sram_7_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d919[11] ;
+	     _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d821[11] ;
 
   // remaining internal signals
-  assign IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114 =
-	     z__h5896 ^ put_arithmetic_BITS_107_TO_98__q6[9] ;
-  assign IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85 =
-	     z__h5016 ^ put_arithmetic_BITS_120_TO_111__q5[9] ;
-  assign IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199 =
-	     z__h8541 ^ put_arithmetic_BITS_133_TO_124__q9[9] ;
-  assign IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171 =
-	     z__h7663 ^ put_arithmetic_BITS_146_TO_137__q8[9] ;
-  assign IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142 =
-	     z__h6785 ^ put_arithmetic_BITS_159_TO_150__q7[9] ;
-  assign IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27 =
-	     z__h2970 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[9] ;
-  assign IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d299 =
+  assign IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28 =
+	     z__h2981 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[9] ;
+  assign IF_put_host_BIT_63_THEN_put_host_BITS_47_TO_0__ETC___d201 =
 	     put_host[63] ? put_host[47:0] : put_stream[47:0] ;
-  assign IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57 =
-	     z__h4090 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[9] ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d287 =
-	     x__h9431 | y__h9432 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d378 =
-	     x__h28158 | y__h28159 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d473 =
-	     x__h46598 | y__h46599 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d559 =
-	     x__h64913 | y__h64914 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d653 =
-	     x__h83235 | y__h83236 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d739 =
-	     x__h101550 | y__h101551 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d833 =
-	     x__h119872 | y__h119873 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_136_75_THEN_put_ETC___d919 =
-	     x__h138187 | y__h138188 ;
-  assign put_arithmetic_BITS_107_TO_98__q6 = put_arithmetic[107:98] ;
-  assign put_arithmetic_BITS_120_TO_111__q5 = put_arithmetic[120:111] ;
-  assign put_arithmetic_BITS_133_TO_124__q9 = put_arithmetic[133:124] ;
-  assign put_arithmetic_BITS_146_TO_137__q8 = put_arithmetic[146:137] ;
-  assign put_arithmetic_BITS_159_TO_150__q7 = put_arithmetic[159:150] ;
+  assign IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59 =
+	     z__h4465 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[9] ;
+  assign _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d189 =
+	     x__h9002 | y__h9003 ;
+  assign _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d280 =
+	     x__h27289 | y__h27290 ;
+  assign _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d375 =
+	     x__h45289 | y__h45290 ;
+  assign _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d461 =
+	     x__h63164 | y__h63165 ;
+  assign _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d555 =
+	     x__h81046 | y__h81047 ;
+  assign _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d641 =
+	     x__h98921 | y__h98922 ;
+  assign _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d735 =
+	     x__h116803 | y__h116804 ;
+  assign _0_CONCAT_put_arithmetic_BITS_132_TO_124_06_CON_ETC___d821 =
+	     x__h134678 | y__h134679 ;
   assign put_host_BITS_61_TO_50_BITS_9_TO_0__q2 =
 	     put_host_BITS_61_TO_50__q1[9:0] ;
   assign put_host_BITS_61_TO_50__q1 = put_host[61:50] ;
   assign put_stream_BITS_61_TO_50_BITS_9_TO_0__q4 =
 	     put_stream_BITS_61_TO_50__q3[9:0] ;
   assign put_stream_BITS_61_TO_50__q3 = put_stream[61:50] ;
-  assign x__h101550 =
-	     { 1'd0, put_arithmetic_BITS_133_TO_124__q9[9:1], 2'd0 } &
-	     {12{put_arithmetic[136] && put_arithmetic[135:134] == 2'd2 &&
-		 IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199}} ;
-  assign x__h103005 =
-	     { 1'd0, put_arithmetic_BITS_146_TO_137__q8[9:1], 2'd0 } &
+  assign x__h100376 =
+	     { 1'd0, put_arithmetic[145:137], 2'd0 } &
 	     {12{put_arithmetic[149] && put_arithmetic[148:147] == 2'd2 &&
-		 IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h104460 =
-	     { 1'd0, put_arithmetic_BITS_159_TO_150__q7[9:1], 2'd0 } &
+		 put_arithmetic[146]}} ;
+  assign x__h101831 =
+	     { 1'd0, put_arithmetic[158:150], 2'd0 } &
 	     {12{put_arithmetic[162] && put_arithmetic[161:160] == 2'd2 &&
-		 IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142}} ;
-  assign x__h105915 =
-	     { 1'd1,
-	       put_arithmetic_BITS_107_TO_98__q6[9:1],
-	       put_arithmetic[97:96] } &
+		 put_arithmetic[159]}} ;
+  assign x__h103286 =
+	     { 1'd1, put_arithmetic[106:96] } &
 	     {12{put_arithmetic[110] && put_arithmetic[109:108] == 2'd2 &&
-		 IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114}} ;
-  assign x__h107370 =
-	     { 1'd1,
-	       put_arithmetic_BITS_120_TO_111__q5[9:1],
-	       put_arithmetic[97:96] } &
+		 put_arithmetic[107]}} ;
+  assign x__h10457 =
+	     { 1'd0, put_arithmetic[145:137], 2'd0 } &
+	     {12{put_arithmetic[149] && put_arithmetic[148:147] == 2'd0 &&
+		 !put_arithmetic[146]}} ;
+  assign x__h104741 =
+	     { 1'd1, put_arithmetic[119:111], put_arithmetic[97:96] } &
 	     {12{put_arithmetic[123] && put_arithmetic[122:121] == 2'd2 &&
-		 IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85}} ;
-  assign x__h108825 =
+		 put_arithmetic[120]}} ;
+  assign x__h106196 =
 	     { put_stream[62],
 	       put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[9:1],
 	       put_stream[49:48] } &
 	     {12{put_stream[63] &&
 		 put_stream_BITS_61_TO_50__q3[11:10] == 2'd2 &&
-		 IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57}} ;
-  assign x__h10886 =
-	     { 1'd0, put_arithmetic_BITS_146_TO_137__q8[9:1], 2'd0 } &
-	     {12{put_arithmetic[149] && put_arithmetic[148:147] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h119872 =
-	     { 1'd0, put_arithmetic_BITS_133_TO_124__q9[9:1], 2'd0 } &
+		 IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59}} ;
+  assign x__h116803 =
+	     { 1'd0, put_arithmetic[132:124], 2'd0 } &
 	     {12{put_arithmetic[136] && put_arithmetic[135:134] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199}} ;
-  assign x__h121327 =
-	     { 1'd0, put_arithmetic_BITS_146_TO_137__q8[9:1], 2'd0 } &
+		 !put_arithmetic[133]}} ;
+  assign x__h118258 =
+	     { 1'd0, put_arithmetic[145:137], 2'd0 } &
 	     {12{put_arithmetic[149] && put_arithmetic[148:147] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h122782 =
-	     { 1'd0, put_arithmetic_BITS_159_TO_150__q7[9:1], 2'd0 } &
-	     {12{put_arithmetic[162] && put_arithmetic[161:160] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142}} ;
-  assign x__h12341 =
-	     { 1'd0, put_arithmetic_BITS_159_TO_150__q7[9:1], 2'd0 } &
+		 !put_arithmetic[146]}} ;
+  assign x__h11912 =
+	     { 1'd0, put_arithmetic[158:150], 2'd0 } &
 	     {12{put_arithmetic[162] && put_arithmetic[161:160] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142}} ;
-  assign x__h124237 =
-	     { 1'd1,
-	       put_arithmetic_BITS_107_TO_98__q6[9:1],
-	       put_arithmetic[97:96] } &
-	     {12{put_arithmetic[110] && put_arithmetic[109:108] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114}} ;
-  assign x__h125692 =
-	     { 1'd1,
-	       put_arithmetic_BITS_120_TO_111__q5[9:1],
-	       put_arithmetic[97:96] } &
-	     {12{put_arithmetic[123] && put_arithmetic[122:121] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85}} ;
-  assign x__h127147 =
-	     { put_stream[62],
-	       put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[9:1],
-	       put_stream[49:48] } &
-	     {12{put_stream[63] &&
-		 put_stream_BITS_61_TO_50__q3[11:10] == 2'd3 &&
-		 !IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57}} ;
-  assign x__h13796 =
-	     { 1'd1,
-	       put_arithmetic_BITS_107_TO_98__q6[9:1],
-	       put_arithmetic[97:96] } &
-	     {12{put_arithmetic[110] && put_arithmetic[109:108] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114}} ;
-  assign x__h138187 =
-	     { 1'd0, put_arithmetic_BITS_133_TO_124__q9[9:1], 2'd0 } &
-	     {12{put_arithmetic[136] && put_arithmetic[135:134] == 2'd3 &&
-		 IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199}} ;
-  assign x__h139642 =
-	     { 1'd0, put_arithmetic_BITS_146_TO_137__q8[9:1], 2'd0 } &
-	     {12{put_arithmetic[149] && put_arithmetic[148:147] == 2'd3 &&
-		 IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h141097 =
-	     { 1'd0, put_arithmetic_BITS_159_TO_150__q7[9:1], 2'd0 } &
+		 !put_arithmetic[159]}} ;
+  assign x__h119713 =
+	     { 1'd0, put_arithmetic[158:150], 2'd0 } &
 	     {12{put_arithmetic[162] && put_arithmetic[161:160] == 2'd3 &&
-		 IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142}} ;
-  assign x__h142552 =
-	     { 1'd1,
-	       put_arithmetic_BITS_107_TO_98__q6[9:1],
-	       put_arithmetic[97:96] } &
+		 !put_arithmetic[159]}} ;
+  assign x__h121168 =
+	     { 1'd1, put_arithmetic[106:96] } &
 	     {12{put_arithmetic[110] && put_arithmetic[109:108] == 2'd3 &&
-		 IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114}} ;
-  assign x__h144007 =
-	     { 1'd1,
-	       put_arithmetic_BITS_120_TO_111__q5[9:1],
-	       put_arithmetic[97:96] } &
+		 !put_arithmetic[107]}} ;
+  assign x__h122623 =
+	     { 1'd1, put_arithmetic[119:111], put_arithmetic[97:96] } &
 	     {12{put_arithmetic[123] && put_arithmetic[122:121] == 2'd3 &&
-		 IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85}} ;
-  assign x__h145462 =
+		 !put_arithmetic[120]}} ;
+  assign x__h124078 =
 	     { put_stream[62],
 	       put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[9:1],
 	       put_stream[49:48] } &
 	     {12{put_stream[63] &&
 		 put_stream_BITS_61_TO_50__q3[11:10] == 2'd3 &&
-		 IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57}} ;
-  assign x__h15251 =
-	     { 1'd1,
-	       put_arithmetic_BITS_120_TO_111__q5[9:1],
-	       put_arithmetic[97:96] } &
+		 !IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59}} ;
+  assign x__h13367 =
+	     { 1'd1, put_arithmetic[106:96] } &
+	     {12{put_arithmetic[110] && put_arithmetic[109:108] == 2'd0 &&
+		 !put_arithmetic[107]}} ;
+  assign x__h134678 =
+	     { 1'd0, put_arithmetic[132:124], 2'd0 } &
+	     {12{put_arithmetic[136] && put_arithmetic[135:134] == 2'd3 &&
+		 put_arithmetic[133]}} ;
+  assign x__h136133 =
+	     { 1'd0, put_arithmetic[145:137], 2'd0 } &
+	     {12{put_arithmetic[149] && put_arithmetic[148:147] == 2'd3 &&
+		 put_arithmetic[146]}} ;
+  assign x__h137588 =
+	     { 1'd0, put_arithmetic[158:150], 2'd0 } &
+	     {12{put_arithmetic[162] && put_arithmetic[161:160] == 2'd3 &&
+		 put_arithmetic[159]}} ;
+  assign x__h139043 =
+	     { 1'd1, put_arithmetic[106:96] } &
+	     {12{put_arithmetic[110] && put_arithmetic[109:108] == 2'd3 &&
+		 put_arithmetic[107]}} ;
+  assign x__h140498 =
+	     { 1'd1, put_arithmetic[119:111], put_arithmetic[97:96] } &
+	     {12{put_arithmetic[123] && put_arithmetic[122:121] == 2'd3 &&
+		 put_arithmetic[120]}} ;
+  assign x__h141953 =
+	     { put_stream[62],
+	       put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[9:1],
+	       put_stream[49:48] } &
+	     {12{put_stream[63] &&
+		 put_stream_BITS_61_TO_50__q3[11:10] == 2'd3 &&
+		 IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59}} ;
+  assign x__h14822 =
+	     { 1'd1, put_arithmetic[119:111], put_arithmetic[97:96] } &
 	     {12{put_arithmetic[123] && put_arithmetic[122:121] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85}} ;
-  assign x__h16706 =
+		 !put_arithmetic[120]}} ;
+  assign x__h16277 =
 	     { put_stream[62],
 	       put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[9:1],
 	       put_stream[49:48] } &
 	     {12{put_stream[63] &&
 		 put_stream_BITS_61_TO_50__q3[11:10] == 2'd0 &&
-		 !IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57}} ;
-  assign x__h28158 =
-	     { 1'd0, put_arithmetic_BITS_133_TO_124__q9[9:1], 2'd0 } &
+		 !IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59}} ;
+  assign x__h27289 =
+	     { 1'd0, put_arithmetic[132:124], 2'd0 } &
 	     {12{put_arithmetic[136] && put_arithmetic[135:134] == 2'd0 &&
-		 IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199}} ;
-  assign x__h29613 =
-	     { 1'd0, put_arithmetic_BITS_146_TO_137__q8[9:1], 2'd0 } &
+		 put_arithmetic[133]}} ;
+  assign x__h28744 =
+	     { 1'd0, put_arithmetic[145:137], 2'd0 } &
 	     {12{put_arithmetic[149] && put_arithmetic[148:147] == 2'd0 &&
-		 IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h31068 =
-	     { 1'd0, put_arithmetic_BITS_159_TO_150__q7[9:1], 2'd0 } &
+		 put_arithmetic[146]}} ;
+  assign x__h30199 =
+	     { 1'd0, put_arithmetic[158:150], 2'd0 } &
 	     {12{put_arithmetic[162] && put_arithmetic[161:160] == 2'd0 &&
-		 IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142}} ;
-  assign x__h32523 =
-	     { 1'd1,
-	       put_arithmetic_BITS_107_TO_98__q6[9:1],
-	       put_arithmetic[97:96] } &
+		 put_arithmetic[159]}} ;
+  assign x__h31654 =
+	     { 1'd1, put_arithmetic[106:96] } &
 	     {12{put_arithmetic[110] && put_arithmetic[109:108] == 2'd0 &&
-		 IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114}} ;
-  assign x__h33978 =
-	     { 1'd1,
-	       put_arithmetic_BITS_120_TO_111__q5[9:1],
-	       put_arithmetic[97:96] } &
+		 put_arithmetic[107]}} ;
+  assign x__h33109 =
+	     { 1'd1, put_arithmetic[119:111], put_arithmetic[97:96] } &
 	     {12{put_arithmetic[123] && put_arithmetic[122:121] == 2'd0 &&
-		 IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85}} ;
-  assign x__h35433 =
+		 put_arithmetic[120]}} ;
+  assign x__h34564 =
 	     { put_stream[62],
 	       put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[9:1],
 	       put_stream[49:48] } &
 	     {12{put_stream[63] &&
 		 put_stream_BITS_61_TO_50__q3[11:10] == 2'd0 &&
-		 IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57}} ;
-  assign x__h46598 =
-	     { 1'd0, put_arithmetic_BITS_133_TO_124__q9[9:1], 2'd0 } &
+		 IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59}} ;
+  assign x__h45289 =
+	     { 1'd0, put_arithmetic[132:124], 2'd0 } &
 	     {12{put_arithmetic[136] && put_arithmetic[135:134] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199}} ;
-  assign x__h48053 =
-	     { 1'd0, put_arithmetic_BITS_146_TO_137__q8[9:1], 2'd0 } &
+		 !put_arithmetic[133]}} ;
+  assign x__h46744 =
+	     { 1'd0, put_arithmetic[145:137], 2'd0 } &
 	     {12{put_arithmetic[149] && put_arithmetic[148:147] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h49508 =
-	     { 1'd0, put_arithmetic_BITS_159_TO_150__q7[9:1], 2'd0 } &
+		 !put_arithmetic[146]}} ;
+  assign x__h48199 =
+	     { 1'd0, put_arithmetic[158:150], 2'd0 } &
 	     {12{put_arithmetic[162] && put_arithmetic[161:160] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142}} ;
-  assign x__h50963 =
-	     { 1'd1,
-	       put_arithmetic_BITS_107_TO_98__q6[9:1],
-	       put_arithmetic[97:96] } &
+		 !put_arithmetic[159]}} ;
+  assign x__h49654 =
+	     { 1'd1, put_arithmetic[106:96] } &
 	     {12{put_arithmetic[110] && put_arithmetic[109:108] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114}} ;
-  assign x__h52418 =
-	     { 1'd1,
-	       put_arithmetic_BITS_120_TO_111__q5[9:1],
-	       put_arithmetic[97:96] } &
+		 !put_arithmetic[107]}} ;
+  assign x__h51109 =
+	     { 1'd1, put_arithmetic[119:111], put_arithmetic[97:96] } &
 	     {12{put_arithmetic[123] && put_arithmetic[122:121] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85}} ;
-  assign x__h53873 =
+		 !put_arithmetic[120]}} ;
+  assign x__h52564 =
 	     { put_stream[62],
 	       put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[9:1],
 	       put_stream[49:48] } &
 	     {12{put_stream[63] &&
 		 put_stream_BITS_61_TO_50__q3[11:10] == 2'd1 &&
-		 !IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57}} ;
-  assign x__h64913 =
-	     { 1'd0, put_arithmetic_BITS_133_TO_124__q9[9:1], 2'd0 } &
+		 !IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59}} ;
+  assign x__h63164 =
+	     { 1'd0, put_arithmetic[132:124], 2'd0 } &
 	     {12{put_arithmetic[136] && put_arithmetic[135:134] == 2'd1 &&
-		 IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199}} ;
-  assign x__h66368 =
-	     { 1'd0, put_arithmetic_BITS_146_TO_137__q8[9:1], 2'd0 } &
+		 put_arithmetic[133]}} ;
+  assign x__h64619 =
+	     { 1'd0, put_arithmetic[145:137], 2'd0 } &
 	     {12{put_arithmetic[149] && put_arithmetic[148:147] == 2'd1 &&
-		 IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h67823 =
-	     { 1'd0, put_arithmetic_BITS_159_TO_150__q7[9:1], 2'd0 } &
+		 put_arithmetic[146]}} ;
+  assign x__h66074 =
+	     { 1'd0, put_arithmetic[158:150], 2'd0 } &
 	     {12{put_arithmetic[162] && put_arithmetic[161:160] == 2'd1 &&
-		 IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142}} ;
-  assign x__h69278 =
-	     { 1'd1,
-	       put_arithmetic_BITS_107_TO_98__q6[9:1],
-	       put_arithmetic[97:96] } &
+		 put_arithmetic[159]}} ;
+  assign x__h67529 =
+	     { 1'd1, put_arithmetic[106:96] } &
 	     {12{put_arithmetic[110] && put_arithmetic[109:108] == 2'd1 &&
-		 IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114}} ;
-  assign x__h70733 =
-	     { 1'd1,
-	       put_arithmetic_BITS_120_TO_111__q5[9:1],
-	       put_arithmetic[97:96] } &
+		 put_arithmetic[107]}} ;
+  assign x__h68984 =
+	     { 1'd1, put_arithmetic[119:111], put_arithmetic[97:96] } &
 	     {12{put_arithmetic[123] && put_arithmetic[122:121] == 2'd1 &&
-		 IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85}} ;
-  assign x__h72188 =
+		 put_arithmetic[120]}} ;
+  assign x__h70439 =
 	     { put_stream[62],
 	       put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[9:1],
 	       put_stream[49:48] } &
 	     {12{put_stream[63] &&
 		 put_stream_BITS_61_TO_50__q3[11:10] == 2'd1 &&
-		 IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57}} ;
-  assign x__h83235 =
-	     { 1'd0, put_arithmetic_BITS_133_TO_124__q9[9:1], 2'd0 } &
+		 IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59}} ;
+  assign x__h81046 =
+	     { 1'd0, put_arithmetic[132:124], 2'd0 } &
 	     {12{put_arithmetic[136] && put_arithmetic[135:134] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199}} ;
-  assign x__h84690 =
-	     { 1'd0, put_arithmetic_BITS_146_TO_137__q8[9:1], 2'd0 } &
+		 !put_arithmetic[133]}} ;
+  assign x__h82501 =
+	     { 1'd0, put_arithmetic[145:137], 2'd0 } &
 	     {12{put_arithmetic[149] && put_arithmetic[148:147] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_149_47_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h86145 =
-	     { 1'd0, put_arithmetic_BITS_159_TO_150__q7[9:1], 2'd0 } &
+		 !put_arithmetic[146]}} ;
+  assign x__h83956 =
+	     { 1'd0, put_arithmetic[158:150], 2'd0 } &
 	     {12{put_arithmetic[162] && put_arithmetic[161:160] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_162_18_THEN_put_arithmet_ETC___d142}} ;
-  assign x__h87600 =
-	     { 1'd1,
-	       put_arithmetic_BITS_107_TO_98__q6[9:1],
-	       put_arithmetic[97:96] } &
+		 !put_arithmetic[159]}} ;
+  assign x__h85411 =
+	     { 1'd1, put_arithmetic[106:96] } &
 	     {12{put_arithmetic[110] && put_arithmetic[109:108] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_110_0_THEN_put_arithmeti_ETC___d114}} ;
-  assign x__h89055 =
-	     { 1'd1,
-	       put_arithmetic_BITS_120_TO_111__q5[9:1],
-	       put_arithmetic[97:96] } &
+		 !put_arithmetic[107]}} ;
+  assign x__h86866 =
+	     { 1'd1, put_arithmetic[119:111], put_arithmetic[97:96] } &
 	     {12{put_arithmetic[123] && put_arithmetic[122:121] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_123_1_THEN_put_arithmeti_ETC___d85}} ;
-  assign x__h90510 =
+		 !put_arithmetic[120]}} ;
+  assign x__h88321 =
 	     { put_stream[62],
 	       put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[9:1],
 	       put_stream[49:48] } &
 	     {12{put_stream[63] &&
 		 put_stream_BITS_61_TO_50__q3[11:10] == 2'd2 &&
-		 !IF_put_stream_BIT_63_1_THEN_IF_put_stream_BIT__ETC___d57}} ;
-  assign x__h9431 =
-	     { 1'd0, put_arithmetic_BITS_133_TO_124__q9[9:1], 2'd0 } &
+		 !IF_put_stream_BIT_63_2_THEN_IF_put_stream_BIT__ETC___d59}} ;
+  assign x__h9002 =
+	     { 1'd0, put_arithmetic[132:124], 2'd0 } &
 	     {12{put_arithmetic[136] && put_arithmetic[135:134] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_136_75_THEN_put_arithmet_ETC___d199}} ;
-  assign y__h101551 = x__h103005 | y__h103006 ;
-  assign y__h103006 = x__h104460 | y__h104461 ;
-  assign y__h104461 = x__h105915 | y__h105916 ;
-  assign y__h105916 = x__h107370 | y__h107371 ;
-  assign y__h107371 = x__h108825 | y__h108826 ;
-  assign y__h108826 =
+		 !put_arithmetic[133]}} ;
+  assign x__h98921 =
+	     { 1'd0, put_arithmetic[132:124], 2'd0 } &
+	     {12{put_arithmetic[136] && put_arithmetic[135:134] == 2'd2 &&
+		 put_arithmetic[133]}} ;
+  assign y__h100377 = x__h101831 | y__h101832 ;
+  assign y__h101832 = x__h103286 | y__h103287 ;
+  assign y__h103287 = x__h104741 | y__h104742 ;
+  assign y__h10458 = x__h11912 | y__h11913 ;
+  assign y__h104742 = x__h106196 | y__h106197 ;
+  assign y__h106197 =
 	     { put_host[62],
 	       put_host_BITS_61_TO_50_BITS_9_TO_0__q2[9:1],
 	       put_host[49:48] } &
 	     {12{put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd2 &&
-		 IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27}} ;
-  assign y__h10887 = x__h12341 | y__h12342 ;
-  assign y__h119873 = x__h121327 | y__h121328 ;
-  assign y__h121328 = x__h122782 | y__h122783 ;
-  assign y__h122783 = x__h124237 | y__h124238 ;
-  assign y__h12342 = x__h13796 | y__h13797 ;
-  assign y__h124238 = x__h125692 | y__h125693 ;
-  assign y__h125693 = x__h127147 | y__h127148 ;
-  assign y__h127148 =
+		 IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28}} ;
+  assign y__h116804 = x__h118258 | y__h118259 ;
+  assign y__h118259 = x__h119713 | y__h119714 ;
+  assign y__h11913 = x__h13367 | y__h13368 ;
+  assign y__h119714 = x__h121168 | y__h121169 ;
+  assign y__h121169 = x__h122623 | y__h122624 ;
+  assign y__h122624 = x__h124078 | y__h124079 ;
+  assign y__h124079 =
 	     { put_host[62],
 	       put_host_BITS_61_TO_50_BITS_9_TO_0__q2[9:1],
 	       put_host[49:48] } &
 	     {12{put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd3 &&
-		 !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27}} ;
-  assign y__h13797 = x__h15251 | y__h15252 ;
-  assign y__h138188 = x__h139642 | y__h139643 ;
-  assign y__h139643 = x__h141097 | y__h141098 ;
-  assign y__h141098 = x__h142552 | y__h142553 ;
-  assign y__h142553 = x__h144007 | y__h144008 ;
-  assign y__h144008 = x__h145462 | y__h145463 ;
-  assign y__h145463 =
+		 !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28}} ;
+  assign y__h13368 = x__h14822 | y__h14823 ;
+  assign y__h134679 = x__h136133 | y__h136134 ;
+  assign y__h136134 = x__h137588 | y__h137589 ;
+  assign y__h137589 = x__h139043 | y__h139044 ;
+  assign y__h139044 = x__h140498 | y__h140499 ;
+  assign y__h140499 = x__h141953 | y__h141954 ;
+  assign y__h141954 =
 	     { put_host[62],
 	       put_host_BITS_61_TO_50_BITS_9_TO_0__q2[9:1],
 	       put_host[49:48] } &
 	     {12{put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd3 &&
-		 IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27}} ;
-  assign y__h15252 = x__h16706 | y__h16707 ;
-  assign y__h16707 =
+		 IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28}} ;
+  assign y__h14823 = x__h16277 | y__h16278 ;
+  assign y__h16278 =
 	     { put_host[62],
 	       put_host_BITS_61_TO_50_BITS_9_TO_0__q2[9:1],
 	       put_host[49:48] } &
 	     {12{put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd0 &&
-		 !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27}} ;
-  assign y__h28159 = x__h29613 | y__h29614 ;
-  assign y__h29614 = x__h31068 | y__h31069 ;
-  assign y__h31069 = x__h32523 | y__h32524 ;
-  assign y__h32524 = x__h33978 | y__h33979 ;
-  assign y__h33979 = x__h35433 | y__h35434 ;
-  assign y__h35434 =
+		 !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28}} ;
+  assign y__h27290 = x__h28744 | y__h28745 ;
+  assign y__h28745 = x__h30199 | y__h30200 ;
+  assign y__h30200 = x__h31654 | y__h31655 ;
+  assign y__h31655 = x__h33109 | y__h33110 ;
+  assign y__h33110 = x__h34564 | y__h34565 ;
+  assign y__h34565 =
 	     { put_host[62],
 	       put_host_BITS_61_TO_50_BITS_9_TO_0__q2[9:1],
 	       put_host[49:48] } &
 	     {12{put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd0 &&
-		 IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27}} ;
-  assign y__h46599 = x__h48053 | y__h48054 ;
-  assign y__h48054 = x__h49508 | y__h49509 ;
-  assign y__h49509 = x__h50963 | y__h50964 ;
-  assign y__h50964 = x__h52418 | y__h52419 ;
-  assign y__h52419 = x__h53873 | y__h53874 ;
-  assign y__h53874 =
+		 IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28}} ;
+  assign y__h45290 = x__h46744 | y__h46745 ;
+  assign y__h46745 = x__h48199 | y__h48200 ;
+  assign y__h48200 = x__h49654 | y__h49655 ;
+  assign y__h49655 = x__h51109 | y__h51110 ;
+  assign y__h51110 = x__h52564 | y__h52565 ;
+  assign y__h52565 =
 	     { put_host[62],
 	       put_host_BITS_61_TO_50_BITS_9_TO_0__q2[9:1],
 	       put_host[49:48] } &
 	     {12{put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd1 &&
-		 !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27}} ;
-  assign y__h64914 = x__h66368 | y__h66369 ;
-  assign y__h66369 = x__h67823 | y__h67824 ;
-  assign y__h67824 = x__h69278 | y__h69279 ;
-  assign y__h69279 = x__h70733 | y__h70734 ;
-  assign y__h70734 = x__h72188 | y__h72189 ;
-  assign y__h72189 =
+		 !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28}} ;
+  assign y__h63165 = x__h64619 | y__h64620 ;
+  assign y__h64620 = x__h66074 | y__h66075 ;
+  assign y__h66075 = x__h67529 | y__h67530 ;
+  assign y__h67530 = x__h68984 | y__h68985 ;
+  assign y__h68985 = x__h70439 | y__h70440 ;
+  assign y__h70440 =
 	     { put_host[62],
 	       put_host_BITS_61_TO_50_BITS_9_TO_0__q2[9:1],
 	       put_host[49:48] } &
 	     {12{put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd1 &&
-		 IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27}} ;
-  assign y__h83236 = x__h84690 | y__h84691 ;
-  assign y__h84691 = x__h86145 | y__h86146 ;
-  assign y__h86146 = x__h87600 | y__h87601 ;
-  assign y__h87601 = x__h89055 | y__h89056 ;
-  assign y__h89056 = x__h90510 | y__h90511 ;
-  assign y__h90511 =
+		 IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28}} ;
+  assign y__h81047 = x__h82501 | y__h82502 ;
+  assign y__h82502 = x__h83956 | y__h83957 ;
+  assign y__h83957 = x__h85411 | y__h85412 ;
+  assign y__h85412 = x__h86866 | y__h86867 ;
+  assign y__h86867 = x__h88321 | y__h88322 ;
+  assign y__h88322 =
 	     { put_host[62],
 	       put_host_BITS_61_TO_50_BITS_9_TO_0__q2[9:1],
 	       put_host[49:48] } &
 	     {12{put_host[63] && put_host_BITS_61_TO_50__q1[11:10] == 2'd2 &&
-		 !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d27}} ;
-  assign y__h9432 = x__h10886 | y__h10887 ;
-  assign z__h2921 =
+		 !IF_put_host_BIT_63_THEN_IF_put_host_BIT_63_THE_ETC___d28}} ;
+  assign y__h9003 = x__h10457 | y__h10458 ;
+  assign y__h98922 = x__h100376 | y__h100377 ;
+  assign z__h2932 =
 	     put_host_BITS_61_TO_50_BITS_9_TO_0__q2[0] ^
 	     put_host_BITS_61_TO_50_BITS_9_TO_0__q2[1] ;
-  assign z__h2928 = z__h2921 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[2] ;
-  assign z__h2935 = z__h2928 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[3] ;
-  assign z__h2942 = z__h2935 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[4] ;
-  assign z__h2949 = z__h2942 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[5] ;
-  assign z__h2956 = z__h2949 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[6] ;
-  assign z__h2963 = z__h2956 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[7] ;
-  assign z__h2970 = z__h2963 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[8] ;
-  assign z__h4041 =
+  assign z__h2939 = z__h2932 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[2] ;
+  assign z__h2946 = z__h2939 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[3] ;
+  assign z__h2953 = z__h2946 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[4] ;
+  assign z__h2960 = z__h2953 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[5] ;
+  assign z__h2967 = z__h2960 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[6] ;
+  assign z__h2974 = z__h2967 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[7] ;
+  assign z__h2981 = z__h2974 ^ put_host_BITS_61_TO_50_BITS_9_TO_0__q2[8] ;
+  assign z__h4416 =
 	     put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[0] ^
 	     put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[1] ;
-  assign z__h4048 = z__h4041 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[2] ;
-  assign z__h4055 = z__h4048 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[3] ;
-  assign z__h4062 = z__h4055 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[4] ;
-  assign z__h4069 = z__h4062 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[5] ;
-  assign z__h4076 = z__h4069 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[6] ;
-  assign z__h4083 = z__h4076 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[7] ;
-  assign z__h4090 = z__h4083 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[8] ;
-  assign z__h4967 =
-	     put_arithmetic_BITS_120_TO_111__q5[0] ^
-	     put_arithmetic_BITS_120_TO_111__q5[1] ;
-  assign z__h4974 = z__h4967 ^ put_arithmetic_BITS_120_TO_111__q5[2] ;
-  assign z__h4981 = z__h4974 ^ put_arithmetic_BITS_120_TO_111__q5[3] ;
-  assign z__h4988 = z__h4981 ^ put_arithmetic_BITS_120_TO_111__q5[4] ;
-  assign z__h4995 = z__h4988 ^ put_arithmetic_BITS_120_TO_111__q5[5] ;
-  assign z__h5002 = z__h4995 ^ put_arithmetic_BITS_120_TO_111__q5[6] ;
-  assign z__h5009 = z__h5002 ^ put_arithmetic_BITS_120_TO_111__q5[7] ;
-  assign z__h5016 = z__h5009 ^ put_arithmetic_BITS_120_TO_111__q5[8] ;
-  assign z__h5847 =
-	     put_arithmetic_BITS_107_TO_98__q6[0] ^
-	     put_arithmetic_BITS_107_TO_98__q6[1] ;
-  assign z__h5854 = z__h5847 ^ put_arithmetic_BITS_107_TO_98__q6[2] ;
-  assign z__h5861 = z__h5854 ^ put_arithmetic_BITS_107_TO_98__q6[3] ;
-  assign z__h5868 = z__h5861 ^ put_arithmetic_BITS_107_TO_98__q6[4] ;
-  assign z__h5875 = z__h5868 ^ put_arithmetic_BITS_107_TO_98__q6[5] ;
-  assign z__h5882 = z__h5875 ^ put_arithmetic_BITS_107_TO_98__q6[6] ;
-  assign z__h5889 = z__h5882 ^ put_arithmetic_BITS_107_TO_98__q6[7] ;
-  assign z__h5896 = z__h5889 ^ put_arithmetic_BITS_107_TO_98__q6[8] ;
-  assign z__h6736 =
-	     put_arithmetic_BITS_159_TO_150__q7[0] ^
-	     put_arithmetic_BITS_159_TO_150__q7[1] ;
-  assign z__h6743 = z__h6736 ^ put_arithmetic_BITS_159_TO_150__q7[2] ;
-  assign z__h6750 = z__h6743 ^ put_arithmetic_BITS_159_TO_150__q7[3] ;
-  assign z__h6757 = z__h6750 ^ put_arithmetic_BITS_159_TO_150__q7[4] ;
-  assign z__h6764 = z__h6757 ^ put_arithmetic_BITS_159_TO_150__q7[5] ;
-  assign z__h6771 = z__h6764 ^ put_arithmetic_BITS_159_TO_150__q7[6] ;
-  assign z__h6778 = z__h6771 ^ put_arithmetic_BITS_159_TO_150__q7[7] ;
-  assign z__h6785 = z__h6778 ^ put_arithmetic_BITS_159_TO_150__q7[8] ;
-  assign z__h7614 =
-	     put_arithmetic_BITS_146_TO_137__q8[0] ^
-	     put_arithmetic_BITS_146_TO_137__q8[1] ;
-  assign z__h7621 = z__h7614 ^ put_arithmetic_BITS_146_TO_137__q8[2] ;
-  assign z__h7628 = z__h7621 ^ put_arithmetic_BITS_146_TO_137__q8[3] ;
-  assign z__h7635 = z__h7628 ^ put_arithmetic_BITS_146_TO_137__q8[4] ;
-  assign z__h7642 = z__h7635 ^ put_arithmetic_BITS_146_TO_137__q8[5] ;
-  assign z__h7649 = z__h7642 ^ put_arithmetic_BITS_146_TO_137__q8[6] ;
-  assign z__h7656 = z__h7649 ^ put_arithmetic_BITS_146_TO_137__q8[7] ;
-  assign z__h7663 = z__h7656 ^ put_arithmetic_BITS_146_TO_137__q8[8] ;
-  assign z__h8492 =
-	     put_arithmetic_BITS_133_TO_124__q9[0] ^
-	     put_arithmetic_BITS_133_TO_124__q9[1] ;
-  assign z__h8499 = z__h8492 ^ put_arithmetic_BITS_133_TO_124__q9[2] ;
-  assign z__h8506 = z__h8499 ^ put_arithmetic_BITS_133_TO_124__q9[3] ;
-  assign z__h8513 = z__h8506 ^ put_arithmetic_BITS_133_TO_124__q9[4] ;
-  assign z__h8520 = z__h8513 ^ put_arithmetic_BITS_133_TO_124__q9[5] ;
-  assign z__h8527 = z__h8520 ^ put_arithmetic_BITS_133_TO_124__q9[6] ;
-  assign z__h8534 = z__h8527 ^ put_arithmetic_BITS_133_TO_124__q9[7] ;
-  assign z__h8541 = z__h8534 ^ put_arithmetic_BITS_133_TO_124__q9[8] ;
+  assign z__h4423 = z__h4416 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[2] ;
+  assign z__h4430 = z__h4423 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[3] ;
+  assign z__h4437 = z__h4430 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[4] ;
+  assign z__h4444 = z__h4437 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[5] ;
+  assign z__h4451 = z__h4444 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[6] ;
+  assign z__h4458 = z__h4451 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[7] ;
+  assign z__h4465 = z__h4458 ^ put_stream_BITS_61_TO_50_BITS_9_TO_0__q4[8] ;
 endmodule  // mkPolyMemory
 

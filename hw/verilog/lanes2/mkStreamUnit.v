@@ -359,9 +359,9 @@ module mkStreamUnit(CLK,
        MUX_source_groupStart_write_1__SEL_1;
 
   // remaining internal signals
-  reg [63 : 0] word__h76104;
-  reg [47 : 0] CASE_job_BITS_216_TO_214_6_IF_slot_spilledLane_ETC__q17;
-  reg [27 : 0] IF_picker_step_read__24_EQ_0_25_THEN_job_read__ETC___d735;
+  reg [63 : 0] word__h76677;
+  reg [47 : 0] CASE_job_BITS_216_TO_214_6_IF_slot_spilledLane_ETC__q18;
+  reg [27 : 0] IF_picker_step_read__24_BITS_1_TO_0_25_EQ_0_26_ETC___d736;
   reg [23 : 0] CASE_job_BITS_101_TO_100_0_0_1_slot_fields_BIT_ETC__q4,
 	       CASE_job_BITS_101_TO_100_0_0_1_slot_fields_BIT_ETC__q6,
 	       CASE_job_BITS_101_TO_100_0_slot_fields_BITS_23_ETC__q5,
@@ -375,9 +375,8 @@ module mkStreamUnit(CLK,
 	       CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q15,
 	       CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q16,
 	       CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q9,
-	       CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q29,
-	       CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q20,
-	       CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q21,
+	       CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q30,
+	       CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q21,
 	       CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q22,
 	       CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q23,
 	       CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q24,
@@ -385,112 +384,115 @@ module mkStreamUnit(CLK,
 	       CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q26,
 	       CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q27,
 	       CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q28,
-	       SEL_ARR_SEL_ARR_polys_wget__44_BITS_23_TO_0_45_ETC___d906;
-  reg [13 : 0] CASE_IF_started_whas__504_THEN_started_wget__5_ETC__q18,
-	       IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_job_r_ETC___d1866;
+	       CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q29,
+	       SEL_ARR_SEL_ARR_polys_wget__50_BITS_23_TO_0_51_ETC___d912;
+  reg [13 : 0] CASE_IF_started_whas__512_THEN_started_wget__5_ETC__q19,
+	       IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_job_r_ETC___d1874;
   reg [8 : 0] CASE_job_BITS_19_TO_17_1_2_3_job_BITS_9_TO_1_P_ETC__q8;
   reg [6 : 0] IF_job_read_BITS_216_TO_214_EQ_0_OR_job_read_B_ETC___d19;
-  reg IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1478,
-      IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1516,
-      IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_busy__ETC___d1829,
-      IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1737;
-  wire [231 : 0] IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623;
+  reg IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1486,
+      IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1524,
+      IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_busy__ETC___d1837,
+      IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1745;
+  wire [231 : 0] IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631;
   wire [142 : 0] x__h795, x__h824, x__h830, x__h994, y__h825;
   wire [78 : 0] IF_gearbox_pushed_whas_THEN_gearbox_pushed_wge_ETC___d65;
-  wire [71 : 0] IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d1277,
-		first__h76123,
+  wire [71 : 0] IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d1285,
+		first__h76696,
 		x__h19726,
-		x__h83812,
-		x__h83826,
-		y__h83813;
-  wire [63 : 0] IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1301,
-		dataOut_wget__92_XOR_bytes_expected_read__651___d1652,
-		data__h145651,
+		x__h84385,
+		x__h84399,
+		y__h84386;
+  wire [63 : 0] IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1309,
+		dataOut_wget__97_XOR_bytes_expected_read__659___d1660,
+		data__h146224,
 		word__h12032,
-		x__h146023,
-		x__h89024;
-  wire [47 : 0] IF_slot_spilledLanes_read__803_BIT_1_804_THEN__ETC___d1874;
-  wire [31 : 0] IF_picker_step_EQ_0_THEN_picker_field_ELSE_pic_ETC__q7,
+		x__h146596,
+		x__h89597;
+  wire [47 : 0] IF_slot_spilledLanes_read__811_BIT_1_812_THEN__ETC___d1882;
+  wire [31 : 0] IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q7,
 		INV_4294967295_SL_job_read_BITS_117_TO_112_38_39___d240,
-		_4294967295_SL_job_read_BITS_117_TO_112_38_MINU_ETC___d811,
+		_4294967295_SL_job_read_BITS_117_TO_112_38_MINU_ETC___d816,
 		b__h19872,
-		b__h64225,
-		x9726_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q19,
-		x__h76131;
-  wire [28 : 0] _0_CONCAT_IF_0_CONCAT_IF_picker_step_read__24_E_ETC___d744,
-		_0_CONCAT_IF_picker_step_read__24_EQ_0_25_THEN__ETC___d737;
-  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__24_EQ_0_25_TH_ETC___d740;
+		b__h64798,
+		x9726_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q20,
+		x__h76704;
+  wire [29 : 0] _0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d738,
+		_0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d741,
+		_0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d744;
+  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__24_BITS_1_TO__ETC___d749,
+		IF_0_CONCAT_IF_picker_step_read__24_BITS_1_TO__ETC__q17;
   wire [24 : 0] _0_CONCAT_IF_job_read_BITS_101_TO_100_63_EQ_0_6_ETC___d336,
 		_0_CONCAT_IF_job_read_BITS_101_TO_100_63_EQ_0_6_ETC___d417,
-		_0_CONCAT_job_read_BITS_97_TO_74_68_158_MINUS_0_ETC___d1162,
-		_0_CONCAT_job_read_BITS_97_TO_74_68_158_MINUS_0_ETC___d1239;
-  wire [23 : 0] IF_job_read_BITS_101_TO_100_63_EQ_1_67_THEN_0__ETC___d1179,
-		IF_job_read_BITS_101_TO_100_63_EQ_1_67_THEN_0__ETC___d1256,
+		_0_CONCAT_job_read_BITS_97_TO_74_68_166_MINUS_0_ETC___d1170,
+		_0_CONCAT_job_read_BITS_97_TO_74_68_166_MINUS_0_ETC___d1247;
+  wire [23 : 0] IF_job_read_BITS_101_TO_100_63_EQ_1_67_THEN_0__ETC___d1187,
+		IF_job_read_BITS_101_TO_100_63_EQ_1_67_THEN_0__ETC___d1264,
 		IF_job_read_BITS_101_TO_100_63_EQ_3_70_THEN_0__ETC___d300,
 		IF_job_read_BITS_101_TO_100_63_EQ_3_70_THEN_0__ETC___d331,
 		IF_job_read_BITS_101_TO_100_63_EQ_3_70_THEN_0__ETC___d381,
 		IF_job_read_BITS_101_TO_100_63_EQ_3_70_THEN_0__ETC___d412,
-		IF_picker_step_read__24_EQ_1_31_THEN_SEL_ARR_S_ETC___d964,
-		INV_16777215_SL_job_read_BITS_123_TO_118_55_180___d1181,
-		b__h145612,
+		IF_picker_step_read__24_EQ_1_49_THEN_SEL_ARR_S_ETC___d972,
+		INV_16777215_SL_job_read_BITS_123_TO_118_55_188___d1189,
+		b__h146185,
 		b__h23507,
 		b__h27039,
 		b__h32764,
 		b__h37820,
-		b__h45653,
-		b__h45689,
-		b__h48889,
-		b__h48894,
-		b__h48929,
-		b__h54075,
-		b__h54137,
-		b__h58339,
-		b__h58352,
-		b__h61055,
-		b__h61088,
-		b__h76668,
-		b__h83919,
+		b__h45655,
+		b__h45691,
+		b__h49458,
+		b__h49463,
+		b__h49498,
+		b__h54648,
+		b__h54710,
+		b__h58912,
+		b__h58925,
+		b__h61628,
+		b__h61661,
+		b__h77241,
+		b__h84492,
 		slot_values_read__35_BITS_23_TO_0_36_AND_slot__ETC___d457,
 		slot_values_read__35_BITS_23_TO_0_36_AND_slot__ETC___d478,
 		slot_values_read__35_BITS_23_TO_0_36_AND_slot__ETC___d493,
 		slot_values_read__35_BITS_23_TO_0_36_AND_slot__ETC___d509,
-		x__h76534,
-		x__h83843,
-		x__h90867;
-  wire [19 : 0] IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1795;
-  wire [18 : 0] IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_job_r_ETC___d1792,
-		bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d1791;
-  wire [16 : 0] b__h10195, b__h71812;
+		x__h77107,
+		x__h84416,
+		x__h91440;
+  wire [19 : 0] IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1803;
+  wire [18 : 0] IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_job_r_ETC___d1800,
+		bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d1799;
+  wire [16 : 0] b__h10195, b__h72385;
   wire [15 : 0] slot_fields_read__65_BITS_15_TO_0_86_SRL_job_r_ETC___d387,
 		slot_fields_read__65_BITS_47_TO_32_05_SRL_job__ETC___d306;
   wire [14 : 0] job_read_BITS_156_TO_142_29_MINUS_slot_fieldsT_ETC___d530,
-		picker_produced_read__97_PLUS_1___d985;
-  wire [13 : 0] IF_IF_started_whas__504_THEN_started_wget__523_ETC___d1639,
-		IF_job_read_BITS_19_TO_17_94_EQ_3_88_THEN_0_CO_ETC___d997,
-		IF_picker_step_read__24_EQ_0_25_AND_busy_read__ETC___d1860,
-		job_read_BITS_199_TO_186_92_PLUS_IF_job_read_B_ETC___d998;
+		picker_produced_read__97_PLUS_1___d993;
+  wire [13 : 0] IF_IF_started_whas__512_THEN_started_wget__531_ETC___d1647,
+		IF_job_read_BITS_19_TO_17_94_EQ_3_93_THEN_0_CO_ETC___d1005,
+		IF_picker_step_read__24_EQ_0_43_AND_busy_read__ETC___d1868,
+		job_read_BITS_199_TO_186_000_PLUS_IF_job_read__ETC___d1006;
   wire [11 : 0] _0_CONCAT_IF_IF_slot_accepted_read__37_BIT_1_38_ETC___d573,
 		job_read_BITS_168_TO_157_75_MINUS_slot_placed__ETC___d577;
-  wire [10 : 0] _2047_SL_job_read_BITS_47_TO_44_48___d849,
-		job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854,
+  wire [10 : 0] _2047_SL_job_read_BITS_47_TO_44_54___d855,
+		job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860,
 		job_read_BITS_182_TO_172_39_PLUS_picker_produc_ETC___d699,
 		job_read_BITS_182_TO_172_39_PLUS_slot_placed_r_ETC___d442,
-		job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106;
-  wire [8 : 0] IF_IF_job_read_BIT_16_07_THEN_NOT_picker_produ_ETC___d915,
-	       IF_IF_job_read_BIT_16_07_THEN_picker_field_rea_ETC___d825,
-	       IF_picker_field_read__99_BIT_0_92_THEN_511_ELSE_1___d756,
-	       IF_picker_tally_read__01_BIT_0_46_THEN_511_ELSE_1___d947,
+		job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114;
+  wire [8 : 0] IF_IF_job_read_BIT_16_12_THEN_NOT_picker_produ_ETC___d922,
+	       IF_IF_job_read_BIT_16_12_THEN_picker_field_rea_ETC___d830,
+	       IF_picker_field_read__99_BIT_0_92_THEN_511_ELSE_1___d761,
+	       IF_picker_tally_read__01_BIT_0_54_THEN_511_ELSE_1___d955,
 	       _0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71,
 	       picker_tally_read__01_BITS_8_TO_0_02_MINUS_0_C_ETC___d704;
-  wire [7 : 0] IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1312,
-	       IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1330,
-	       IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1349,
-	       IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1368,
-	       IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1387,
-	       IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1406,
-	       IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1425,
-	       IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1444,
-	       INV_255_SL_IF_job_read_BITS_218_TO_217_066_EQ__ETC___d1306,
+  wire [7 : 0] IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1320,
+	       IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1338,
+	       IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1357,
+	       IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1376,
+	       IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1395,
+	       IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1414,
+	       IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1433,
+	       IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1452,
+	       INV_255_SL_IF_job_read_BITS_218_TO_217_074_EQ__ETC___d1314,
 	       INV_255_SL_job_read_BITS_122_TO_119_72_73___d274,
 	       mask__h12033,
 	       slot_fields_read__65_BITS_39_TO_32_71_AND_INV__ETC___d275,
@@ -498,78 +500,78 @@ module mkStreamUnit(CLK,
   wire [6 : 0] IF_gearbox_taken_whas_THEN_0_CONCAT_gearbox_fi_ETC___d80,
 	       b__h8975,
 	       x__h19768,
-	       x__h89020;
+	       x__h89593;
   wire [5 : 0] _0_CONCAT_picker_field_read__99_BIT_31_00_01_PL_ETC___d694,
 	       _32_MINUS_job_BITS_123_TO_118__q2,
-	       i__h60935,
-	       x__h44438,
-	       x__h44450,
-	       x__h44462,
-	       x__h44474,
-	       x__h44486,
-	       x__h44498,
-	       x__h44510,
-	       x__h44522,
-	       x__h44534,
-	       x__h44546,
-	       x__h44558,
-	       x__h44570,
-	       x__h44582,
-	       x__h44594,
-	       x__h44606,
-	       x__h44618,
-	       x__h44630,
-	       x__h44642,
-	       x__h44654,
-	       x__h44666,
-	       x__h44678,
-	       x__h44690,
-	       x__h44702,
-	       x__h44714,
-	       x__h44726,
-	       x__h44738,
-	       x__h44750,
-	       x__h44762,
-	       x__h44774,
-	       x__h44786,
-	       x__h44798,
-	       x__h54006,
-	       x__h93268,
-	       y__h44439,
-	       y__h44451,
-	       y__h44463,
-	       y__h44475,
-	       y__h44487,
-	       y__h44499,
-	       y__h44511,
-	       y__h44523,
-	       y__h44535,
-	       y__h44547,
-	       y__h44559,
-	       y__h44571,
-	       y__h44583,
-	       y__h44595,
-	       y__h44607,
-	       y__h44619,
-	       y__h44631,
-	       y__h44643,
-	       y__h44655,
-	       y__h44667,
-	       y__h44679,
-	       y__h44691,
-	       y__h44703,
-	       y__h44715,
-	       y__h44727,
-	       y__h44739,
-	       y__h44751,
-	       y__h44763,
-	       y__h44775,
-	       y__h44787,
-	       y__h44799;
-  wire [3 : 0] IF_NOT_job_read_BIT_141_27_28_AND_source_span__ETC___d1082,
-	       IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1304,
+	       i__h61508,
+	       x__h44440,
+	       x__h44452,
+	       x__h44464,
+	       x__h44476,
+	       x__h44488,
+	       x__h44500,
+	       x__h44512,
+	       x__h44524,
+	       x__h44536,
+	       x__h44548,
+	       x__h44560,
+	       x__h44572,
+	       x__h44584,
+	       x__h44596,
+	       x__h44608,
+	       x__h44620,
+	       x__h44632,
+	       x__h44644,
+	       x__h44656,
+	       x__h44668,
+	       x__h44680,
+	       x__h44692,
+	       x__h44704,
+	       x__h44716,
+	       x__h44728,
+	       x__h44740,
+	       x__h44752,
+	       x__h44764,
+	       x__h44776,
+	       x__h44788,
+	       x__h44800,
+	       x__h54579,
+	       x__h93841,
+	       y__h44441,
+	       y__h44453,
+	       y__h44465,
+	       y__h44477,
+	       y__h44489,
+	       y__h44501,
+	       y__h44513,
+	       y__h44525,
+	       y__h44537,
+	       y__h44549,
+	       y__h44561,
+	       y__h44573,
+	       y__h44585,
+	       y__h44597,
+	       y__h44609,
+	       y__h44621,
+	       y__h44633,
+	       y__h44645,
+	       y__h44657,
+	       y__h44669,
+	       y__h44681,
+	       y__h44693,
+	       y__h44705,
+	       y__h44717,
+	       y__h44729,
+	       y__h44741,
+	       y__h44753,
+	       y__h44765,
+	       y__h44777,
+	       y__h44789,
+	       y__h44801;
+  wire [3 : 0] IF_NOT_job_read_BIT_141_27_28_AND_source_span__ETC___d1090,
+	       IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1312,
 	       _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105,
-	       _8_MINUS_0_CONCAT_source_span_address_read__033_ETC___d1042,
+	       _8_MINUS_0_CONCAT_source_span_address_read__041_ETC___d1050,
 	       x__h22786,
 	       x__h22798,
 	       x__h22810,
@@ -626,98 +628,98 @@ module mkStreamUnit(CLK,
 	       y__h26765,
 	       y__h26777,
 	       y__h26789;
-  wire [2 : 0] b__h9847, x__h56759;
+  wire [2 : 0] b__h9847, x__h57332;
   wire [1 : 0] IF_NOT_job_read_BIT_141_27_28_AND_job_read_BIT_ETC___d534,
 	       IF_slot_accepted_read__37_BIT_1_38_THEN_1_ELSE_0___d461,
 	       IF_slot_accepted_read__37_BIT_1_38_THEN_1_ELSE_ETC___d570,
 	       _0_CONCAT_job_read_BITS_182_TO_172_39_PLUS_slot_ETC___d462,
-	       mask__h146960;
-  wire IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1063,
-       IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1778,
-       IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1779,
-       IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1075,
-       IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1104,
-       IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1482,
-       IF_job_read_BIT_16_07_THEN_NOT_picker_produced_ETC___d914,
+	       mask__h147533;
+  wire IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1071,
+       IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1786,
+       IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1787,
+       IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1083,
+       IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1112,
+       IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1490,
+       IF_job_read_BIT_16_12_THEN_NOT_picker_produced_ETC___d921,
        IF_slot_accepted_read__37_BIT_1_38_THEN_1_ELSE_ETC___d562,
-       NOT_busy_read__11_18_OR_job_read_BIT_219_12_19_ETC___d1834,
-       NOT_job_read_BITS_111_TO_110_24_ULE_1_258___d1259,
+       NOT_busy_read__11_18_OR_job_read_BIT_219_12_19_ETC___d1842,
+       NOT_job_read_BITS_111_TO_110_24_ULE_1_266___d1267,
        NOT_job_read_BIT_141_27_28_AND_job_read_BITS_1_ETC___d541,
-       _0_CONCAT_source_groupStart_read__068_069_EQ_jo_ETC___d1070,
-       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1076,
+       _0_CONCAT_source_groupStart_read__076_077_EQ_jo_ETC___d1078,
        busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1084,
-       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1096,
-       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1139,
-       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1724,
-       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1729,
-       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1762,
-       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1769,
-       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1774,
-       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1802,
+       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1092,
+       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1104,
+       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1147,
+       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1732,
+       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1737,
+       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1770,
+       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1777,
+       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1782,
+       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1810,
        busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d593,
        bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108,
-       job_read_BITS_99_TO_98_45_EQ_1_716_AND_IF_NOT__ETC___d1722,
-       picker_field_read__99_ULT_2___d773,
-       picker_scratch_read__26_ULT_IF_job_read_BIT_16_ETC___d815,
-       picker_step_read__24_EQ_0_25_AND_busy_read__11_ETC___d1826,
-       picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d804,
-       slot_accepted_read__37_BIT_1_38_AND_NOT_job_re_ETC___d1815,
-       slot_accepted_read__37_BIT_1_38_AND_job_read_B_ETC___d1810,
+       job_read_BITS_99_TO_98_45_EQ_1_724_AND_IF_NOT__ETC___d1730,
+       picker_field_read__99_ULT_2___d778,
+       picker_scratch_read__27_ULT_IF_job_read_BIT_16_ETC___d820,
+       picker_step_read__24_EQ_0_43_AND_busy_read__11_ETC___d1834,
+       picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d809,
+       slot_accepted_read__37_BIT_1_38_AND_NOT_job_re_ETC___d1823,
+       slot_accepted_read__37_BIT_1_38_AND_job_read_B_ETC___d1818,
        slot_fields_read__65_BITS_31_TO_0_55_ULT_0_CON_ETC___d556,
        slot_fields_read__65_BITS_63_TO_32_48_ULT_0_CO_ETC___d551,
-       source_span_left_read__039_ULE_0_CONCAT_8_MINU_ETC___d1045,
-       x__h60934,
-       z__h56787,
-       z__h56794,
-       z__h56801,
-       z__h56808,
-       z__h56815,
-       z__h56822,
-       z__h56829,
-       z__h56836,
-       z__h75305,
-       z__h75312,
-       z__h75319,
-       z__h75326,
-       z__h75333,
-       z__h75340,
-       z__h75347,
-       z__h75354;
+       source_span_left_read__047_ULE_0_CONCAT_8_MINU_ETC___d1053,
+       x__h61507,
+       z__h57360,
+       z__h57367,
+       z__h57374,
+       z__h57381,
+       z__h57388,
+       z__h57395,
+       z__h57402,
+       z__h57409,
+       z__h75878,
+       z__h75885,
+       z__h75892,
+       z__h75899,
+       z__h75906,
+       z__h75913,
+       z__h75920,
+       z__h75927;
 
   // value method report
   assign report =
 	     { busy,
-	       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1724 ||
-	       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1729,
+	       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1732 ||
+	       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1737,
 	       busy &&
 	       (job[219] ||
-		IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1737) &&
+		IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1745) &&
 	       job[0],
-	       b__h145612 } ;
+	       b__h146185 } ;
 
   // value method dataRequest
   assign dataRequest =
-	     { IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1779,
-	       IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1795,
-	       x__h146023 } ;
+	     { IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1787,
+	       IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1803,
+	       x__h146596 } ;
 
   // value method polyRequest
   assign polyRequest =
 	     { (job[218:217] == 2'd3) ?
-		 busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1802 :
-		 IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_busy__ETC___d1829,
+		 busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1810 :
+		 IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_busy__ETC___d1837,
 	       job[218:217] != 2'd3 &&
 	       (job[216:214] != 3'd7 || picker_step != 9'd0 ||
-		(NOT_busy_read__11_18_OR_job_read_BIT_219_12_19_ETC___d1834 ||
+		(NOT_busy_read__11_18_OR_job_read_BIT_219_12_19_ETC___d1842 ||
 		 job[19:17] != 3'd4) &&
-		(NOT_busy_read__11_18_OR_job_read_BIT_219_12_19_ETC___d1834 ||
+		(NOT_busy_read__11_18_OR_job_read_BIT_219_12_19_ETC___d1842 ||
 		 job[19:17] != 3'd5)),
 	       (job[218:217] == 2'd3) ?
 		 { job[184:183],
-		   job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106[10:1],
+		   job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114[10:1],
 		   2'd0 } :
-		 IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_job_r_ETC___d1866,
-	       CASE_job_BITS_216_TO_214_6_IF_slot_spilledLane_ETC__q17 } ;
+		 IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_job_r_ETC___d1874,
+	       CASE_job_BITS_216_TO_214_6_IF_slot_spilledLane_ETC__q18 } ;
 
   // submodule slot_gate
   kyanite_clock_gate slot_gate(.clk(CLK),
@@ -746,11 +748,11 @@ module mkStreamUnit(CLK,
 
   // rule RL_feedSink
   assign WILL_FIRE_RL_feedSink =
-	     IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1478 &&
+	     IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1486 &&
 	     busy &&
 	     !job[219] &&
 	     (!_0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71[8] ||
-	      IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1482 &&
+	      IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1490 &&
 	      !source_coefficientsValid &&
 	      !source_chunkValid) ;
 
@@ -812,20 +814,21 @@ module mkStreamUnit(CLK,
   assign WILL_FIRE_RL_source_advance =
 	     busy && !job[219] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1063) ;
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1071) ;
 
   // inputs to muxes for submodule ports
   assign MUX_picker_chosen_write_1__SEL_1 =
-	     WILL_FIRE_RL_picker_reduceCandidate && picker_step == 9'd0 ;
+	     WILL_FIRE_RL_picker_reduceCandidate && picker_step[1:0] == 2'd0 ;
   assign MUX_picker_chosen_write_1__SEL_2 =
 	     WILL_FIRE_RL_picker_swapIn && picker_step == 9'd0 ;
   assign MUX_picker_emit_wset_1__SEL_1 =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_chosen ;
   assign MUX_picker_emit_wset_1__SEL_2 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d804 ;
+	     picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d809 ;
   assign MUX_picker_emit_wset_1__SEL_3 =
-	     WILL_FIRE_RL_picker_reduceCandidate && picker_step == 9'd2 &&
+	     WILL_FIRE_RL_picker_reduceCandidate &&
+	     picker_step[1:0] == 2'd2 &&
 	     picker_chosen ;
   assign MUX_picker_emit_wset_1__SEL_4 =
 	     WILL_FIRE_RL_picker_fillIfZero && picker_step == 9'd2 &&
@@ -843,14 +846,14 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_gather && picker_field != 32'd0 ;
   assign MUX_picker_tally_write_1__SEL_3 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     (picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d804 ||
+	     (picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d809 ||
 	      picker_step >= 9'd2 &&
-	      picker_scratch_read__26_ULT_IF_job_read_BIT_16_ETC___d815) ;
+	      picker_scratch_read__27_ULT_IF_job_read_BIT_16_ETC___d820) ;
   assign MUX_slot_fieldsTaken_write_1__SEL_1 =
 	     WILL_FIRE_RL_slot_moveMarks && slot_taken_whas ;
   assign MUX_source_groupStart_write_1__SEL_1 =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1075 &&
+	     IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1083 &&
 	     job[218:217] == 2'd3 ;
   assign MUX_picker_chosen_write_1__VAL_1 =
 	     picker_field < { 6'd0, job[73:48] } ;
@@ -858,51 +861,51 @@ module mkStreamUnit(CLK,
 	     picker_field <=
 	     { 21'd0,
 	       job_read_BITS_182_TO_172_39_PLUS_picker_produc_ETC___d699 &
-	       ~_2047_SL_job_read_BITS_47_TO_44_48___d849 } ;
+	       ~_2047_SL_job_read_BITS_47_TO_44_54___d855 } ;
   assign MUX_picker_emit_wset_1__VAL_1 =
 	     { job[184:183],
 	       job_read_BITS_182_TO_172_39_PLUS_picker_produc_ETC___d699,
-	       b__h45653 + b__h45689 } ;
+	       b__h45655 + b__h45691 } ;
   assign MUX_picker_emit_wset_1__VAL_2 =
 	     { job[184:183],
 	       job_read_BITS_182_TO_172_39_PLUS_picker_produc_ETC___d699,
-	       b__h54075 + b__h54137 } ;
+	       b__h54648 + b__h54710 } ;
   assign MUX_picker_emit_wset_1__VAL_3 =
 	     { job[184:183],
 	       job_read_BITS_182_TO_172_39_PLUS_picker_produc_ETC___d699,
-	       IF_0_CONCAT_IF_picker_step_read__24_EQ_0_25_TH_ETC___d740[23:0] } ;
+	       IF_0_CONCAT_IF_picker_step_read__24_BITS_1_TO__ETC__q17[23:0] } ;
   assign MUX_picker_emit_wset_1__VAL_4 =
 	     { job[184:183],
-	       job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854,
-	       b__h58339 + b__h58352 } ;
+	       job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860,
+	       b__h58912 + b__h58925 } ;
   assign MUX_picker_emit_wset_1__VAL_5 =
 	     { job[184:183],
 	       (picker_step == 9'd1) ?
 		 job_read_BITS_182_TO_172_39_PLUS_picker_produc_ETC___d699 :
-		 job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854,
-	       IF_picker_step_read__24_EQ_1_31_THEN_SEL_ARR_S_ETC___d964 } ;
+		 job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860,
+	       IF_picker_step_read__24_EQ_1_49_THEN_SEL_ARR_S_ETC___d972 } ;
   assign MUX_picker_emit_wset_1__VAL_6 =
 	     { job[184:183],
 	       job_read_BITS_182_TO_172_39_PLUS_picker_produc_ETC___d699,
-	       b__h48889 } ;
+	       b__h49458 } ;
   assign MUX_picker_emit_wset_1__VAL_7 =
 	     { job[184:183],
-	       job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854,
+	       job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860,
 	       job[97:74] } ;
   assign MUX_picker_scratch_write_1__VAL_2 =
 	     { 8'd0,
-	       SEL_ARR_SEL_ARR_polys_wget__44_BITS_23_TO_0_45_ETC___d906 } ;
+	       SEL_ARR_SEL_ARR_polys_wget__50_BITS_23_TO_0_51_ETC___d912 } ;
   assign MUX_picker_scratch_write_1__VAL_3 =
 	     picker_byteRead[2] ? memories_data[63:32] : memories_data[31:0] ;
   assign MUX_picker_scratch_write_1__VAL_5 =
 	     { 4'd0,
-	       _0_CONCAT_IF_0_CONCAT_IF_picker_step_read__24_E_ETC___d744[28] ?
-		 IF_0_CONCAT_IF_picker_step_read__24_EQ_0_25_TH_ETC___d740 :
-		 _0_CONCAT_IF_0_CONCAT_IF_picker_step_read__24_E_ETC___d744[27:0] } ;
-  assign MUX_picker_tally_write_1__VAL_1 = { 11'd0, x__h60934 } ;
+	       _0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d741[29] ?
+		 IF_0_CONCAT_IF_picker_step_read__24_BITS_1_TO__ETC___d749 :
+		 _0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d741[27:0] } ;
+  assign MUX_picker_tally_write_1__VAL_1 = { 11'd0, x__h61507 } ;
   assign MUX_picker_tally_write_1__VAL_2 = picker_tally + 12'd1 ;
   assign MUX_picker_tally_write_1__VAL_3 =
-	     picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d804 ?
+	     picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d809 ?
 	       12'd0 :
 	       picker_tally + 12'd1 ;
   assign MUX_picker_tally_write_1__VAL_4 =
@@ -952,7 +955,7 @@ module mkStreamUnit(CLK,
 	       job_read_BITS_168_TO_157_75_MINUS_slot_placed__ETC___d577[1:0] :
 	       2'd2 ;
   assign MUX_source_chunkValid_write_1__VAL_1 =
-	     IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1075 &&
+	     IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1083 &&
 	     job[218:217] == 2'd0 ||
 	     source_squeezed_whas ||
 	     source_coefficientsValid ||
@@ -960,21 +963,21 @@ module mkStreamUnit(CLK,
   assign MUX_source_coefficientsValid_write_1__VAL_1 =
 	     source_fetched[11] && job[218:217] == 2'd3 ;
   assign MUX_source_fetched_write_1__VAL_1 =
-	     { IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1104,
+	     { IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1112,
 	       source_span_address[2:0],
-	       IF_NOT_job_read_BIT_141_27_28_AND_source_span__ETC___d1082,
+	       IF_NOT_job_read_BIT_141_27_28_AND_source_span__ETC___d1090,
 	       job[184:183],
-	       z__h75354 ^
-	       job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106[10],
-	       job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106[0] } ;
+	       z__h75927 ^
+	       job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114[10],
+	       job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114[0] } ;
   assign MUX_source_groupStart_write_1__VAL_1 =
 	     source_groupStart + { 10'd0, job[111:110] } ;
 
   // inlined wires
   assign gearbox_restarted_whas = EN_start || EN_scrub ;
   assign bytes_span_started_wget =
-	     { IF_IF_started_whas__504_THEN_started_wget__523_ETC___d1639,
-	       IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623[140:124] } ;
+	     { IF_IF_started_whas__512_THEN_started_wget__531_ETC___d1647,
+	       IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631[140:124] } ;
   assign picker_incoming_whas =
 	     WILL_FIRE_RL_feedSink && job[216:214] == 3'd7 ;
   always@(MUX_picker_emit_wset_1__SEL_1 or
@@ -1017,8 +1020,8 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_mapTernary ||
 	     WILL_FIRE_RL_picker_scatter ;
   assign source_span_started_wget =
-	     { CASE_IF_started_whas__504_THEN_started_wget__5_ETC__q18,
-	       IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623[140:124] } ;
+	     { CASE_IF_started_whas__512_THEN_started_wget__5_ETC__q19,
+	       IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631[140:124] } ;
   assign tookOne_whas =
 	     WILL_FIRE_RL_feedSink &&
 	     (job[216:214] == 3'd4 || job[216:214] == 3'd5) ;
@@ -1031,8 +1034,9 @@ module mkStreamUnit(CLK,
   assign picker_counted_whas =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_chosen ||
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d804 ||
-	     WILL_FIRE_RL_picker_reduceCandidate && picker_step == 9'd2 &&
+	     picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d809 ||
+	     WILL_FIRE_RL_picker_reduceCandidate &&
+	     picker_step[1:0] == 2'd2 &&
 	     picker_chosen ||
 	     WILL_FIRE_RL_picker_fillIfZero && picker_step == 9'd3 &&
 	     picker_scratch == 32'd0 ||
@@ -1042,11 +1046,11 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_scatter ||
 	     WILL_FIRE_RL_picker_mapTernary ;
   assign source_span_stepped_whas =
-	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1096 ||
+	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1104 ||
 	     source_squeezed_whas ;
   assign source_squeezed_whas =
 	     sponge_RDY_squeeze &&
-	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1076 &&
+	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1084 &&
 	     job[218:217] == 2'd2 ;
 
   // register busy
@@ -1054,7 +1058,7 @@ module mkStreamUnit(CLK,
 	     !EN_stop &&
 	     (EN_start ||
 	      busy && !job[219] &&
-	      IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1516) ;
+	      IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1524) ;
   assign busy_EN = 1'd1 ;
 
   // register bytes_compared
@@ -1088,7 +1092,7 @@ module mkStreamUnit(CLK,
   assign gearbox_bits_D_IN = gearbox_restarted_whas ? 143'd0 : x__h795 ;
   assign gearbox_bits_EN =
 	     gearbox_restarted_whas || WILL_FIRE_RL_feedSink ||
-	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1084 ;
+	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1092 ;
 
   // register gearbox_fill
   assign gearbox_fill_D_IN =
@@ -1100,7 +1104,7 @@ module mkStreamUnit(CLK,
 		 IF_gearbox_pushed_whas_THEN_gearbox_pushed_wge_ETC___d65[6:0] } ;
   assign gearbox_fill_EN =
 	     gearbox_restarted_whas || WILL_FIRE_RL_feedSink ||
-	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1084 ;
+	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1092 ;
 
   // register job
   assign job_D_IN = start_job & {232{!EN_scrub}} ;
@@ -1108,7 +1112,7 @@ module mkStreamUnit(CLK,
 
   // register picker_byteRead
   assign picker_byteRead_D_IN =
-	     job_read_BITS_199_TO_186_92_PLUS_IF_job_read_B_ETC___d998[2:0] ;
+	     job_read_BITS_199_TO_186_000_PLUS_IF_job_read__ETC___d1006[2:0] ;
   assign picker_byteRead_EN = 1'd1 ;
 
   // register picker_chosen
@@ -1131,7 +1135,8 @@ module mkStreamUnit(CLK,
     endcase
   end
   assign picker_chosen_EN =
-	     WILL_FIRE_RL_picker_reduceCandidate && picker_step == 9'd0 ||
+	     WILL_FIRE_RL_picker_reduceCandidate &&
+	     picker_step[1:0] == 2'd0 ||
 	     WILL_FIRE_RL_picker_swapIn && picker_step == 9'd0 ||
 	     WILL_FIRE_RL_picker_subtractWeights ||
 	     WILL_FIRE_RL_picker_rest ;
@@ -1148,11 +1153,11 @@ module mkStreamUnit(CLK,
   assign picker_ended_D_IN =
 	     busy && !job[219] && job[216:214] == 3'd7 &&
 	     picker_counted_whas &&
-	     picker_produced_read__97_PLUS_1___d985 == job[171:157] ;
+	     picker_produced_read__97_PLUS_1___d993 == job[171:157] ;
   assign picker_ended_EN = 1'd1 ;
 
   // register picker_field
-  assign picker_field_D_IN = b__h64225 & {32{!EN_scrub}} ;
+  assign picker_field_D_IN = b__h64798 & {32{!EN_scrub}} ;
   assign picker_field_EN = picker_incoming_whas || EN_scrub ;
 
   // register picker_holding
@@ -1160,14 +1165,14 @@ module mkStreamUnit(CLK,
 	     busy && !job[219] && job[216:214] == 3'd7 &&
 	     (picker_incoming_whas ||
 	      picker_holding &&
-	      !picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d804) ;
+	      !picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d809) ;
   assign picker_holding_EN = 1'd1 ;
 
   // register picker_produced
   assign picker_produced_D_IN =
 	     (!busy || job[219] || job[216:214] != 3'd7) ?
 	       15'd0 :
-	       picker_produced_read__97_PLUS_1___d985 ;
+	       picker_produced_read__97_PLUS_1___d993 ;
   assign picker_produced_EN =
 	     !busy || job[219] || job[216:214] != 3'd7 ||
 	     picker_counted_whas ;
@@ -1261,8 +1266,8 @@ module mkStreamUnit(CLK,
   // register slot_fields
   assign slot_fields_D_IN =
 	     { 8'd0,
-	       x9726_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q19[23:0],
-	       b__h64225 } ;
+	       x9726_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q20[23:0],
+	       b__h64798 } ;
   assign slot_fields_EN = 1'd1 ;
 
   // register slot_fieldsTaken
@@ -1329,17 +1334,17 @@ module mkStreamUnit(CLK,
   // register source_chunk
   assign source_chunk_D_IN =
 	     (job[218:217] == 2'd3) ?
-	       { IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d1277,
+	       { IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d1285,
 		 job[109:103] } :
 	       { 8'd0,
-		 x__h89024,
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1304,
+		 x__h89597,
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1312,
 		 3'd0 } ;
   assign source_chunk_EN =
 	     EN_scrub ||
 	     busy && !job[219] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1063) ;
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1071) ;
 
   // register source_chunkValid
   assign source_chunkValid_D_IN =
@@ -1350,11 +1355,11 @@ module mkStreamUnit(CLK,
 
   // register source_coefficients
   assign source_coefficients_D_IN =
-	     { CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q20,
-	       CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q29 } ;
+	     { CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q21,
+	       CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q30 } ;
   assign source_coefficients_EN =
 	     EN_scrub ||
-	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1139 &&
+	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1147 &&
 	     job[218:217] == 2'd3 ;
 
   // register source_coefficientsValid
@@ -1379,7 +1384,7 @@ module mkStreamUnit(CLK,
 	       12'd0 ;
   assign source_groupStart_EN =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1075 &&
+	     IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1083 &&
 	     job[218:217] == 2'd3 ||
 	     WILL_FIRE_RL_source_empty ;
 
@@ -1395,7 +1400,7 @@ module mkStreamUnit(CLK,
   assign source_span_left_D_IN =
 	     gearbox_restarted_whas ?
 	       source_span_started_wget[16:0] :
-	       b__h71812 ;
+	       b__h72385 ;
   assign source_span_left_EN =
 	     gearbox_restarted_whas || source_span_stepped_whas ;
 
@@ -1418,7 +1423,7 @@ module mkStreamUnit(CLK,
   assign sponge_init_pad = job[227:220] ;
   assign sponge_run_squeezing = job[218:217] == 2'd2 ;
   assign sponge_squeeze_bytes =
-	     IF_NOT_job_read_BIT_141_27_28_AND_source_span__ETC___d1082 ;
+	     IF_NOT_job_read_BIT_141_27_28_AND_source_span__ETC___d1090 ;
   assign sponge_EN_init = busy && job[231] ;
   assign sponge_EN_run =
 	     busy && !job[219] &&
@@ -1427,62 +1432,68 @@ module mkStreamUnit(CLK,
   assign sponge_EN_absorb = WILL_FIRE_RL_feedSink && job[216:214] == 3'd3 ;
   assign sponge_EN_squeeze =
 	     sponge_RDY_squeeze &&
-	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1076 &&
+	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1084 &&
 	     job[218:217] == 2'd2 ;
 
   // remaining internal signals
-  assign IF_0_CONCAT_IF_picker_step_read__24_EQ_0_25_TH_ETC___d740 =
-	     _0_CONCAT_IF_picker_step_read__24_EQ_0_25_THEN__ETC___d737[28] ?
-	       IF_picker_step_EQ_0_THEN_picker_field_ELSE_pic_ETC__q7[27:0] :
-	       _0_CONCAT_IF_picker_step_read__24_EQ_0_25_THEN__ETC___d737[27:0] ;
-  assign IF_IF_job_read_BIT_16_07_THEN_NOT_picker_produ_ETC___d915 =
-	     IF_job_read_BIT_16_07_THEN_NOT_picker_produced_ETC___d914 ?
+  assign IF_0_CONCAT_IF_picker_step_read__24_BITS_1_TO__ETC___d749 =
+	     _0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d738[29] ?
+	       (_0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d744[29] ?
+		  IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q7[27:0] :
+		  _0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d744[27:0]) :
+	       _0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d738[27:0] ;
+  assign IF_0_CONCAT_IF_picker_step_read__24_BITS_1_TO__ETC__q17 =
+	     _0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d738[29] ?
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q7[27:0] :
+	       _0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d738[27:0] ;
+  assign IF_IF_job_read_BIT_16_12_THEN_NOT_picker_produ_ETC___d922 =
+	     IF_job_read_BIT_16_12_THEN_NOT_picker_produced_ETC___d921 ?
 	       9'd511 :
 	       9'd1 ;
-  assign IF_IF_job_read_BIT_16_07_THEN_picker_field_rea_ETC___d825 =
+  assign IF_IF_job_read_BIT_16_12_THEN_picker_field_rea_ETC___d830 =
 	     (job[16] ?
 		picker_field[0] :
 		(picker_field &
-		 _4294967295_SL_job_read_BITS_117_TO_112_38_MINU_ETC___d811) !=
+		 _4294967295_SL_job_read_BITS_117_TO_112_38_MINU_ETC___d816) !=
 		32'd0) ?
 	       -picker_tally[8:0] :
 	       picker_tally[8:0] ;
-  assign IF_IF_started_whas__504_THEN_started_wget__523_ETC___d1639 =
-	     (IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623[216:214] ==
+  assign IF_IF_started_whas__512_THEN_started_wget__531_ETC___d1647 =
+	     (IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631[216:214] ==
 	      3'd3) ?
 	       { 11'd0, sponge_absorbSkew } :
-	       IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623[199:186] ;
+	       IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631[199:186] ;
   assign IF_NOT_job_read_BIT_141_27_28_AND_job_read_BIT_ETC___d534 =
 	     (!job[141] &&
 	      job_read_BITS_156_TO_142_29_MINUS_slot_fieldsT_ETC___d530 <=
 	      { 13'd0, job[111:110] }) ?
 	       job_read_BITS_156_TO_142_29_MINUS_slot_fieldsT_ETC___d530[1:0] :
 	       job[111:110] ;
-  assign IF_NOT_job_read_BIT_141_27_28_AND_source_span__ETC___d1082 =
+  assign IF_NOT_job_read_BIT_141_27_28_AND_source_span__ETC___d1090 =
 	     (!job[141] &&
-	      source_span_left_read__039_ULE_0_CONCAT_8_MINU_ETC___d1045) ?
+	      source_span_left_read__047_ULE_0_CONCAT_8_MINU_ETC___d1053) ?
 	       source_span_left[3:0] :
-	       _8_MINUS_0_CONCAT_source_span_address_read__033_ETC___d1042 ;
+	       _8_MINUS_0_CONCAT_source_span_address_read__041_ETC___d1050 ;
   assign IF_gearbox_pushed_whas_THEN_gearbox_pushed_wge_ETC___d65 =
 	     source_chunk &
-	     {79{busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1084}} ;
+	     {79{busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1092}} ;
   assign IF_gearbox_taken_whas_THEN_0_CONCAT_gearbox_fi_ETC___d80 =
 	     WILL_FIRE_RL_feedSink ? b__h8975 : gearbox_fill[6:0] ;
-  assign IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1063 =
+  assign IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1071 =
 	     WILL_FIRE_RL_feedSink ?
 	       gearbox_fill <
 	       { IF_job_read_BITS_216_TO_214_EQ_0_OR_job_read_B_ETC___d19,
 		 1'd0 } :
 	       _0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71[8] ;
-  assign IF_job_read_BITS_101_TO_100_63_EQ_1_67_THEN_0__ETC___d1179 =
+  assign IF_job_read_BITS_101_TO_100_63_EQ_1_67_THEN_0__ETC___d1187 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_68_158_MINUS_0_ETC___d1162[23:0] +
-	       b__h76668 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_68_166_MINUS_0_ETC___d1170[23:0] +
+	       b__h77241 :
 	       source_coefficients[23:0] ;
-  assign IF_job_read_BITS_101_TO_100_63_EQ_1_67_THEN_0__ETC___d1256 =
+  assign IF_job_read_BITS_101_TO_100_63_EQ_1_67_THEN_0__ETC___d1264 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_68_158_MINUS_0_ETC___d1239[23:0] +
-	       b__h83919 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_68_166_MINUS_0_ETC___d1247[23:0] +
+	       b__h84492 :
 	       source_coefficients[47:24] ;
   assign IF_job_read_BITS_101_TO_100_63_EQ_3_70_THEN_0__ETC___d300 =
 	     { 20'd0, x__h22786 + y__h22787 } ;
@@ -1492,109 +1503,109 @@ module mkStreamUnit(CLK,
 	     { 20'd0, x__h26318 + y__h26319 } ;
   assign IF_job_read_BITS_101_TO_100_63_EQ_3_70_THEN_0__ETC___d412 =
 	     { 20'd0, x__h26716 + y__h26717 } ;
-  assign IF_job_read_BITS_19_TO_17_94_EQ_3_88_THEN_0_CO_ETC___d997 =
+  assign IF_job_read_BITS_19_TO_17_94_EQ_3_93_THEN_0_CO_ETC___d1005 =
 	     (job[19:17] == 3'd3) ?
 	       { 3'd0, picker_step, 2'd0 } :
 	       { 2'd0,
 		 (job[19:17] == 3'd5) ?
 		   picker_produced[14:3] :
 		   picker_tally } ;
-  assign IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1778 =
+  assign IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1786 =
 	     (job[216:214] == 3'd7) ?
-	       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1769 ||
-	       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1774 :
+	       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1777 ||
+	       busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1782 :
 	       bytes_span_stepped_whas &&
 	       (job[216:214] == 3'd2 || job[216:214] == 3'd1) ;
-  assign IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1779 =
-	     IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1778 ||
-	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1076 &&
+  assign IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1787 =
+	     IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1786 ||
+	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1084 &&
 	     job[218:217] == 2'd1 &&
 	     (!bytes_span_stepped_whas ||
 	      job[216:214] != 3'd2 && job[216:214] != 3'd1) ;
-  assign IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1795 =
-	     { IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1778 &&
+  assign IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1803 =
+	     { IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1786 &&
 	       ((job[216:214] == 3'd7) ?
-		  busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1774 :
+		  busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1782 :
 		  job[216:214] != 3'd2),
-	       IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1778 ?
-		 IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_job_r_ETC___d1792 :
+	       IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_busy__ETC___d1786 ?
+		 IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_job_r_ETC___d1800 :
 		 { source_span_address[13:3], 8'd0 } } ;
-  assign IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_job_r_ETC___d1792 =
+  assign IF_job_read_BITS_216_TO_214_EQ_7_85_THEN_job_r_ETC___d1800 =
 	     (job[216:214] == 3'd7) ?
-	       { job_read_BITS_199_TO_186_92_PLUS_IF_job_read_B_ETC___d998[13:3],
+	       { job_read_BITS_199_TO_186_000_PLUS_IF_job_read__ETC___d1006[13:3],
 		 8'd1 <<
-		 job_read_BITS_199_TO_186_92_PLUS_IF_job_read_B_ETC___d998[2:0] } :
-	       bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d1791 ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1301 =
-	     word__h76104 >> x__h93268 ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1304 =
+		 job_read_BITS_199_TO_186_000_PLUS_IF_job_read__ETC___d1006[2:0] } :
+	       bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d1799 ;
+  assign IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1309 =
+	     word__h76677 >> x__h93841 ;
+  assign IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1312 =
 	     (job[218:217] == 2'd1) ?
 	       source_fetched[7:4] :
-	       IF_NOT_job_read_BIT_141_27_28_AND_source_span__ETC___d1082 ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1312 =
-	     IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1301[63:56] &
-	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_066_EQ__ETC___d1306[7]}} ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1330 =
-	     IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1301[55:48] &
-	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_066_EQ__ETC___d1306[6]}} ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1349 =
-	     IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1301[47:40] &
-	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_066_EQ__ETC___d1306[5]}} ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1368 =
-	     IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1301[39:32] &
-	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_066_EQ__ETC___d1306[4]}} ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1387 =
-	     IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1301[31:24] &
-	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_066_EQ__ETC___d1306[3]}} ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1406 =
-	     IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1301[23:16] &
-	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_066_EQ__ETC___d1306[2]}} ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1425 =
-	     IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1301[15:8] &
-	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_066_EQ__ETC___d1306[1]}} ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1444 =
-	     IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1301[7:0] &
-	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_066_EQ__ETC___d1306[0]}} ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1075 =
+	       IF_NOT_job_read_BIT_141_27_28_AND_source_span__ETC___d1090 ;
+  assign IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1320 =
+	     IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1309[63:56] &
+	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_074_EQ__ETC___d1314[7]}} ;
+  assign IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1338 =
+	     IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1309[55:48] &
+	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_074_EQ__ETC___d1314[6]}} ;
+  assign IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1357 =
+	     IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1309[47:40] &
+	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_074_EQ__ETC___d1314[5]}} ;
+  assign IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1376 =
+	     IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1309[39:32] &
+	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_074_EQ__ETC___d1314[4]}} ;
+  assign IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1395 =
+	     IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1309[31:24] &
+	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_074_EQ__ETC___d1314[3]}} ;
+  assign IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1414 =
+	     IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1309[23:16] &
+	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_074_EQ__ETC___d1314[2]}} ;
+  assign IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1433 =
+	     IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1309[15:8] &
+	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_074_EQ__ETC___d1314[1]}} ;
+  assign IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1452 =
+	     IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1309[7:0] &
+	     {8{INV_255_SL_IF_job_read_BITS_218_TO_217_074_EQ__ETC___d1314[0]}} ;
+  assign IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1083 =
 	     (job[218:217] == 2'd3) ?
-	       !_0_CONCAT_source_groupStart_read__068_069_EQ_jo_ETC___d1070 :
+	       !_0_CONCAT_source_groupStart_read__076_077_EQ_jo_ETC___d1078 :
 	       job[141] || source_span_left != 17'd0 ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1104 =
-	     IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1075 &&
+  assign IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1112 =
+	     IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1083 &&
 	     (job[218:217] == 2'd1 &&
 	      (!bytes_span_stepped_whas ||
 	       job[216:214] != 3'd2 && job[216:214] != 3'd1) ||
 	      job[218:217] == 2'd3) ;
-  assign IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1482 =
+  assign IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1490 =
 	     ((job[218:217] == 2'd3) ?
-		_0_CONCAT_source_groupStart_read__068_069_EQ_jo_ETC___d1070 :
+		_0_CONCAT_source_groupStart_read__076_077_EQ_jo_ETC___d1078 :
 		!job[141] && source_span_left == 17'd0) &&
 	     !source_fetched[11] ;
-  assign IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d1277 =
-	     job[102] ? first__h76123 : x__h83812 | y__h83813 ;
-  assign IF_job_read_BIT_16_07_THEN_NOT_picker_produced_ETC___d914 =
+  assign IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d1285 =
+	     job[102] ? first__h76696 : x__h84385 | y__h84386 ;
+  assign IF_job_read_BIT_16_12_THEN_NOT_picker_produced_ETC___d921 =
 	     job[16] ?
 	       picker_produced >= job[15:1] :
 	       (picker_field &
-		_4294967295_SL_job_read_BITS_117_TO_112_38_MINU_ETC___d811) !=
+		_4294967295_SL_job_read_BITS_117_TO_112_38_MINU_ETC___d816) !=
 	       32'd0 ;
-  assign IF_picker_field_read__99_BIT_0_92_THEN_511_ELSE_1___d756 =
+  assign IF_picker_field_read__99_BIT_0_92_THEN_511_ELSE_1___d761 =
 	     picker_field[0] ? 9'd511 : 9'd1 ;
-  assign IF_picker_step_EQ_0_THEN_picker_field_ELSE_pic_ETC__q7 =
-	     (picker_step == 9'd0) ? picker_field : picker_scratch ;
-  assign IF_picker_step_read__24_EQ_0_25_AND_busy_read__ETC___d1860 =
+  assign IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q7 =
+	     (picker_step[1:0] == 2'd0) ? picker_field : picker_scratch ;
+  assign IF_picker_step_read__24_EQ_0_43_AND_busy_read__ETC___d1868 =
 	     (picker_step == 9'd0 &&
-	      busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1762 &&
+	      busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1770 &&
 	      (job[19:17] == 3'd4 || job[19:17] == 3'd5)) ?
 	       { job[184:183],
-		 job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[10:1],
+		 job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[10:1],
 		 2'd0 } :
 	       { picker_emitted[36:25], 2'd1 << picker_emitted[24] } ;
-  assign IF_picker_step_read__24_EQ_1_31_THEN_SEL_ARR_S_ETC___d964 =
+  assign IF_picker_step_read__24_EQ_1_49_THEN_SEL_ARR_S_ETC___d972 =
 	     (picker_step == 9'd1) ?
-	       SEL_ARR_SEL_ARR_polys_wget__44_BITS_23_TO_0_45_ETC___d906 :
-	       b__h61055 + b__h61088 ;
-  assign IF_picker_tally_read__01_BIT_0_46_THEN_511_ELSE_1___d947 =
+	       SEL_ARR_SEL_ARR_polys_wget__50_BITS_23_TO_0_51_ETC___d912 :
+	       b__h61628 + b__h61661 ;
+  assign IF_picker_tally_read__01_BIT_0_54_THEN_511_ELSE_1___d955 =
 	     picker_tally[0] ? 9'd511 : 9'd1 ;
   assign IF_slot_accepted_read__37_BIT_1_38_THEN_1_ELSE_0___d461 =
 	     slot_accepted[1] ? 2'd1 : 2'd0 ;
@@ -1604,38 +1615,33 @@ module mkStreamUnit(CLK,
   assign IF_slot_accepted_read__37_BIT_1_38_THEN_1_ELSE_ETC___d570 =
 	     IF_slot_accepted_read__37_BIT_1_38_THEN_1_ELSE_0___d461 +
 	     (slot_accepted[2] ? 2'd1 : 2'd0) ;
-  assign IF_slot_spilledLanes_read__803_BIT_1_804_THEN__ETC___d1874 =
+  assign IF_slot_spilledLanes_read__811_BIT_1_812_THEN__ETC___d1882 =
 	     { slot_spilledLanes[1] ?
 		 slot_spilled[47:24] :
 		 slot_values_read__35_BITS_23_TO_0_36_AND_slot__ETC___d478,
 	       slot_spilledLanes[0] ?
 		 slot_spilled[23:0] :
 		 slot_values_read__35_BITS_23_TO_0_36_AND_slot__ETC___d509 } ;
-  assign IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623 =
+  assign IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631 =
 	     start_job & {232{!EN_scrub}} ;
-  assign INV_16777215_SL_job_read_BITS_123_TO_118_55_180___d1181 =
+  assign INV_16777215_SL_job_read_BITS_123_TO_118_55_188___d1189 =
 	     ~(24'd16777215 << job[123:118]) ;
-  assign INV_255_SL_IF_job_read_BITS_218_TO_217_066_EQ__ETC___d1306 =
+  assign INV_255_SL_IF_job_read_BITS_218_TO_217_074_EQ__ETC___d1314 =
 	     ~(8'd255 <<
-	       IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1304) ;
+	       IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1312) ;
   assign INV_255_SL_job_read_BITS_122_TO_119_72_73___d274 =
 	     ~(8'd255 << job[122:119]) ;
   assign INV_4294967295_SL_job_read_BITS_117_TO_112_38_39___d240 =
 	     ~(32'hFFFFFFFF << job[117:112]) ;
-  assign NOT_busy_read__11_18_OR_job_read_BIT_219_12_19_ETC___d1834 =
+  assign NOT_busy_read__11_18_OR_job_read_BIT_219_12_19_ETC___d1842 =
 	     !busy || job[219] || !picker_holding || picker_ended ;
-  assign NOT_job_read_BITS_111_TO_110_24_ULE_1_258___d1259 =
+  assign NOT_job_read_BITS_111_TO_110_24_ULE_1_266___d1267 =
 	     job[111:110] > 2'd1 ;
   assign NOT_job_read_BIT_141_27_28_AND_job_read_BITS_1_ETC___d541 =
 	     (!job[141] &&
 	      job_read_BITS_156_TO_142_29_MINUS_slot_fieldsT_ETC___d530 <=
 	      { 13'd0, job[111:110] }) &
 	     slot_taken_whas ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_picker_step_read__24_E_ETC___d744 =
-	     { 1'd0,
-	       IF_0_CONCAT_IF_picker_step_read__24_EQ_0_25_TH_ETC___d740 } -
-	     { 2'd0,
-	       IF_picker_step_read__24_EQ_0_25_THEN_job_read__ETC___d735[27:1] } ;
   assign _0_CONCAT_IF_IF_slot_accepted_read__37_BIT_1_38_ETC___d573 =
 	     { 10'd0,
 	       (IF_slot_accepted_read__37_BIT_1_38_THEN_1_ELSE_ETC___d570 <=
@@ -1652,11 +1658,20 @@ module mkStreamUnit(CLK,
 	       CASE_job_BITS_101_TO_100_0_slot_fields_BITS_23_ETC__q5 } -
 	     { 1'd0,
 	       CASE_job_BITS_101_TO_100_0_0_1_slot_fields_BIT_ETC__q6 } ;
-  assign _0_CONCAT_IF_picker_step_read__24_EQ_0_25_THEN__ETC___d737 =
-	     { 1'd0,
-	       IF_picker_step_EQ_0_THEN_picker_field_ELSE_pic_ETC__q7[27:0] } -
-	     { 1'd0,
-	       IF_picker_step_read__24_EQ_0_25_THEN_job_read__ETC___d735 } ;
+  assign _0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d738 =
+	     { 2'd0,
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q7[27:0] } -
+	     { 2'd0,
+	       IF_picker_step_read__24_BITS_1_TO_0_25_EQ_0_26_ETC___d736 } ;
+  assign _0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d741 =
+	     _0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d738 -
+	     { 3'd0,
+	       IF_picker_step_read__24_BITS_1_TO_0_25_EQ_0_26_ETC___d736[27:1] } ;
+  assign _0_CONCAT_IF_picker_step_read__24_BITS_1_TO_0_2_ETC___d744 =
+	     { 2'd0,
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q7[27:0] } -
+	     { 3'd0,
+	       IF_picker_step_read__24_BITS_1_TO_0_25_EQ_0_26_ETC___d736[27:1] } ;
   assign _0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71 =
 	     { 1'd0, gearbox_fill } -
 	     { 2'd0,
@@ -1665,28 +1680,28 @@ module mkStreamUnit(CLK,
 	     { 1'd0,
 	       job_read_BITS_182_TO_172_39_PLUS_slot_placed_r_ETC___d442[0] } +
 	     IF_slot_accepted_read__37_BIT_1_38_THEN_1_ELSE_0___d461 ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_68_158_MINUS_0_ETC___d1162 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_68_166_MINUS_0_ETC___d1170 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[23:0] } ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_68_158_MINUS_0_ETC___d1239 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_68_166_MINUS_0_ETC___d1247 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[47:24] } ;
   assign _0_CONCAT_picker_field_read__99_BIT_31_00_01_PL_ETC___d694 =
-	     x__h44438 + y__h44439 ;
-  assign _0_CONCAT_source_groupStart_read__068_069_EQ_jo_ETC___d1070 =
+	     x__h44440 + y__h44441 ;
+  assign _0_CONCAT_source_groupStart_read__076_077_EQ_jo_ETC___d1078 =
 	     { 3'd0, source_groupStart } == job[171:157] ;
-  assign _2047_SL_job_read_BITS_47_TO_44_48___d849 = 11'd2047 << job[47:44] ;
+  assign _2047_SL_job_read_BITS_47_TO_44_54___d855 = 11'd2047 << job[47:44] ;
   assign _32_MINUS_job_BITS_123_TO_118__q2 = 6'd32 - job[123:118] ;
-  assign _4294967295_SL_job_read_BITS_117_TO_112_38_MINU_ETC___d811 =
-	     32'hFFFFFFFF << x__h54006 ;
+  assign _4294967295_SL_job_read_BITS_117_TO_112_38_MINU_ETC___d816 =
+	     32'hFFFFFFFF << x__h54579 ;
   assign _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105 =
 	     4'd8 - { 1'd0, bytes_span_address[2:0] } ;
-  assign _8_MINUS_0_CONCAT_source_span_address_read__033_ETC___d1042 =
+  assign _8_MINUS_0_CONCAT_source_span_address_read__041_ETC___d1050 =
 	     4'd8 - { 1'd0, source_span_address[2:0] } ;
   assign b__h10195 =
 	     bytes_span_left -
 	     { 13'd0,
 	       _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105 } &
 	     {17{!bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108}} ;
-  assign b__h145612 =
+  assign b__h146185 =
 	     CASE_job_BITS_216_TO_214_6_0_CONCAT_slot_place_ETC__q1 &
 	     {24{!job[219]}} ;
   assign b__h19872 =
@@ -1737,162 +1752,162 @@ module mkStreamUnit(CLK,
 	     slot_values[47:24] &
 	     {24{slot_accepted[2] &&
 		 !_0_CONCAT_job_read_BITS_182_TO_172_39_PLUS_slot_ETC___d462[0]}} ;
-  assign b__h45653 =
+  assign b__h45655 =
 	     { {15{picker_tally_read__01_BITS_8_TO_0_02_MINUS_0_C_ETC___d704[8]}},
 	       picker_tally_read__01_BITS_8_TO_0_02_MINUS_0_C_ETC___d704 } ;
-  assign b__h45689 =
+  assign b__h45691 =
 	     job[43:20] &
 	     {24{picker_tally_read__01_BITS_8_TO_0_02_MINUS_0_C_ETC___d704[8]}} ;
-  assign b__h48889 =
-	     b__h48894 + b__h48929 &
-	     {24{picker_field_read__99_ULT_2___d773}} ;
-  assign b__h48894 =
-	     { {15{IF_picker_field_read__99_BIT_0_92_THEN_511_ELSE_1___d756[8]}},
-	       IF_picker_field_read__99_BIT_0_92_THEN_511_ELSE_1___d756 } ;
-  assign b__h48929 =
+  assign b__h49458 =
+	     b__h49463 + b__h49498 &
+	     {24{picker_field_read__99_ULT_2___d778}} ;
+  assign b__h49463 =
+	     { {15{IF_picker_field_read__99_BIT_0_92_THEN_511_ELSE_1___d761[8]}},
+	       IF_picker_field_read__99_BIT_0_92_THEN_511_ELSE_1___d761 } ;
+  assign b__h49498 =
 	     job[43:20] &
-	     {24{IF_picker_field_read__99_BIT_0_92_THEN_511_ELSE_1___d756[8]}} ;
-  assign b__h54075 =
-	     { {15{IF_IF_job_read_BIT_16_07_THEN_picker_field_rea_ETC___d825[8]}},
-	       IF_IF_job_read_BIT_16_07_THEN_picker_field_rea_ETC___d825 } ;
-  assign b__h54137 =
+	     {24{IF_picker_field_read__99_BIT_0_92_THEN_511_ELSE_1___d761[8]}} ;
+  assign b__h54648 =
+	     { {15{IF_IF_job_read_BIT_16_12_THEN_picker_field_rea_ETC___d830[8]}},
+	       IF_IF_job_read_BIT_16_12_THEN_picker_field_rea_ETC___d830 } ;
+  assign b__h54710 =
 	     job[43:20] &
-	     {24{IF_IF_job_read_BIT_16_07_THEN_picker_field_rea_ETC___d825[8]}} ;
-  assign b__h58339 =
-	     { {15{IF_IF_job_read_BIT_16_07_THEN_NOT_picker_produ_ETC___d915[8]}},
-	       IF_IF_job_read_BIT_16_07_THEN_NOT_picker_produ_ETC___d915 } ;
-  assign b__h58352 =
+	     {24{IF_IF_job_read_BIT_16_12_THEN_picker_field_rea_ETC___d830[8]}} ;
+  assign b__h58912 =
+	     { {15{IF_IF_job_read_BIT_16_12_THEN_NOT_picker_produ_ETC___d922[8]}},
+	       IF_IF_job_read_BIT_16_12_THEN_NOT_picker_produ_ETC___d922 } ;
+  assign b__h58925 =
 	     job[43:20] &
-	     {24{IF_IF_job_read_BIT_16_07_THEN_NOT_picker_produ_ETC___d915[8]}} ;
-  assign b__h61055 =
-	     { {15{IF_picker_tally_read__01_BIT_0_46_THEN_511_ELSE_1___d947[8]}},
-	       IF_picker_tally_read__01_BIT_0_46_THEN_511_ELSE_1___d947 } ;
-  assign b__h61088 =
+	     {24{IF_IF_job_read_BIT_16_12_THEN_NOT_picker_produ_ETC___d922[8]}} ;
+  assign b__h61628 =
+	     { {15{IF_picker_tally_read__01_BIT_0_54_THEN_511_ELSE_1___d955[8]}},
+	       IF_picker_tally_read__01_BIT_0_54_THEN_511_ELSE_1___d955 } ;
+  assign b__h61661 =
 	     job[43:20] &
-	     {24{IF_picker_tally_read__01_BIT_0_46_THEN_511_ELSE_1___d947[8]}} ;
-  assign b__h64225 =
+	     {24{IF_picker_tally_read__01_BIT_0_54_THEN_511_ELSE_1___d955[8]}} ;
+  assign b__h64798 =
 	     (job[102] ? b__h19872 : gearbox_bits[31:0]) &
 	     INV_4294967295_SL_job_read_BITS_117_TO_112_38_39___d240 ;
-  assign b__h71812 =
+  assign b__h72385 =
 	     source_span_left -
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_source_span_address_read__033_ETC___d1042 } &
+	       _8_MINUS_0_CONCAT_source_span_address_read__041_ETC___d1050 } &
 	     {17{job[141] ||
-		 !source_span_left_read__039_ULE_0_CONCAT_8_MINU_ETC___d1045}} ;
-  assign b__h76668 =
+		 !source_span_left_read__047_ULE_0_CONCAT_8_MINU_ETC___d1053}} ;
+  assign b__h77241 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_68_158_MINUS_0_ETC___d1162[24]}} ;
-  assign b__h83919 =
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_68_166_MINUS_0_ETC___d1170[24]}} ;
+  assign b__h84492 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_68_158_MINUS_0_ETC___d1239[24]}} ;
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_68_166_MINUS_0_ETC___d1247[24]}} ;
   assign b__h8975 =
 	     _0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71[6:0] &
 	     {7{!_0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71[8]}} ;
   assign b__h9847 =
-	     IF_IF_started_whas__504_THEN_started_wget__523_ETC___d1639[2:0] &
-	     {3{IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623[216:214] ==
+	     IF_IF_started_whas__512_THEN_started_wget__531_ETC___d1647[2:0] &
+	     {3{IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631[216:214] ==
 		3'd0 ||
-		IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623[216:214] ==
+		IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631[216:214] ==
 		3'd1 ||
-		IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623[216:214] ==
+		IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631[216:214] ==
 		3'd2 ||
-		IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623[216:214] ==
+		IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631[216:214] ==
 		3'd3}} ;
-  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1076 =
-	     busy && !job[219] &&
-	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1063) &&
-	     IF_job_read_BITS_218_TO_217_066_EQ_3_067_THEN__ETC___d1075 ;
   assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1084 =
 	     busy && !job[219] &&
-	     IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1063 &&
+	     (!source_chunkValid ||
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1071) &&
+	     IF_job_read_BITS_218_TO_217_074_EQ_3_075_THEN__ETC___d1083 ;
+  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1092 =
+	     busy && !job[219] &&
+	     IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1071 &&
 	     source_chunkValid ;
-  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1096 =
-	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1076 &&
+  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1104 =
+	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1084 &&
 	     (job[218:217] == 2'd1 &&
 	      (!bytes_span_stepped_whas ||
 	       job[216:214] != 3'd2 && job[216:214] != 3'd1) ||
 	      job[218:217] == 2'd0) ;
-  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1139 =
+  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1147 =
 	     busy && !job[219] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1063) &&
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1071) &&
 	     source_fetched[11] ;
-  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1724 =
+  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1732 =
 	     busy && !job[219] &&
 	     (job[216:214] == 3'd2 &&
-	      { dataOut_wget__92_XOR_bytes_expected_read__651___d1652[63:56] &
+	      { dataOut_wget__97_XOR_bytes_expected_read__659___d1660[63:56] &
 		{8{bytes_compared[7]}},
-		dataOut_wget__92_XOR_bytes_expected_read__651___d1652[55:48] &
+		dataOut_wget__97_XOR_bytes_expected_read__659___d1660[55:48] &
 		{8{bytes_compared[6]}},
-		dataOut_wget__92_XOR_bytes_expected_read__651___d1652[47:40] &
+		dataOut_wget__97_XOR_bytes_expected_read__659___d1660[47:40] &
 		{8{bytes_compared[5]}},
-		dataOut_wget__92_XOR_bytes_expected_read__651___d1652[39:32] &
+		dataOut_wget__97_XOR_bytes_expected_read__659___d1660[39:32] &
 		{8{bytes_compared[4]}},
-		dataOut_wget__92_XOR_bytes_expected_read__651___d1652[31:24] &
+		dataOut_wget__97_XOR_bytes_expected_read__659___d1660[31:24] &
 		{8{bytes_compared[3]}},
-		dataOut_wget__92_XOR_bytes_expected_read__651___d1652[23:16] &
+		dataOut_wget__97_XOR_bytes_expected_read__659___d1660[23:16] &
 		{8{bytes_compared[2]}},
-		dataOut_wget__92_XOR_bytes_expected_read__651___d1652[15:8] &
+		dataOut_wget__97_XOR_bytes_expected_read__659___d1660[15:8] &
 		{8{bytes_compared[1]}},
-		dataOut_wget__92_XOR_bytes_expected_read__651___d1652[7:0] &
+		dataOut_wget__97_XOR_bytes_expected_read__659___d1660[7:0] &
 		{8{bytes_compared[0]}} } !=
 	      64'd0 ||
 	      job[216:214] == 3'd6 &&
-	      job_read_BITS_99_TO_98_45_EQ_1_716_AND_IF_NOT__ETC___d1722) ;
-  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1729 =
+	      job_read_BITS_99_TO_98_45_EQ_1_724_AND_IF_NOT__ETC___d1730) ;
+  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1737 =
 	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d593 &&
 	     job[19:17] == 3'd6 &&
 	     picker_produced != 15'd0 &&
 	     picker_field <= picker_scratch ;
-  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1762 =
+  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1770 =
 	     busy && !job[219] && picker_holding && !picker_ended ;
-  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1769 =
-	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1762 &&
+  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1777 =
+	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1770 &&
 	     (job[19:17] == 3'd3 && { 6'd0, picker_step } < job[15:1] ||
 	      job[19:17] == 3'd5 && picker_step == 9'd0) ;
-  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1774 =
-	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1762 &&
+  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1782 =
+	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1770 &&
 	     job[19:17] == 3'd7 &&
 	     picker_field != 32'd0 &&
 	     { 3'd0, picker_tally } < job[15:1] ;
-  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1802 =
+  assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1810 =
 	     busy && !job[219] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1063) &&
-	     !_0_CONCAT_source_groupStart_read__068_069_EQ_jo_ETC___d1070 ;
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1071) &&
+	     !_0_CONCAT_source_groupStart_read__076_077_EQ_jo_ETC___d1078 ;
   assign busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d593 =
 	     busy && !job[219] && job[216:214] == 3'd7 && picker_holding &&
 	     !picker_ended ;
-  assign bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d1791 =
+  assign bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d1799 =
 	     { bytes_span_address[13:3], mask__h12033 & {8{job[185]}} } ;
   assign bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108 =
 	     bytes_span_left <=
 	     { 13'd0,
 	       _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105 } ;
-  assign dataOut_wget__92_XOR_bytes_expected_read__651___d1652 =
+  assign dataOut_wget__97_XOR_bytes_expected_read__659___d1660 =
 	     memories_data ^ bytes_expected ;
-  assign data__h145651 = {8{picker_produced[7:0]}} ;
-  assign first__h76123 = { 40'd0, x__h76131 } ;
-  assign i__h60935 = { picker_byteRead, picker_produced[2:0] } ;
+  assign data__h146224 = {8{picker_produced[7:0]}} ;
+  assign first__h76696 = { 40'd0, x__h76704 } ;
+  assign i__h61508 = { picker_byteRead, picker_produced[2:0] } ;
   assign job_read_BITS_156_TO_142_29_MINUS_slot_fieldsT_ETC___d530 =
 	     job[156:142] - slot_fieldsTaken ;
   assign job_read_BITS_168_TO_157_75_MINUS_slot_placed__ETC___d577 =
 	     (job[168:157] - slot_placed) -
 	     _0_CONCAT_IF_IF_slot_accepted_read__37_BIT_1_38_ETC___d573 ;
-  assign job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854 =
-	     job[182:172] & _2047_SL_job_read_BITS_47_TO_44_48___d849 |
-	     picker_field[10:0] & ~_2047_SL_job_read_BITS_47_TO_44_48___d849 ;
+  assign job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860 =
+	     job[182:172] & _2047_SL_job_read_BITS_47_TO_44_54___d855 |
+	     picker_field[10:0] & ~_2047_SL_job_read_BITS_47_TO_44_54___d855 ;
   assign job_read_BITS_182_TO_172_39_PLUS_picker_produc_ETC___d699 =
 	     job[182:172] + picker_produced[10:0] ;
   assign job_read_BITS_182_TO_172_39_PLUS_slot_placed_r_ETC___d442 =
 	     job[182:172] + slot_placed[10:0] ;
-  assign job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106 =
+  assign job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114 =
 	     job[182:172] + source_groupStart[10:0] ;
-  assign job_read_BITS_199_TO_186_92_PLUS_IF_job_read_B_ETC___d998 =
+  assign job_read_BITS_199_TO_186_000_PLUS_IF_job_read__ETC___d1006 =
 	     job[199:186] +
-	     IF_job_read_BITS_19_TO_17_94_EQ_3_88_THEN_0_CO_ETC___d997 ;
-  assign job_read_BITS_99_TO_98_45_EQ_1_716_AND_IF_NOT__ETC___d1722 =
+	     IF_job_read_BITS_19_TO_17_94_EQ_3_93_THEN_0_CO_ETC___d1005 ;
+  assign job_read_BITS_99_TO_98_45_EQ_1_724_AND_IF_NOT__ETC___d1730 =
 	     job[99:98] == 2'd1 &&
 	     ((!slot_cut[1] ||
 	       slot_fields_read__65_BITS_31_TO_0_55_ULT_0_CON_ETC___d556) ?
@@ -1905,32 +1920,32 @@ module mkStreamUnit(CLK,
 		  bytes_span_left[3:0] :
 		  _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105)) <<
 	     bytes_span_address[2:0] ;
-  assign mask__h146960 =
+  assign mask__h147533 =
 	     { slot_spilledLanes[1] |
-	       slot_accepted_read__37_BIT_1_38_AND_job_read_B_ETC___d1810,
+	       slot_accepted_read__37_BIT_1_38_AND_job_read_B_ETC___d1818,
 	       slot_spilledLanes[0] |
-	       slot_accepted_read__37_BIT_1_38_AND_NOT_job_re_ETC___d1815 } ;
-  assign picker_field_read__99_ULT_2___d773 = picker_field < 32'd2 ;
-  assign picker_produced_read__97_PLUS_1___d985 = picker_produced + 15'd1 ;
-  assign picker_scratch_read__26_ULT_IF_job_read_BIT_16_ETC___d815 =
+	       slot_accepted_read__37_BIT_1_38_AND_NOT_job_re_ETC___d1823 } ;
+  assign picker_field_read__99_ULT_2___d778 = picker_field < 32'd2 ;
+  assign picker_produced_read__97_PLUS_1___d993 = picker_produced + 15'd1 ;
+  assign picker_scratch_read__27_ULT_IF_job_read_BIT_16_ETC___d820 =
 	     picker_scratch <
 	     (job[16] ?
 		{ 1'd0, picker_field[31:1] } :
 		picker_field &
-		~_4294967295_SL_job_read_BITS_117_TO_112_38_MINU_ETC___d811) ;
-  assign picker_step_read__24_EQ_0_25_AND_busy_read__11_ETC___d1826 =
+		~_4294967295_SL_job_read_BITS_117_TO_112_38_MINU_ETC___d816) ;
+  assign picker_step_read__24_EQ_0_43_AND_busy_read__11_ETC___d1834 =
 	     picker_step == 9'd0 &&
-	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1762 &&
+	     busy_read__11_AND_NOT_job_read_BIT_219_12_13_1_ETC___d1770 &&
 	     (job[19:17] == 3'd4 || job[19:17] == 3'd5) ||
 	     busy && !job[219] && picker_emitting ;
-  assign picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d804 =
+  assign picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d809 =
 	     picker_step ==
 	     CASE_job_BITS_19_TO_17_1_2_3_job_BITS_9_TO_1_P_ETC__q8 ;
   assign picker_tally_read__01_BITS_8_TO_0_02_MINUS_0_C_ETC___d704 =
 	     picker_tally[8:0] -
 	     { 3'd0,
 	       _0_CONCAT_picker_field_read__99_BIT_31_00_01_PL_ETC___d694 } ;
-  assign slot_accepted_read__37_BIT_1_38_AND_NOT_job_re_ETC___d1815 =
+  assign slot_accepted_read__37_BIT_1_38_AND_NOT_job_re_ETC___d1823 =
 	     slot_accepted[1] &&
 	     !job_read_BITS_182_TO_172_39_PLUS_slot_placed_r_ETC___d442[0] &&
 	     slot_wanted != 2'd0 ||
@@ -1938,7 +1953,7 @@ module mkStreamUnit(CLK,
 	     !_0_CONCAT_job_read_BITS_182_TO_172_39_PLUS_slot_ETC___d462[0] &&
 	     IF_slot_accepted_read__37_BIT_1_38_THEN_1_ELSE_ETC___d562 &&
 	     !_0_CONCAT_job_read_BITS_182_TO_172_39_PLUS_slot_ETC___d462[1] ;
-  assign slot_accepted_read__37_BIT_1_38_AND_job_read_B_ETC___d1810 =
+  assign slot_accepted_read__37_BIT_1_38_AND_job_read_B_ETC___d1818 =
 	     slot_accepted[1] &&
 	     job_read_BITS_182_TO_172_39_PLUS_slot_placed_r_ETC___d442[0] &&
 	     slot_wanted != 2'd0 ||
@@ -1974,10 +1989,10 @@ module mkStreamUnit(CLK,
   assign slot_values_read__35_BITS_23_TO_0_36_AND_slot__ETC___d509 =
 	     slot_values_read__35_BITS_23_TO_0_36_AND_slot__ETC___d493 |
 	     b__h37820 ;
-  assign source_span_left_read__039_ULE_0_CONCAT_8_MINU_ETC___d1045 =
+  assign source_span_left_read__047_ULE_0_CONCAT_8_MINU_ETC___d1053 =
 	     source_span_left <=
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_source_span_address_read__033_ETC___d1042 } ;
+	       _8_MINUS_0_CONCAT_source_span_address_read__041_ETC___d1050 } ;
   assign word__h12032 =
 	     job[102] ?
 	       { gearbox_bits[56],
@@ -2045,10 +2060,10 @@ module mkStreamUnit(CLK,
 		 gearbox_bits[6],
 		 gearbox_bits[7] } :
 	       gearbox_bits[63:0] ;
-  assign x9726_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q19 =
+  assign x9726_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q20 =
 	     x__h19726[31:0] &
 	     INV_4294967295_SL_job_read_BITS_117_TO_112_38_39___d240 ;
-  assign x__h146023 = (job[216:214] == 3'd7) ? data__h145651 : word__h12032 ;
+  assign x__h146596 = (job[216:214] == 3'd7) ? data__h146224 : word__h12032 ;
   assign x__h19726 = gearbox_bits[71:0] >> x__h19768 ;
   assign x__h19768 = { 2'd0, job[122:118] } ;
   assign x__h22786 = x__h22798 + y__h22799 ;
@@ -2087,73 +2102,73 @@ module mkStreamUnit(CLK,
   assign x__h26788 =
 	     { 3'd0,
 	       slot_fields_read__65_BITS_15_TO_0_86_SRL_job_r_ETC___d387[7] } ;
-  assign x__h44438 = x__h44450 + y__h44451 ;
-  assign x__h44450 = x__h44462 + y__h44463 ;
-  assign x__h44462 = x__h44474 + y__h44475 ;
-  assign x__h44474 = x__h44486 + y__h44487 ;
-  assign x__h44486 = x__h44498 + y__h44499 ;
-  assign x__h44498 = x__h44510 + y__h44511 ;
-  assign x__h44510 = x__h44522 + y__h44523 ;
-  assign x__h44522 = x__h44534 + y__h44535 ;
-  assign x__h44534 = x__h44546 + y__h44547 ;
-  assign x__h44546 = x__h44558 + y__h44559 ;
-  assign x__h44558 = x__h44570 + y__h44571 ;
-  assign x__h44570 = x__h44582 + y__h44583 ;
-  assign x__h44582 = x__h44594 + y__h44595 ;
-  assign x__h44594 = x__h44606 + y__h44607 ;
-  assign x__h44606 = x__h44618 + y__h44619 ;
-  assign x__h44618 = x__h44630 + y__h44631 ;
-  assign x__h44630 = x__h44642 + y__h44643 ;
-  assign x__h44642 = x__h44654 + y__h44655 ;
-  assign x__h44654 = x__h44666 + y__h44667 ;
-  assign x__h44666 = x__h44678 + y__h44679 ;
-  assign x__h44678 = x__h44690 + y__h44691 ;
-  assign x__h44690 = x__h44702 + y__h44703 ;
-  assign x__h44702 = x__h44714 + y__h44715 ;
-  assign x__h44714 = x__h44726 + y__h44727 ;
-  assign x__h44726 = x__h44738 + y__h44739 ;
-  assign x__h44738 = x__h44750 + y__h44751 ;
-  assign x__h44750 = x__h44762 + y__h44763 ;
-  assign x__h44762 = x__h44774 + y__h44775 ;
-  assign x__h44774 = x__h44786 + y__h44787 ;
-  assign x__h44786 = x__h44798 + y__h44799 ;
-  assign x__h44798 = { 5'd0, picker_field[31] } ;
-  assign x__h54006 = job[117:112] - 6'd1 ;
-  assign x__h56759 =
+  assign x__h44440 = x__h44452 + y__h44453 ;
+  assign x__h44452 = x__h44464 + y__h44465 ;
+  assign x__h44464 = x__h44476 + y__h44477 ;
+  assign x__h44476 = x__h44488 + y__h44489 ;
+  assign x__h44488 = x__h44500 + y__h44501 ;
+  assign x__h44500 = x__h44512 + y__h44513 ;
+  assign x__h44512 = x__h44524 + y__h44525 ;
+  assign x__h44524 = x__h44536 + y__h44537 ;
+  assign x__h44536 = x__h44548 + y__h44549 ;
+  assign x__h44548 = x__h44560 + y__h44561 ;
+  assign x__h44560 = x__h44572 + y__h44573 ;
+  assign x__h44572 = x__h44584 + y__h44585 ;
+  assign x__h44584 = x__h44596 + y__h44597 ;
+  assign x__h44596 = x__h44608 + y__h44609 ;
+  assign x__h44608 = x__h44620 + y__h44621 ;
+  assign x__h44620 = x__h44632 + y__h44633 ;
+  assign x__h44632 = x__h44644 + y__h44645 ;
+  assign x__h44644 = x__h44656 + y__h44657 ;
+  assign x__h44656 = x__h44668 + y__h44669 ;
+  assign x__h44668 = x__h44680 + y__h44681 ;
+  assign x__h44680 = x__h44692 + y__h44693 ;
+  assign x__h44692 = x__h44704 + y__h44705 ;
+  assign x__h44704 = x__h44716 + y__h44717 ;
+  assign x__h44716 = x__h44728 + y__h44729 ;
+  assign x__h44728 = x__h44740 + y__h44741 ;
+  assign x__h44740 = x__h44752 + y__h44753 ;
+  assign x__h44752 = x__h44764 + y__h44765 ;
+  assign x__h44764 = x__h44776 + y__h44777 ;
+  assign x__h44776 = x__h44788 + y__h44789 ;
+  assign x__h44788 = x__h44800 + y__h44801 ;
+  assign x__h44800 = { 5'd0, picker_field[31] } ;
+  assign x__h54579 = job[117:112] - 6'd1 ;
+  assign x__h57332 =
 	     { job[184:183],
-	       z__h56836 ^
-	       job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[10] } ;
-  assign x__h60934 = memories_data[i__h60935] ;
-  assign x__h76131 =
-	     { x__h76534[0],
-	       x__h76534[1],
-	       x__h76534[2],
-	       x__h76534[3],
-	       x__h76534[4],
-	       x__h76534[5],
-	       x__h76534[6],
-	       x__h76534[7],
-	       x__h76534[8],
-	       x__h76534[9],
-	       x__h76534[10],
-	       x__h76534[11],
-	       x__h76534[12],
-	       x__h76534[13],
-	       x__h76534[14],
-	       x__h76534[15],
-	       x__h76534[16],
-	       x__h76534[17],
-	       x__h76534[18],
-	       x__h76534[19],
-	       x__h76534[20],
-	       x__h76534[21],
-	       x__h76534[22],
-	       x__h76534[23],
+	       z__h57409 ^
+	       job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[10] } ;
+  assign x__h61507 = memories_data[i__h61508] ;
+  assign x__h76704 =
+	     { x__h77107[0],
+	       x__h77107[1],
+	       x__h77107[2],
+	       x__h77107[3],
+	       x__h77107[4],
+	       x__h77107[5],
+	       x__h77107[6],
+	       x__h77107[7],
+	       x__h77107[8],
+	       x__h77107[9],
+	       x__h77107[10],
+	       x__h77107[11],
+	       x__h77107[12],
+	       x__h77107[13],
+	       x__h77107[14],
+	       x__h77107[15],
+	       x__h77107[16],
+	       x__h77107[17],
+	       x__h77107[18],
+	       x__h77107[19],
+	       x__h77107[20],
+	       x__h77107[21],
+	       x__h77107[22],
+	       x__h77107[23],
 	       8'd0 } >>
 	     _32_MINUS_job_BITS_123_TO_118__q2[4:0] ;
-  assign x__h76534 =
-	     IF_job_read_BITS_101_TO_100_63_EQ_1_67_THEN_0__ETC___d1179 &
-	     INV_16777215_SL_job_read_BITS_123_TO_118_55_180___d1181 &
+  assign x__h77107 =
+	     IF_job_read_BITS_101_TO_100_63_EQ_1_67_THEN_0__ETC___d1187 &
+	     INV_16777215_SL_job_read_BITS_123_TO_118_55_188___d1189 &
 	     {24{job[111:110] != 2'd0}} ;
   assign x__h795 = x__h824 | y__h825 ;
   assign x__h824 = { 72'd0, x__h830[70:0] } ;
@@ -2162,89 +2177,89 @@ module mkStreamUnit(CLK,
 	       gearbox_bits >>
 	       IF_job_read_BITS_216_TO_214_EQ_0_OR_job_read_B_ETC___d19 :
 	       gearbox_bits ;
-  assign x__h83812 = { 48'd0, x__h76534 } ;
-  assign x__h83826 = { 48'd0, x__h83843 } ;
-  assign x__h83843 =
-	     IF_job_read_BITS_101_TO_100_63_EQ_1_67_THEN_0__ETC___d1256 &
-	     INV_16777215_SL_job_read_BITS_123_TO_118_55_180___d1181 &
-	     {24{NOT_job_read_BITS_111_TO_110_24_ULE_1_258___d1259}} ;
-  assign x__h89020 = { 1'd0, job[123:118] } ;
-  assign x__h89024 =
+  assign x__h84385 = { 48'd0, x__h77107 } ;
+  assign x__h84399 = { 48'd0, x__h84416 } ;
+  assign x__h84416 =
+	     IF_job_read_BITS_101_TO_100_63_EQ_1_67_THEN_0__ETC___d1264 &
+	     INV_16777215_SL_job_read_BITS_123_TO_118_55_188___d1189 &
+	     {24{NOT_job_read_BITS_111_TO_110_24_ULE_1_266___d1267}} ;
+  assign x__h89593 = { 1'd0, job[123:118] } ;
+  assign x__h89597 =
 	     job[102] ?
-	       { IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1312[0],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1312[1],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1312[2],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1312[3],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1312[4],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1312[5],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1312[6],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1312[7],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1330[0],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1330[1],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1330[2],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1330[3],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1330[4],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1330[5],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1330[6],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1330[7],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1349[0],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1349[1],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1349[2],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1349[3],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1349[4],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1349[5],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1349[6],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1349[7],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1368[0],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1368[1],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1368[2],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1368[3],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1368[4],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1368[5],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1368[6],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1368[7],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1387[0],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1387[1],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1387[2],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1387[3],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1387[4],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1387[5],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1387[6],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1387[7],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1406[0],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1406[1],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1406[2],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1406[3],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1406[4],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1406[5],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1406[6],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1406[7],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1425[0],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1425[1],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1425[2],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1425[3],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1425[4],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1425[5],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1425[6],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1425[7],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1444[0],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1444[1],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1444[2],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1444[3],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1444[4],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1444[5],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1444[6],
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1444[7] } :
-	       { IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1312,
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1330,
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1349,
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1368,
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1387,
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1406,
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1425,
-		 IF_job_read_BITS_218_TO_217_066_EQ_1_086_THEN__ETC___d1444 } ;
-  assign x__h90867 = job[97:74] & {24{!source_valueGiven}} ;
-  assign x__h93268 =
+	       { IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1320[0],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1320[1],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1320[2],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1320[3],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1320[4],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1320[5],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1320[6],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1320[7],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1338[0],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1338[1],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1338[2],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1338[3],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1338[4],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1338[5],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1338[6],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1338[7],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1357[0],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1357[1],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1357[2],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1357[3],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1357[4],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1357[5],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1357[6],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1357[7],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1376[0],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1376[1],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1376[2],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1376[3],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1376[4],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1376[5],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1376[6],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1376[7],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1395[0],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1395[1],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1395[2],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1395[3],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1395[4],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1395[5],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1395[6],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1395[7],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1414[0],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1414[1],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1414[2],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1414[3],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1414[4],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1414[5],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1414[6],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1414[7],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1433[0],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1433[1],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1433[2],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1433[3],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1433[4],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1433[5],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1433[6],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1433[7],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1452[0],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1452[1],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1452[2],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1452[3],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1452[4],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1452[5],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1452[6],
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1452[7] } :
+	       { IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1320,
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1338,
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1357,
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1376,
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1395,
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1414,
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1433,
+		 IF_job_read_BITS_218_TO_217_074_EQ_1_094_THEN__ETC___d1452 } ;
+  assign x__h91440 = job[97:74] & {24{!source_valueGiven}} ;
+  assign x__h93841 =
 	     { (job[218:217] == 2'd1) ?
 		 source_fetched[10:8] :
 		 source_span_address[2:0],
@@ -2336,95 +2351,95 @@ module mkStreamUnit(CLK,
   assign y__h26789 =
 	     { 3'd0,
 	       slot_fields_read__65_BITS_15_TO_0_86_SRL_job_r_ETC___d387[6] } ;
-  assign y__h44439 = { 5'd0, picker_field[0] } ;
-  assign y__h44451 = { 5'd0, picker_field[1] } ;
-  assign y__h44463 = { 5'd0, picker_field[2] } ;
-  assign y__h44475 = { 5'd0, picker_field[3] } ;
-  assign y__h44487 = { 5'd0, picker_field[4] } ;
-  assign y__h44499 = { 5'd0, picker_field[5] } ;
-  assign y__h44511 = { 5'd0, picker_field[6] } ;
-  assign y__h44523 = { 5'd0, picker_field[7] } ;
-  assign y__h44535 = { 5'd0, picker_field[8] } ;
-  assign y__h44547 = { 5'd0, picker_field[9] } ;
-  assign y__h44559 = { 5'd0, picker_field[10] } ;
-  assign y__h44571 = { 5'd0, picker_field[11] } ;
-  assign y__h44583 = { 5'd0, picker_field[12] } ;
-  assign y__h44595 = { 5'd0, picker_field[13] } ;
-  assign y__h44607 = { 5'd0, picker_field[14] } ;
-  assign y__h44619 = { 5'd0, picker_field[15] } ;
-  assign y__h44631 = { 5'd0, picker_field[16] } ;
-  assign y__h44643 = { 5'd0, picker_field[17] } ;
-  assign y__h44655 = { 5'd0, picker_field[18] } ;
-  assign y__h44667 = { 5'd0, picker_field[19] } ;
-  assign y__h44679 = { 5'd0, picker_field[20] } ;
-  assign y__h44691 = { 5'd0, picker_field[21] } ;
-  assign y__h44703 = { 5'd0, picker_field[22] } ;
-  assign y__h44715 = { 5'd0, picker_field[23] } ;
-  assign y__h44727 = { 5'd0, picker_field[24] } ;
-  assign y__h44739 = { 5'd0, picker_field[25] } ;
-  assign y__h44751 = { 5'd0, picker_field[26] } ;
-  assign y__h44763 = { 5'd0, picker_field[27] } ;
-  assign y__h44775 = { 5'd0, picker_field[28] } ;
-  assign y__h44787 = { 5'd0, picker_field[29] } ;
-  assign y__h44799 = { 5'd0, picker_field[30] } ;
+  assign y__h44441 = { 5'd0, picker_field[0] } ;
+  assign y__h44453 = { 5'd0, picker_field[1] } ;
+  assign y__h44465 = { 5'd0, picker_field[2] } ;
+  assign y__h44477 = { 5'd0, picker_field[3] } ;
+  assign y__h44489 = { 5'd0, picker_field[4] } ;
+  assign y__h44501 = { 5'd0, picker_field[5] } ;
+  assign y__h44513 = { 5'd0, picker_field[6] } ;
+  assign y__h44525 = { 5'd0, picker_field[7] } ;
+  assign y__h44537 = { 5'd0, picker_field[8] } ;
+  assign y__h44549 = { 5'd0, picker_field[9] } ;
+  assign y__h44561 = { 5'd0, picker_field[10] } ;
+  assign y__h44573 = { 5'd0, picker_field[11] } ;
+  assign y__h44585 = { 5'd0, picker_field[12] } ;
+  assign y__h44597 = { 5'd0, picker_field[13] } ;
+  assign y__h44609 = { 5'd0, picker_field[14] } ;
+  assign y__h44621 = { 5'd0, picker_field[15] } ;
+  assign y__h44633 = { 5'd0, picker_field[16] } ;
+  assign y__h44645 = { 5'd0, picker_field[17] } ;
+  assign y__h44657 = { 5'd0, picker_field[18] } ;
+  assign y__h44669 = { 5'd0, picker_field[19] } ;
+  assign y__h44681 = { 5'd0, picker_field[20] } ;
+  assign y__h44693 = { 5'd0, picker_field[21] } ;
+  assign y__h44705 = { 5'd0, picker_field[22] } ;
+  assign y__h44717 = { 5'd0, picker_field[23] } ;
+  assign y__h44729 = { 5'd0, picker_field[24] } ;
+  assign y__h44741 = { 5'd0, picker_field[25] } ;
+  assign y__h44753 = { 5'd0, picker_field[26] } ;
+  assign y__h44765 = { 5'd0, picker_field[27] } ;
+  assign y__h44777 = { 5'd0, picker_field[28] } ;
+  assign y__h44789 = { 5'd0, picker_field[29] } ;
+  assign y__h44801 = { 5'd0, picker_field[30] } ;
   assign y__h825 =
 	     x__h994 <<
 	     IF_gearbox_taken_whas_THEN_0_CONCAT_gearbox_fi_ETC___d80 ;
-  assign y__h83813 = x__h83826 << x__h89020 ;
-  assign z__h56787 =
-	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[1] ^
-	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[2] ;
-  assign z__h56794 =
-	     z__h56787 ^
-	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[3] ;
-  assign z__h56801 =
-	     z__h56794 ^
-	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[4] ;
-  assign z__h56808 =
-	     z__h56801 ^
-	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[5] ;
-  assign z__h56815 =
-	     z__h56808 ^
-	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[6] ;
-  assign z__h56822 =
-	     z__h56815 ^
-	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[7] ;
-  assign z__h56829 =
-	     z__h56822 ^
-	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[8] ;
-  assign z__h56836 =
-	     z__h56829 ^
-	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[9] ;
-  assign z__h75305 =
-	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106[1] ^
-	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106[2] ;
-  assign z__h75312 =
-	     z__h75305 ^
-	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106[3] ;
-  assign z__h75319 =
-	     z__h75312 ^
-	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106[4] ;
-  assign z__h75326 =
-	     z__h75319 ^
-	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106[5] ;
-  assign z__h75333 =
-	     z__h75326 ^
-	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106[6] ;
-  assign z__h75340 =
-	     z__h75333 ^
-	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106[7] ;
-  assign z__h75347 =
-	     z__h75340 ^
-	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106[8] ;
-  assign z__h75354 =
-	     z__h75347 ^
-	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1106[9] ;
-  always@(job or x__h90867 or memories_data or sponge_squeezed)
+  assign y__h84386 = x__h84399 << x__h89593 ;
+  assign z__h57360 =
+	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[1] ^
+	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[2] ;
+  assign z__h57367 =
+	     z__h57360 ^
+	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[3] ;
+  assign z__h57374 =
+	     z__h57367 ^
+	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[4] ;
+  assign z__h57381 =
+	     z__h57374 ^
+	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[5] ;
+  assign z__h57388 =
+	     z__h57381 ^
+	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[6] ;
+  assign z__h57395 =
+	     z__h57388 ^
+	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[7] ;
+  assign z__h57402 =
+	     z__h57395 ^
+	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[8] ;
+  assign z__h57409 =
+	     z__h57402 ^
+	     job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[9] ;
+  assign z__h75878 =
+	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114[1] ^
+	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114[2] ;
+  assign z__h75885 =
+	     z__h75878 ^
+	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114[3] ;
+  assign z__h75892 =
+	     z__h75885 ^
+	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114[4] ;
+  assign z__h75899 =
+	     z__h75892 ^
+	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114[5] ;
+  assign z__h75906 =
+	     z__h75899 ^
+	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114[6] ;
+  assign z__h75913 =
+	     z__h75906 ^
+	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114[7] ;
+  assign z__h75920 =
+	     z__h75913 ^
+	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114[8] ;
+  assign z__h75927 =
+	     z__h75920 ^
+	     job_read_BITS_182_TO_172_39_PLUS_source_groupS_ETC___d1114[9] ;
+  always@(job or x__h91440 or memories_data or sponge_squeezed)
   begin
     case (job[218:217])
-      2'd1: word__h76104 = memories_data;
-      2'd2: word__h76104 = sponge_squeezed;
-      default: word__h76104 = { 40'd0, x__h90867 };
+      2'd1: word__h76677 = memories_data;
+      2'd2: word__h76677 = sponge_squeezed;
+      default: word__h76677 = { 40'd0, x__h91440 };
     endcase
   end
   always@(job or gearbox_bits or slot_placed or picker_tally)
@@ -2514,14 +2529,14 @@ module mkStreamUnit(CLK,
   end
   always@(picker_step or job)
   begin
-    case (picker_step)
-      9'd0:
-	  IF_picker_step_read__24_EQ_0_25_THEN_job_read__ETC___d735 =
+    case (picker_step[1:0])
+      2'd0:
+	  IF_picker_step_read__24_BITS_1_TO_0_25_EQ_0_26_ETC___d736 =
 	      { job[43:20], 4'd0 };
-      9'd1:
-	  IF_picker_step_read__24_EQ_0_25_THEN_job_read__ETC___d735 =
+      2'd1:
+	  IF_picker_step_read__24_BITS_1_TO_0_25_EQ_0_26_ETC___d736 =
 	      { 2'd0, job[43:20], 2'd0 };
-      default: IF_picker_step_read__24_EQ_0_25_THEN_job_read__ETC___d735 =
+      default: IF_picker_step_read__24_BITS_1_TO_0_25_EQ_0_26_ETC___d736 =
 		   { 4'd0, job[43:20] };
     endcase
   end
@@ -2542,26 +2557,26 @@ module mkStreamUnit(CLK,
 	  sponge_RDY_absorb or
 	  slot_offerEnded or
 	  picker_holding or
-	  picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d804)
+	  picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d809)
   begin
     case (job[216:214])
       3'd6:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1478 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1486 =
 	      !slot_offerEnded;
       3'd7:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1478 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1486 =
 	      !picker_holding ||
-	      picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d804;
-      default: IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1478 =
+	      picker_step_read__24_EQ_IF_job_read_BITS_19_TO_ETC___d809;
+      default: IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1486 =
 		   job[216:214] == 3'd4 || job[216:214] == 3'd5 ||
 		   bytes_span_left != 17'd0 &&
 		   (job[216:214] != 3'd3 || sponge_RDY_absorb);
     endcase
   end
-  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854 or
+  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860 or
 	  memories_polys)
   begin
-    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[0])
+    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[0])
       1'd0:
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q9 =
 	      memories_polys[23:0];
@@ -2570,10 +2585,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[47:24];
     endcase
   end
-  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854 or
+  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860 or
 	  memories_polys)
   begin
-    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[0])
+    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[0])
       1'd0:
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q10 =
 	      memories_polys[71:48];
@@ -2582,10 +2597,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[95:72];
     endcase
   end
-  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854 or
+  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860 or
 	  memories_polys)
   begin
-    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[0])
+    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[0])
       1'd0:
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q11 =
 	      memories_polys[119:96];
@@ -2594,10 +2609,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[143:120];
     endcase
   end
-  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854 or
+  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860 or
 	  memories_polys)
   begin
-    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[0])
+    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[0])
       1'd0:
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q12 =
 	      memories_polys[167:144];
@@ -2606,10 +2621,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[191:168];
     endcase
   end
-  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854 or
+  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860 or
 	  memories_polys)
   begin
-    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[0])
+    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[0])
       1'd0:
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q13 =
 	      memories_polys[215:192];
@@ -2618,10 +2633,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[239:216];
     endcase
   end
-  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854 or
+  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860 or
 	  memories_polys)
   begin
-    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[0])
+    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[0])
       1'd0:
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q14 =
 	      memories_polys[263:240];
@@ -2630,10 +2645,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[287:264];
     endcase
   end
-  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854 or
+  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860 or
 	  memories_polys)
   begin
-    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[0])
+    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[0])
       1'd0:
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q15 =
 	      memories_polys[311:288];
@@ -2642,10 +2657,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[335:312];
     endcase
   end
-  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854 or
+  always@(job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860 or
 	  memories_polys)
   begin
-    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d854[0])
+    case (job_read_BITS_182_TO_172_39_AND_2047_SL_job_re_ETC___d860[0])
       1'd0:
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q16 =
 	      memories_polys[359:336];
@@ -2654,7 +2669,7 @@ module mkStreamUnit(CLK,
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h56759 or
+  always@(x__h57332 or
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q9 or
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q10 or
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q11 or
@@ -2664,81 +2679,81 @@ module mkStreamUnit(CLK,
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q15 or
 	  CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q16)
   begin
-    case (x__h56759)
+    case (x__h57332)
       3'd0:
-	  SEL_ARR_SEL_ARR_polys_wget__44_BITS_23_TO_0_45_ETC___d906 =
+	  SEL_ARR_SEL_ARR_polys_wget__50_BITS_23_TO_0_51_ETC___d912 =
 	      CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q9;
       3'd1:
-	  SEL_ARR_SEL_ARR_polys_wget__44_BITS_23_TO_0_45_ETC___d906 =
+	  SEL_ARR_SEL_ARR_polys_wget__50_BITS_23_TO_0_51_ETC___d912 =
 	      CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q10;
       3'd2:
-	  SEL_ARR_SEL_ARR_polys_wget__44_BITS_23_TO_0_45_ETC___d906 =
+	  SEL_ARR_SEL_ARR_polys_wget__50_BITS_23_TO_0_51_ETC___d912 =
 	      CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q11;
       3'd3:
-	  SEL_ARR_SEL_ARR_polys_wget__44_BITS_23_TO_0_45_ETC___d906 =
+	  SEL_ARR_SEL_ARR_polys_wget__50_BITS_23_TO_0_51_ETC___d912 =
 	      CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q12;
       3'd4:
-	  SEL_ARR_SEL_ARR_polys_wget__44_BITS_23_TO_0_45_ETC___d906 =
+	  SEL_ARR_SEL_ARR_polys_wget__50_BITS_23_TO_0_51_ETC___d912 =
 	      CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q13;
       3'd5:
-	  SEL_ARR_SEL_ARR_polys_wget__44_BITS_23_TO_0_45_ETC___d906 =
+	  SEL_ARR_SEL_ARR_polys_wget__50_BITS_23_TO_0_51_ETC___d912 =
 	      CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q14;
       3'd6:
-	  SEL_ARR_SEL_ARR_polys_wget__44_BITS_23_TO_0_45_ETC___d906 =
+	  SEL_ARR_SEL_ARR_polys_wget__50_BITS_23_TO_0_51_ETC___d912 =
 	      CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q15;
       3'd7:
-	  SEL_ARR_SEL_ARR_polys_wget__44_BITS_23_TO_0_45_ETC___d906 =
+	  SEL_ARR_SEL_ARR_polys_wget__50_BITS_23_TO_0_51_ETC___d912 =
 	      CASE_job_read_BITS_182_TO_172_39_AND_2047_SL_j_ETC__q16;
     endcase
   end
   always@(job or
 	  job_read_BITS_182_TO_172_39_PLUS_slot_placed_r_ETC___d442 or
-	  mask__h146960 or
-	  IF_picker_step_read__24_EQ_0_25_AND_busy_read__ETC___d1860)
+	  mask__h147533 or
+	  IF_picker_step_read__24_EQ_0_43_AND_busy_read__ETC___d1868)
   begin
     case (job[216:214])
       3'd6:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_job_r_ETC___d1866 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_job_r_ETC___d1874 =
 	      { job[184:183],
 		job_read_BITS_182_TO_172_39_PLUS_slot_placed_r_ETC___d442[10:1],
-		mask__h146960 };
+		mask__h147533 };
       3'd7:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_job_r_ETC___d1866 =
-	      IF_picker_step_read__24_EQ_0_25_AND_busy_read__ETC___d1860;
-      default: IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_job_r_ETC___d1866 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_job_r_ETC___d1874 =
+	      IF_picker_step_read__24_EQ_0_43_AND_busy_read__ETC___d1868;
+      default: IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_job_r_ETC___d1874 =
 		   { job[184:173], 2'd1 << job[172] };
     endcase
   end
   always@(job or
 	  tookOne_whas or
 	  busy or
-	  mask__h146960 or
-	  picker_step_read__24_EQ_0_25_AND_busy_read__11_ETC___d1826)
+	  mask__h147533 or
+	  picker_step_read__24_EQ_0_43_AND_busy_read__11_ETC___d1834)
   begin
     case (job[216:214])
       3'd6:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_busy__ETC___d1829 =
-	      busy && !job[219] && mask__h146960 != 2'd0;
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_busy__ETC___d1837 =
+	      busy && !job[219] && mask__h147533 != 2'd0;
       3'd7:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_busy__ETC___d1829 =
-	      picker_step_read__24_EQ_0_25_AND_busy_read__11_ETC___d1826;
-      default: IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_busy__ETC___d1829 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_busy__ETC___d1837 =
+	      picker_step_read__24_EQ_0_43_AND_busy_read__11_ETC___d1834;
+      default: IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_busy__ETC___d1837 =
 		   tookOne_whas && job[216:214] == 3'd5;
     endcase
   end
   always@(job or
 	  gearbox_bits or
-	  IF_slot_spilledLanes_read__803_BIT_1_804_THEN__ETC___d1874 or
+	  IF_slot_spilledLanes_read__811_BIT_1_812_THEN__ETC___d1882 or
 	  picker_emitted)
   begin
     case (job[216:214])
       3'd6:
-	  CASE_job_BITS_216_TO_214_6_IF_slot_spilledLane_ETC__q17 =
-	      IF_slot_spilledLanes_read__803_BIT_1_804_THEN__ETC___d1874;
+	  CASE_job_BITS_216_TO_214_6_IF_slot_spilledLane_ETC__q18 =
+	      IF_slot_spilledLanes_read__811_BIT_1_812_THEN__ETC___d1882;
       3'd7:
-	  CASE_job_BITS_216_TO_214_6_IF_slot_spilledLane_ETC__q17 =
+	  CASE_job_BITS_216_TO_214_6_IF_slot_spilledLane_ETC__q18 =
 	      {2{picker_emitted[23:0]}};
-      default: CASE_job_BITS_216_TO_214_6_IF_slot_spilledLane_ETC__q17 =
+      default: CASE_job_BITS_216_TO_214_6_IF_slot_spilledLane_ETC__q18 =
 		   {2{gearbox_bits[23:0]}};
     endcase
   end
@@ -2750,18 +2765,18 @@ module mkStreamUnit(CLK,
   begin
     case (job[216:214])
       3'd2:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1516 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1524 =
 	      bytes_compared == 8'd0 || bytes_span_left != 17'd0;
       3'd4, 3'd5:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1516 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1524 =
 	      !tookOne_whas;
       3'd6:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1516 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1524 =
 	      !slot_flushing;
       3'd7:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1516 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1524 =
 	      !picker_ended;
-      default: IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1516 =
+      default: IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_NOT_s_ETC___d1524 =
 		   !bytes_span_stepped_whas ||
 		   !bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108;
     endcase
@@ -2774,33 +2789,33 @@ module mkStreamUnit(CLK,
   begin
     case (job[216:214])
       3'd2:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1737 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1745 =
 	      bytes_compared != 8'd0 && bytes_span_left == 17'd0;
       3'd4, 3'd5:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1737 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1745 =
 	      tookOne_whas;
       3'd6:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1737 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1745 =
 	      slot_flushing;
       3'd7:
-	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1737 =
+	  IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1745 =
 	      picker_ended;
-      default: IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1737 =
+      default: IF_job_read_BITS_216_TO_214_EQ_6_15_THEN_slot__ETC___d1745 =
 		   bytes_span_stepped_whas &&
 		   bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108;
     endcase
   end
-  always@(IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623 or
+  always@(IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631 or
 	  sponge_squeezeSkew)
   begin
-    case (IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623[218:217])
+    case (IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631[218:217])
       2'd1:
-	  CASE_IF_started_whas__504_THEN_started_wget__5_ETC__q18 =
-	      IF_started_whas__504_THEN_started_wget__523_EL_ETC___d1623[213:200];
+	  CASE_IF_started_whas__512_THEN_started_wget__5_ETC__q19 =
+	      IF_started_whas__512_THEN_started_wget__531_EL_ETC___d1631[213:200];
       2'd2:
-	  CASE_IF_started_whas__504_THEN_started_wget__5_ETC__q18 =
+	  CASE_IF_started_whas__512_THEN_started_wget__5_ETC__q19 =
 	      { 11'd0, sponge_squeezeSkew };
-      default: CASE_IF_started_whas__504_THEN_started_wget__5_ETC__q18 =
+      default: CASE_IF_started_whas__512_THEN_started_wget__5_ETC__q19 =
 		   14'd0;
     endcase
   end
@@ -2808,28 +2823,28 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[3:1])
       3'd0:
-	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q20 =
+	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q21 =
 	      memories_polys[47:24];
       3'd1:
-	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q20 =
+	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q21 =
 	      memories_polys[95:72];
       3'd2:
-	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q20 =
+	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q21 =
 	      memories_polys[143:120];
       3'd3:
-	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q20 =
+	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q21 =
 	      memories_polys[191:168];
       3'd4:
-	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q20 =
+	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q21 =
 	      memories_polys[239:216];
       3'd5:
-	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q20 =
+	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q21 =
 	      memories_polys[287:264];
       3'd6:
-	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q20 =
+	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q21 =
 	      memories_polys[335:312];
       3'd7:
-	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q20 =
+	  CASE_source_fetched_BITS_3_TO_1_0_memories_pol_ETC__q21 =
 	      memories_polys[383:360];
     endcase
   end
@@ -2837,10 +2852,10 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[0])
       1'd0:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q21 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q22 =
 	      memories_polys[23:0];
       1'd1:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q21 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q22 =
 	      memories_polys[47:24];
     endcase
   end
@@ -2848,10 +2863,10 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[0])
       1'd0:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q22 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q23 =
 	      memories_polys[71:48];
       1'd1:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q22 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q23 =
 	      memories_polys[95:72];
     endcase
   end
@@ -2859,10 +2874,10 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[0])
       1'd0:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q23 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q24 =
 	      memories_polys[119:96];
       1'd1:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q23 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q24 =
 	      memories_polys[143:120];
     endcase
   end
@@ -2870,10 +2885,10 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[0])
       1'd0:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q24 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q25 =
 	      memories_polys[167:144];
       1'd1:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q24 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q25 =
 	      memories_polys[191:168];
     endcase
   end
@@ -2881,10 +2896,10 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[0])
       1'd0:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q25 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q26 =
 	      memories_polys[215:192];
       1'd1:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q25 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q26 =
 	      memories_polys[239:216];
     endcase
   end
@@ -2892,10 +2907,10 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[0])
       1'd0:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q26 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q27 =
 	      memories_polys[263:240];
       1'd1:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q26 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q27 =
 	      memories_polys[287:264];
     endcase
   end
@@ -2903,10 +2918,10 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[0])
       1'd0:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q27 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q28 =
 	      memories_polys[311:288];
       1'd1:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q27 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q28 =
 	      memories_polys[335:312];
     endcase
   end
@@ -2914,48 +2929,48 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[0])
       1'd0:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q28 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q29 =
 	      memories_polys[359:336];
       1'd1:
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q28 =
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q29 =
 	      memories_polys[383:360];
     endcase
   end
   always@(source_fetched or
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q21 or
 	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q22 or
 	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q23 or
 	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q24 or
 	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q25 or
 	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q26 or
 	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q27 or
-	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q28)
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q28 or
+	  CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q29)
   begin
     case (source_fetched[3:1])
       3'd0:
-	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q29 =
-	      CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q21;
-      3'd1:
-	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q29 =
+	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q30 =
 	      CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q22;
-      3'd2:
-	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q29 =
+      3'd1:
+	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q30 =
 	      CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q23;
-      3'd3:
-	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q29 =
+      3'd2:
+	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q30 =
 	      CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q24;
-      3'd4:
-	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q29 =
+      3'd3:
+	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q30 =
 	      CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q25;
-      3'd5:
-	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q29 =
+      3'd4:
+	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q30 =
 	      CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q26;
-      3'd6:
-	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q29 =
+      3'd5:
+	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q30 =
 	      CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q27;
-      3'd7:
-	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q29 =
+      3'd6:
+	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q30 =
 	      CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q28;
+      3'd7:
+	  CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q30 =
+	      CASE_source_fetched_BIT_0_0_memories_polys_BIT_ETC__q29;
     endcase
   end
 

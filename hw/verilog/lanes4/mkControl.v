@@ -276,36 +276,37 @@ module mkControl(CLK,
 
   // remaining internal signals
   reg [23 : 0] CASE_fetch_current_BITS_1_TO_0_0_arithmeticRes_ETC__q13,
-	       IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1931,
-	       SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463;
+	       IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1929,
+	       SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461,
+	       SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219;
   reg [15 : 0] CASE_fetch_current_BITS_30_TO_24_74_1_75_1_IF__ETC__q1;
   reg [14 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1155;
   reg [13 : 0] CASE_fetch_current_BITS_30_TO_24_72_IF_prefixe_ETC__q31;
-  reg [12 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1786,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1820,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841;
-  reg [11 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730;
+  reg [12 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1784,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1818,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839;
+  reg [11 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728;
   reg [10 : 0] CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q26,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1874;
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1872;
   reg [5 : 0] x__h55859;
   reg [4 : 0] CASE_fetch_current_BITS_30_TO_24_48_0_CONCAT_I_ETC__q12;
   reg [3 : 0] CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q25,
 	      CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q29,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1985,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1983,
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991;
   reg [2 : 0] CASE_fetch_current_BITS_22_TO_21_0_3_1_4_5__q19,
 	      CASE_fetch_current_BITS_23_TO_21_0_1_3_fetch_c_ETC__q20,
 	      CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q18,
 	      CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q28,
 	      CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q35,
 	      CASE_fetch_current_BITS_30_TO_24_82_6_83_7_87__ETC__q22,
-	      IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1845,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1846,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1944,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955;
+	      IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1843,
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1844,
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942,
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953;
   reg [1 : 0] CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q21,
 	      CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24,
 	      CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q32,
@@ -317,8 +318,8 @@ module mkControl(CLK,
 	      CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q34,
 	      CASE_fetch_current_BITS_30_TO_24_81_fetch_curr_ETC__q23,
 	      CASE_fetch_current_BITS_30_TO_24_81_fetch_curr_ETC__q30,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1683,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1964;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1681,
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1962;
   reg CASE_fetch_current_BITS_30_TO_24_48_NOT_fetch__ETC__q27,
       CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8,
       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1094,
@@ -329,67 +330,67 @@ module mkControl(CLK,
       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d459,
       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d660,
       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d852;
-  wire [231 : 0] fetch_current_read__25_BITS_2_TO_0_50_CONCAT_f_ETC___d2207;
-  wire [214 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2205;
-  wire [197 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2028;
-  wire [186 : 0] NOT_fetch_current_read__25_BITS_30_TO_24_46_EQ_ETC___d2204;
-  wire [184 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2027;
-  wire [136 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2025;
-  wire [99 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2198;
-  wire [59 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2023;
-  wire [54 : 0] fetch_current_read__25_BITS_30_TO_24_46_EQ_32__ETC___d2022;
-  wire [28 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2019;
-  wire [25 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2174,
-		IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469,
-		IF_prefixes_read__53_BIT_51_511_THEN_prefixes__ETC___d2007,
-		IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d1903,
-		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1516;
+  wire [231 : 0] fetch_current_read__25_BITS_2_TO_0_50_CONCAT_f_ETC___d2205;
+  wire [214 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2203;
+  wire [197 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2026;
+  wire [186 : 0] NOT_fetch_current_read__25_BITS_30_TO_24_46_EQ_ETC___d2202;
+  wire [184 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2025;
+  wire [136 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2023;
+  wire [99 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2196;
+  wire [59 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2021;
+  wire [54 : 0] fetch_current_read__25_BITS_30_TO_24_46_EQ_32__ETC___d2020;
+  wire [28 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2017;
+  wire [25 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2172,
+		IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467,
+		IF_prefixes_read__53_BIT_51_509_THEN_prefixes__ETC___d2005,
+		IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d1901,
+		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1514;
   wire [24 : 0] _16384_MINUS_0_CONCAT_0_CONCAT_IF_prefixes_read_ETC___d1115,
 		_16384_MINUS_0_CONCAT_IF_prefixes_read__53_BIT__ETC___d1124,
 		_16384_MINUS_0_CONCAT_IF_prefixes_read__53_BIT__ETC___d1182;
   wire [23 : 0] IF_IF_prefixes_read__53_BIT_24_58_THEN_prefixe_ETC__q3,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1590,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1588,
 		IF_prefixes_read__53_BIT_24_58_THEN_prefixes_r_ETC___d760,
-		IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562,
+		IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560,
 		IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756,
-		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1509,
-		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1522,
+		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1507,
+		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1520,
 		x__h44618,
 		x__h45365,
 		x__h45418,
 		x__h45471;
   wire [21 : 0] fetch_current_BITS_21_TO_0__q7;
   wire [20 : 0] x5470_PLUS_7__q2, x__h55470;
-  wire [19 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2196;
+  wire [19 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2194;
   wire [15 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d866,
 		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d890;
   wire [14 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1151,
 		IF_prefixes_read__53_BIT_104_66_THEN_prefixes__ETC___d1147,
 		IF_prefixes_read__53_BIT_104_66_THEN_prefixes__ETC___d768,
 		IF_prefixes_read__53_BIT_104_66_THEN_prefixes__ETC__q4,
-		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1496,
+		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1494,
 		_0_CONCAT_1_SL_ring_read__69_BITS_27_TO_24_70_7_ETC__q9,
 		_0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC__q10,
 		x__h55472;
   wire [13 : 0] IF_prefixes_read__53_BIT_119_109_THEN_prefixes_ETC___d1111,
-		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1489,
-		_0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d2150;
-  wire [12 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1774,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1829,
+		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1487,
+		_0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d2148;
+  wire [12 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1772,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1773,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1827,
 		_0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961,
 		_0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934,
 		_0_CONCAT_IF_prefixes_read__53_BIT_143_54_THEN__ETC___d892,
 		_0_CONCAT_IF_ring_read__69_BIT_24_77_EQ_fetch_c_ETC__q5;
-  wire [11 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1716,
+  wire [11 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1714,
 		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC__q33,
-		_0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1722,
+		_0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1720,
 		_1_SL_ring_read__69_BITS_27_TO_24_70___d771;
-  wire [10 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1811,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2077,
+  wire [10 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1809,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2075,
 		IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d870,
-		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1502,
+		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1500,
 		b__h50972,
 		b__h692,
 		b__h713;
@@ -398,23 +399,23 @@ module mkControl(CLK,
 	       IF_prefixes_read__53_BIT_135_25_THEN_prefixes__ETC___d928,
 	       IF_prefixes_read__53_BIT_143_54_THEN_prefixes__ETC___d856,
 	       IF_ring_read__69_BIT_24_77_EQ_fetch_current_re_ETC___d981,
-	       IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1472,
-	       IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1477,
-	       IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1483;
-  wire [4 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1807,
-	       x__h60748;
+	       IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1470,
+	       IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1475,
+	       IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1481;
+  wire [4 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805,
+	       x__h60744;
   wire [3 : 0] IF_IF_fetch_current_read__25_BIT_31_26_THEN_NO_ETC___d1231,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1223,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1224,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1225,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1228,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1229,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1739,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1981,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1982,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1737,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1979,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1980,
 	       IF_prefixOverflowed_read__41_OR_IF_fetch_curre_ETC___d1227,
 	       held__h41220,
-	       ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1740,
+	       ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1738,
 	       value__h56454,
 	       value__h57162,
 	       value__h57805,
@@ -422,25 +423,25 @@ module mkControl(CLK,
 	       x__h42007,
 	       x__h56447,
 	       x__h56449,
-	       x__h59425,
-	       x__h71382,
-	       x__h71414,
+	       x__h59421,
+	       x__h71378,
+	       x__h71410,
 	       x_banks__h49309,
 	       y__h56448,
 	       y__h56450;
-  wire [2 : 0] IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2145,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2013,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2147,
+  wire [2 : 0] IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2143,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1940,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2011,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2145,
 	       fetch_current_BITS_13_TO_11__q6;
-  wire [1 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1777,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1963,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2001,
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1602,
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1663,
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2212;
-  wire IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137,
+  wire [1 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1803,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1961,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1999,
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1600,
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1661,
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2210;
+  wire IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135,
        IF_fetch_current_read__25_BIT_31_26_THEN_NOT_f_ETC___d661,
        IF_fetch_current_read__25_BIT_31_26_THEN_fetch_ETC___d1357,
        NOT_0_CONCAT_IF_prefixes_read__53_BIT_127_75_T_ETC___d967,
@@ -456,7 +457,7 @@ module mkControl(CLK,
        NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1429,
        NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1432,
        NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436,
-       NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1610,
+       NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1608,
        _0_CONCAT_IF_IF_prefixes_read__53_BIT_24_58_THE_ETC___d1198,
        _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d975,
        _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d986,
@@ -506,12 +507,12 @@ module mkControl(CLK,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1393,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1401,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1412,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1554,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1639,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1552,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1637,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1651,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1653,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1655,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2214;
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2212;
 
   // value method programRequest
   assign programRequest =
@@ -525,7 +526,7 @@ module mkControl(CLK,
 	     { steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1251 &&
 	       !observe_arithmetic[26],
 	       fetch_current[30:24] == 7'd16,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2028 } ;
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2026 } ;
 
   // value method streamJob
   assign streamJob =
@@ -533,7 +534,7 @@ module mkControl(CLK,
 	       !observe_stream[26],
 	       fetch_current[30:24] == 7'd64 ||
 	       fetch_current[30:24] == 7'd65 && sponge == 2'd1,
-	       fetch_current_read__25_BITS_2_TO_0_50_CONCAT_f_ETC___d2207 } ;
+	       fetch_current_read__25_BITS_2_TO_0_50_CONCAT_f_ETC___d2205 } ;
 
   // value method outcome
   assign outcome =
@@ -547,11 +548,11 @@ module mkControl(CLK,
 		 IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1376 &&
 		 fetch_current[30:24] == 7'd3) ?
 		  2'd2 :
-		  IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2212) ;
+		  IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2210) ;
 
   // value method executes
   assign executes =
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2214 ||
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2212 ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1384 ;
 
   // value method view
@@ -564,7 +565,7 @@ module mkControl(CLK,
 	       IF_prefixes_read__53_BIT_119_109_THEN_prefixes_ETC___d1111,
 	       IF_prefixes_read__53_BIT_104_66_THEN_prefixes__ETC___d768,
 	       IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756,
-	       SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463,
+	       SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219,
 	       flag,
 	       failed,
 	       arithmeticResult,
@@ -573,7 +574,7 @@ module mkControl(CLK,
   // inlined wires
   assign scalars_written_wget =
 	     { fetch_current[23:20],
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1590 } ;
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1588 } ;
   assign stack_pushed_wget = fetch_currentPc + 11'd1 ;
   assign stack_pushed_whas =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1393 &&
@@ -601,7 +602,7 @@ module mkControl(CLK,
   // register failed
   assign failed_D_IN =
 	     !steer_steering[6] && !steer_steering[4] &&
-	     NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1610 &&
+	     NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1608 &&
 	     (failed || observe_arithmetic[25] || observe_stream[25]) ;
   assign failed_EN = 1'd1 ;
 
@@ -650,7 +651,7 @@ module mkControl(CLK,
   assign flag_D_IN =
 	     (steer_steering[6] || steer_steering[4]) ?
 	       2'd1 :
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1602 ;
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1600 ;
   assign flag_EN =
 	     steer_steering[6] || steer_steering[4] ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1387 &&
@@ -675,7 +676,7 @@ module mkControl(CLK,
   assign hasRing_D_IN =
 	     !steer_steering[6] && !steer_steering[4] &&
 	     (hasRing ||
-	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1639 &&
+	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1637 &&
 	      fetch_current[30:24] == 7'd16) ;
   assign hasRing_EN = 1'd1 ;
 
@@ -694,7 +695,7 @@ module mkControl(CLK,
 	     !steer_steering[6] && !steer_steering[4] &&
 	     NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 	     (prefixOverflowed ||
-	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1554) ;
+	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1552) ;
   assign prefixOverflowed_EN = 1'd1 ;
 
   // register prefixes
@@ -704,39 +705,39 @@ module mkControl(CLK,
 	       { !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd0 || prefixes[143]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1472,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1470,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd1 || prefixes[135]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1477,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1475,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd2 || prefixes[127]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1483,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1481,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd3 || prefixes[119]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1489,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1487,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd4 || prefixes[104]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1496,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1494,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd5 || prefixes[88]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1502,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1500,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd6 || prefixes[76]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1509,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1507,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd7 || prefixes[51]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1516,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1514,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd8 || prefixes[24]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1522 } ;
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1520 } ;
   assign prefixes_EN =
 	     steer_steering[4] || steer_steering[6] ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1412 ;
@@ -749,7 +750,7 @@ module mkControl(CLK,
 		 IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756 } ;
   assign ring_EN =
 	     steer_steering[6] || steer_steering[4] ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1639 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1637 &&
 	     fetch_current[30:24] == 7'd16 ;
 
   // register scalars_registers_0
@@ -757,98 +758,98 @@ module mkControl(CLK,
 	     scalars_written_wget[23:0] & {24{!scalars_cleared_whas}} ;
   assign scalars_registers_0_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd0 ;
 
   // register scalars_registers_1
   assign scalars_registers_1_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_1_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd1 ;
 
   // register scalars_registers_10
   assign scalars_registers_10_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_10_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd10 ;
 
   // register scalars_registers_11
   assign scalars_registers_11_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_11_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd11 ;
 
   // register scalars_registers_12
   assign scalars_registers_12_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_12_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd12 ;
 
   // register scalars_registers_13
   assign scalars_registers_13_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_13_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd13 ;
 
   // register scalars_registers_2
   assign scalars_registers_2_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_2_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd2 ;
 
   // register scalars_registers_3
   assign scalars_registers_3_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_3_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd3 ;
 
   // register scalars_registers_4
   assign scalars_registers_4_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_4_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd4 ;
 
   // register scalars_registers_5
   assign scalars_registers_5_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_5_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd5 ;
 
   // register scalars_registers_6
   assign scalars_registers_6_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_6_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd6 ;
 
   // register scalars_registers_7
   assign scalars_registers_7_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_7_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd7 ;
 
   // register scalars_registers_8
   assign scalars_registers_8_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_8_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd8 ;
 
   // register scalars_registers_9
   assign scalars_registers_9_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_9_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd9 ;
 
   // register screened
@@ -864,15 +865,15 @@ module mkControl(CLK,
   assign sponge_D_IN =
 	     (steer_steering[6] || steer_steering[4]) ?
 	       2'd0 :
-	       ((steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1653 &&
+	       ((steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1651 &&
 		 fetch_current[30:24] == 7'd64) ?
 		  2'd1 :
-		  IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1663) ;
+		  IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1661) ;
   assign sponge_EN =
 	     steer_steering[6] || steer_steering[4] ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1653 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1651 &&
 	     fetch_current[30:24] == 7'd64 ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1655 ;
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1653 ;
 
   // register stack_depth
   assign stack_depth_D_IN =
@@ -904,8 +905,8 @@ module mkControl(CLK,
 	     steer_steering[6] || steer_steering[4] || observe_stream[24] ;
 
   // remaining internal signals
-  assign IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2145 =
-	     (IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137 &&
+  assign IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2143 =
+	     (IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135 &&
 	      fetch_current[30:24] != 7'd68 &&
 	      fetch_current[30:24] != 7'd73 &&
 	      fetch_current[30:24] != 7'd79 &&
@@ -918,7 +919,7 @@ module mkControl(CLK,
 		  fetch_current[30:24] == 7'd79 ||
 		  fetch_current[30:24] == 7'd75 ||
 		  fetch_current[30:24] == 7'd83 ||
-		  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137)) ?
+		  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135)) ?
 		  3'd2 :
 		  3'd1) ;
   assign IF_IF_fetch_current_read__25_BIT_31_26_THEN_NO_ETC___d1231 =
@@ -1143,11 +1144,11 @@ module mkControl(CLK,
 	      gated[0]) ?
 	       4'd2 :
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1228 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1590 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1588 =
 	     (fetch_current[30:24] == 7'd7) ?
-	       IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 :
+	       IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 :
 	       CASE_fetch_current_BITS_1_TO_0_0_arithmeticRes_ETC__q13 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687 =
 	     ((fetch_current[30:24] == 7'd17 ||
 	       fetch_current[30:24] == 7'd18 ||
 	       fetch_current[30:24] == 7'd19 ||
@@ -1181,7 +1182,7 @@ module mkControl(CLK,
 	      prefixes[104]) ?
 	       prefixes[100:89] :
 	       _1_SL_ring_read__69_BITS_27_TO_24_70___d771 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1716 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1714 =
 	     ((fetch_current[30:24] == 7'd18 ||
 	       fetch_current[30:24] == 7'd23 ||
 	       fetch_current[30:24] == 7'd26 ||
@@ -1209,43 +1210,43 @@ module mkControl(CLK,
 	      prefixes[104]) ?
 	       prefixes[100:89] :
 	       _1_SL_ring_read__69_BITS_27_TO_24_70___d771 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1739 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1737 =
 	     ((fetch_current[30:24] == 7'd48 ||
 	       fetch_current[30:24] == 7'd49) &&
 	      fetch_current[21]) ?
 	       4'd1 :
 	       4'd0 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1774 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1772 =
 	     (fetch_current[30:24] == 7'd32) ?
 	       { 2'd1,
 		 _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[12:6],
 		 4'd0 } :
 	       { 2'd2, 11'b0 /* unspecified value */  } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1773 =
 	     (fetch_current[30:24] == 7'd36) ?
 	       { 2'd2, 11'b0 /* unspecified value */  } :
 	       { 2'd1,
 		 _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[12:6],
 		 4'd0 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1777 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775 =
 	     (fetch_current[30:24] == 7'd43) ? 2'd1 : 2'd2 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1803 =
 	     (fetch_current[30:24] == 7'd41 && fetch_current[22:21] == 2'd2) ?
 	       _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:11] :
 	       ((fetch_current[30:24] == 7'd41) ?
 		  _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[12:11] :
 		  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:11]) ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1807 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805 =
 	     (fetch_current[30:24] == 7'd41 && fetch_current[22:21] == 2'd2) ?
 	       _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[10:6] :
 	       ((fetch_current[30:24] == 7'd41) ?
 		  _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[10:6] :
 		  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[10:6]) ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1811 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1809 =
 	     { CASE_fetch_current_BITS_30_TO_24_48_0_CONCAT_I_ETC__q11,
 	       CASE_fetch_current_BITS_30_TO_24_48_0_CONCAT_I_ETC__q12,
 	       4'd0 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1829 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1827 =
 	     { (fetch_current[30:24] == 7'd41) ? 2'd1 : 2'd0,
 	       (fetch_current[30:24] == 7'd41 &&
 		fetch_current[22:21] == 2'd2) ?
@@ -1253,21 +1254,21 @@ module mkControl(CLK,
 		   4'd0 } :
 		 { _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:6],
 		   4'd0 } } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1940 =
 	     (fetch_current[30:24] == 7'd21) ? 3'd1 : 3'd2 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1963 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1961 =
 	     (fetch_current[30:24] == 7'd41 && fetch_current[22:21] == 2'd2) ?
 	       2'd0 :
 	       ((fetch_current[30:24] == 7'd41) ?
 		  ((fetch_current[22:21] == 2'd0) ? 2'd1 : 2'd2) :
 		  2'd0) ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1981 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1979 =
 	     (fetch_current[30:24] == 7'd34) ? 4'd3 : 4'd2 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1982 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1980 =
 	     (fetch_current[30:24] == 7'd41 && fetch_current[22:21] == 2'd2) ?
 	       4'd8 :
 	       4'd7 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2001 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1999 =
 	     (fetch_current[30:24] == 7'd23 ||
 	      (fetch_current[30:24] == 7'd21 ||
 	       fetch_current[30:24] == 7'd22 ||
@@ -1276,48 +1277,48 @@ module mkControl(CLK,
 	      prefixes[51]) ?
 	       2'd1 :
 	       2'd0 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2013 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2011 =
 	     (fetch_current[30:24] == 7'd26) ?
 	       (fetch_current[21] ? 3'd4 : 3'd3) :
 	       3'd0 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2019 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2017 =
 	     { CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q17,
-	       (IF_prefixes_read__53_BIT_51_511_THEN_prefixes__ETC___d2007[25:24] ==
+	       (IF_prefixes_read__53_BIT_51_509_THEN_prefixes__ETC___d2005[25:24] ==
 		2'd0) ?
-		 IF_prefixes_read__53_BIT_51_511_THEN_prefixes__ETC___d2007[23:0] :
+		 IF_prefixes_read__53_BIT_51_509_THEN_prefixes__ETC___d2005[23:0] :
 		 24'd16777215,
 	       CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q18 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2023 =
-	     { IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955,
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2021 =
+	     { IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953,
 	       CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24,
-	       fetch_current_read__25_BITS_30_TO_24_46_EQ_32__ETC___d2022 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2025 =
+	       fetch_current_read__25_BITS_30_TO_24_46_EQ_32__ETC___d2020 } ;
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2023 =
 	     { CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q28,
-	       IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d1903,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1931,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2023 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2027 =
+	       IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d1901,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1929,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2021 } ;
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2025 =
 	     { CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q29,
 	       (fetch_current[30:24] == 7'd48 ||
 		fetch_current[30:24] == 7'd49) &&
 	       fetch_current[21],
 	       ring[27:24],
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1786,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1820,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2025 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2028 =
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1784,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1818,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2023 } ;
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2026 =
 	     { CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q32,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC__q33[10:0],
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2027 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2077 =
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2025 } ;
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2075 =
 	     (fetch_current[30:24] == 7'd91) ?
 	       _0_CONCAT_1_SL_ring_read__69_BITS_27_TO_24_70_7_ETC__q9[10:0] :
 	       b__h50972 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135 =
 	     x__h55859 <= 6'd24 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2147 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2145 =
 	     ((fetch_current[30:24] == 7'd68 ||
 	       fetch_current[30:24] == 7'd73 ||
 	       fetch_current[30:24] == 7'd79 ||
@@ -1359,14 +1360,14 @@ module mkControl(CLK,
 		  fetch_current[30:24] == 7'd79 ||
 		  fetch_current[30:24] == 7'd75 ||
 		  fetch_current[30:24] == 7'd83 ||
-		  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137)) ?
+		  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135)) ?
 		  3'd4 :
-		  IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2145) ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2174 =
+		  IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2143) ;
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2172 =
 	     (fetch_current[30:24] == 7'd87) ?
-	       IF_prefixes_read__53_BIT_51_511_THEN_prefixes__ETC___d2007 :
+	       IF_prefixes_read__53_BIT_51_509_THEN_prefixes__ETC___d2005 :
 	       (prefixes[51] ? prefixes[50:25] : { 2'd0, ring[23:0] }) ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2196 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2194 =
 	     { CASE_fetch_current_BITS_30_TO_24_82_6_83_7_87__ETC__q22,
 	       (fetch_current[30:24] == 7'd89) ?
 		 fetch_current[20] :
@@ -1384,14 +1385,14 @@ module mkControl(CLK,
 	       fetch_current[30:24] == 7'd81 ||
 	       fetch_current[30:24] == 7'd83 ||
 	       fetch_current[30:24] == 7'd84 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2198 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2196 =
 	     { CASE_fetch_current_BITS_30_TO_24_81_fetch_curr_ETC__q23,
 	       IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756 &
 	       {24{fetch_current[30:24] != 7'd80}},
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2174,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2172,
 	       ring,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2196 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2205 =
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2194 } ;
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2203 =
 	     { CASE_fetch_current_BITS_30_TO_24_72_IF_prefixe_ETC__q31,
 	       IF_prefixes_read__53_BIT_119_109_THEN_prefixes_ETC___d1111 &
 	       {14{fetch_current[30:24] == 7'd66 ||
@@ -1408,7 +1409,7 @@ module mkControl(CLK,
 		   fetch_current[30:24] == 7'd83 ||
 		   fetch_current[30:24] == 7'd89 ||
 		   fetch_current[30:24] == 7'd91}},
-	       NOT_fetch_current_read__25_BITS_30_TO_24_46_EQ_ETC___d2204 } ;
+	       NOT_fetch_current_read__25_BITS_30_TO_24_46_EQ_ETC___d2202 } ;
   assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d866 =
 	     ((fetch_current[30:24] == 7'd17 ||
 	       fetch_current[30:24] == 7'd18 ||
@@ -1447,12 +1448,12 @@ module mkControl(CLK,
 	     CASE_fetch_current_BITS_30_TO_24_74_1_75_1_IF__ETC__q1 +
 	     { 5'd0, b__h50972 } ;
   assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC__q33 =
-	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 -
+	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 -
 	     12'd1 ;
-  assign IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469 =
+  assign IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467 =
 	     fetch_current[26] ?
 	       { 2'd0,
-		 SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 +
+		 SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 +
 		 { {2{fetch_current_BITS_21_TO_0__q7[21]}},
 		   fetch_current_BITS_21_TO_0__q7 } } :
 	       fetch_current[25:0] ;
@@ -1496,13 +1497,13 @@ module mkControl(CLK,
 	     prefixes[143] ? prefixes[142:136] : fetch_current[6:0] ;
   assign IF_prefixes_read__53_BIT_24_58_THEN_prefixes_r_ETC___d760 =
 	     prefixes[24] ? prefixes[23:0] : 24'd0 ;
-  assign IF_prefixes_read__53_BIT_51_511_THEN_prefixes__ETC___d2007 =
+  assign IF_prefixes_read__53_BIT_51_509_THEN_prefixes__ETC___d2005 =
 	     prefixes[51] ? prefixes[50:25] : 26'd0 ;
-  assign IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562 =
+  assign IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560 =
 	     prefixes[76] ? prefixes[75:52] : { 11'd0, fetch_current[12:0] } ;
   assign IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756 =
 	     prefixes[76] ? prefixes[75:52] : 24'd0 ;
-  assign IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d1903 =
+  assign IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d1901 =
 	     { IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d870[10:3],
 	       CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q25,
 	       CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q26,
@@ -1524,83 +1525,83 @@ module mkControl(CLK,
 	       fetch_current[21])) ?
 	       IF_prefixes_read__53_BIT_127_75_THEN_prefixes__ETC___d955 :
 	       IF_prefixes_read__53_BIT_135_25_THEN_prefixes__ETC___d928 ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1472 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1470 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[142:136] :
 	       ((fetch_current[30:27] == 4'd0) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[6:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[6:0] :
 		  prefixes[142:136]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1477 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1475 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[134:128] :
 	       ((fetch_current[30:27] == 4'd1) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[6:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[6:0] :
 		  prefixes[134:128]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1483 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1481 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[126:120] :
 	       ((fetch_current[30:27] == 4'd2) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[6:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[6:0] :
 		  prefixes[126:120]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1489 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1487 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[118:105] :
 	       ((fetch_current[30:27] == 4'd3) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[13:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[13:0] :
 		  prefixes[118:105]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1496 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1494 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[103:89] :
 	       ((fetch_current[30:27] == 4'd4) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[14:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[14:0] :
 		  prefixes[103:89]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1502 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1500 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[87:77] :
 	       ((fetch_current[30:27] == 4'd5) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[10:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[10:0] :
 		  prefixes[87:77]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1509 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1507 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[75:52] :
 	       ((fetch_current[30:27] == 4'd6) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[23:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[23:0] :
 		  prefixes[75:52]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1516 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1514 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[50:25] :
 	       ((fetch_current[30:27] == 4'd7) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469 :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467 :
 		  prefixes[50:25]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1522 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1520 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[23:0] :
 	       ((fetch_current[30:27] == 4'd8) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[23:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[23:0] :
 		  prefixes[23:0]) ;
-  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1602 =
+  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1600 =
 	     (steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1387 &&
 	      !prefixOverflowed &&
 	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1376 &&
 	      fetch_current[30:24] == 7'h08) ?
-	       ((SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 <
-		 IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562) ?
+	       ((SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 <
+		 IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560) ?
 		  2'd0 :
-		  ((SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 ==
-		    IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562) ?
+		  ((SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 ==
+		    IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560) ?
 		     2'd1 :
 		     2'd2)) :
 	       (failed ? 2'd1 : 2'd2) ;
-  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1663 =
+  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1661 =
 	     (steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1254 &&
 	      !observe_stream[26] &&
 	      (fetch_current[30:24] == 7'd66 ||
@@ -1615,7 +1616,7 @@ module mkControl(CLK,
 		 fetch_current[23:22] == 2'd2) ?
 		  2'd0 :
 		  2'd3) ;
-  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2212 =
+  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2210 =
 	     (steer_steering[7] && fetch_wordValid && isScreened &&
 	      screened[24:21] != 4'd0 &&
 	      !observe_arithmetic[26] &&
@@ -1665,13 +1666,13 @@ module mkControl(CLK,
 	     fetch_current[23:20] != 4'd0 || fetch_current[12:7] == 6'd0 ||
 	     !fetch_current_read__25_BITS_12_TO_7_62_ULE_32___d565 ||
 	     !fetch_current_read__25_BITS_18_TO_13_58_ULE_32___d580 ;
-  assign NOT_fetch_current_read__25_BITS_30_TO_24_46_EQ_ETC___d2204 =
+  assign NOT_fetch_current_read__25_BITS_30_TO_24_46_EQ_ETC___d2202 =
 	     { fetch_current[30:24] != 7'd72 || !fetch_current[15] ||
 	       flag == 2'd1,
 	       _0_CONCAT_IF_prefixes_read__53_BIT_143_54_THEN__ETC___d892[12:11],
 	       { _0_CONCAT_IF_prefixes_read__53_BIT_143_54_THEN__ETC___d892[10:6],
 		 6'd0 } +
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2077,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2075,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1155,
 	       x__h55472,
 	       (fetch_current[30:24] == 7'd69 ||
@@ -1708,8 +1709,8 @@ module mkControl(CLK,
 		    fetch_current[18:13] :
 		    x__h55859) :
 		 x__h55859,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2147,
-	       _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d2150[6:0],
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2145,
+	       _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d2148[6:0],
 	       (fetch_current[30:24] == 7'd68 ||
 		fetch_current[30:24] == 7'd73 ||
 		fetch_current[30:24] == 7'd79 ||
@@ -1723,7 +1724,7 @@ module mkControl(CLK,
 		fetch_current[30:24] == 7'd91) &&
 	       fetch_current[19],
 	       CASE_fetch_current_BITS_30_TO_24_81_fetch_curr_ETC__q30,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2198 } ;
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2196 } ;
   assign NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1419 =
 	     !steer_steering[7] || !fetch_wordValid || !isScreened ||
 	     screened[24:21] != 4'd0 ;
@@ -1865,7 +1866,7 @@ module mkControl(CLK,
 	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d459 ||
 	      fetch_current[30:24] == 7'd2 ||
 	      fetch_current[30:24] == 7'd3) ;
-  assign NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1610 =
+  assign NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1608 =
 	     !steer_steering[7] || !fetch_wordValid || fetch_current[31] ||
 	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d439 ||
 	     prefixOverflowed ||
@@ -1879,17 +1880,17 @@ module mkControl(CLK,
 	       IF_IF_prefixes_read__53_BIT_24_58_THEN_prefixe_ETC__q3[16:0] } <
 	     { 9'd0,
 	       IF_prefixes_read__53_BIT_104_66_THEN_prefixes__ETC___d1147 } ;
-  assign _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1722 =
+  assign _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1720 =
 	     { 2'd0,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689[11:2] } +
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687[11:2] } +
 	     12'd4 ;
-  assign _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d2150 =
+  assign _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d2148 =
 	     { 4'd0,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2147 } *
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2145 } *
 	     { 1'd0, x__h55859 } ;
   assign _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC__q10 =
 	     { 4'd0,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2077 } |
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2075 } |
 	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1155 ;
   assign _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961 =
 	     { 6'd0,
@@ -2121,7 +2122,7 @@ module mkControl(CLK,
 	     fetch_current[23:21] <= 3'd5 ;
   assign fetch_current_read__25_BITS_25_TO_22_70_ULT_14___d471 =
 	     fetch_current[25:22] < 4'd14 ;
-  assign fetch_current_read__25_BITS_2_TO_0_50_CONCAT_f_ETC___d2207 =
+  assign fetch_current_read__25_BITS_2_TO_0_50_CONCAT_f_ETC___d2205 =
 	     { fetch_current[2:0],
 	       fetch_current[10:3],
 	       fetch_current[30:24] == 7'd64 ||
@@ -2131,7 +2132,7 @@ module mkControl(CLK,
 	       x__h55472 == 15'd0,
 	       CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q34,
 	       CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q35,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2205 } ;
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2203 } ;
   assign fetch_current_read__25_BITS_2_TO_0_50_ULE_5___d551 =
 	     fetch_current[2:0] <= 3'd5 ;
   assign fetch_current_read__25_BITS_30_TO_24_46_EQ_17__ETC___d1060 =
@@ -2295,7 +2296,7 @@ module mkControl(CLK,
 	     IF_prefixes_read__53_BIT_135_25_THEN_prefixes__ETC___d928 !=
 	     IF_prefixes_read__53_BIT_127_75_THEN_prefixes__ETC___d955 &&
 	     _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d975 ;
-  assign fetch_current_read__25_BITS_30_TO_24_46_EQ_32__ETC___d2022 =
+  assign fetch_current_read__25_BITS_30_TO_24_46_EQ_32__ETC___d2020 =
 	     { fetch_current[30:24] == 7'd32 ||
 	       fetch_current[30:24] == 7'd33 ||
 	       fetch_current[30:24] == 7'd34 ||
@@ -2315,7 +2316,7 @@ module mkControl(CLK,
 	       fetch_current[30:24] == 7'd51,
 	       CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q21,
 	       IF_prefixes_read__53_BIT_127_75_THEN_prefixes__ETC___d779[4:0],
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991,
 	       fetch_current[30:24] == 7'd17 ||
 	       fetch_current[30:24] == 7'd18 ||
 	       fetch_current[30:24] == 7'd19 ||
@@ -2357,7 +2358,7 @@ module mkControl(CLK,
 	       _0_CONCAT_IF_prefixes_read__53_BIT_143_54_THEN__ETC___d892[12:6],
 	       4'd0,
 	       fetch_current[22:21],
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2019 } ;
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2017 } ;
   assign fetch_current_read__25_BITS_30_TO_24_46_EQ_33__ETC___d1091 =
 	     (fetch_current[30:24] == 7'd33 ||
 	      fetch_current[30:24] == 7'd34 ||
@@ -2480,9 +2481,9 @@ module mkControl(CLK,
 	     fetch_retired_whas ||
 	     steer_steering[7] && !fetch_wordValid ;
   assign held__h41220 = x__h41564 | x__h42007 ;
-  assign ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1740 =
+  assign ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1738 =
 	     ring[27:24] -
-	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1739 ;
+	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1737 ;
   assign steering_wget_BIT_6_386_OR_steering_wget_BIT_7_ETC___d1403 =
 	     steer_steering[6] ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1390 &&
@@ -2666,25 +2667,25 @@ module mkControl(CLK,
 	     fetch_current[30:24] != 7'd2 &&
 	     fetch_current[30:24] != 7'd3 ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1384 ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1554 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1552 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1384 &&
 	     CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1387 &&
 	     !prefixOverflowed &&
 	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1376 &&
 	     (fetch_current[30:24] == 7'd7 || fetch_current[30:24] == 7'd9) ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1639 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1637 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1248 &&
 	     !fetch_current[31] &&
 	     (screened[20:17] & held__h41220) == 4'd0 &&
 	     !observe_arithmetic[26] ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1653 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1651 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1248 &&
 	     !fetch_current[31] &&
 	     (screened[20:17] & held__h41220) == 4'd0 &&
 	     !observe_stream[26] ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1655 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1653 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1254 &&
 	     !observe_stream[26] &&
 	     (fetch_current[30:24] == 7'd66 ||
@@ -2700,7 +2701,7 @@ module mkControl(CLK,
 	      fetch_current[30:24] == 7'd89 ||
 	      fetch_current[30:24] == 7'd90 ||
 	      fetch_current[30:24] == 7'd91) ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2214 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2212 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1251 &&
 	     !observe_arithmetic[26] ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1254 &&
@@ -2778,20 +2779,16 @@ module mkControl(CLK,
 		fetch_current[30:24] == 7'd89 ||
 		fetch_current[30:24] == 7'd90 ||
 		fetch_current[30:24] == 7'd91}} ;
-  assign x__h59425 =
-	     steer_steering[7] ?
-	       (fetch_current[31] ?
-		  fetch_current[25:22] :
-		  fetch_current[19:16]) :
-	       steer_steering[3:0] ;
-  assign x__h60748 =
-	     (IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562[23:5] ==
+  assign x__h59421 =
+	     fetch_current[31] ? fetch_current[25:22] : fetch_current[19:16] ;
+  assign x__h60744 =
+	     (IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560[23:5] ==
 	      19'd0) ?
-	       IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562[4:0] :
+	       IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560[4:0] :
 	       5'd31 ;
-  assign x__h71382 = ring[27:24] - 4'd2 ;
-  assign x__h71414 =
-	     ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1740 -
+  assign x__h71378 = ring[27:24] - 4'd2 ;
+  assign x__h71410 =
+	     ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1738 -
 	     4'd1 ;
   assign x_banks__h49309 = x__h56447 | y__h56448 ;
   assign y__h56448 =
@@ -3307,7 +3304,7 @@ module mkControl(CLK,
 		   (fetch_current[1:0] != 2'd1 || !observe_stream[26]);
     endcase
   end
-  always@(x__h59425 or
+  always@(x__h59421 or
 	  scalars_registers_1 or
 	  scalars_registers_2 or
 	  scalars_registers_3 or
@@ -3321,77 +3318,77 @@ module mkControl(CLK,
 	  scalars_registers_11 or
 	  scalars_registers_12 or scalars_registers_13)
   begin
-    case (x__h59425)
+    case (x__h59421)
       4'd0, 4'd14, 4'd15:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 = 24'd0;
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 = 24'd0;
       4'd1:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_1;
       4'd2:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_2;
       4'd3:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      { 8'd0, scalars_registers_3[15:0] };
       4'd4:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      { 8'd0, scalars_registers_4[15:0] };
       4'd5:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_5;
       4'd6:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_6;
       4'd7:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_7;
       4'd8:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_8;
       4'd9:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_9;
       4'd10:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_10;
       4'd11:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_11;
       4'd12:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_12;
       4'd13:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_13;
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469)
+	  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467)
   begin
     case (fetch_current[30:27])
       4'd0, 4'd1, 4'd2:
 	  CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 =
-	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[25:7] !=
+	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[25:7] !=
 	      19'd0;
       4'd3:
 	  CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 =
-	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[25:14] !=
+	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[25:14] !=
 	      12'd0;
       4'd4:
 	  CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 =
-	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[25:15] !=
+	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[25:15] !=
 	      11'd0;
       4'd5:
 	  CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 =
-	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[25:11] !=
+	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[25:11] !=
 	      15'd0;
       4'd6:
 	  CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 =
-	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[25:24] !=
+	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[25:24] !=
 	      2'd0;
       default: CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 =
 		   fetch_current[30:27] == 4'd8 &&
-		   IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[25:24] !=
+		   IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[25:24] !=
 		   2'd0;
     endcase
   end
@@ -3399,8 +3396,8 @@ module mkControl(CLK,
   begin
     case (fetch_current[30:24])
       7'd48, 7'd50:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1683 = 2'd2;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1683 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1681 = 2'd2;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1681 =
 		   2'd3;
     endcase
   end
@@ -3408,8 +3405,8 @@ module mkControl(CLK,
   begin
     case (fetch_current[30:24])
       7'd48, 7'd50:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1964 = 2'd0;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1964 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1962 = 2'd0;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1962 =
 		   2'd2;
     endcase
   end
@@ -3417,30 +3414,30 @@ module mkControl(CLK,
   begin
     case (fetch_current[30:24])
       7'd48, 7'd50:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1985 = 4'd4;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1983 = 4'd4;
       7'd49:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1985 = 4'd6;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1985 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1983 = 4'd6;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1983 =
 		   4'd5;
     endcase
   end
   always@(fetch_current)
   begin
     case (fetch_current[22:21])
-      2'd1: IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1845 = 3'd1;
-      2'd2: IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1845 = 3'd2;
-      default: IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1845 =
+      2'd1: IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1843 = 3'd1;
+      2'd2: IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1843 = 3'd2;
+      default: IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1843 =
 		   3'd0;
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1845)
+	  IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1843)
   begin
     case (fetch_current[30:24])
       7'd32, 7'd33, 7'd34:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1846 =
-	      IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1845;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1846 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1844 =
+	      IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1843;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1844 =
 		   3'd0;
     endcase
   end
@@ -3469,15 +3466,15 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1811 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1809 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1807)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1803 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805)
   begin
     case (fetch_current[30:24])
       7'd21, 7'd22, 7'd24:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814 =
 	      { _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[12:6],
 		4'd0 };
       7'd25,
@@ -3492,60 +3489,60 @@ module mkControl(CLK,
       7'd39,
       7'd42,
       7'd43:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814 =
 	      { _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:6],
 		4'd0 };
       7'd40, 7'd41:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816 =
-	      { IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1807,
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814 =
+	      { IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1803,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805,
 		4'd0 };
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816 =
-		   IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1811;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814 =
+		   IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1809;
     endcase
   end
-  always@(fetch_current or x__h71414)
+  always@(fetch_current or x__h71410)
   begin
     case (fetch_current[30:24])
       7'd48, 7'd50:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1874 = 11'd0;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1874 =
-		   ~(11'd2047 << x__h71414);
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1872 = 11'd0;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1872 =
+		   ~(11'd2047 << x__h71410);
     endcase
   end
   always@(fetch_current or
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 or
-	  x__h60748 or
-	  IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562)
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 or
+	  x__h60744 or
+	  IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560)
   begin
     case (fetch_current[15:13])
       3'd0:
-	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 +
-	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562;
+	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 +
+	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560;
       3'd1:
-	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 -
-	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562;
+	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 -
+	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560;
       3'd2:
-	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 &
-	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562;
+	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 &
+	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560;
       3'd3:
-	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 |
-	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562;
+	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 |
+	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560;
       3'd4:
-	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 ^
-	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562;
+	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 ^
+	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560;
       3'd5:
-	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 <<
-	      x__h60748;
-      default: IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-		   SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 >>
-		   x__h60748;
+	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 <<
+	      x__h60744;
+      default: IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+		   SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 >>
+		   x__h60744;
     endcase
   end
   always@(fetch_current or flag or arithmeticResult or streamResult)
@@ -3562,7 +3559,7 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1777)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775)
   begin
     case (fetch_current[30:24])
       7'd37, 7'd38, 7'd48, 7'd49, 7'd50, 7'd51:
@@ -3571,27 +3568,27 @@ module mkControl(CLK,
 	  CASE_fetch_current_BITS_30_TO_24_37_3_38_3_39__ETC__q14 = 2'd2;
       7'd42, 7'd43:
 	  CASE_fetch_current_BITS_30_TO_24_37_3_38_3_39__ETC__q14 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1777;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775;
       default: CASE_fetch_current_BITS_30_TO_24_37_3_38_3_39__ETC__q14 = 2'd0;
     endcase
   end
   always@(fetch_current or
 	  CASE_fetch_current_BITS_30_TO_24_37_3_38_3_39__ETC__q14 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1774 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1772 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1773)
   begin
     case (fetch_current[30:24])
       7'd17, 7'd19, 7'd20, 7'd21, 7'd22, 7'd24, 7'd25, 7'd26:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1786 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1784 =
 	      { 2'd0, 11'b0 /* unspecified value */  };
       7'd32, 7'd35:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1786 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1774;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1784 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1772;
       7'd33, 7'd34, 7'd36:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1786 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1786 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1784 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1773;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1784 =
 		   { CASE_fetch_current_BITS_30_TO_24_37_3_38_3_39__ETC__q14,
 		     _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[12:6],
 		     4'd0 };
@@ -3624,29 +3621,29 @@ module mkControl(CLK,
   end
   always@(fetch_current or
 	  CASE_fetch_current_BITS_30_TO_24_21_1_22_1_24__ETC__q15 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934)
   begin
     case (fetch_current[30:24])
       7'd17:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1820 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1818 =
 	      { 2'd0, 11'b0 /* unspecified value */  };
       7'd19:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1820 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1818 =
 	      { 2'd1,
 		_0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[12:6],
 		4'd0 };
       7'd20:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1820 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1818 =
 	      (fetch_current[23:21] == 3'd1) ?
 		{ 2'd2, 11'b0 /* unspecified value */  } :
 		{ 2'd1,
 		  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:6],
 		  4'd0 };
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1820 =
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1818 =
 		   { CASE_fetch_current_BITS_30_TO_24_21_1_22_1_24__ETC__q15,
-		     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816 };
+		     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814 };
     endcase
   end
   always@(fetch_current)
@@ -3664,36 +3661,36 @@ module mkControl(CLK,
 	  CASE_fetch_current_BITS_30_TO_24_42_0_43_0_44__ETC__q16 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_143_54_THEN__ETC___d892 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1829)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1827)
   begin
     case (fetch_current[30:24])
       7'd17:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
 	      { 2'd2, 11'b0 /* unspecified value */  };
       7'd19, 7'd21, 7'd22, 7'd24:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
 	      { 2'd1,
 		_0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:6],
 		4'd0 };
       7'd20:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
 	      (fetch_current[23:21] == 3'd1) ?
 		{ 2'd1,
 		  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:6],
 		  4'd0 } :
 		{ 2'd2, 11'b0 /* unspecified value */  };
       7'd25, 7'd26, 7'd32, 7'd35, 7'd37, 7'd38, 7'd39:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
 	      { 2'd0, 11'b0 /* unspecified value */  };
       7'd33, 7'd34, 7'd36:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
 	      { 2'd1,
 		_0_CONCAT_IF_prefixes_read__53_BIT_143_54_THEN__ETC___d892[12:6],
 		4'd0 };
       7'd40, 7'd41:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1829;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1827;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
 		   { CASE_fetch_current_BITS_30_TO_24_42_0_43_0_44__ETC__q16,
 		     _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:6],
 		     4'd0 };
@@ -3701,12 +3698,12 @@ module mkControl(CLK,
   end
   always@(fetch_current or
 	  prefixes or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2001)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1999)
   begin
     case (fetch_current[30:24])
       7'd17, 7'd19, 7'd20, 7'd21, 7'd22:
 	  CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q17 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2001;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1999;
       7'd24: CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q17 = 2'd2;
       default: CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q17 =
 		   (fetch_current[30:24] == 7'd23 ||
@@ -3718,7 +3715,7 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2013)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2011)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -3740,7 +3737,7 @@ module mkControl(CLK,
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q18 = 3'd0;
       7'd25, 7'd26:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q18 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2013;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2011;
       7'd42, 7'd43:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q18 = 3'd2;
       7'd44: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q18 = 3'd1;
@@ -3748,30 +3745,30 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1981 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1982 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1985)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1979 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1980 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1983)
   begin
     case (fetch_current[30:24])
       7'd17, 7'd19, 7'd20, 7'd21, 7'd22, 7'd24, 7'd25, 7'd26:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 = 4'd0;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 = 4'd0;
       7'd32, 7'd35, 7'd37, 7'd38, 7'd39:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 = 4'd1;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 = 4'd1;
       7'd33, 7'd34, 7'd36:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1981;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1979;
       7'd40, 7'd41:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1982;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1980;
       7'd42, 7'd43:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 = 4'd2;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 = 4'd2;
       7'd44:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 =
 	      (fetch_current[22:21] == 2'd2) ? 4'd1 : 4'd0;
       7'd48, 7'd49, 7'd50, 7'd51:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1985;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1983;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 =
 		   4'd0;
     endcase
   end
@@ -3779,8 +3776,8 @@ module mkControl(CLK,
   begin
     case (fetch_current[30:24])
       7'd48, 7'd50:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1944 = 3'd0;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1944 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942 = 3'd0;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942 =
 		   3'd1;
     endcase
   end
@@ -3805,32 +3802,32 @@ module mkControl(CLK,
   always@(fetch_current or
 	  CASE_fetch_current_BITS_22_TO_21_0_3_1_4_5__q19 or
 	  CASE_fetch_current_BITS_23_TO_21_0_1_3_fetch_c_ETC__q20 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1944)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1940 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942)
   begin
     case (fetch_current[30:24])
       7'd17, 7'd25, 7'd26, 7'd32, 7'd35, 7'd37, 7'd38, 7'd39:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 = 3'd4;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 = 3'd4;
       7'd19:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 =
 	      CASE_fetch_current_BITS_22_TO_21_0_3_1_4_5__q19;
       7'd20:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 =
 	      CASE_fetch_current_BITS_23_TO_21_0_1_3_fetch_c_ETC__q20;
       7'd21, 7'd22:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1940;
       7'd24:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 = 3'd5;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 = 3'd5;
       7'd33, 7'd34, 7'd36, 7'd40, 7'd41, 7'd42, 7'd43:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 = 3'd0;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 = 3'd0;
       7'd44:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 =
 	      (fetch_current[22:21] == 2'd0) ? 3'd1 : 3'd2;
       7'd48, 7'd49, 7'd50, 7'd51:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1944;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 =
 		   3'd4;
     endcase
   end
@@ -3872,6 +3869,64 @@ module mkControl(CLK,
       default: CASE_fetch_current_BITS_30_TO_24_82_6_83_7_87__ETC__q22 = 3'd0;
     endcase
   end
+  always@(steer_steering or
+	  scalars_registers_1 or
+	  scalars_registers_2 or
+	  scalars_registers_3 or
+	  scalars_registers_4 or
+	  scalars_registers_5 or
+	  scalars_registers_6 or
+	  scalars_registers_7 or
+	  scalars_registers_8 or
+	  scalars_registers_9 or
+	  scalars_registers_10 or
+	  scalars_registers_11 or
+	  scalars_registers_12 or scalars_registers_13)
+  begin
+    case (steer_steering[3:0])
+      4'd0, 4'd14, 4'd15:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 = 24'd0;
+      4'd1:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      scalars_registers_1;
+      4'd2:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      scalars_registers_2;
+      4'd3:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      { 8'd0, scalars_registers_3[15:0] };
+      4'd4:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      { 8'd0, scalars_registers_4[15:0] };
+      4'd5:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      scalars_registers_5;
+      4'd6:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      scalars_registers_6;
+      4'd7:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      scalars_registers_7;
+      4'd8:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      scalars_registers_8;
+      4'd9:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      scalars_registers_9;
+      4'd10:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      scalars_registers_10;
+      4'd11:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      scalars_registers_11;
+      4'd12:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      scalars_registers_12;
+      4'd13:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2219 =
+	      scalars_registers_13;
+    endcase
+  end
   always@(fetch_current)
   begin
     case (fetch_current[30:24])
@@ -3903,19 +3958,19 @@ module mkControl(CLK,
       7'd37,
       7'd40,
       7'd41:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915 =
 	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756;
       7'd38, 7'd42, 7'd43:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917 = 24'd1;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915 = 24'd1;
       7'd39:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915 =
 	      prefixes[76] ? prefixes[75:52] : 24'd1;
       7'd44:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915 =
 	      (fetch_current[22:21] == 2'd2) ?
 		IF_prefixes_read__53_BIT_24_58_THEN_prefixes_r_ETC___d760 :
 		IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917 =
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915 =
 		   IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756;
     endcase
   end
@@ -3943,23 +3998,23 @@ module mkControl(CLK,
       7'd41,
       7'd42,
       7'd43:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1931 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1929 =
 	      IF_prefixes_read__53_BIT_24_58_THEN_prefixes_r_ETC___d760;
       7'd20:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1931 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1929 =
 	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756;
       7'd44:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1931 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1929 =
 	      (fetch_current[22:21] == 2'd2) ?
 		IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756 :
 		IF_prefixes_read__53_BIT_24_58_THEN_prefixes_r_ETC___d760;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1931 =
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1929 =
 		   IF_prefixes_read__53_BIT_24_58_THEN_prefixes_r_ETC___d760;
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1963 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1964)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1961 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1962)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -3984,15 +4039,15 @@ module mkControl(CLK,
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24 = 2'd0;
       7'd40, 7'd41:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1963;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1961;
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1964;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1962;
       default: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24 = 2'd0;
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1739)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1737)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -4021,13 +4076,13 @@ module mkControl(CLK,
       7'd38: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q25 = 4'd2;
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q25 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1739;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1737;
       default: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q25 = 4'd0;
     endcase
   end
   always@(fetch_current or
-	  x__h71382 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1874)
+	  x__h71378 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1872)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -4055,10 +4110,10 @@ module mkControl(CLK,
 	      ~(11'd2047 << fetch_current[22:19]);
       7'd38:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q26 =
-	      ~(11'd2047 << x__h71382);
+	      ~(11'd2047 << x__h71378);
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q26 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1874;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1872;
       default: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q26 =
 		   11'd0;
     endcase
@@ -4074,7 +4129,7 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1846)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1844)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -4090,7 +4145,7 @@ module mkControl(CLK,
       7'd36,
       7'd37:
 	  CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q28 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1846;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1844;
       7'd25, 7'd26:
 	  CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q28 = 3'd4;
       7'd38: CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q28 = 3'd3;
@@ -4098,9 +4153,9 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1716 or
-	  _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1722)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1714 or
+	  _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1720)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -4119,28 +4174,28 @@ module mkControl(CLK,
       7'd39,
       7'd40,
       7'd41:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 =
 	      { 2'd0,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689[11:2] };
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687[11:2] };
       7'd25, 7'd26:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1716;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1714;
       7'd42, 7'd43:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 =
-	      _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1722;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 =
+	      _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1720;
       7'd44:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 = 12'd1;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 = 12'd1;
       7'd48, 7'd49, 7'd50, 7'd51:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 =
 	      { 3'd0,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689[11:3] };
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 =
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687[11:3] };
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 =
 		   { 2'd0,
-		     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689[11:2] };
+		     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687[11:2] };
     endcase
   end
   always@(fetch_current or
-	  ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1740)
+	  ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1738)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -4167,7 +4222,7 @@ module mkControl(CLK,
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q29 = 4'd0;
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q29 =
-	      ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1740;
+	      ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1738;
       default: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q29 = 4'd0;
     endcase
   end
@@ -4200,7 +4255,7 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1683)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1681)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -4227,7 +4282,7 @@ module mkControl(CLK,
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q32 = 2'd1;
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q32 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1683;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1681;
       default: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q32 = 2'd0;
     endcase
   end

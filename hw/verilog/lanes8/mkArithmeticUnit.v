@@ -170,10 +170,20 @@ module mkArithmeticUnit(CLK,
   reg walker_lags;
   wire walker_lags_D_IN, walker_lags_EN;
 
+  // register walker_lanesWritten
+  reg [7 : 0] walker_lanesWritten;
+  wire [7 : 0] walker_lanesWritten_D_IN;
+  wire walker_lanesWritten_EN;
+
   // register walker_mask
   reg [10 : 0] walker_mask;
   wire [10 : 0] walker_mask_D_IN;
   wire walker_mask_EN;
+
+  // register walker_places
+  reg [21 : 0] walker_places;
+  wire [21 : 0] walker_places_D_IN;
+  wire walker_places_EN;
 
   // register walker_reading
   reg walker_reading;
@@ -275,12 +285,12 @@ module mkArithmeticUnit(CLK,
   wire [4 : 0] MUX_modulus_shift_write_1__VAL_1;
 
   // remaining internal signals
-  reg [35 : 0] IF_job_read__08_BITS_2_TO_0_37_EQ_2_65_THEN_0__ETC___d389;
+  reg [35 : 0] IF_job_read__08_BITS_2_TO_0_67_EQ_2_95_THEN_0__ETC___d519;
   reg [23 : 0] CASE_sramsRead_BITS_2_TO_0_0_memories_polys_BI_ETC__q1,
 	       CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23,
-	       CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q40,
+	       CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q32,
 	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q10,
-	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q13,
+	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q12,
 	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q14,
 	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q16,
 	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q2,
@@ -290,391 +300,391 @@ module mkArithmeticUnit(CLK,
 	       CASE_twiddleChoices_BITS_11_TO_9_0_memories_tw_ETC__q7,
 	       CASE_twiddleChoices_BITS_15_TO_13_0_memories_t_ETC__q9,
 	       CASE_twiddleChoices_BITS_19_TO_17_0_memories_t_ETC__q11,
-	       CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q12,
+	       CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q13,
 	       CASE_twiddleChoices_BITS_27_TO_25_0_memories_t_ETC__q15,
 	       CASE_twiddleChoices_BITS_31_TO_29_0_memories_t_ETC__q17,
 	       CASE_twiddleChoices_BITS_3_TO_1_0_memories_twi_ETC__q3,
 	       CASE_twiddleChoices_BITS_7_TO_5_0_memories_twi_ETC__q5,
-	       CASE_x09702_0_memories_polys_BITS_1175_TO_1152_ETC__q63,
-	       CASE_x09702_0_memories_polys_BITS_1367_TO_1344_ETC__q64,
-	       CASE_x09702_0_memories_polys_BITS_215_TO_192_1_ETC__q58,
-	       CASE_x09702_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57,
-	       CASE_x09702_0_memories_polys_BITS_407_TO_384_1_ETC__q59,
-	       CASE_x09702_0_memories_polys_BITS_599_TO_576_1_ETC__q60,
-	       CASE_x09702_0_memories_polys_BITS_791_TO_768_1_ETC__q61,
-	       CASE_x09702_0_memories_polys_BITS_983_TO_960_1_ETC__q62,
-	       CASE_x26935_0_memories_polys_BITS_1175_TO_1152_ETC__q30,
-	       CASE_x26935_0_memories_polys_BITS_1367_TO_1344_ETC__q31,
-	       CASE_x26935_0_memories_polys_BITS_215_TO_192_1_ETC__q25,
-	       CASE_x26935_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24,
-	       CASE_x26935_0_memories_polys_BITS_407_TO_384_1_ETC__q26,
-	       CASE_x26935_0_memories_polys_BITS_599_TO_576_1_ETC__q27,
-	       CASE_x26935_0_memories_polys_BITS_791_TO_768_1_ETC__q28,
-	       CASE_x26935_0_memories_polys_BITS_983_TO_960_1_ETC__q29,
-	       CASE_x27906_0_memories_polys_BITS_1175_TO_1152_ETC__q71,
-	       CASE_x27906_0_memories_polys_BITS_1367_TO_1344_ETC__q72,
-	       CASE_x27906_0_memories_polys_BITS_215_TO_192_1_ETC__q66,
-	       CASE_x27906_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65,
-	       CASE_x27906_0_memories_polys_BITS_407_TO_384_1_ETC__q67,
-	       CASE_x27906_0_memories_polys_BITS_599_TO_576_1_ETC__q68,
-	       CASE_x27906_0_memories_polys_BITS_791_TO_768_1_ETC__q69,
-	       CASE_x27906_0_memories_polys_BITS_983_TO_960_1_ETC__q70,
-	       CASE_x46112_0_memories_polys_BITS_1175_TO_1152_ETC__q79,
-	       CASE_x46112_0_memories_polys_BITS_1367_TO_1344_ETC__q80,
-	       CASE_x46112_0_memories_polys_BITS_215_TO_192_1_ETC__q74,
-	       CASE_x46112_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73,
-	       CASE_x46112_0_memories_polys_BITS_407_TO_384_1_ETC__q75,
-	       CASE_x46112_0_memories_polys_BITS_599_TO_576_1_ETC__q76,
-	       CASE_x46112_0_memories_polys_BITS_791_TO_768_1_ETC__q77,
-	       CASE_x46112_0_memories_polys_BITS_983_TO_960_1_ETC__q78,
-	       CASE_x55154_0_memories_polys_BITS_1175_TO_1152_ETC__q38,
-	       CASE_x55154_0_memories_polys_BITS_1367_TO_1344_ETC__q39,
-	       CASE_x55154_0_memories_polys_BITS_215_TO_192_1_ETC__q33,
-	       CASE_x55154_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32,
-	       CASE_x55154_0_memories_polys_BITS_407_TO_384_1_ETC__q34,
-	       CASE_x55154_0_memories_polys_BITS_599_TO_576_1_ETC__q35,
-	       CASE_x55154_0_memories_polys_BITS_791_TO_768_1_ETC__q36,
-	       CASE_x55154_0_memories_polys_BITS_983_TO_960_1_ETC__q37,
-	       CASE_x64316_0_memories_polys_BITS_1175_TO_1152_ETC__q87,
-	       CASE_x64316_0_memories_polys_BITS_1367_TO_1344_ETC__q88,
-	       CASE_x64316_0_memories_polys_BITS_215_TO_192_1_ETC__q82,
-	       CASE_x64316_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81,
-	       CASE_x64316_0_memories_polys_BITS_407_TO_384_1_ETC__q83,
-	       CASE_x64316_0_memories_polys_BITS_599_TO_576_1_ETC__q84,
-	       CASE_x64316_0_memories_polys_BITS_791_TO_768_1_ETC__q85,
-	       CASE_x64316_0_memories_polys_BITS_983_TO_960_1_ETC__q86,
-	       CASE_x73326_0_memories_polys_BITS_1175_TO_1152_ETC__q47,
-	       CASE_x73326_0_memories_polys_BITS_1367_TO_1344_ETC__q48,
-	       CASE_x73326_0_memories_polys_BITS_215_TO_192_1_ETC__q42,
-	       CASE_x73326_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41,
-	       CASE_x73326_0_memories_polys_BITS_407_TO_384_1_ETC__q43,
-	       CASE_x73326_0_memories_polys_BITS_599_TO_576_1_ETC__q44,
-	       CASE_x73326_0_memories_polys_BITS_791_TO_768_1_ETC__q45,
-	       CASE_x73326_0_memories_polys_BITS_983_TO_960_1_ETC__q46,
-	       CASE_x91496_0_memories_polys_BITS_1175_TO_1152_ETC__q55,
-	       CASE_x91496_0_memories_polys_BITS_1367_TO_1344_ETC__q56,
-	       CASE_x91496_0_memories_polys_BITS_215_TO_192_1_ETC__q50,
-	       CASE_x91496_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49,
-	       CASE_x91496_0_memories_polys_BITS_407_TO_384_1_ETC__q51,
-	       CASE_x91496_0_memories_polys_BITS_599_TO_576_1_ETC__q52,
-	       CASE_x91496_0_memories_polys_BITS_791_TO_768_1_ETC__q53,
-	       CASE_x91496_0_memories_polys_BITS_983_TO_960_1_ETC__q54,
-	       SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1343,
-	       SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1467,
-	       SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1501,
-	       SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1534,
-	       SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1567,
-	       SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1600,
-	       SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1633,
-	       SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1666,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1369,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1477,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1511,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1544,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1577,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1610,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1643,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1676,
-	       SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1494,
-	       SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1311,
-	       SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1329,
-	       SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1301,
-	       SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1328,
-	       SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322,
-	       SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331,
-	       SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1280,
-	       SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1325,
-	       SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1270,
-	       SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1324,
-	       SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291,
-	       SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327,
-	       b__h23132;
-  reg [21 : 0] IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1121;
-  reg [10 : 0] IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1055;
-  reg [9 : 0] IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1051;
-  reg [7 : 0] CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q21,
+	       CASE_x14683_0_memories_polys_BITS_1175_TO_1152_ETC__q63,
+	       CASE_x14683_0_memories_polys_BITS_1367_TO_1344_ETC__q64,
+	       CASE_x14683_0_memories_polys_BITS_215_TO_192_1_ETC__q58,
+	       CASE_x14683_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57,
+	       CASE_x14683_0_memories_polys_BITS_407_TO_384_1_ETC__q59,
+	       CASE_x14683_0_memories_polys_BITS_599_TO_576_1_ETC__q60,
+	       CASE_x14683_0_memories_polys_BITS_791_TO_768_1_ETC__q61,
+	       CASE_x14683_0_memories_polys_BITS_983_TO_960_1_ETC__q62,
+	       CASE_x31916_0_memories_polys_BITS_1175_TO_1152_ETC__q30,
+	       CASE_x31916_0_memories_polys_BITS_1367_TO_1344_ETC__q31,
+	       CASE_x31916_0_memories_polys_BITS_215_TO_192_1_ETC__q25,
+	       CASE_x31916_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24,
+	       CASE_x31916_0_memories_polys_BITS_407_TO_384_1_ETC__q26,
+	       CASE_x31916_0_memories_polys_BITS_599_TO_576_1_ETC__q27,
+	       CASE_x31916_0_memories_polys_BITS_791_TO_768_1_ETC__q28,
+	       CASE_x31916_0_memories_polys_BITS_983_TO_960_1_ETC__q29,
+	       CASE_x32887_0_memories_polys_BITS_1175_TO_1152_ETC__q71,
+	       CASE_x32887_0_memories_polys_BITS_1367_TO_1344_ETC__q72,
+	       CASE_x32887_0_memories_polys_BITS_215_TO_192_1_ETC__q66,
+	       CASE_x32887_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65,
+	       CASE_x32887_0_memories_polys_BITS_407_TO_384_1_ETC__q67,
+	       CASE_x32887_0_memories_polys_BITS_599_TO_576_1_ETC__q68,
+	       CASE_x32887_0_memories_polys_BITS_791_TO_768_1_ETC__q69,
+	       CASE_x32887_0_memories_polys_BITS_983_TO_960_1_ETC__q70,
+	       CASE_x51093_0_memories_polys_BITS_1175_TO_1152_ETC__q79,
+	       CASE_x51093_0_memories_polys_BITS_1367_TO_1344_ETC__q80,
+	       CASE_x51093_0_memories_polys_BITS_215_TO_192_1_ETC__q74,
+	       CASE_x51093_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73,
+	       CASE_x51093_0_memories_polys_BITS_407_TO_384_1_ETC__q75,
+	       CASE_x51093_0_memories_polys_BITS_599_TO_576_1_ETC__q76,
+	       CASE_x51093_0_memories_polys_BITS_791_TO_768_1_ETC__q77,
+	       CASE_x51093_0_memories_polys_BITS_983_TO_960_1_ETC__q78,
+	       CASE_x60135_0_memories_polys_BITS_1175_TO_1152_ETC__q39,
+	       CASE_x60135_0_memories_polys_BITS_1367_TO_1344_ETC__q40,
+	       CASE_x60135_0_memories_polys_BITS_215_TO_192_1_ETC__q34,
+	       CASE_x60135_0_memories_polys_BITS_23_TO_0_1_me_ETC__q33,
+	       CASE_x60135_0_memories_polys_BITS_407_TO_384_1_ETC__q35,
+	       CASE_x60135_0_memories_polys_BITS_599_TO_576_1_ETC__q36,
+	       CASE_x60135_0_memories_polys_BITS_791_TO_768_1_ETC__q37,
+	       CASE_x60135_0_memories_polys_BITS_983_TO_960_1_ETC__q38,
+	       CASE_x69297_0_memories_polys_BITS_1175_TO_1152_ETC__q87,
+	       CASE_x69297_0_memories_polys_BITS_1367_TO_1344_ETC__q88,
+	       CASE_x69297_0_memories_polys_BITS_215_TO_192_1_ETC__q82,
+	       CASE_x69297_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81,
+	       CASE_x69297_0_memories_polys_BITS_407_TO_384_1_ETC__q83,
+	       CASE_x69297_0_memories_polys_BITS_599_TO_576_1_ETC__q84,
+	       CASE_x69297_0_memories_polys_BITS_791_TO_768_1_ETC__q85,
+	       CASE_x69297_0_memories_polys_BITS_983_TO_960_1_ETC__q86,
+	       CASE_x78307_0_memories_polys_BITS_1175_TO_1152_ETC__q47,
+	       CASE_x78307_0_memories_polys_BITS_1367_TO_1344_ETC__q48,
+	       CASE_x78307_0_memories_polys_BITS_215_TO_192_1_ETC__q42,
+	       CASE_x78307_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41,
+	       CASE_x78307_0_memories_polys_BITS_407_TO_384_1_ETC__q43,
+	       CASE_x78307_0_memories_polys_BITS_599_TO_576_1_ETC__q44,
+	       CASE_x78307_0_memories_polys_BITS_791_TO_768_1_ETC__q45,
+	       CASE_x78307_0_memories_polys_BITS_983_TO_960_1_ETC__q46,
+	       CASE_x96477_0_memories_polys_BITS_1175_TO_1152_ETC__q55,
+	       CASE_x96477_0_memories_polys_BITS_1367_TO_1344_ETC__q56,
+	       CASE_x96477_0_memories_polys_BITS_215_TO_192_1_ETC__q50,
+	       CASE_x96477_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49,
+	       CASE_x96477_0_memories_polys_BITS_407_TO_384_1_ETC__q51,
+	       CASE_x96477_0_memories_polys_BITS_599_TO_576_1_ETC__q52,
+	       CASE_x96477_0_memories_polys_BITS_791_TO_768_1_ETC__q53,
+	       CASE_x96477_0_memories_polys_BITS_983_TO_960_1_ETC__q54,
+	       SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1393,
+	       SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1517,
+	       SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1551,
+	       SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1584,
+	       SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1617,
+	       SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1650,
+	       SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1683,
+	       SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1716,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1419,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1527,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1561,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1594,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1627,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1660,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1693,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1726,
+	       SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1544,
+	       SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1361,
+	       SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1379,
+	       SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1351,
+	       SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1378,
+	       SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372,
+	       SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381,
+	       SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1330,
+	       SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1375,
+	       SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1320,
+	       SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1374,
+	       SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341,
+	       SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377,
+	       b__h29580;
+  reg [7 : 0] CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q20,
 	      CASE_job_BITS_193_TO_192_0_walker_stepRead_rea_ETC__q96,
-	      IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1135,
-	      IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1156,
-	      IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d470,
-	      IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d497,
-	      SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d458;
-  reg [2 : 0] x__h126935,
-	      x__h155154,
-	      x__h173326,
-	      x__h191496,
-	      x__h209702,
-	      x__h227906,
-	      x__h246112,
-	      x__h264316;
-  reg [1 : 0] CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q22,
-	      CASE_job_BITS_193_TO_192_2_SEL_ARR_job_read__0_ETC__q101,
-	      CASE_job_BITS_193_TO_192_2_SEL_ARR_job_read__0_ETC__q102,
-	      SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448;
-  reg CASE_job_BITS_193_TO_192_2_IF_walker_lags_read_ETC__q95,
-      IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d454;
-  wire [391 : 0] IF_job_read__08_BITS_193_TO_192_09_EQ_1_13_THE_ETC___d1213;
-  wire [191 : 0] IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1191,
-		 lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1209;
-  wire [143 : 0] IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1188,
-		 lane_3_second__174_CONCAT_IF_job_read__08_BIT__ETC___d1184,
-		 lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1205;
-  wire [95 : 0] lane_3_second__174_CONCAT_IF_job_read__08_BIT__ETC___d1180,
-		lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1201;
-  wire [49 : 0] IF_job_read__08_BITS_52_TO_51_61_EQ_1_62_THEN__ETC___d920;
-  wire [47 : 0] lane_3_second__174_CONCAT_IF_job_read__08_BIT__ETC___d1178,
-		lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1195;
+	      IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592,
+	      IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d620,
+	      IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d319,
+	      IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d341,
+	      SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d583;
+  reg [2 : 0] x__h131916,
+	      x__h160135,
+	      x__h178307,
+	      x__h196477,
+	      x__h214683,
+	      x__h232887,
+	      x__h251093,
+	      x__h269297;
+  reg [1 : 0] CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q21,
+	      CASE_job_BITS_193_TO_192_2_SEL_ARR_job_read__0_ETC__q89,
+	      IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d251,
+	      IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d577,
+	      SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d576;
+  reg CASE_job_BITS_193_TO_192_2_walker_reading_3_wa_ETC__q100,
+      IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d582;
+  wire [383 : 0] IF_IF_walker_places_read__215_BIT_10_217_THEN__ETC___d1262;
+  wire [191 : 0] IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1241,
+		 lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1259;
+  wire [143 : 0] IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1238,
+		 lane_3_second__224_CONCAT_IF_job_read__08_BIT__ETC___d1234,
+		 lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1255;
+  wire [95 : 0] lane_3_second__224_CONCAT_IF_job_read__08_BIT__ETC___d1230,
+		lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1251;
+  wire [49 : 0] IF_job_read__08_BITS_52_TO_51_85_EQ_1_86_THEN__ETC___d1043;
+  wire [47 : 0] lane_3_second__224_CONCAT_IF_job_read__08_BIT__ETC___d1228,
+		lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1245;
   wire [35 : 0] IF_reducer_total_BIT_35_THEN_NEG_reducer_total_ETC__q99;
-  wire [31 : 0] IF_walker_swapped_read__30_THEN_0_ELSE_1___d1057,
-		IF_walker_swapped_read__30_THEN_1_ELSE_0___d447;
-  wire [28 : 0] IF_job_read__08_BITS_52_TO_51_61_EQ_1_62_THEN__ETC___d912;
-  wire [25 : 0] IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q100,
-		IF_0_CONCAT_reducer_total_read__66_BITS_23_TO__ETC__q97,
+  wire [31 : 0] IF_walker_swapped_read__30_THEN_0_ELSE_1___d248,
+		IF_walker_swapped_read__30_THEN_1_ELSE_0___d575;
+  wire [28 : 0] IF_job_read__08_BITS_52_TO_51_85_EQ_1_86_THEN__ETC___d1035;
+  wire [25 : 0] IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q101,
+		IF_0_CONCAT_reducer_total_read__96_BITS_23_TO__ETC__q97,
 		_0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91,
-		_0_CONCAT_reducer_total_read__66_BITS_23_TO_0_6_ETC___d372,
-		_0_CONCAT_reducer_total_read__66_BITS_23_TO_0_6_ETC___d374;
+		_0_CONCAT_reducer_total_read__96_BITS_23_TO_0_9_ETC___d502,
+		_0_CONCAT_reducer_total_read__96_BITS_23_TO_0_9_ETC___d504;
   wire [24 : 0] IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q98,
-		SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1590,
-		SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1624,
-		SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1656,
-		SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1690,
-		SEL_ARR_memories_polys_BITS_23_TO_0_221_memori_ETC___d1457,
-		SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1491,
-		SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1524,
-		SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1558;
-  wire [23 : 0] IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1198,
-		IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1204,
-		IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1207,
-		IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1527,
-		IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1593,
-		IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1659,
-		IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281,
-		IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312,
-		IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326,
-		IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330,
-		b__h117645,
-		b__h124456,
-		b__h126862,
-		b__h138910,
-		b__h141317,
-		b__h143799,
-		b__h146204,
-		b__h149292,
-		b__h155086,
-		b__h160078,
-		b__h164910,
-		b__h167464,
-		b__h173258,
-		b__h178250,
-		b__h183082,
-		b__h185634,
-		b__h191428,
-		b__h196420,
-		b__h201252,
-		b__h203806,
-		b__h209634,
-		b__h214626,
-		b__h219458,
-		b__h222010,
-		b__h227838,
-		b__h23200,
-		b__h232830,
-		b__h237662,
-		b__h240216,
-		b__h246044,
-		b__h251036,
-		b__h255868,
-		b__h258420,
-		b__h264248,
-		b__h269240,
-		b__h274072,
-		b__h72318,
-		b__h75084,
-		b__h79465,
-		walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d777;
-  wire [15 : 0] walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d694;
-  wire [10 : 0] IF_job_read__08_BITS_30_TO_29_85_EQ_0_074_THEN_ETC___d1097,
-		b__h102639,
-		b__h31726,
-		b__h32861,
-		b__h37914,
-		b__h43022,
-		b__h48071,
-		b__h53179,
-		b__h58228,
-		b__h63336,
-		b__h68384,
-		job_BITS_132_TO_125_CONCAT_0_PLUS_walker_wordR_ETC__q20,
-		job_BITS_191_TO_181_MINUS_walker_stepRead__q104,
+		SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1640,
+		SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1674,
+		SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1706,
+		SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1740,
+		SEL_ARR_memories_polys_BITS_23_TO_0_271_memori_ETC___d1507,
+		SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1541,
+		SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1574,
+		SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1608;
+  wire [23 : 0] IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1248,
+		IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1254,
+		IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1257,
+		IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1577,
+		IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1643,
+		IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1709,
+		IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331,
+		IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362,
+		IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376,
+		IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380,
+		b__h122626,
+		b__h129437,
+		b__h131843,
+		b__h143891,
+		b__h146298,
+		b__h148780,
+		b__h151185,
+		b__h154273,
+		b__h160067,
+		b__h165059,
+		b__h169891,
+		b__h172445,
+		b__h178239,
+		b__h183231,
+		b__h188063,
+		b__h190615,
+		b__h196409,
+		b__h201401,
+		b__h206233,
+		b__h208787,
+		b__h214615,
+		b__h219607,
+		b__h224439,
+		b__h226991,
+		b__h232819,
+		b__h237811,
+		b__h242643,
+		b__h245197,
+		b__h251025,
+		b__h256017,
+		b__h260849,
+		b__h263401,
+		b__h269229,
+		b__h274221,
+		b__h279053,
+		b__h29648,
+		b__h78764,
+		b__h81526,
+		b__h85907,
+		walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d901;
+  wire [21 : 0] NOT_job_read__08_BITS_159_TO_158_15_EQ_1_16_78_ETC___d1212,
+		job_read__08_BITS_193_TO_192_09_EQ_2_10_OR_job_ETC___d360;
+  wire [15 : 0] walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d818;
+  wire [10 : 0] IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1214,
+		IF_job_read__08_BITS_30_TO_29_75_EQ_0_76_THEN__ETC___d299,
+		b__h21698,
+		b__h38172,
+		b__h39307,
+		b__h44360,
+		b__h49468,
+		b__h54517,
+		b__h59625,
+		b__h64674,
+		b__h69782,
+		b__h74830,
+		job_BITS_132_TO_125_CONCAT_0_PLUS_walker_wordR_ETC__q22,
+		job_BITS_191_TO_181_MINUS_walker_stepRead__q103,
 		walker_stepRead_read__20_PLUS_1___d156,
 		walker_stepWritten_read__24_PLUS_1___d225,
-		walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822,
-		walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d853,
-		walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740,
-		walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC__q94,
-		walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699,
-		walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC__q93,
-		walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781,
-		walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC__q103,
-		walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616,
-		walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657,
-		walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC__q91,
-		walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC__q92,
-		walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574,
-		walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC__q90,
-		walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526,
-		walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC__q89;
+		walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864,
+		walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC__q95,
+		walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823,
+		walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC__q94,
+		walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946,
+		walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d977,
+		walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905,
+		walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC__q102,
+		walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740,
+		walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781,
+		walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC__q92,
+		walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC__q93,
+		walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698,
+		walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC__q91,
+		walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650,
+		walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC__q90;
   wire [9 : 0] IF_walker_started_wget__58_BIT_41_61_THEN_walk_ETC___d169,
 	       job_BITS_40_TO_31_AND_job_BIT_41_CONCAT_job_BI_ETC__q19;
   wire [7 : 0] IF_IF_walker_lags_read__03_THEN_walker_tokens__ETC___d217,
-	       IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1061,
-	       IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1068,
-	       IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1070,
-	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d461,
-	       IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1065,
-	       IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1099,
-	       IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1116,
+	       IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d265,
+	       IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d274,
+	       IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d340,
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d586,
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d269,
 	       IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d197,
+	       IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d301,
+	       IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d318,
 	       IF_walker_started_wget__58_BITS_193_TO_192_59__ETC___d184,
-	       SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d466,
-	       SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d493,
+	       SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d589,
+	       SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d616,
 	       job_BITS_38_TO_31__q18,
-	       job_read__08_BITS_143_TO_136_55_PLUS_walker_wo_ETC___d494,
-	       job_read__08_BITS_155_TO_148_56_PLUS_walker_wo_ETC___d467,
-	       job_read__08_BITS_167_TO_160_26_PLUS_walker_wo_ETC___d428,
-	       job_read__08_BITS_188_TO_181_62_PLUS_1___d463,
-	       polyRequest_mask__h99234,
+	       job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557,
+	       job_read__08_BITS_188_TO_181_70_PLUS_1___d271,
 	       walker_stepRead_read__20_PLUS_1_56_BITS_7_TO_0_ETC___d212,
-	       walker_stepWritten_read__24_BITS_7_TO_0_062_XO_ETC___d1114,
-	       walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d611;
-  wire [3 : 0] x__h101968;
-  wire [1 : 0] IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1059;
-  wire IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1173,
-       IF_job_read__08_BITS_2_TO_0_37_EQ_0_98_THEN_IF_ETC___d1017,
-       IF_job_read__08_BIT_194_95_THEN_NOT_modulus_cy_ETC___d406,
-       IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d279,
-       IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d402,
+	       walker_stepWritten_read__24_BITS_7_TO_0_66_XOR_ETC___d316,
+	       walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d735;
+  wire [3 : 0] x__h22546;
+  wire [2 : 0] IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d636;
+  wire [1 : 0] IF_walker_stagesLeft_read__13_EQ_1_14_THEN_IF__ETC___d250;
+  wire IF_job_read__08_BITS_2_TO_0_67_EQ_0_28_THEN_IF_ETC___d1136,
+       IF_job_read__08_BIT_194_25_THEN_NOT_modulus_cy_ETC___d536,
+       IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d411,
+       IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d532,
        IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107,
        IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d154,
        IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d221,
        IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d222,
-       NOT_lane_0_first__31_ULE_job_read__08_BITS_26__ETC___d968,
-       NOT_lane_1_first__32_ULE_job_read__08_BITS_26__ETC___d1009,
-       NOT_lane_1_first__32_ULE_job_read__08_BITS_26__ETC___d973,
-       NOT_lane_2_first__33_ULE_job_read__08_BITS_26__ETC___d978,
-       NOT_lane_3_first__34_ULE_job_read__08_BITS_26__ETC___d983,
-       NOT_lane_4_first__35_ULE_job_read__08_BITS_26__ETC___d988,
-       NOT_lane_5_first__36_ULE_job_read__08_BITS_26__ETC___d993,
-       NOT_lane_6_first__37_ULE_job_read__08_BITS_26__ETC___d998,
-       NOT_lane_7_first__38_ULE_job_read__08_BITS_26__ETC___d1003,
-       busy_read__94_AND_IF_job_read__08_BIT_194_95_T_ETC___d1019,
-       busy_read__94_AND_walker_tokens_read__04_BIT_2_ETC___d1011,
-       job_read__08_BITS_147_TO_146_42_EQ_1_43_AND_jo_ETC___d328,
-       job_read__08_BITS_26_TO_3_65_ULT_modulus_q_rea_ETC___d867,
+       NOT_lane_0_first__054_ULE_job_read__08_BITS_26_ETC___d1091,
+       NOT_lane_1_first__055_ULE_job_read__08_BITS_26_ETC___d1096,
+       NOT_lane_1_first__055_ULE_job_read__08_BITS_26_ETC___d1132,
+       NOT_lane_2_first__056_ULE_job_read__08_BITS_26_ETC___d1101,
+       NOT_lane_3_first__057_ULE_job_read__08_BITS_26_ETC___d1106,
+       NOT_lane_4_first__058_ULE_job_read__08_BITS_26_ETC___d1111,
+       NOT_lane_5_first__059_ULE_job_read__08_BITS_26_ETC___d1116,
+       NOT_lane_6_first__060_ULE_job_read__08_BITS_26_ETC___d1121,
+       NOT_lane_7_first__061_ULE_job_read__08_BITS_26_ETC___d1126,
+       busy_read__24_AND_IF_job_read__08_BIT_194_25_T_ETC___d1138,
+       busy_read__24_AND_walker_tokens_read__04_BIT_2_ETC___d1134,
+       job_read__08_BITS_147_TO_146_79_EQ_1_80_AND_jo_ETC___d458,
+       job_read__08_BITS_26_TO_3_89_ULT_modulus_q_rea_ETC___d991,
        walker_started_whas__02_OR_IF_walker_lags_read_ETC___d118,
        walker_stepRead_read__20_EQ_job_read__08_BITS__ETC___d122,
-       z__h102058,
-       z__h102065,
-       z__h102072,
-       z__h102079,
-       z__h102086,
-       z__h104090,
-       z__h104097,
-       z__h104104,
-       z__h104111,
-       z__h104118,
-       z__h104125,
-       z__h104495,
-       z__h104502,
-       z__h104509,
-       z__h104516,
-       z__h104523,
-       z__h104530,
-       z__h16211,
-       z__h16218,
-       z__h16225,
-       z__h16232,
-       z__h16239,
-       z__h17955,
-       z__h17962,
-       z__h17969,
-       z__h17976,
-       z__h17983,
-       z__h20214,
-       z__h20221,
-       z__h20228,
-       z__h20235,
-       z__h20242,
-       z__h20249,
-       z__h20447,
-       z__h20454,
-       z__h20461,
-       z__h20468,
-       z__h20475,
-       z__h20482,
-       z__h20810,
-       z__h20817,
-       z__h20824,
-       z__h20831,
-       z__h20838,
-       z__h20845,
-       z__h21365,
-       z__h21372,
-       z__h21379,
-       z__h21386,
-       z__h21393,
-       z__h21400,
-       z__h29252,
-       z__h29259,
-       z__h29266,
-       z__h29273,
-       z__h29280,
-       z__h29287,
-       z__h30096,
-       z__h30103,
-       z__h30110,
-       z__h30117,
-       z__h30124,
-       z__h30131,
-       z__h30747,
-       z__h30754,
-       z__h30761,
-       z__h30768,
-       z__h30775,
-       z__h30782;
+       z__h106649,
+       z__h106656,
+       z__h106663,
+       z__h106670,
+       z__h106677,
+       z__h106684,
+       z__h107494,
+       z__h107501,
+       z__h107508,
+       z__h107515,
+       z__h107522,
+       z__h107529,
+       z__h16601,
+       z__h16608,
+       z__h16615,
+       z__h16622,
+       z__h16629,
+       z__h18345,
+       z__h18352,
+       z__h18359,
+       z__h18366,
+       z__h18373,
+       z__h22635,
+       z__h22642,
+       z__h22649,
+       z__h22656,
+       z__h22663,
+       z__h23083,
+       z__h23090,
+       z__h23097,
+       z__h23104,
+       z__h23111,
+       z__h23118,
+       z__h23821,
+       z__h23828,
+       z__h23835,
+       z__h23842,
+       z__h23849,
+       z__h23856,
+       z__h26775,
+       z__h26782,
+       z__h26789,
+       z__h26796,
+       z__h26803,
+       z__h26810,
+       z__h27007,
+       z__h27014,
+       z__h27021,
+       z__h27028,
+       z__h27035,
+       z__h27042,
+       z__h27293,
+       z__h27300,
+       z__h27307,
+       z__h27314,
+       z__h27321,
+       z__h27328,
+       z__h27814,
+       z__h27821,
+       z__h27828,
+       z__h27835,
+       z__h27842,
+       z__h27849,
+       z__h35698,
+       z__h35705,
+       z__h35712,
+       z__h35719,
+       z__h35726,
+       z__h35733,
+       z__h36542,
+       z__h36549,
+       z__h36556,
+       z__h36563,
+       z__h36570,
+       z__h36577,
+       z__h37193,
+       z__h37200,
+       z__h37207,
+       z__h37214,
+       z__h37221,
+       z__h37228;
 
   // value method report
   assign report =
 	     { busy,
-	       busy_read__94_AND_walker_tokens_read__04_BIT_2_ETC___d1011,
-	       busy_read__94_AND_IF_job_read__08_BIT_194_95_T_ETC___d1019 &&
+	       busy_read__24_AND_walker_tokens_read__04_BIT_2_ETC___d1134,
+	       busy_read__24_AND_IF_job_read__08_BIT_194_25_T_ETC___d1138 &&
 	       job[2:0] != 3'd0,
 	       IF_reducer_total_BIT_35_THEN_NEG_reducer_total_ETC__q99[23:0] } ;
 
   // value method polyRequest
   assign polyRequest =
-	     { (job[159:158] != 2'd1 || job[169:168] != job[157:156] ||
-		job[167:160] != job[155:148]) &&
-	       (job[147:146] != 2'd1 || job[169:168] != job[145:144] ||
-		job[167:160] != job[143:136]) &&
-	       walker_reading &&
-	       job[171:170] == 2'd1,
-	       job[169:168],
-	       job_read__08_BITS_167_TO_160_26_PLUS_walker_wo_ETC___d428,
-	       (job[147:146] != 2'd1 || job[157:156] != job[145:144] ||
-		job[155:148] != job[143:136]) &&
-	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d454,
-	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1051,
-	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1055,
-	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1121,
-	       IF_job_read__08_BITS_193_TO_192_09_EQ_1_13_THE_ETC___d1213 } ;
+	     { NOT_job_read__08_BITS_159_TO_158_15_EQ_1_16_78_ETC___d1212,
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1214,
+	       walker_places,
+	       walker_lanesWritten,
+	       IF_IF_walker_places_read__215_BIT_10_217_THEN__ETC___d1262 } ;
 
   // value method twiddleRequest
   assign twiddleRequest =
-	     { IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d454 &&
+	     { IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d582 &&
 	       job[171:170] == 2'd3,
 	       1'd0,
-	       job_BITS_132_TO_125_CONCAT_0_PLUS_walker_wordR_ETC__q20[10:3],
+	       job_BITS_132_TO_125_CONCAT_0_PLUS_walker_wordR_ETC__q22[10:3],
 	       200'd0 } ;
 
   // submodule lane_0
@@ -849,12 +859,12 @@ module mkArithmeticUnit(CLK,
 	     !EN_stop &&
 	     (EN_start ||
 	      busy &&
-	      IF_job_read__08_BIT_194_95_THEN_NOT_modulus_cy_ETC___d406) ;
+	      IF_job_read__08_BIT_194_25_THEN_NOT_modulus_cy_ETC___d536) ;
   assign busy_EN = 1'd1 ;
 
   // register derived
   assign derived_D_IN =
-	     (job[52:51] == 2'd1) ? job[106:83] - 24'd1 : b__h72318 ;
+	     (job[52:51] == 2'd1) ? job[106:83] - 24'd1 : b__h78764 ;
   assign derived_EN = lane_0_clocks_laneRuns ;
 
   // register foldLane
@@ -893,13 +903,13 @@ module mkArithmeticUnit(CLK,
 
   // register modulus_remainder
   always@(WILL_FIRE_RL_modulus_divideOneBit or
-	  IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q100 or
+	  IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q101 or
 	  EN_scrub or WILL_FIRE_RL_modulus_widen)
   begin
     case (1'b1) // synopsys parallel_case
       WILL_FIRE_RL_modulus_divideOneBit:
 	  modulus_remainder_D_IN =
-	      IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q100[23:0];
+	      IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q101[23:0];
       EN_scrub: modulus_remainder_D_IN = 24'd0;
       WILL_FIRE_RL_modulus_widen: modulus_remainder_D_IN = 24'd8388607;
       default: modulus_remainder_D_IN = 24'b0 /* unspecified value */ ;
@@ -933,27 +943,25 @@ module mkArithmeticUnit(CLK,
   assign reducer_term_D_IN =
 	     reducer_cleared_whas ?
 	       25'd0 :
-	       { 1'd0, b__h23132 } - { 1'd0, b__h23200 } ;
+	       { 1'd0, b__h29580 } - { 1'd0, b__h29648 } ;
   assign reducer_term_EN = reducer_cleared_whas || reducer_incoming_whas ;
 
   // register reducer_total
   assign reducer_total_D_IN =
 	     reducer_cleared_whas ?
 	       36'd0 :
-	       IF_job_read__08_BITS_2_TO_0_37_EQ_2_65_THEN_0__ETC___d389 ;
+	       IF_job_read__08_BITS_2_TO_0_67_EQ_2_95_THEN_0__ETC___d519 ;
   assign reducer_total_EN = reducer_cleared_whas || reducer_pending ;
 
   // register sramsRead
   assign sramsRead_D_IN =
 	     { job[169:168],
-	       z__h29287 ^
-	       job_read__08_BITS_167_TO_160_26_PLUS_walker_wo_ETC___d428[7],
-	       CASE_job_BITS_193_TO_192_2_SEL_ARR_job_read__0_ETC__q101,
-	       z__h30131 ^
-	       IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d470[7],
-	       CASE_job_BITS_193_TO_192_2_SEL_ARR_job_read__0_ETC__q102,
-	       z__h30782 ^
-	       IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d497[7] } ;
+	       z__h35733 ^
+	       job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[7],
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d577,
+	       z__h36577 ^
+	       IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[7],
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d636 } ;
   assign sramsRead_EN = lane_0_clocks_laneRuns ;
 
   // register stepLane
@@ -962,22 +970,30 @@ module mkArithmeticUnit(CLK,
 
   // register twiddleChoices
   assign twiddleChoices_D_IN =
-	     { walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d777,
-	       walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC__q103[2:0],
+	     { walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d901,
+	       walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC__q102[2:0],
 	       !job[107] && job[108] &&
-	       walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781 !=
+	       walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905 !=
 	       11'd0,
-	       walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d853[2:0],
+	       walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d977[2:0],
 	       !job[107] && job[108] &&
-	       walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822 !=
+	       walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946 !=
 	       11'd0 } ;
   assign twiddleChoices_EN = lane_0_clocks_laneRuns ;
 
   // register walker_lags
   assign walker_lags_D_IN =
 	     job[193:192] == 2'd0 && job[41] &&
-	     job_read__08_BITS_147_TO_146_42_EQ_1_43_AND_jo_ETC___d328 ;
+	     job_read__08_BITS_147_TO_146_79_EQ_1_80_AND_jo_ETC___d458 ;
   assign walker_lags_EN = 1'd1 ;
+
+  // register walker_lanesWritten
+  assign walker_lanesWritten_D_IN =
+	     (job[193:192] == 2'd1) ?
+	       8'd1 <<
+	       IF_job_read__08_BITS_30_TO_29_75_EQ_0_76_THEN__ETC___d299[2:0] :
+	       8'd255 ;
+  assign walker_lanesWritten_EN = 1'd1 ;
 
   // register walker_mask
   assign walker_mask_D_IN =
@@ -988,6 +1004,14 @@ module mkArithmeticUnit(CLK,
 		  { 1'd0, walker_mask[10:1] }) ;
   assign walker_mask_EN =
 	     walker_started_whas__02_OR_IF_walker_lags_read_ETC___d118 ;
+
+  // register walker_places
+  assign walker_places_D_IN =
+	     job_read__08_BITS_193_TO_192_09_EQ_2_10_OR_job_ETC___d360 &
+	     {22{IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d221 &&
+		 job[41] &&
+		 !EN_stop}} ;
+  assign walker_places_EN = 1'd1 ;
 
   // register walker_reading
   assign walker_reading_D_IN =
@@ -1035,7 +1059,7 @@ module mkArithmeticUnit(CLK,
 	       walker_reading &&
 	       walker_stepRead_read__20_EQ_job_read__08_BITS__ETC___d122,
 	       walker_reading &&
-	       job_BITS_191_TO_181_MINUS_walker_stepRead__q104[10:3] ==
+	       job_BITS_191_TO_181_MINUS_walker_stepRead__q103[10:3] ==
 	       8'd0 } &
 	     {30{!EN_stop && !walker_started_whas}} ;
   assign walker_tokens_EN = 1'd1 ;
@@ -1053,9 +1077,9 @@ module mkArithmeticUnit(CLK,
   assign lane_0_clocks_laneRuns = busy || EN_scrub ;
   assign lane_0_clocks_multiplierRuns = busy && job[53] || EN_scrub ;
   assign lane_0_put_operands =
-	     { b__h117645 | b__h124456,
-	       b__h126862 | b__h138910,
-	       SEL_ARR_memories_polys_BITS_23_TO_0_221_memori_ETC___d1457 } ;
+	     { b__h122626 | b__h129437,
+	       b__h131843 | b__h143891,
+	       SEL_ARR_memories_polys_BITS_23_TO_0_271_memori_ETC___d1507 } ;
   assign lane_0_set_modulus =
 	     { modulus_q, modulus_shift, modulus_wide, modulus_fraction } ;
   assign lane_0_set_setting =
@@ -1065,17 +1089,17 @@ module mkArithmeticUnit(CLK,
 		 job[58:56],
 	       job[55:54],
 	       job[52:51],
-	       IF_job_read__08_BITS_52_TO_51_61_EQ_1_62_THEN__ETC___d912,
+	       IF_job_read__08_BITS_52_TO_51_85_EQ_1_86_THEN__ETC___d1035,
 	       job[45:42],
-	       IF_job_read__08_BITS_52_TO_51_61_EQ_1_62_THEN__ETC___d920 } ;
+	       IF_job_read__08_BITS_52_TO_51_85_EQ_1_86_THEN__ETC___d1043 } ;
 
   // submodule lane_1
   assign lane_1_clocks_laneRuns = lane_0_clocks_laneRuns ;
   assign lane_1_clocks_multiplierRuns = lane_0_clocks_multiplierRuns ;
   assign lane_1_put_operands =
-	     { b__h149292 | b__h124456,
-	       b__h155086 | b__h138910,
-	       SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1491 } ;
+	     { b__h154273 | b__h129437,
+	       b__h160067 | b__h143891,
+	       SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1541 } ;
   assign lane_1_set_modulus = lane_0_set_modulus ;
   assign lane_1_set_setting = lane_0_set_setting ;
 
@@ -1083,9 +1107,9 @@ module mkArithmeticUnit(CLK,
   assign lane_2_clocks_laneRuns = lane_0_clocks_laneRuns ;
   assign lane_2_clocks_multiplierRuns = lane_0_clocks_multiplierRuns ;
   assign lane_2_put_operands =
-	     { b__h167464 | b__h124456,
-	       b__h173258 | b__h138910,
-	       SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1524 } ;
+	     { b__h172445 | b__h129437,
+	       b__h178239 | b__h143891,
+	       SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1574 } ;
   assign lane_2_set_modulus = lane_0_set_modulus ;
   assign lane_2_set_setting = lane_0_set_setting ;
 
@@ -1093,9 +1117,9 @@ module mkArithmeticUnit(CLK,
   assign lane_3_clocks_laneRuns = lane_0_clocks_laneRuns ;
   assign lane_3_clocks_multiplierRuns = lane_0_clocks_multiplierRuns ;
   assign lane_3_put_operands =
-	     { b__h185634 | b__h124456,
-	       b__h191428 | b__h138910,
-	       SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1558 } ;
+	     { b__h190615 | b__h129437,
+	       b__h196409 | b__h143891,
+	       SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1608 } ;
   assign lane_3_set_modulus = lane_0_set_modulus ;
   assign lane_3_set_setting = lane_0_set_setting ;
 
@@ -1103,9 +1127,9 @@ module mkArithmeticUnit(CLK,
   assign lane_4_clocks_laneRuns = lane_0_clocks_laneRuns ;
   assign lane_4_clocks_multiplierRuns = lane_0_clocks_multiplierRuns ;
   assign lane_4_put_operands =
-	     { b__h203806 | b__h124456,
-	       b__h209634 | b__h138910,
-	       SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1590 } ;
+	     { b__h208787 | b__h129437,
+	       b__h214615 | b__h143891,
+	       SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1640 } ;
   assign lane_4_set_modulus = lane_0_set_modulus ;
   assign lane_4_set_setting = lane_0_set_setting ;
 
@@ -1113,9 +1137,9 @@ module mkArithmeticUnit(CLK,
   assign lane_5_clocks_laneRuns = lane_0_clocks_laneRuns ;
   assign lane_5_clocks_multiplierRuns = lane_0_clocks_multiplierRuns ;
   assign lane_5_put_operands =
-	     { b__h222010 | b__h124456,
-	       b__h227838 | b__h138910,
-	       SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1624 } ;
+	     { b__h226991 | b__h129437,
+	       b__h232819 | b__h143891,
+	       SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1674 } ;
   assign lane_5_set_modulus = lane_0_set_modulus ;
   assign lane_5_set_setting = lane_0_set_setting ;
 
@@ -1123,9 +1147,9 @@ module mkArithmeticUnit(CLK,
   assign lane_6_clocks_laneRuns = lane_0_clocks_laneRuns ;
   assign lane_6_clocks_multiplierRuns = lane_0_clocks_multiplierRuns ;
   assign lane_6_put_operands =
-	     { b__h240216 | b__h124456,
-	       b__h246044 | b__h138910,
-	       SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1656 } ;
+	     { b__h245197 | b__h129437,
+	       b__h251025 | b__h143891,
+	       SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1706 } ;
   assign lane_6_set_modulus = lane_0_set_modulus ;
   assign lane_6_set_setting = lane_0_set_setting ;
 
@@ -1133,172 +1157,168 @@ module mkArithmeticUnit(CLK,
   assign lane_7_clocks_laneRuns = lane_0_clocks_laneRuns ;
   assign lane_7_clocks_multiplierRuns = lane_0_clocks_multiplierRuns ;
   assign lane_7_put_operands =
-	     { b__h258420 | b__h124456,
-	       b__h264248 | b__h138910,
-	       SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1690 } ;
+	     { b__h263401 | b__h129437,
+	       b__h269229 | b__h143891,
+	       SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1740 } ;
   assign lane_7_set_modulus = lane_0_set_modulus ;
   assign lane_7_set_setting = lane_0_set_setting ;
 
   // remaining internal signals
-  assign IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q100 =
+  assign IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q101 =
 	     _0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91[25] ?
 	       { 1'd0, modulus_remainder, 1'd1 } :
 	       _0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91 ;
-  assign IF_0_CONCAT_reducer_total_read__66_BITS_23_TO__ETC__q97 =
-	     _0_CONCAT_reducer_total_read__66_BITS_23_TO_0_6_ETC___d374[25] ?
-	       _0_CONCAT_reducer_total_read__66_BITS_23_TO_0_6_ETC___d372 :
-	       _0_CONCAT_reducer_total_read__66_BITS_23_TO_0_6_ETC___d374 ;
-  assign IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1173 =
-	     CASE_job_BITS_193_TO_192_2_IF_walker_lags_read_ETC__q95 ?
-	       z__h104125 ^
-	       IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1135[7] :
-	       !(z__h104530 ^
-		 IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1156[7]) ;
+  assign IF_0_CONCAT_reducer_total_read__96_BITS_23_TO__ETC__q97 =
+	     _0_CONCAT_reducer_total_read__96_BITS_23_TO_0_9_ETC___d504[25] ?
+	       _0_CONCAT_reducer_total_read__96_BITS_23_TO_0_9_ETC___d502 :
+	       _0_CONCAT_reducer_total_read__96_BITS_23_TO_0_9_ETC___d504 ;
   assign IF_IF_walker_lags_read__03_THEN_walker_tokens__ETC___d217 =
 	     (IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107 &&
 	      (job[193:192] == 2'd2 || job[193:192] == 2'd3) &&
 	      walker_stagesLeft != 4'd1) ?
 	       8'd0 :
 	       CASE_job_BITS_193_TO_192_0_walker_stepRead_rea_ETC__q96 ;
-  assign IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1059 =
-	     (job[193:192] != 2'd2 && job[193:192] != 2'd3 ||
-	      walker_stagesLeft == 4'd1) ?
-	       job[40:39] :
-	       CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q22 ;
-  assign IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1061 =
+  assign IF_IF_walker_places_read__215_BIT_10_217_THEN__ETC___d1262 =
+	     (walker_places[10] ? walker_places[7] : !walker_places[18]) ?
+	       { IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1241,
+		 lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1259 } :
+	       { lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1259,
+		 IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1241 } ;
+  assign IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d265 =
 	     (job[193:192] != 2'd2 && job[193:192] != 2'd3 ||
 	      walker_stagesLeft == 4'd1) ?
 	       job[38:31] :
-	       CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q21 ;
-  assign IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1068 =
-	     IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1061 |
-	     IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1065 |
+	       CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q20 ;
+  assign IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d274 =
+	     IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d265 |
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d269 |
 	     ((job[193:192] == 2'd3) ?
-		job_read__08_BITS_188_TO_181_62_PLUS_1___d463 :
+		job_read__08_BITS_188_TO_181_70_PLUS_1___d271 :
 		8'd1) ;
-  assign IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1070 =
-	     IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1061 |
-	     IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1065 ;
-  assign IF_job_read__08_BITS_193_TO_192_09_EQ_1_13_THE_ETC___d1213 =
-	     { polyRequest_mask__h99234,
-	       IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1173 ?
-		 { IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1191,
-		   lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1209 } :
-		 { lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1209,
-		   IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1191 } } ;
-  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1188 =
+  assign IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d340 =
+	     IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d265 |
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d269 ;
+  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1214 =
+	     { CASE_job_BITS_193_TO_192_2_walker_reading_3_wa_ETC__q100,
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d636,
+	       IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d620[7:1] } ;
+  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d636 =
+	     { CASE_job_BITS_193_TO_192_2_SEL_ARR_job_read__0_ETC__q89,
+	       z__h37228 ^
+	       IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d620[7] } ;
+  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1238 =
 	     (job[193:192] == 2'd2) ?
-	       lane_3_second__174_CONCAT_IF_job_read__08_BIT__ETC___d1184 :
+	       lane_3_second__224_CONCAT_IF_job_read__08_BIT__ETC___d1234 :
 	       { lane_7_first,
 		 lane_6_first,
 		 lane_5_first,
 		 lane_4_first,
 		 lane_3_first,
 		 lane_2_first } ;
-  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1191 =
-	     { IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1188,
+  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1241 =
+	     { IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1238,
 	       (job[193:192] != 2'd2 || job[176]) ?
 		 lane_1_first :
 		 lane_0_second,
 	       lane_0_first } ;
-  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1198 =
+  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1248 =
 	     (job[193:192] == 2'd2) ?
 	       (job[176] ? lane_7_first : lane_6_second) :
 	       lane_5_second ;
-  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1204 =
+  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1254 =
 	     (job[193:192] == 2'd2) ?
 	       (job[176] ? lane_4_second : lane_5_first) :
 	       lane_2_second ;
-  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1207 =
+  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1257 =
 	     (job[193:192] == 2'd2) ?
 	       (job[176] ? lane_5_first : lane_4_second) :
 	       lane_1_second ;
-  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d461 =
+  assign IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d586 =
 	     (job[193:192] == 2'd2) ?
 	       walker_wordRead :
 	       { walker_wordRead[6:0], 1'd0 } ;
-  assign IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1065 =
+  assign IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1577 =
+	     (job[193:192] == 2'd3) ?
+	       (job[176] ?
+		  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1361 :
+		  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1351) :
+	       SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 ;
+  assign IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1643 =
+	     (job[193:192] == 2'd3) ?
+	       (job[176] ?
+		  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1375 :
+		  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1374) :
+	       SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1361 ;
+  assign IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1709 =
+	     (job[193:192] == 2'd3) ?
+	       (job[176] ?
+		  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1379 :
+		  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1378) :
+	       SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 ;
+  assign IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d269 =
 	     (job[193:192] == 2'd3) ?
 	       walker_stepWritten[7:0] :
 	       { walker_stepWritten[6:0], 1'd0 } ;
-  assign IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1527 =
-	     (job[193:192] == 2'd3) ?
-	       (job[176] ?
-		  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1311 :
-		  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1301) :
-	       SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 ;
-  assign IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1593 =
-	     (job[193:192] == 2'd3) ?
-	       (job[176] ?
-		  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1325 :
-		  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1324) :
-	       SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1311 ;
-  assign IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1659 =
-	     (job[193:192] == 2'd3) ?
-	       (job[176] ?
-		  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1329 :
-		  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1328) :
-	       SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 ;
-  assign IF_job_read__08_BITS_2_TO_0_37_EQ_0_98_THEN_IF_ETC___d1017 =
+  assign IF_job_read__08_BITS_2_TO_0_67_EQ_0_28_THEN_IF_ETC___d1136 =
 	     (job[2:0] == 3'd0) ?
 	       IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107 &&
 	       (job[193:192] != 2'd2 && job[193:192] != 2'd3 ||
 		walker_stagesLeft == 4'd1) :
 	       walker_tokens[28] ;
-  assign IF_job_read__08_BITS_30_TO_29_85_EQ_0_074_THEN_ETC___d1097 =
+  assign IF_job_read__08_BITS_30_TO_29_75_EQ_0_76_THEN__ETC___d299 =
 	     (job[30:29] == 2'd0) ?
-	       b__h102639 >> x__h101968 :
+	       b__h21698 >> x__h22546 :
 	       walker_stepWritten_read__24_PLUS_1___d225 &
 	       ~(11'd2047 << job[175:172]) ;
-  assign IF_job_read__08_BITS_52_TO_51_61_EQ_1_62_THEN__ETC___d912 =
+  assign IF_job_read__08_BITS_52_TO_51_85_EQ_1_86_THEN__ETC___d1035 =
 	     { (job[52:51] == 2'd1) ?
 		 { 1'd0, modulus_wide[23:1] } :
-		 b__h75084,
+		 b__h81526,
 	       job[50:46] } ;
-  assign IF_job_read__08_BITS_52_TO_51_61_EQ_1_62_THEN__ETC___d920 =
+  assign IF_job_read__08_BITS_52_TO_51_85_EQ_1_86_THEN__ETC___d1043 =
 	     { (job[52:51] == 2'd1) ? job[106:83] : modulus_q,
 	       derived,
 	       job[2:0] == 3'd2 && walker_tokens[23],
 	       job[2:0] == 3'd2 && walker_tokens[18] } ;
-  assign IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281 =
+  assign IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331 =
 	     job[176] ?
-	       SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1270 :
-	       SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1280 ;
-  assign IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312 =
+	       SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1320 :
+	       SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1330 ;
+  assign IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362 =
 	     job[176] ?
-	       SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1301 :
-	       SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1311 ;
-  assign IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326 =
+	       SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1351 :
+	       SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1361 ;
+  assign IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376 =
 	     job[176] ?
-	       SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1324 :
-	       SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1325 ;
-  assign IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330 =
+	       SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1374 :
+	       SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1375 ;
+  assign IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380 =
 	     job[176] ?
-	       SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1328 :
-	       SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1329 ;
-  assign IF_job_read__08_BIT_194_95_THEN_NOT_modulus_cy_ETC___d406 =
+	       SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1378 :
+	       SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1379 ;
+  assign IF_job_read__08_BIT_194_25_THEN_NOT_modulus_cy_ETC___d536 =
 	     job[194] ?
 	       modulus_cyclesLeft != 5'd1 :
 	       ((job[2:0] == 3'd0) ?
-		  IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d402 :
+		  IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d532 :
 		  !walker_tokens[28]) ;
-  assign IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1099 =
-	     job[38:31] + walker_stepWritten[7:0] ;
-  assign IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1116 =
-	     job[38:31] +
-	     ((job[193:192] == 2'd1) ?
-		IF_job_read__08_BITS_30_TO_29_85_EQ_0_074_THEN_ETC___d1097[10:3] :
-		walker_stepWritten_read__24_BITS_7_TO_0_062_XO_ETC___d1114) ;
   assign IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d197 =
 	     job_BITS_40_TO_31_AND_job_BIT_41_CONCAT_job_BI_ETC__q19[7:0] +
 	     walker_stepRead_read__20_PLUS_1___d156[7:0] ;
-  assign IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d279 =
-	     z__h20482 ^ job_BITS_38_TO_31__q18[7] ;
+  assign IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d301 =
+	     job[38:31] + walker_stepWritten[7:0] ;
+  assign IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d318 =
+	     job[38:31] +
+	     ((job[193:192] == 2'd1) ?
+		IF_job_read__08_BITS_30_TO_29_75_EQ_0_76_THEN__ETC___d299[10:3] :
+		walker_stepWritten_read__24_BITS_7_TO_0_66_XOR_ETC___d316) ;
+  assign IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d411 =
+	     z__h27042 ^ job_BITS_38_TO_31__q18[7] ;
   assign IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q98 =
 	     reducer_term[24] ? -reducer_term : reducer_term ;
   assign IF_reducer_total_BIT_35_THEN_NEG_reducer_total_ETC__q99 =
 	     reducer_total[35] ? -reducer_total : reducer_total ;
-  assign IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d402 =
+  assign IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d532 =
 	     (walker_lags ? !walker_tokens[25] : !walker_tokens[22]) ||
 	     (job[193:192] == 2'd2 || job[193:192] == 2'd3) &&
 	     walker_stagesLeft != 4'd1 ;
@@ -1310,98 +1330,197 @@ module mkArithmeticUnit(CLK,
 	     walker_stagesLeft != 4'd1 ||
 	     walker_reading ;
   assign IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d221 =
-	     walker_lags ? walker_tokens[26] : walker_tokens[23] ;
+	     walker_lags ? walker_tokens[23] : walker_tokens[20] ;
   assign IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d222 =
 	     IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107 &&
 	     (job[193:192] == 2'd2 || job[193:192] == 2'd3) &&
 	     walker_stagesLeft != 4'd1 ||
 	     IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d221 ;
+  assign IF_walker_stagesLeft_read__13_EQ_1_14_THEN_IF__ETC___d250 =
+	     (walker_stagesLeft == 4'd1) ?
+	       job[40:39] :
+	       CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q21 ;
   assign IF_walker_started_wget__58_BITS_193_TO_192_59__ETC___d184 =
 	     (start_job[193:192] == 2'd0) ?
-	       ((z__h17983 ^
+	       ((z__h18373 ^
 		 IF_walker_started_wget__58_BIT_41_61_THEN_walk_ETC___d169[7]) ?
 		  8'd1 :
 		  8'd0) :
 	       8'd0 ;
   assign IF_walker_started_wget__58_BIT_41_61_THEN_walk_ETC___d169 =
 	     start_job[40:31] & {10{start_job[41]}} ;
-  assign IF_walker_swapped_read__30_THEN_0_ELSE_1___d1057 =
+  assign IF_walker_swapped_read__30_THEN_0_ELSE_1___d248 =
 	     walker_swapped ? 32'd0 : 32'd1 ;
-  assign IF_walker_swapped_read__30_THEN_1_ELSE_0___d447 =
+  assign IF_walker_swapped_read__30_THEN_1_ELSE_0___d575 =
 	     walker_swapped ? 32'd1 : 32'd0 ;
-  assign NOT_lane_0_first__31_ULE_job_read__08_BITS_26__ETC___d968 =
-	     lane_0_first > b__h79465 &&
+  assign NOT_job_read__08_BITS_159_TO_158_15_EQ_1_16_78_ETC___d1212 =
+	     { (job[159:158] != 2'd1 || job[169:168] != job[157:156] ||
+		job[167:160] != job[155:148]) &&
+	       (job[147:146] != 2'd1 || job[169:168] != job[145:144] ||
+		job[167:160] != job[143:136]) &&
+	       walker_reading &&
+	       job[171:170] == 2'd1,
+	       job[169:168],
+	       z__h106684 ^
+	       job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[7],
+	       job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[7:1],
+	       (job[147:146] != 2'd1 || job[157:156] != job[145:144] ||
+		job[155:148] != job[143:136]) &&
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d582,
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d577,
+	       z__h107529 ^
+	       IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[7],
+	       IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[7:1] } ;
+  assign NOT_lane_0_first__054_ULE_job_read__08_BITS_26_ETC___d1091 =
+	     lane_0_first > b__h85907 &&
 	     (job[28:27] == 2'd2 || lane_0_first < derived) ;
-  assign NOT_lane_1_first__32_ULE_job_read__08_BITS_26__ETC___d1009 =
-	     NOT_lane_1_first__32_ULE_job_read__08_BITS_26__ETC___d973 ||
-	     NOT_lane_2_first__33_ULE_job_read__08_BITS_26__ETC___d978 ||
-	     NOT_lane_3_first__34_ULE_job_read__08_BITS_26__ETC___d983 ||
-	     NOT_lane_4_first__35_ULE_job_read__08_BITS_26__ETC___d988 ||
-	     NOT_lane_5_first__36_ULE_job_read__08_BITS_26__ETC___d993 ||
-	     NOT_lane_6_first__37_ULE_job_read__08_BITS_26__ETC___d998 ||
-	     NOT_lane_7_first__38_ULE_job_read__08_BITS_26__ETC___d1003 ;
-  assign NOT_lane_1_first__32_ULE_job_read__08_BITS_26__ETC___d973 =
-	     lane_1_first > b__h79465 &&
+  assign NOT_lane_1_first__055_ULE_job_read__08_BITS_26_ETC___d1096 =
+	     lane_1_first > b__h85907 &&
 	     (job[28:27] == 2'd2 || lane_1_first < derived) ;
-  assign NOT_lane_2_first__33_ULE_job_read__08_BITS_26__ETC___d978 =
-	     lane_2_first > b__h79465 &&
+  assign NOT_lane_1_first__055_ULE_job_read__08_BITS_26_ETC___d1132 =
+	     NOT_lane_1_first__055_ULE_job_read__08_BITS_26_ETC___d1096 ||
+	     NOT_lane_2_first__056_ULE_job_read__08_BITS_26_ETC___d1101 ||
+	     NOT_lane_3_first__057_ULE_job_read__08_BITS_26_ETC___d1106 ||
+	     NOT_lane_4_first__058_ULE_job_read__08_BITS_26_ETC___d1111 ||
+	     NOT_lane_5_first__059_ULE_job_read__08_BITS_26_ETC___d1116 ||
+	     NOT_lane_6_first__060_ULE_job_read__08_BITS_26_ETC___d1121 ||
+	     NOT_lane_7_first__061_ULE_job_read__08_BITS_26_ETC___d1126 ;
+  assign NOT_lane_2_first__056_ULE_job_read__08_BITS_26_ETC___d1101 =
+	     lane_2_first > b__h85907 &&
 	     (job[28:27] == 2'd2 || lane_2_first < derived) ;
-  assign NOT_lane_3_first__34_ULE_job_read__08_BITS_26__ETC___d983 =
-	     lane_3_first > b__h79465 &&
+  assign NOT_lane_3_first__057_ULE_job_read__08_BITS_26_ETC___d1106 =
+	     lane_3_first > b__h85907 &&
 	     (job[28:27] == 2'd2 || lane_3_first < derived) ;
-  assign NOT_lane_4_first__35_ULE_job_read__08_BITS_26__ETC___d988 =
-	     lane_4_first > b__h79465 &&
+  assign NOT_lane_4_first__058_ULE_job_read__08_BITS_26_ETC___d1111 =
+	     lane_4_first > b__h85907 &&
 	     (job[28:27] == 2'd2 || lane_4_first < derived) ;
-  assign NOT_lane_5_first__36_ULE_job_read__08_BITS_26__ETC___d993 =
-	     lane_5_first > b__h79465 &&
+  assign NOT_lane_5_first__059_ULE_job_read__08_BITS_26_ETC___d1116 =
+	     lane_5_first > b__h85907 &&
 	     (job[28:27] == 2'd2 || lane_5_first < derived) ;
-  assign NOT_lane_6_first__37_ULE_job_read__08_BITS_26__ETC___d998 =
-	     lane_6_first > b__h79465 &&
+  assign NOT_lane_6_first__060_ULE_job_read__08_BITS_26_ETC___d1121 =
+	     lane_6_first > b__h85907 &&
 	     (job[28:27] == 2'd2 || lane_6_first < derived) ;
-  assign NOT_lane_7_first__38_ULE_job_read__08_BITS_26__ETC___d1003 =
-	     lane_7_first > b__h79465 &&
+  assign NOT_lane_7_first__061_ULE_job_read__08_BITS_26_ETC___d1126 =
+	     lane_7_first > b__h85907 &&
 	     (job[28:27] == 2'd2 || lane_7_first < derived) ;
-  assign SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d466 =
-	     SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d458 |
-	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d461 |
+  assign SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d589 =
+	     SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d583 |
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d586 |
 	     ((job[193:192] == 2'd2) ?
-		job_read__08_BITS_188_TO_181_62_PLUS_1___d463 :
+		job_read__08_BITS_188_TO_181_70_PLUS_1___d271 :
 		8'd1) ;
-  assign SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d493 =
-	     SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d458 |
-	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d461 ;
-  assign SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1590 =
-	     { b__h214626 | b__h143799 | b__h219458,
+  assign SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d616 =
+	     SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d583 |
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d586 ;
+  assign SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1640 =
+	     { b__h219607 | b__h148780 | b__h224439,
 	       job[171:170] == 2'd3 && twiddleChoices[16] } ;
-  assign SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1624 =
-	     { b__h232830 | b__h143799 | b__h237662,
+  assign SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1674 =
+	     { b__h237811 | b__h148780 | b__h242643,
 	       job[171:170] == 2'd3 && twiddleChoices[20] } ;
-  assign SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1656 =
-	     { b__h251036 | b__h143799 | b__h255868,
+  assign SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1706 =
+	     { b__h256017 | b__h148780 | b__h260849,
 	       job[171:170] == 2'd3 && twiddleChoices[24] } ;
-  assign SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1690 =
-	     { b__h269240 | b__h143799 | b__h274072,
+  assign SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1740 =
+	     { b__h274221 | b__h148780 | b__h279053,
 	       job[171:170] == 2'd3 && twiddleChoices[28] } ;
-  assign SEL_ARR_memories_polys_BITS_23_TO_0_221_memori_ETC___d1457 =
-	     { b__h141317 | b__h143799 | b__h146204,
+  assign SEL_ARR_memories_polys_BITS_23_TO_0_271_memori_ETC___d1507 =
+	     { b__h146298 | b__h148780 | b__h151185,
 	       job[171:170] == 2'd3 && twiddleChoices[0] } ;
-  assign SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1491 =
-	     { b__h160078 | b__h143799 | b__h164910,
+  assign SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1541 =
+	     { b__h165059 | b__h148780 | b__h169891,
 	       job[171:170] == 2'd3 && twiddleChoices[4] } ;
-  assign SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1524 =
-	     { b__h178250 | b__h143799 | b__h183082,
+  assign SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1574 =
+	     { b__h183231 | b__h148780 | b__h188063,
 	       job[171:170] == 2'd3 && twiddleChoices[8] } ;
-  assign SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1558 =
-	     { b__h196420 | b__h143799 | b__h201252,
+  assign SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1608 =
+	     { b__h201401 | b__h148780 | b__h206233,
 	       job[171:170] == 2'd3 && twiddleChoices[12] } ;
   assign _0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91 =
 	     { 1'd0, modulus_remainder, 1'd1 } - { 2'd0, modulus_wide } ;
-  assign _0_CONCAT_reducer_total_read__66_BITS_23_TO_0_6_ETC___d372 =
+  assign _0_CONCAT_reducer_total_read__96_BITS_23_TO_0_9_ETC___d502 =
 	     { 2'd0, reducer_total[23:0] } + { 2'd0, reducer_term[23:0] } ;
-  assign _0_CONCAT_reducer_total_read__66_BITS_23_TO_0_6_ETC___d374 =
-	     _0_CONCAT_reducer_total_read__66_BITS_23_TO_0_6_ETC___d372 -
+  assign _0_CONCAT_reducer_total_read__96_BITS_23_TO_0_9_ETC___d504 =
+	     _0_CONCAT_reducer_total_read__96_BITS_23_TO_0_9_ETC___d502 -
 	     { 2'd0, modulus_q } ;
-  assign b__h102639 =
+  assign b__h122626 =
+	     CASE_sramsRead_BITS_2_TO_0_0_memories_polys_BI_ETC__q1 &
+	     {24{job[147:146] == 2'd1}} ;
+  assign b__h129437 = job[106:83] & {24{job[147:146] == 2'd2}} ;
+  assign b__h131843 =
+	     ((job[193:192] == 2'd3) ?
+		SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1393 :
+		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1419) &
+	     {24{job[159:158] == 2'd1}} ;
+  assign b__h143891 = job[82:59] & {24{job[159:158] == 2'd2}} ;
+  assign b__h146298 =
+	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q2 &
+	     {24{job[171:170] == 2'd1}} ;
+  assign b__h148780 = job[106:83] & {24{job[171:170] == 2'd2}} ;
+  assign b__h151185 =
+	     CASE_twiddleChoices_BITS_3_TO_1_0_memories_twi_ETC__q3 &
+	     {24{job[171:170] == 2'd3}} ;
+  assign b__h154273 =
+	     ((job[193:192] != 2'd3 || job[176]) ?
+		SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1330 :
+		SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1320) &
+	     {24{job[147:146] == 2'd1}} ;
+  assign b__h160067 =
+	     ((job[193:192] == 2'd3) ?
+		SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1517 :
+		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1527) &
+	     {24{job[159:158] == 2'd1}} ;
+  assign b__h165059 =
+	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q4 &
+	     {24{job[171:170] == 2'd1}} ;
+  assign b__h169891 =
+	     (job[107] ?
+		job[106:83] :
+		CASE_twiddleChoices_BITS_7_TO_5_0_memories_twi_ETC__q5) &
+	     {24{job[171:170] == 2'd3}} ;
+  assign b__h172445 =
+	     ((job[193:192] == 2'd3) ?
+		SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1544 :
+		SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1320) &
+	     {24{job[147:146] == 2'd1}} ;
+  assign b__h178239 =
+	     ((job[193:192] == 2'd3) ?
+		SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1551 :
+		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1561) &
+	     {24{job[159:158] == 2'd1}} ;
+  assign b__h183231 =
+	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q6 &
+	     {24{job[171:170] == 2'd1}} ;
+  assign b__h188063 =
+	     CASE_twiddleChoices_BITS_11_TO_9_0_memories_tw_ETC__q7 &
+	     {24{job[171:170] == 2'd3}} ;
+  assign b__h190615 =
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1577 &
+	     {24{job[147:146] == 2'd1}} ;
+  assign b__h196409 =
+	     ((job[193:192] == 2'd3) ?
+		SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1584 :
+		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1594) &
+	     {24{job[159:158] == 2'd1}} ;
+  assign b__h201401 =
+	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q8 &
+	     {24{job[171:170] == 2'd1}} ;
+  assign b__h206233 =
+	     (job[107] ?
+		job[106:83] :
+		CASE_twiddleChoices_BITS_15_TO_13_0_memories_t_ETC__q9) &
+	     {24{job[171:170] == 2'd3}} ;
+  assign b__h208787 =
+	     ((job[193:192] == 2'd3) ?
+		CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q32 :
+		SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1544) &
+	     {24{job[147:146] == 2'd1}} ;
+  assign b__h214615 =
+	     ((job[193:192] == 2'd3) ?
+		SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1617 :
+		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1627) &
+	     {24{job[159:158] == 2'd1}} ;
+  assign b__h21698 =
 	     { walker_stepWritten[0],
 	       walker_stepWritten[1],
 	       walker_stepWritten[2],
@@ -1413,392 +1532,317 @@ module mkArithmeticUnit(CLK,
 	       walker_stepWritten[8],
 	       walker_stepWritten[9],
 	       walker_stepWritten[10] } ;
-  assign b__h117645 =
-	     CASE_sramsRead_BITS_2_TO_0_0_memories_polys_BI_ETC__q1 &
-	     {24{job[147:146] == 2'd1}} ;
-  assign b__h124456 = job[106:83] & {24{job[147:146] == 2'd2}} ;
-  assign b__h126862 =
-	     ((job[193:192] == 2'd3) ?
-		SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1343 :
-		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1369) &
-	     {24{job[159:158] == 2'd1}} ;
-  assign b__h138910 = job[82:59] & {24{job[159:158] == 2'd2}} ;
-  assign b__h141317 =
-	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q2 &
-	     {24{job[171:170] == 2'd1}} ;
-  assign b__h143799 = job[106:83] & {24{job[171:170] == 2'd2}} ;
-  assign b__h146204 =
-	     CASE_twiddleChoices_BITS_3_TO_1_0_memories_twi_ETC__q3 &
-	     {24{job[171:170] == 2'd3}} ;
-  assign b__h149292 =
-	     ((job[193:192] != 2'd3 || job[176]) ?
-		SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1280 :
-		SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1270) &
-	     {24{job[147:146] == 2'd1}} ;
-  assign b__h155086 =
-	     ((job[193:192] == 2'd3) ?
-		SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1467 :
-		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1477) &
-	     {24{job[159:158] == 2'd1}} ;
-  assign b__h160078 =
-	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q4 &
-	     {24{job[171:170] == 2'd1}} ;
-  assign b__h164910 =
-	     (job[107] ?
-		job[106:83] :
-		CASE_twiddleChoices_BITS_7_TO_5_0_memories_twi_ETC__q5) &
-	     {24{job[171:170] == 2'd3}} ;
-  assign b__h167464 =
-	     ((job[193:192] == 2'd3) ?
-		SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1494 :
-		SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1270) &
-	     {24{job[147:146] == 2'd1}} ;
-  assign b__h173258 =
-	     ((job[193:192] == 2'd3) ?
-		SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1501 :
-		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1511) &
-	     {24{job[159:158] == 2'd1}} ;
-  assign b__h178250 =
-	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q6 &
-	     {24{job[171:170] == 2'd1}} ;
-  assign b__h183082 =
-	     CASE_twiddleChoices_BITS_11_TO_9_0_memories_tw_ETC__q7 &
-	     {24{job[171:170] == 2'd3}} ;
-  assign b__h185634 =
-	     IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1527 &
-	     {24{job[147:146] == 2'd1}} ;
-  assign b__h191428 =
-	     ((job[193:192] == 2'd3) ?
-		SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1534 :
-		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1544) &
-	     {24{job[159:158] == 2'd1}} ;
-  assign b__h196420 =
-	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q8 &
-	     {24{job[171:170] == 2'd1}} ;
-  assign b__h201252 =
-	     (job[107] ?
-		job[106:83] :
-		CASE_twiddleChoices_BITS_15_TO_13_0_memories_t_ETC__q9) &
-	     {24{job[171:170] == 2'd3}} ;
-  assign b__h203806 =
-	     ((job[193:192] == 2'd3) ?
-		CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q40 :
-		SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1494) &
-	     {24{job[147:146] == 2'd1}} ;
-  assign b__h209634 =
-	     ((job[193:192] == 2'd3) ?
-		SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1567 :
-		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1577) &
-	     {24{job[159:158] == 2'd1}} ;
-  assign b__h214626 =
+  assign b__h219607 =
 	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q10 &
 	     {24{job[171:170] == 2'd1}} ;
-  assign b__h219458 =
+  assign b__h224439 =
 	     CASE_twiddleChoices_BITS_19_TO_17_0_memories_t_ETC__q11 &
 	     {24{job[171:170] == 2'd3}} ;
-  assign b__h222010 =
-	     IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1593 &
+  assign b__h226991 =
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1643 &
 	     {24{job[147:146] == 2'd1}} ;
-  assign b__h227838 =
+  assign b__h232819 =
 	     ((job[193:192] == 2'd3) ?
-		SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1600 :
-		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1610) &
+		SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1650 :
+		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1660) &
 	     {24{job[159:158] == 2'd1}} ;
-  assign b__h23200 =
-	     modulus_q &
-	     {24{(job[2:0] == 3'd3 || job[2:0] == 3'd4) &&
-		 b__h23132 >= { 1'd0, modulus_q[23:1] }}} ;
-  assign b__h232830 =
-	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q13 &
+  assign b__h237811 =
+	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q12 &
 	     {24{job[171:170] == 2'd1}} ;
-  assign b__h237662 =
+  assign b__h242643 =
 	     (job[107] ?
 		job[106:83] :
-		CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q12) &
+		CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q13) &
 	     {24{job[171:170] == 2'd3}} ;
-  assign b__h240216 =
+  assign b__h245197 =
 	     ((job[193:192] == 2'd3) ?
 		CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 :
-		SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1301) &
+		SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1351) &
 	     {24{job[147:146] == 2'd1}} ;
-  assign b__h246044 =
+  assign b__h251025 =
 	     ((job[193:192] == 2'd3) ?
-		SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1633 :
-		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1643) &
+		SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1683 :
+		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1693) &
 	     {24{job[159:158] == 2'd1}} ;
-  assign b__h251036 =
+  assign b__h256017 =
 	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q14 &
 	     {24{job[171:170] == 2'd1}} ;
-  assign b__h255868 =
+  assign b__h260849 =
 	     CASE_twiddleChoices_BITS_27_TO_25_0_memories_t_ETC__q15 &
 	     {24{job[171:170] == 2'd3}} ;
-  assign b__h258420 =
-	     IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1659 &
+  assign b__h263401 =
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_3_11_THE_ETC___d1709 &
 	     {24{job[147:146] == 2'd1}} ;
-  assign b__h264248 =
+  assign b__h269229 =
 	     ((job[193:192] == 2'd3) ?
-		SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1666 :
-		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1676) &
+		SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1716 :
+		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1726) &
 	     {24{job[159:158] == 2'd1}} ;
-  assign b__h269240 =
+  assign b__h274221 =
 	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q16 &
 	     {24{job[171:170] == 2'd1}} ;
-  assign b__h274072 =
+  assign b__h279053 =
 	     (job[107] ?
 		job[106:83] :
 		CASE_twiddleChoices_BITS_31_TO_29_0_memories_t_ETC__q17) &
 	     {24{job[171:170] == 2'd3}} ;
-  assign b__h31726 =
+  assign b__h29648 =
+	     modulus_q &
+	     {24{(job[2:0] == 3'd3 || job[2:0] == 3'd4) &&
+		 b__h29580 >= { 1'd0, modulus_q[23:1] }}} ;
+  assign b__h38172 =
 	     ({ walker_mask[9:0], 1'd1 } ^ walker_mask) & {11{job[109]}} ;
-  assign b__h32861 =
+  assign b__h39307 =
 	     { 1'd0,
-	       walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526[10:1] |
+	       walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650[10:1] |
 	       { 1'd0,
-		 walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526[10:2] } |
+		 walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650[10:2] } |
 	       { 2'd0,
-		 walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526[10:3] } |
+		 walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650[10:3] } |
 	       { 3'd0,
-		 walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526[10:4] } |
+		 walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650[10:4] } |
 	       { 4'd0,
-		 walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526[10:5] } |
+		 walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650[10:5] } |
 	       { 5'd0,
-		 walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526[10:6] } |
+		 walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650[10:6] } |
 	       { 6'd0,
-		 walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526[10:7] } |
+		 walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650[10:7] } |
 	       { 7'd0,
-		 walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526[10:8] } |
+		 walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650[10:8] } |
 	       { 8'd0,
-		 walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526[10:9] } |
+		 walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650[10:9] } |
 	       { 9'd0,
-		 walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526[10] } } &
+		 walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650[10] } } &
 	     {11{job[108]}} ;
-  assign b__h37914 =
+  assign b__h44360 =
 	     { 1'd0,
-	       walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574[10:1] |
+	       walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698[10:1] |
 	       { 1'd0,
-		 walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574[10:2] } |
+		 walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698[10:2] } |
 	       { 2'd0,
-		 walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574[10:3] } |
+		 walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698[10:3] } |
 	       { 3'd0,
-		 walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574[10:4] } |
+		 walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698[10:4] } |
 	       { 4'd0,
-		 walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574[10:5] } |
+		 walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698[10:5] } |
 	       { 5'd0,
-		 walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574[10:6] } |
+		 walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698[10:6] } |
 	       { 6'd0,
-		 walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574[10:7] } |
+		 walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698[10:7] } |
 	       { 7'd0,
-		 walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574[10:8] } |
+		 walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698[10:8] } |
 	       { 8'd0,
-		 walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574[10:9] } |
+		 walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698[10:9] } |
 	       { 9'd0,
-		 walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574[10] } } &
+		 walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698[10] } } &
 	     {11{job[108]}} ;
-  assign b__h43022 =
+  assign b__h49468 =
 	     { 1'd0,
-	       walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616[10:1] |
+	       walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740[10:1] |
 	       { 1'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616[10:2] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740[10:2] } |
 	       { 2'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616[10:3] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740[10:3] } |
 	       { 3'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616[10:4] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740[10:4] } |
 	       { 4'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616[10:5] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740[10:5] } |
 	       { 5'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616[10:6] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740[10:6] } |
 	       { 6'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616[10:7] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740[10:7] } |
 	       { 7'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616[10:8] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740[10:8] } |
 	       { 8'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616[10:9] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740[10:9] } |
 	       { 9'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616[10] } } &
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740[10] } } &
 	     {11{job[108]}} ;
-  assign b__h48071 =
+  assign b__h54517 =
 	     { 1'd0,
-	       walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657[10:1] |
+	       walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781[10:1] |
 	       { 1'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657[10:2] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781[10:2] } |
 	       { 2'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657[10:3] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781[10:3] } |
 	       { 3'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657[10:4] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781[10:4] } |
 	       { 4'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657[10:5] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781[10:5] } |
 	       { 5'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657[10:6] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781[10:6] } |
 	       { 6'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657[10:7] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781[10:7] } |
 	       { 7'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657[10:8] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781[10:8] } |
 	       { 8'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657[10:9] } |
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781[10:9] } |
 	       { 9'd0,
-		 walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657[10] } } &
+		 walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781[10] } } &
 	     {11{job[108]}} ;
-  assign b__h53179 =
+  assign b__h59625 =
 	     { 1'd0,
-	       walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699[10:1] |
+	       walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823[10:1] |
 	       { 1'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699[10:2] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823[10:2] } |
 	       { 2'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699[10:3] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823[10:3] } |
 	       { 3'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699[10:4] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823[10:4] } |
 	       { 4'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699[10:5] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823[10:5] } |
 	       { 5'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699[10:6] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823[10:6] } |
 	       { 6'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699[10:7] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823[10:7] } |
 	       { 7'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699[10:8] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823[10:8] } |
 	       { 8'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699[10:9] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823[10:9] } |
 	       { 9'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699[10] } } &
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823[10] } } &
 	     {11{job[108]}} ;
-  assign b__h58228 =
+  assign b__h64674 =
 	     { 1'd0,
-	       walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740[10:1] |
+	       walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864[10:1] |
 	       { 1'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740[10:2] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864[10:2] } |
 	       { 2'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740[10:3] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864[10:3] } |
 	       { 3'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740[10:4] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864[10:4] } |
 	       { 4'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740[10:5] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864[10:5] } |
 	       { 5'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740[10:6] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864[10:6] } |
 	       { 6'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740[10:7] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864[10:7] } |
 	       { 7'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740[10:8] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864[10:8] } |
 	       { 8'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740[10:9] } |
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864[10:9] } |
 	       { 9'd0,
-		 walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740[10] } } &
+		 walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864[10] } } &
 	     {11{job[108]}} ;
-  assign b__h63336 =
+  assign b__h69782 =
 	     { 1'd0,
-	       walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781[10:1] |
+	       walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905[10:1] |
 	       { 1'd0,
-		 walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781[10:2] } |
+		 walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905[10:2] } |
 	       { 2'd0,
-		 walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781[10:3] } |
+		 walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905[10:3] } |
 	       { 3'd0,
-		 walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781[10:4] } |
+		 walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905[10:4] } |
 	       { 4'd0,
-		 walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781[10:5] } |
+		 walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905[10:5] } |
 	       { 5'd0,
-		 walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781[10:6] } |
+		 walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905[10:6] } |
 	       { 6'd0,
-		 walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781[10:7] } |
+		 walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905[10:7] } |
 	       { 7'd0,
-		 walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781[10:8] } |
+		 walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905[10:8] } |
 	       { 8'd0,
-		 walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781[10:9] } |
+		 walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905[10:9] } |
 	       { 9'd0,
-		 walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781[10] } } &
+		 walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905[10] } } &
 	     {11{job[108]}} ;
-  assign b__h68384 =
+  assign b__h74830 =
 	     { 1'd0,
-	       walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822[10:1] |
+	       walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946[10:1] |
 	       { 1'd0,
-		 walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822[10:2] } |
+		 walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946[10:2] } |
 	       { 2'd0,
-		 walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822[10:3] } |
+		 walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946[10:3] } |
 	       { 3'd0,
-		 walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822[10:4] } |
+		 walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946[10:4] } |
 	       { 4'd0,
-		 walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822[10:5] } |
+		 walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946[10:5] } |
 	       { 5'd0,
-		 walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822[10:6] } |
+		 walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946[10:6] } |
 	       { 6'd0,
-		 walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822[10:7] } |
+		 walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946[10:7] } |
 	       { 7'd0,
-		 walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822[10:8] } |
+		 walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946[10:8] } |
 	       { 8'd0,
-		 walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822[10:9] } |
+		 walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946[10:9] } |
 	       { 9'd0,
-		 walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822[10] } } &
+		 walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946[10] } } &
 	     {11{job[108]}} ;
-  assign b__h72318 =
+  assign b__h78764 =
 	     modulus_q - job[26:3] &
-	     {24{job_read__08_BITS_26_TO_3_65_ULT_modulus_q_rea_ETC___d867}} ;
-  assign b__h75084 = job[82:59] & {24{job[52:51] == 2'd2}} ;
-  assign b__h79465 = job[26:3] & {24{job[28:27] == 2'd1}} ;
-  assign busy_read__94_AND_IF_job_read__08_BIT_194_95_T_ETC___d1019 =
+	     {24{job_read__08_BITS_26_TO_3_89_ULT_modulus_q_rea_ETC___d991}} ;
+  assign b__h81526 = job[82:59] & {24{job[52:51] == 2'd2}} ;
+  assign b__h85907 = job[26:3] & {24{job[28:27] == 2'd1}} ;
+  assign busy_read__24_AND_IF_job_read__08_BIT_194_25_T_ETC___d1138 =
 	     busy &&
 	     (job[194] ?
 		modulus_cyclesLeft == 5'd1 :
-		IF_job_read__08_BITS_2_TO_0_37_EQ_0_98_THEN_IF_ETC___d1017) ;
-  assign busy_read__94_AND_walker_tokens_read__04_BIT_2_ETC___d1011 =
+		IF_job_read__08_BITS_2_TO_0_67_EQ_0_28_THEN_IF_ETC___d1136) ;
+  assign busy_read__24_AND_walker_tokens_read__04_BIT_2_ETC___d1134 =
 	     busy && walker_tokens[23] && job[28:27] != 2'd0 &&
-	     (NOT_lane_0_first__31_ULE_job_read__08_BITS_26__ETC___d968 ||
-	      NOT_lane_1_first__32_ULE_job_read__08_BITS_26__ETC___d1009) ;
-  assign job_BITS_132_TO_125_CONCAT_0_PLUS_walker_wordR_ETC__q20 =
+	     (NOT_lane_0_first__054_ULE_job_read__08_BITS_26_ETC___d1091 ||
+	      NOT_lane_1_first__055_ULE_job_read__08_BITS_26_ETC___d1132) ;
+  assign job_BITS_132_TO_125_CONCAT_0_PLUS_walker_wordR_ETC__q22 =
 	     { job[132:125], 3'd0 } +
-	     walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d853 ;
-  assign job_BITS_191_TO_181_MINUS_walker_stepRead__q104 =
+	     walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d977 ;
+  assign job_BITS_191_TO_181_MINUS_walker_stepRead__q103 =
 	     job[191:181] - walker_stepRead ;
   assign job_BITS_38_TO_31__q18 = job[38:31] ;
   assign job_BITS_40_TO_31_AND_job_BIT_41_CONCAT_job_BI_ETC__q19 =
 	     job[40:31] & {10{job[41]}} ;
-  assign job_read__08_BITS_143_TO_136_55_PLUS_walker_wo_ETC___d494 =
-	     job[143:136] + walker_wordRead ;
-  assign job_read__08_BITS_147_TO_146_42_EQ_1_43_AND_jo_ETC___d328 =
+  assign job_read__08_BITS_147_TO_146_79_EQ_1_80_AND_jo_ETC___d458 =
 	     job[147:146] == 2'd1 && job[145:144] == job[40:39] &&
-	     (z__h20249 ^ job[143]) ==
-	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d279 ||
+	     (z__h26810 ^ job[143]) ==
+	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d411 ||
 	     job[159:158] == 2'd1 && job[157:156] == job[40:39] &&
-	     (z__h20845 ^ job[155]) ==
-	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d279 ||
+	     (z__h27328 ^ job[155]) ==
+	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d411 ||
 	     job[171:170] == 2'd1 && job[169:168] == job[40:39] &&
-	     (z__h21400 ^ job[167]) ==
-	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d279 ;
-  assign job_read__08_BITS_155_TO_148_56_PLUS_walker_wo_ETC___d467 =
-	     job[155:148] + walker_wordRead ;
-  assign job_read__08_BITS_167_TO_160_26_PLUS_walker_wo_ETC___d428 =
+	     (z__h27849 ^ job[167]) ==
+	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d411 ;
+  assign job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557 =
 	     job[167:160] + walker_wordRead ;
-  assign job_read__08_BITS_188_TO_181_62_PLUS_1___d463 = job[188:181] + 8'd1 ;
-  assign job_read__08_BITS_26_TO_3_65_ULT_modulus_q_rea_ETC___d867 =
+  assign job_read__08_BITS_188_TO_181_70_PLUS_1___d271 = job[188:181] + 8'd1 ;
+  assign job_read__08_BITS_193_TO_192_09_EQ_2_10_OR_job_ETC___d360 =
+	     { job[193:192] == 2'd2 || job[193:192] == 2'd3 || walker_lags,
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d251,
+	       z__h23118 ^
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d319[7],
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d319[7:1],
+	       job[193:192] == 2'd2 || job[193:192] == 2'd3 || !walker_lags,
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d251,
+	       z__h23856 ^
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d341[7],
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d341[7:1] } ;
+  assign job_read__08_BITS_26_TO_3_89_ULT_modulus_q_rea_ETC___d991 =
 	     job[26:3] < modulus_q ;
-  assign lane_3_second__174_CONCAT_IF_job_read__08_BIT__ETC___d1178 =
+  assign lane_3_second__224_CONCAT_IF_job_read__08_BIT__ETC___d1228 =
 	     { lane_3_second, job[176] ? lane_2_second : lane_3_first } ;
-  assign lane_3_second__174_CONCAT_IF_job_read__08_BIT__ETC___d1180 =
-	     { lane_3_second__174_CONCAT_IF_job_read__08_BIT__ETC___d1178,
+  assign lane_3_second__224_CONCAT_IF_job_read__08_BIT__ETC___d1230 =
+	     { lane_3_second__224_CONCAT_IF_job_read__08_BIT__ETC___d1228,
 	       job[176] ? lane_3_first : lane_2_second,
 	       lane_2_first } ;
-  assign lane_3_second__174_CONCAT_IF_job_read__08_BIT__ETC___d1184 =
-	     { lane_3_second__174_CONCAT_IF_job_read__08_BIT__ETC___d1180,
+  assign lane_3_second__224_CONCAT_IF_job_read__08_BIT__ETC___d1234 =
+	     { lane_3_second__224_CONCAT_IF_job_read__08_BIT__ETC___d1230,
 	       lane_1_second,
 	       job[176] ? lane_0_second : lane_1_first } ;
-  assign lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1195 =
+  assign lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1245 =
 	     { lane_7_second,
 	       (job[193:192] != 2'd2 || job[176]) ?
 		 lane_6_second :
 		 lane_7_first } ;
-  assign lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1201 =
-	     { lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1195,
-	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1198,
+  assign lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1251 =
+	     { lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1245,
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1248,
 	       (job[193:192] == 2'd2) ? lane_6_first : lane_4_second } ;
-  assign lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1205 =
-	     { lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1201,
+  assign lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1255 =
+	     { lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1251,
 	       (job[193:192] == 2'd2) ? lane_5_second : lane_3_second,
-	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1204 } ;
-  assign lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1209 =
-	     { lane_7_second__192_CONCAT_IF_NOT_job_read__08__ETC___d1205,
-	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1207,
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1254 } ;
+  assign lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1259 =
+	     { lane_7_second__242_CONCAT_IF_NOT_job_read__08__ETC___d1255,
+	       IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_THE_ETC___d1257,
 	       (job[193:192] == 2'd2) ? lane_4_first : lane_0_second } ;
-  assign polyRequest_mask__h99234 =
-	     (job[193:192] == 2'd1) ?
-	       8'd1 <<
-	       IF_job_read__08_BITS_30_TO_29_85_EQ_0_074_THEN_ETC___d1097[2:0] :
-	       8'd255 ;
   assign walker_started_whas__02_OR_IF_walker_lags_read_ETC___d118 =
 	     walker_started_whas ||
 	     IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107 &&
@@ -1808,258 +1852,290 @@ module mkArithmeticUnit(CLK,
 	     walker_stepRead == job[191:181] ;
   assign walker_stepRead_read__20_PLUS_1_56_BITS_7_TO_0_ETC___d212 =
 	     walker_stepRead_read__20_PLUS_1___d156[7:0] ^
-	     ((z__h16239 ^
+	     ((z__h16629 ^
 	       IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d197[7]) ?
 		8'd1 :
 		8'd0) ;
   assign walker_stepRead_read__20_PLUS_1___d156 = walker_stepRead + 11'd1 ;
-  assign walker_stepWritten_read__24_BITS_7_TO_0_062_XO_ETC___d1114 =
+  assign walker_stepWritten_read__24_BITS_7_TO_0_66_XOR_ETC___d316 =
 	     walker_stepWritten[7:0] ^
-	     ((z__h102086 ^
-	       IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1099[7]) ?
+	     ((z__h22663 ^
+	       IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d301[7]) ?
 		8'd1 :
 		8'd0) ;
   assign walker_stepWritten_read__24_PLUS_1___d225 =
 	     walker_stepWritten + 11'd1 ;
-  assign walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822 =
-	     { walker_wordRead, 3'd0 } >> job[124:121] & walker_mask |
-	     b__h31726 ;
-  assign walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d853 =
-	     walker_wordRead_read__27_CONCAT_0_19_SRL_job_r_ETC___d822 ^
-	     b__h68384 ;
-  assign walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740 =
+  assign walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864 =
 	     { walker_wordRead, 3'd2 } >> job[124:121] & walker_mask |
-	     b__h31726 ;
-  assign walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC__q94 =
-	     walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740 ^
-	     b__h58228 ;
-  assign walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699 =
+	     b__h38172 ;
+  assign walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC__q95 =
+	     walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864 ^
+	     b__h64674 ;
+  assign walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823 =
 	     { walker_wordRead, 3'd3 } >> job[124:121] & walker_mask |
-	     b__h31726 ;
-  assign walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC__q93 =
-	     walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699 ^
-	     b__h53179 ;
-  assign walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781 =
+	     b__h38172 ;
+  assign walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC__q94 =
+	     walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823 ^
+	     b__h59625 ;
+  assign walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946 =
+	     { walker_wordRead, 3'd0 } >> job[124:121] & walker_mask |
+	     b__h38172 ;
+  assign walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d977 =
+	     walker_wordRead_read__56_CONCAT_0_43_SRL_job_r_ETC___d946 ^
+	     b__h74830 ;
+  assign walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905 =
 	     { walker_wordRead, 3'd1 } >> job[124:121] & walker_mask |
-	     b__h31726 ;
-  assign walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC__q103 =
-	     walker_wordRead_read__27_CONCAT_0_CONCAT_1_78__ETC___d781 ^
-	     b__h63336 ;
-  assign walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616 =
+	     b__h38172 ;
+  assign walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC__q102 =
+	     walker_wordRead_read__56_CONCAT_0_CONCAT_1_02__ETC___d905 ^
+	     b__h69782 ;
+  assign walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740 =
 	     { walker_wordRead, 3'd5 } >> job[124:121] & walker_mask |
-	     b__h31726 ;
-  assign walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657 =
+	     b__h38172 ;
+  assign walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781 =
 	     { walker_wordRead, 3'd4 } >> job[124:121] & walker_mask |
-	     b__h31726 ;
-  assign walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC__q91 =
-	     walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616 ^
-	     b__h43022 ;
-  assign walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC__q92 =
-	     walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657 ^
-	     b__h48071 ;
-  assign walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574 =
+	     b__h38172 ;
+  assign walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC__q92 =
+	     walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740 ^
+	     b__h49468 ;
+  assign walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC__q93 =
+	     walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781 ^
+	     b__h54517 ;
+  assign walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698 =
 	     { walker_wordRead, 3'd6 } >> job[124:121] & walker_mask |
-	     b__h31726 ;
-  assign walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC__q90 =
-	     walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574 ^
-	     b__h37914 ;
-  assign walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526 =
+	     b__h38172 ;
+  assign walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC__q91 =
+	     walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698 ^
+	     b__h44360 ;
+  assign walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650 =
 	     { walker_wordRead, 3'd7 } >> job[124:121] & walker_mask |
-	     b__h31726 ;
-  assign walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d611 =
-	     { walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC__q89[2:0],
+	     b__h38172 ;
+  assign walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d735 =
+	     { walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC__q90[2:0],
 	       !job[107] && job[108] &&
-	       walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526 !=
+	       walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650 !=
 	       11'd0,
-	       walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC__q90[2:0],
+	       walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC__q91[2:0],
 	       job[107] ||
 	       job[108] &&
-	       walker_wordRead_read__27_CONCAT_3_CONCAT_0_71__ETC___d574 !=
+	       walker_wordRead_read__56_CONCAT_3_CONCAT_0_95__ETC___d698 !=
 	       11'd0 } ;
-  assign walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d694 =
-	     { walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d611,
-	       walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC__q91[2:0],
+  assign walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d818 =
+	     { walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d735,
+	       walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC__q92[2:0],
 	       !job[107] && job[108] &&
-	       walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d616 !=
+	       walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d740 !=
 	       11'd0,
-	       walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC__q92[2:0],
+	       walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC__q93[2:0],
 	       !job[107] && job[108] &&
-	       walker_wordRead_read__27_CONCAT_1_12_CONCAT_0__ETC___d657 !=
+	       walker_wordRead_read__56_CONCAT_1_36_CONCAT_0__ETC___d781 !=
 	       11'd0 } ;
-  assign walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d777 =
-	     { walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d694,
-	       walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC__q93[2:0],
+  assign walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d901 =
+	     { walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d818,
+	       walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC__q94[2:0],
 	       !job[107] && job[108] &&
-	       walker_wordRead_read__27_CONCAT_0_95_CONCAT_3__ETC___d699 !=
+	       walker_wordRead_read__56_CONCAT_0_19_CONCAT_3__ETC___d823 !=
 	       11'd0,
-	       walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC__q94[2:0],
+	       walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC__q95[2:0],
 	       job[107] ||
 	       job[108] &&
-	       walker_wordRead_read__27_CONCAT_0_95_CONCAT_1__ETC___d740 !=
+	       walker_wordRead_read__56_CONCAT_0_19_CONCAT_1__ETC___d864 !=
 	       11'd0 } ;
-  assign walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC__q89 =
-	     walker_wordRead_read__27_CONCAT_7_14_SRL_job_r_ETC___d526 ^
-	     b__h32861 ;
-  assign x__h101968 = 4'd11 - job[175:172] ;
-  assign z__h102058 =
-	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1099[1] ^
-	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1099[2] ;
-  assign z__h102065 =
-	     z__h102058 ^
-	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1099[3] ;
-  assign z__h102072 =
-	     z__h102065 ^
-	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1099[4] ;
-  assign z__h102079 =
-	     z__h102072 ^
-	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1099[5] ;
-  assign z__h102086 =
-	     z__h102079 ^
-	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1099[6] ;
-  assign z__h104090 =
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1135[0] ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1135[1] ;
-  assign z__h104097 =
-	     z__h104090 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1135[2] ;
-  assign z__h104104 =
-	     z__h104097 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1135[3] ;
-  assign z__h104111 =
-	     z__h104104 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1135[4] ;
-  assign z__h104118 =
-	     z__h104111 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1135[5] ;
-  assign z__h104125 =
-	     z__h104118 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1135[6] ;
-  assign z__h104495 =
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1156[0] ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1156[1] ;
-  assign z__h104502 =
-	     z__h104495 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1156[2] ;
-  assign z__h104509 =
-	     z__h104502 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1156[3] ;
-  assign z__h104516 =
-	     z__h104509 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1156[4] ;
-  assign z__h104523 =
-	     z__h104516 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1156[5] ;
-  assign z__h104530 =
-	     z__h104523 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1156[6] ;
-  assign z__h16211 =
+  assign walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC__q90 =
+	     walker_wordRead_read__56_CONCAT_7_38_SRL_job_r_ETC___d650 ^
+	     b__h39307 ;
+  assign x__h22546 = 4'd11 - job[175:172] ;
+  assign z__h106649 = z__h35698 ;
+  assign z__h106656 =
+	     z__h106649 ^
+	     job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[2] ;
+  assign z__h106663 =
+	     z__h106656 ^
+	     job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[3] ;
+  assign z__h106670 =
+	     z__h106663 ^
+	     job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[4] ;
+  assign z__h106677 =
+	     z__h106670 ^
+	     job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[5] ;
+  assign z__h106684 =
+	     z__h106677 ^
+	     job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[6] ;
+  assign z__h107494 = z__h36542 ;
+  assign z__h107501 =
+	     z__h107494 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[2] ;
+  assign z__h107508 =
+	     z__h107501 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[3] ;
+  assign z__h107515 =
+	     z__h107508 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[4] ;
+  assign z__h107522 =
+	     z__h107515 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[5] ;
+  assign z__h107529 =
+	     z__h107522 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[6] ;
+  assign z__h16601 =
 	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d197[1] ^
 	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d197[2] ;
-  assign z__h16218 =
-	     z__h16211 ^
+  assign z__h16608 =
+	     z__h16601 ^
 	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d197[3] ;
-  assign z__h16225 =
-	     z__h16218 ^
+  assign z__h16615 =
+	     z__h16608 ^
 	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d197[4] ;
-  assign z__h16232 =
-	     z__h16225 ^
+  assign z__h16622 =
+	     z__h16615 ^
 	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d197[5] ;
-  assign z__h16239 =
-	     z__h16232 ^
+  assign z__h16629 =
+	     z__h16622 ^
 	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d197[6] ;
-  assign z__h17955 =
+  assign z__h18345 =
 	     IF_walker_started_wget__58_BIT_41_61_THEN_walk_ETC___d169[1] ^
 	     IF_walker_started_wget__58_BIT_41_61_THEN_walk_ETC___d169[2] ;
-  assign z__h17962 =
-	     z__h17955 ^
+  assign z__h18352 =
+	     z__h18345 ^
 	     IF_walker_started_wget__58_BIT_41_61_THEN_walk_ETC___d169[3] ;
-  assign z__h17969 =
-	     z__h17962 ^
+  assign z__h18359 =
+	     z__h18352 ^
 	     IF_walker_started_wget__58_BIT_41_61_THEN_walk_ETC___d169[4] ;
-  assign z__h17976 =
-	     z__h17969 ^
+  assign z__h18366 =
+	     z__h18359 ^
 	     IF_walker_started_wget__58_BIT_41_61_THEN_walk_ETC___d169[5] ;
-  assign z__h17983 =
-	     z__h17976 ^
+  assign z__h18373 =
+	     z__h18366 ^
 	     IF_walker_started_wget__58_BIT_41_61_THEN_walk_ETC___d169[6] ;
-  assign z__h20214 = job[136] ^ job[137] ;
-  assign z__h20221 = z__h20214 ^ job[138] ;
-  assign z__h20228 = z__h20221 ^ job[139] ;
-  assign z__h20235 = z__h20228 ^ job[140] ;
-  assign z__h20242 = z__h20235 ^ job[141] ;
-  assign z__h20249 = z__h20242 ^ job[142] ;
-  assign z__h20447 = job_BITS_38_TO_31__q18[0] ^ job_BITS_38_TO_31__q18[1] ;
-  assign z__h20454 = z__h20447 ^ job_BITS_38_TO_31__q18[2] ;
-  assign z__h20461 = z__h20454 ^ job_BITS_38_TO_31__q18[3] ;
-  assign z__h20468 = z__h20461 ^ job_BITS_38_TO_31__q18[4] ;
-  assign z__h20475 = z__h20468 ^ job_BITS_38_TO_31__q18[5] ;
-  assign z__h20482 = z__h20475 ^ job_BITS_38_TO_31__q18[6] ;
-  assign z__h20810 = job[148] ^ job[149] ;
-  assign z__h20817 = z__h20810 ^ job[150] ;
-  assign z__h20824 = z__h20817 ^ job[151] ;
-  assign z__h20831 = z__h20824 ^ job[152] ;
-  assign z__h20838 = z__h20831 ^ job[153] ;
-  assign z__h20845 = z__h20838 ^ job[154] ;
-  assign z__h21365 = job[160] ^ job[161] ;
-  assign z__h21372 = z__h21365 ^ job[162] ;
-  assign z__h21379 = z__h21372 ^ job[163] ;
-  assign z__h21386 = z__h21379 ^ job[164] ;
-  assign z__h21393 = z__h21386 ^ job[165] ;
-  assign z__h21400 = z__h21393 ^ job[166] ;
-  assign z__h29252 =
-	     job_read__08_BITS_167_TO_160_26_PLUS_walker_wo_ETC___d428[0] ^
-	     job_read__08_BITS_167_TO_160_26_PLUS_walker_wo_ETC___d428[1] ;
-  assign z__h29259 =
-	     z__h29252 ^
-	     job_read__08_BITS_167_TO_160_26_PLUS_walker_wo_ETC___d428[2] ;
-  assign z__h29266 =
-	     z__h29259 ^
-	     job_read__08_BITS_167_TO_160_26_PLUS_walker_wo_ETC___d428[3] ;
-  assign z__h29273 =
-	     z__h29266 ^
-	     job_read__08_BITS_167_TO_160_26_PLUS_walker_wo_ETC___d428[4] ;
-  assign z__h29280 =
-	     z__h29273 ^
-	     job_read__08_BITS_167_TO_160_26_PLUS_walker_wo_ETC___d428[5] ;
-  assign z__h29287 =
-	     z__h29280 ^
-	     job_read__08_BITS_167_TO_160_26_PLUS_walker_wo_ETC___d428[6] ;
-  assign z__h30096 =
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d470[0] ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d470[1] ;
-  assign z__h30103 =
-	     z__h30096 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d470[2] ;
-  assign z__h30110 =
-	     z__h30103 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d470[3] ;
-  assign z__h30117 =
-	     z__h30110 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d470[4] ;
-  assign z__h30124 =
-	     z__h30117 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d470[5] ;
-  assign z__h30131 =
-	     z__h30124 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d470[6] ;
-  assign z__h30747 =
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d497[0] ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d497[1] ;
-  assign z__h30754 =
-	     z__h30747 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d497[2] ;
-  assign z__h30761 =
-	     z__h30754 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d497[3] ;
-  assign z__h30768 =
-	     z__h30761 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d497[4] ;
-  assign z__h30775 =
-	     z__h30768 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d497[5] ;
-  assign z__h30782 =
-	     z__h30775 ^
-	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d497[6] ;
+  assign z__h22635 =
+	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d301[1] ^
+	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d301[2] ;
+  assign z__h22642 =
+	     z__h22635 ^
+	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d301[3] ;
+  assign z__h22649 =
+	     z__h22642 ^
+	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d301[4] ;
+  assign z__h22656 =
+	     z__h22649 ^
+	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d301[5] ;
+  assign z__h22663 =
+	     z__h22656 ^
+	     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d301[6] ;
+  assign z__h23083 =
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d319[0] ^
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d319[1] ;
+  assign z__h23090 =
+	     z__h23083 ^
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d319[2] ;
+  assign z__h23097 =
+	     z__h23090 ^
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d319[3] ;
+  assign z__h23104 =
+	     z__h23097 ^
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d319[4] ;
+  assign z__h23111 =
+	     z__h23104 ^
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d319[5] ;
+  assign z__h23118 =
+	     z__h23111 ^
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d319[6] ;
+  assign z__h23821 =
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d341[0] ^
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d341[1] ;
+  assign z__h23828 =
+	     z__h23821 ^
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d341[2] ;
+  assign z__h23835 =
+	     z__h23828 ^
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d341[3] ;
+  assign z__h23842 =
+	     z__h23835 ^
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d341[4] ;
+  assign z__h23849 =
+	     z__h23842 ^
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d341[5] ;
+  assign z__h23856 =
+	     z__h23849 ^
+	     IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d341[6] ;
+  assign z__h26775 = job[136] ^ job[137] ;
+  assign z__h26782 = z__h26775 ^ job[138] ;
+  assign z__h26789 = z__h26782 ^ job[139] ;
+  assign z__h26796 = z__h26789 ^ job[140] ;
+  assign z__h26803 = z__h26796 ^ job[141] ;
+  assign z__h26810 = z__h26803 ^ job[142] ;
+  assign z__h27007 = job_BITS_38_TO_31__q18[0] ^ job_BITS_38_TO_31__q18[1] ;
+  assign z__h27014 = z__h27007 ^ job_BITS_38_TO_31__q18[2] ;
+  assign z__h27021 = z__h27014 ^ job_BITS_38_TO_31__q18[3] ;
+  assign z__h27028 = z__h27021 ^ job_BITS_38_TO_31__q18[4] ;
+  assign z__h27035 = z__h27028 ^ job_BITS_38_TO_31__q18[5] ;
+  assign z__h27042 = z__h27035 ^ job_BITS_38_TO_31__q18[6] ;
+  assign z__h27293 = job[148] ^ job[149] ;
+  assign z__h27300 = z__h27293 ^ job[150] ;
+  assign z__h27307 = z__h27300 ^ job[151] ;
+  assign z__h27314 = z__h27307 ^ job[152] ;
+  assign z__h27321 = z__h27314 ^ job[153] ;
+  assign z__h27328 = z__h27321 ^ job[154] ;
+  assign z__h27814 = job[160] ^ job[161] ;
+  assign z__h27821 = z__h27814 ^ job[162] ;
+  assign z__h27828 = z__h27821 ^ job[163] ;
+  assign z__h27835 = z__h27828 ^ job[164] ;
+  assign z__h27842 = z__h27835 ^ job[165] ;
+  assign z__h27849 = z__h27842 ^ job[166] ;
+  assign z__h35698 =
+	     job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[0] ^
+	     job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[1] ;
+  assign z__h35705 =
+	     z__h35698 ^
+	     job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[2] ;
+  assign z__h35712 =
+	     z__h35705 ^
+	     job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[3] ;
+  assign z__h35719 =
+	     z__h35712 ^
+	     job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[4] ;
+  assign z__h35726 =
+	     z__h35719 ^
+	     job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[5] ;
+  assign z__h35733 =
+	     z__h35726 ^
+	     job_read__08_BITS_167_TO_160_62_PLUS_walker_wo_ETC___d557[6] ;
+  assign z__h36542 =
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[0] ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[1] ;
+  assign z__h36549 =
+	     z__h36542 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[2] ;
+  assign z__h36556 =
+	     z__h36549 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[3] ;
+  assign z__h36563 =
+	     z__h36556 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[4] ;
+  assign z__h36570 =
+	     z__h36563 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[5] ;
+  assign z__h36577 =
+	     z__h36570 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592[6] ;
+  assign z__h37193 =
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d620[0] ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d620[1] ;
+  assign z__h37200 =
+	     z__h37193 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d620[2] ;
+  assign z__h37207 =
+	     z__h37200 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d620[3] ;
+  assign z__h37214 =
+	     z__h37207 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d620[4] ;
+  assign z__h37221 =
+	     z__h37214 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d620[5] ;
+  assign z__h37228 =
+	     z__h37221 ^
+	     IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d620[6] ;
   always@(foldLane or
 	  lane_0_first or
 	  lane_1_first or
@@ -2068,14 +2144,14 @@ module mkArithmeticUnit(CLK,
 	  lane_4_first or lane_5_first or lane_6_first or lane_7_first)
   begin
     case (foldLane)
-      3'd0: b__h23132 = lane_0_first;
-      3'd1: b__h23132 = lane_1_first;
-      3'd2: b__h23132 = lane_2_first;
-      3'd3: b__h23132 = lane_3_first;
-      3'd4: b__h23132 = lane_4_first;
-      3'd5: b__h23132 = lane_5_first;
-      3'd6: b__h23132 = lane_6_first;
-      3'd7: b__h23132 = lane_7_first;
+      3'd0: b__h29580 = lane_0_first;
+      3'd1: b__h29580 = lane_1_first;
+      3'd2: b__h29580 = lane_2_first;
+      3'd3: b__h29580 = lane_3_first;
+      3'd4: b__h29580 = lane_4_first;
+      3'd5: b__h29580 = lane_5_first;
+      3'd6: b__h29580 = lane_6_first;
+      3'd7: b__h29580 = lane_7_first;
     endcase
   end
   always@(sramsRead or memories_polys)
@@ -2397,62 +2473,62 @@ module mkArithmeticUnit(CLK,
 	      memories_twiddles[191:168];
     endcase
   end
-  always@(twiddleChoices or memories_twiddles)
-  begin
-    case (twiddleChoices[23:21])
-      3'd0:
-	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q12 =
-	      memories_twiddles[23:0];
-      3'd1:
-	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q12 =
-	      memories_twiddles[47:24];
-      3'd2:
-	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q12 =
-	      memories_twiddles[71:48];
-      3'd3:
-	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q12 =
-	      memories_twiddles[95:72];
-      3'd4:
-	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q12 =
-	      memories_twiddles[119:96];
-      3'd5:
-	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q12 =
-	      memories_twiddles[143:120];
-      3'd6:
-	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q12 =
-	      memories_twiddles[167:144];
-      3'd7:
-	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q12 =
-	      memories_twiddles[191:168];
-    endcase
-  end
   always@(sramsRead or memories_polys)
   begin
     case (sramsRead[8:6])
       3'd0:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q13 =
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q12 =
 	      memories_polys[143:120];
       3'd1:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q13 =
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q12 =
 	      memories_polys[335:312];
       3'd2:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q13 =
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q12 =
 	      memories_polys[527:504];
       3'd3:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q13 =
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q12 =
 	      memories_polys[719:696];
       3'd4:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q13 =
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q12 =
 	      memories_polys[911:888];
       3'd5:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q13 =
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q12 =
 	      memories_polys[1103:1080];
       3'd6:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q13 =
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q12 =
 	      memories_polys[1295:1272];
       3'd7:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q13 =
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q12 =
 	      memories_polys[1487:1464];
+    endcase
+  end
+  always@(twiddleChoices or memories_twiddles)
+  begin
+    case (twiddleChoices[23:21])
+      3'd0:
+	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q13 =
+	      memories_twiddles[23:0];
+      3'd1:
+	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q13 =
+	      memories_twiddles[47:24];
+      3'd2:
+	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q13 =
+	      memories_twiddles[71:48];
+      3'd3:
+	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q13 =
+	      memories_twiddles[95:72];
+      3'd4:
+	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q13 =
+	      memories_twiddles[119:96];
+      3'd5:
+	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q13 =
+	      memories_twiddles[143:120];
+      3'd6:
+	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q13 =
+	      memories_twiddles[167:144];
+      3'd7:
+	  CASE_twiddleChoices_BITS_23_TO_21_0_memories_t_ETC__q13 =
+	      memories_twiddles[191:168];
     endcase
   end
   always@(sramsRead or memories_polys)
@@ -2574,88 +2650,170 @@ module mkArithmeticUnit(CLK,
   always@(job or stepLane)
   begin
     case (job[135:133])
-      3'd1: x__h126935 = 3'd0;
-      3'd2, 3'd3: x__h126935 = 3'd1;
-      3'd4: x__h126935 = stepLane;
-      default: x__h126935 = 3'd0;
+      3'd1: x__h131916 = 3'd0;
+      3'd2, 3'd3: x__h131916 = 3'd1;
+      3'd4: x__h131916 = stepLane;
+      default: x__h131916 = 3'd0;
     endcase
   end
   always@(job or stepLane)
   begin
     case (job[135:133])
-      3'd1, 3'd3: x__h155154 = 3'd0;
-      3'd2: x__h155154 = 3'd1;
-      3'd4: x__h155154 = stepLane;
-      default: x__h155154 = 3'd1;
+      3'd1, 3'd3: x__h160135 = 3'd0;
+      3'd2: x__h160135 = 3'd1;
+      3'd4: x__h160135 = stepLane;
+      default: x__h160135 = 3'd1;
     endcase
   end
   always@(job or stepLane)
   begin
     case (job[135:133])
-      3'd1: x__h173326 = 3'd2;
-      3'd2, 3'd3: x__h173326 = 3'd3;
-      3'd4: x__h173326 = stepLane;
-      default: x__h173326 = 3'd2;
+      3'd1: x__h178307 = 3'd2;
+      3'd2, 3'd3: x__h178307 = 3'd3;
+      3'd4: x__h178307 = stepLane;
+      default: x__h178307 = 3'd2;
     endcase
   end
   always@(job or stepLane)
   begin
     case (job[135:133])
-      3'd1, 3'd3: x__h191496 = 3'd2;
-      3'd2: x__h191496 = 3'd3;
-      3'd4: x__h191496 = stepLane;
-      default: x__h191496 = 3'd3;
+      3'd1, 3'd3: x__h196477 = 3'd2;
+      3'd2: x__h196477 = 3'd3;
+      3'd4: x__h196477 = stepLane;
+      default: x__h196477 = 3'd3;
     endcase
   end
   always@(job or stepLane)
   begin
     case (job[135:133])
-      3'd1, 3'd3: x__h227906 = 3'd4;
-      3'd2: x__h227906 = 3'd5;
-      3'd4: x__h227906 = stepLane;
-      default: x__h227906 = 3'd5;
+      3'd1: x__h214683 = 3'd4;
+      3'd2, 3'd3: x__h214683 = 3'd5;
+      3'd4: x__h214683 = stepLane;
+      default: x__h214683 = 3'd4;
     endcase
   end
   always@(job or stepLane)
   begin
     case (job[135:133])
-      3'd1: x__h209702 = 3'd4;
-      3'd2, 3'd3: x__h209702 = 3'd5;
-      3'd4: x__h209702 = stepLane;
-      default: x__h209702 = 3'd4;
+      3'd1: x__h251093 = 3'd6;
+      3'd2, 3'd3: x__h251093 = 3'd7;
+      3'd4: x__h251093 = stepLane;
+      default: x__h251093 = 3'd6;
     endcase
   end
   always@(job or stepLane)
   begin
     case (job[135:133])
-      3'd1: x__h246112 = 3'd6;
-      3'd2, 3'd3: x__h246112 = 3'd7;
-      3'd4: x__h246112 = stepLane;
-      default: x__h246112 = 3'd6;
+      3'd1, 3'd3: x__h232887 = 3'd4;
+      3'd2: x__h232887 = 3'd5;
+      3'd4: x__h232887 = stepLane;
+      default: x__h232887 = 3'd5;
     endcase
   end
   always@(job or stepLane)
   begin
     case (job[135:133])
-      3'd1, 3'd3: x__h264316 = 3'd6;
-      3'd2: x__h264316 = 3'd7;
-      3'd4: x__h264316 = stepLane;
-      default: x__h264316 = 3'd7;
+      3'd1, 3'd3: x__h269297 = 3'd6;
+      3'd2: x__h269297 = 3'd7;
+      3'd4: x__h269297 = stepLane;
+      default: x__h269297 = 3'd7;
     endcase
   end
-  always@(IF_walker_swapped_read__30_THEN_1_ELSE_0___d447 or job)
+  always@(IF_walker_swapped_read__30_THEN_0_ELSE_1___d248 or job)
   begin
-    case (IF_walker_swapped_read__30_THEN_1_ELSE_0___d447)
+    case (IF_walker_swapped_read__30_THEN_0_ELSE_1___d248)
       32'd0:
-	  SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d458 =
+	  CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q20 =
 	      job[143:136];
       32'd1:
-	  SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d458 =
+	  CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q20 =
 	      job[155:148];
       32'd2:
-	  SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d458 =
+	  CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q20 =
 	      job[167:160];
-      default: SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d458 =
+      default: CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q20 =
+		   8'b0 /* unspecified value */ ;
+    endcase
+  end
+  always@(job or
+	  IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d318 or
+	  IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d274)
+  begin
+    case (job[193:192])
+      2'd2, 2'd3:
+	  IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d319 =
+	      IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d274;
+      default: IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d319 =
+		   IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d318;
+    endcase
+  end
+  always@(job or
+	  IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d318 or
+	  IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d340)
+  begin
+    case (job[193:192])
+      2'd2, 2'd3:
+	  IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d341 =
+	      IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d340;
+      default: IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d341 =
+		   IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d318;
+    endcase
+  end
+  always@(IF_walker_swapped_read__30_THEN_0_ELSE_1___d248 or job)
+  begin
+    case (IF_walker_swapped_read__30_THEN_0_ELSE_1___d248)
+      32'd0:
+	  CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q21 =
+	      job[145:144];
+      32'd1:
+	  CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q21 =
+	      job[157:156];
+      32'd2:
+	  CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q21 =
+	      job[169:168];
+      default: CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q21 =
+		   2'b0 /* unspecified value */ ;
+    endcase
+  end
+  always@(job or IF_walker_stagesLeft_read__13_EQ_1_14_THEN_IF__ETC___d250)
+  begin
+    case (job[193:192])
+      2'd2, 2'd3:
+	  IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d251 =
+	      IF_walker_stagesLeft_read__13_EQ_1_14_THEN_IF__ETC___d250;
+      default: IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d251 =
+		   job[40:39];
+    endcase
+  end
+  always@(IF_walker_swapped_read__30_THEN_1_ELSE_0___d575 or job)
+  begin
+    case (IF_walker_swapped_read__30_THEN_1_ELSE_0___d575)
+      32'd0:
+	  SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d576 =
+	      job[145:144];
+      32'd1:
+	  SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d576 =
+	      job[157:156];
+      32'd2:
+	  SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d576 =
+	      job[169:168];
+      default: SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d576 =
+		   2'b0 /* unspecified value */ ;
+    endcase
+  end
+  always@(IF_walker_swapped_read__30_THEN_1_ELSE_0___d575 or job)
+  begin
+    case (IF_walker_swapped_read__30_THEN_1_ELSE_0___d575)
+      32'd0:
+	  SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d583 =
+	      job[143:136];
+      32'd1:
+	  SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d583 =
+	      job[155:148];
+      32'd2:
+	  SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d583 =
+	      job[167:160];
+      default: SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d583 =
 		   8'b0 /* unspecified value */ ;
     endcase
   end
@@ -2663,3019 +2821,2937 @@ module mkArithmeticUnit(CLK,
   begin
     case (job[193:192])
       2'd2, 2'd3:
-	  IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d454 =
+	  IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d582 =
 	      walker_reading;
-      default: IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d454 =
+      default: IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d582 =
 		   walker_reading && job[159:158] == 2'd1;
     endcase
   end
   always@(job or
-	  job_read__08_BITS_155_TO_148_56_PLUS_walker_wo_ETC___d467 or
-	  SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d466)
+	  walker_wordRead or
+	  SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d589)
   begin
     case (job[193:192])
       2'd2, 2'd3:
-	  IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d470 =
-	      SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d466;
-      default: IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d470 =
-		   job_read__08_BITS_155_TO_148_56_PLUS_walker_wo_ETC___d467;
+	  IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592 =
+	      SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d589;
+      default: IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d592 =
+		   job[155:148] + walker_wordRead;
     endcase
   end
-  always@(IF_walker_swapped_read__30_THEN_1_ELSE_0___d447 or job)
+  always@(job or SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d576)
   begin
-    case (IF_walker_swapped_read__30_THEN_1_ELSE_0___d447)
-      32'd0:
-	  SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448 =
-	      job[145:144];
-      32'd1:
-	  SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448 =
-	      job[157:156];
-      32'd2:
-	  SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448 =
-	      job[169:168];
-      default: SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448 =
-		   2'b0 /* unspecified value */ ;
+    case (job[193:192])
+      2'd2, 2'd3:
+	  IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d577 =
+	      SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d576;
+      default: IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d577 =
+		   job[157:156];
     endcase
   end
   always@(job or
-	  job_read__08_BITS_143_TO_136_55_PLUS_walker_wo_ETC___d494 or
-	  SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d493)
+	  walker_wordRead or
+	  SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d616)
   begin
     case (job[193:192])
       2'd2, 2'd3:
-	  IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d497 =
-	      SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d493;
-      default: IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d497 =
-		   job_read__08_BITS_143_TO_136_55_PLUS_walker_wo_ETC___d494;
+	  IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d620 =
+	      SEL_ARR_job_read__08_BITS_143_TO_136_60_job_re_ETC___d616;
+      default: IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d620 =
+		   job[143:136] + walker_wordRead;
     endcase
   end
-  always@(IF_walker_swapped_read__30_THEN_0_ELSE_1___d1057 or job)
+  always@(sramsRead or memories_polys)
   begin
-    case (IF_walker_swapped_read__30_THEN_0_ELSE_1___d1057)
-      32'd0:
-	  CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q21 =
-	      job[143:136];
-      32'd1:
-	  CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q21 =
-	      job[155:148];
-      32'd2:
-	  CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q21 =
-	      job[167:160];
-      default: CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q21 =
-		   8'b0 /* unspecified value */ ;
+    case (sramsRead[2:0])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1320 =
+	      memories_polys[71:48];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1320 =
+	      memories_polys[263:240];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1320 =
+	      memories_polys[455:432];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1320 =
+	      memories_polys[647:624];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1320 =
+	      memories_polys[839:816];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1320 =
+	      memories_polys[1031:1008];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1320 =
+	      memories_polys[1223:1200];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1320 =
+	      memories_polys[1415:1392];
     endcase
   end
-  always@(IF_walker_swapped_read__30_THEN_0_ELSE_1___d1057 or job)
+  always@(sramsRead or memories_polys)
   begin
-    case (IF_walker_swapped_read__30_THEN_0_ELSE_1___d1057)
-      32'd0:
-	  CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q22 =
-	      job[145:144];
-      32'd1:
-	  CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q22 =
-	      job[157:156];
-      32'd2:
-	  CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q22 =
-	      job[169:168];
-      default: CASE_IF_walker_swapped_read__30_THEN_0_ELSE_1__ETC__q22 =
-		   2'b0 /* unspecified value */ ;
+    case (sramsRead[2:0])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1351 =
+	      memories_polys[167:144];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1351 =
+	      memories_polys[359:336];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1351 =
+	      memories_polys[551:528];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1351 =
+	      memories_polys[743:720];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1351 =
+	      memories_polys[935:912];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1351 =
+	      memories_polys[1127:1104];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1351 =
+	      memories_polys[1319:1296];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1351 =
+	      memories_polys[1511:1488];
     endcase
   end
-  always@(job or
-	  IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1116 or
-	  IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1070)
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
+	      memories_polys[119:96];
+      3'd1:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
+	      memories_polys[311:288];
+      3'd2:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
+	      memories_polys[503:480];
+      3'd3:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
+	      memories_polys[695:672];
+      3'd4:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
+	      memories_polys[887:864];
+      3'd5:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
+	      memories_polys[1079:1056];
+      3'd6:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
+	      memories_polys[1271:1248];
+      3'd7:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
+	      memories_polys[1463:1440];
+    endcase
+  end
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1374 =
+	      memories_polys[71:48];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1374 =
+	      memories_polys[263:240];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1374 =
+	      memories_polys[455:432];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1374 =
+	      memories_polys[647:624];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1374 =
+	      memories_polys[839:816];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1374 =
+	      memories_polys[1031:1008];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1374 =
+	      memories_polys[1223:1200];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_71_TO_48_311_memor_ETC___d1374 =
+	      memories_polys[1415:1392];
+    endcase
+  end
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1378 =
+	      memories_polys[167:144];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1378 =
+	      memories_polys[359:336];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1378 =
+	      memories_polys[551:528];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1378 =
+	      memories_polys[743:720];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1378 =
+	      memories_polys[935:912];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1378 =
+	      memories_polys[1127:1104];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1378 =
+	      memories_polys[1319:1296];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_167_TO_144_342_mem_ETC___d1378 =
+	      memories_polys[1511:1488];
+    endcase
+  end
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[2:0])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1330 =
+	      memories_polys[47:24];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1330 =
+	      memories_polys[239:216];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1330 =
+	      memories_polys[431:408];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1330 =
+	      memories_polys[623:600];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1330 =
+	      memories_polys[815:792];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1330 =
+	      memories_polys[1007:984];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1330 =
+	      memories_polys[1199:1176];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1330 =
+	      memories_polys[1391:1368];
+    endcase
+  end
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[2:0])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 =
+	      memories_polys[95:72];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 =
+	      memories_polys[287:264];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 =
+	      memories_polys[479:456];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 =
+	      memories_polys[671:648];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 =
+	      memories_polys[863:840];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 =
+	      memories_polys[1055:1032];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 =
+	      memories_polys[1247:1224];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 =
+	      memories_polys[1439:1416];
+    endcase
+  end
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[2:0])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1361 =
+	      memories_polys[143:120];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1361 =
+	      memories_polys[335:312];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1361 =
+	      memories_polys[527:504];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1361 =
+	      memories_polys[719:696];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1361 =
+	      memories_polys[911:888];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1361 =
+	      memories_polys[1103:1080];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1361 =
+	      memories_polys[1295:1272];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1361 =
+	      memories_polys[1487:1464];
+    endcase
+  end
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[2:0])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 =
+	      memories_polys[191:168];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 =
+	      memories_polys[383:360];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 =
+	      memories_polys[575:552];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 =
+	      memories_polys[767:744];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 =
+	      memories_polys[959:936];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 =
+	      memories_polys[1151:1128];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 =
+	      memories_polys[1343:1320];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 =
+	      memories_polys[1535:1512];
+    endcase
+  end
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1375 =
+	      memories_polys[47:24];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1375 =
+	      memories_polys[239:216];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1375 =
+	      memories_polys[431:408];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1375 =
+	      memories_polys[623:600];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1375 =
+	      memories_polys[815:792];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1375 =
+	      memories_polys[1007:984];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1375 =
+	      memories_polys[1199:1176];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_47_TO_24_321_memor_ETC___d1375 =
+	      memories_polys[1391:1368];
+    endcase
+  end
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 =
+	      memories_polys[95:72];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 =
+	      memories_polys[287:264];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 =
+	      memories_polys[479:456];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 =
+	      memories_polys[671:648];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 =
+	      memories_polys[863:840];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 =
+	      memories_polys[1055:1032];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 =
+	      memories_polys[1247:1224];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 =
+	      memories_polys[1439:1416];
+    endcase
+  end
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1379 =
+	      memories_polys[143:120];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1379 =
+	      memories_polys[335:312];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1379 =
+	      memories_polys[527:504];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1379 =
+	      memories_polys[719:696];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1379 =
+	      memories_polys[911:888];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1379 =
+	      memories_polys[1103:1080];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1379 =
+	      memories_polys[1295:1272];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_143_TO_120_352_mem_ETC___d1379 =
+	      memories_polys[1487:1464];
+    endcase
+  end
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381 =
+	      memories_polys[191:168];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381 =
+	      memories_polys[383:360];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381 =
+	      memories_polys[575:552];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381 =
+	      memories_polys[767:744];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381 =
+	      memories_polys[959:936];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381 =
+	      memories_polys[1151:1128];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381 =
+	      memories_polys[1343:1320];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381 =
+	      memories_polys[1535:1512];
+    endcase
+  end
+  always@(x__h131916 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381)
+  begin
+    case (x__h131916)
+      3'd0:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1393 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331;
+      3'd1:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1393 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341;
+      3'd2:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1393 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362;
+      3'd3:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1393 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372;
+      3'd4:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1393 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376;
+      3'd5:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1393 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377;
+      3'd6:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1393 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380;
+      3'd7:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1393 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381;
+    endcase
+  end
+  always@(x__h131916 or memories_polys)
+  begin
+    case (x__h131916)
+      3'd0:
+	  CASE_x31916_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
+	      memories_polys[23:0];
+      3'd1:
+	  CASE_x31916_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
+	      memories_polys[47:24];
+      3'd2:
+	  CASE_x31916_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
+	      memories_polys[71:48];
+      3'd3:
+	  CASE_x31916_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
+	      memories_polys[95:72];
+      3'd4:
+	  CASE_x31916_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
+	      memories_polys[119:96];
+      3'd5:
+	  CASE_x31916_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
+	      memories_polys[143:120];
+      3'd6:
+	  CASE_x31916_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
+	      memories_polys[167:144];
+      3'd7:
+	  CASE_x31916_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
+	      memories_polys[191:168];
+    endcase
+  end
+  always@(x__h131916 or memories_polys)
+  begin
+    case (x__h131916)
+      3'd0:
+	  CASE_x31916_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
+	      memories_polys[215:192];
+      3'd1:
+	  CASE_x31916_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
+	      memories_polys[239:216];
+      3'd2:
+	  CASE_x31916_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
+	      memories_polys[263:240];
+      3'd3:
+	  CASE_x31916_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
+	      memories_polys[287:264];
+      3'd4:
+	  CASE_x31916_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
+	      memories_polys[311:288];
+      3'd5:
+	  CASE_x31916_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
+	      memories_polys[335:312];
+      3'd6:
+	  CASE_x31916_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
+	      memories_polys[359:336];
+      3'd7:
+	  CASE_x31916_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
+	      memories_polys[383:360];
+    endcase
+  end
+  always@(x__h131916 or memories_polys)
+  begin
+    case (x__h131916)
+      3'd0:
+	  CASE_x31916_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
+	      memories_polys[407:384];
+      3'd1:
+	  CASE_x31916_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
+	      memories_polys[431:408];
+      3'd2:
+	  CASE_x31916_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
+	      memories_polys[455:432];
+      3'd3:
+	  CASE_x31916_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
+	      memories_polys[479:456];
+      3'd4:
+	  CASE_x31916_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
+	      memories_polys[503:480];
+      3'd5:
+	  CASE_x31916_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
+	      memories_polys[527:504];
+      3'd6:
+	  CASE_x31916_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
+	      memories_polys[551:528];
+      3'd7:
+	  CASE_x31916_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
+	      memories_polys[575:552];
+    endcase
+  end
+  always@(x__h131916 or memories_polys)
+  begin
+    case (x__h131916)
+      3'd0:
+	  CASE_x31916_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
+	      memories_polys[599:576];
+      3'd1:
+	  CASE_x31916_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
+	      memories_polys[623:600];
+      3'd2:
+	  CASE_x31916_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
+	      memories_polys[647:624];
+      3'd3:
+	  CASE_x31916_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
+	      memories_polys[671:648];
+      3'd4:
+	  CASE_x31916_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
+	      memories_polys[695:672];
+      3'd5:
+	  CASE_x31916_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
+	      memories_polys[719:696];
+      3'd6:
+	  CASE_x31916_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
+	      memories_polys[743:720];
+      3'd7:
+	  CASE_x31916_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
+	      memories_polys[767:744];
+    endcase
+  end
+  always@(x__h131916 or memories_polys)
+  begin
+    case (x__h131916)
+      3'd0:
+	  CASE_x31916_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
+	      memories_polys[791:768];
+      3'd1:
+	  CASE_x31916_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
+	      memories_polys[815:792];
+      3'd2:
+	  CASE_x31916_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
+	      memories_polys[839:816];
+      3'd3:
+	  CASE_x31916_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
+	      memories_polys[863:840];
+      3'd4:
+	  CASE_x31916_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
+	      memories_polys[887:864];
+      3'd5:
+	  CASE_x31916_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
+	      memories_polys[911:888];
+      3'd6:
+	  CASE_x31916_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
+	      memories_polys[935:912];
+      3'd7:
+	  CASE_x31916_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
+	      memories_polys[959:936];
+    endcase
+  end
+  always@(x__h131916 or memories_polys)
+  begin
+    case (x__h131916)
+      3'd0:
+	  CASE_x31916_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
+	      memories_polys[983:960];
+      3'd1:
+	  CASE_x31916_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
+	      memories_polys[1007:984];
+      3'd2:
+	  CASE_x31916_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
+	      memories_polys[1031:1008];
+      3'd3:
+	  CASE_x31916_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
+	      memories_polys[1055:1032];
+      3'd4:
+	  CASE_x31916_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
+	      memories_polys[1079:1056];
+      3'd5:
+	  CASE_x31916_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
+	      memories_polys[1103:1080];
+      3'd6:
+	  CASE_x31916_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
+	      memories_polys[1127:1104];
+      3'd7:
+	  CASE_x31916_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
+	      memories_polys[1151:1128];
+    endcase
+  end
+  always@(x__h131916 or memories_polys)
+  begin
+    case (x__h131916)
+      3'd0:
+	  CASE_x31916_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
+	      memories_polys[1175:1152];
+      3'd1:
+	  CASE_x31916_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
+	      memories_polys[1199:1176];
+      3'd2:
+	  CASE_x31916_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
+	      memories_polys[1223:1200];
+      3'd3:
+	  CASE_x31916_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
+	      memories_polys[1247:1224];
+      3'd4:
+	  CASE_x31916_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
+	      memories_polys[1271:1248];
+      3'd5:
+	  CASE_x31916_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
+	      memories_polys[1295:1272];
+      3'd6:
+	  CASE_x31916_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
+	      memories_polys[1319:1296];
+      3'd7:
+	  CASE_x31916_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
+	      memories_polys[1343:1320];
+    endcase
+  end
+  always@(x__h131916 or memories_polys)
+  begin
+    case (x__h131916)
+      3'd0:
+	  CASE_x31916_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
+	      memories_polys[1367:1344];
+      3'd1:
+	  CASE_x31916_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
+	      memories_polys[1391:1368];
+      3'd2:
+	  CASE_x31916_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
+	      memories_polys[1415:1392];
+      3'd3:
+	  CASE_x31916_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
+	      memories_polys[1439:1416];
+      3'd4:
+	  CASE_x31916_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
+	      memories_polys[1463:1440];
+      3'd5:
+	  CASE_x31916_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
+	      memories_polys[1487:1464];
+      3'd6:
+	  CASE_x31916_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
+	      memories_polys[1511:1488];
+      3'd7:
+	  CASE_x31916_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
+	      memories_polys[1535:1512];
+    endcase
+  end
+  always@(sramsRead or
+	  CASE_x31916_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 or
+	  CASE_x31916_0_memories_polys_BITS_215_TO_192_1_ETC__q25 or
+	  CASE_x31916_0_memories_polys_BITS_407_TO_384_1_ETC__q26 or
+	  CASE_x31916_0_memories_polys_BITS_599_TO_576_1_ETC__q27 or
+	  CASE_x31916_0_memories_polys_BITS_791_TO_768_1_ETC__q28 or
+	  CASE_x31916_0_memories_polys_BITS_983_TO_960_1_ETC__q29 or
+	  CASE_x31916_0_memories_polys_BITS_1175_TO_1152_ETC__q30 or
+	  CASE_x31916_0_memories_polys_BITS_1367_TO_1344_ETC__q31)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1419 =
+	      CASE_x31916_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24;
+      3'd1:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1419 =
+	      CASE_x31916_0_memories_polys_BITS_215_TO_192_1_ETC__q25;
+      3'd2:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1419 =
+	      CASE_x31916_0_memories_polys_BITS_407_TO_384_1_ETC__q26;
+      3'd3:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1419 =
+	      CASE_x31916_0_memories_polys_BITS_599_TO_576_1_ETC__q27;
+      3'd4:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1419 =
+	      CASE_x31916_0_memories_polys_BITS_791_TO_768_1_ETC__q28;
+      3'd5:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1419 =
+	      CASE_x31916_0_memories_polys_BITS_983_TO_960_1_ETC__q29;
+      3'd6:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1419 =
+	      CASE_x31916_0_memories_polys_BITS_1175_TO_1152_ETC__q30;
+      3'd7:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1419 =
+	      CASE_x31916_0_memories_polys_BITS_1367_TO_1344_ETC__q31;
+    endcase
+  end
+  always@(x__h160135 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381)
+  begin
+    case (x__h160135)
+      3'd0:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1517 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331;
+      3'd1:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1517 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341;
+      3'd2:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1517 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362;
+      3'd3:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1517 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372;
+      3'd4:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1517 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376;
+      3'd5:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1517 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377;
+      3'd6:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1517 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380;
+      3'd7:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1517 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381;
+    endcase
+  end
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[2:0])
+      3'd0:
+	  SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1544 =
+	      memories_polys[119:96];
+      3'd1:
+	  SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1544 =
+	      memories_polys[311:288];
+      3'd2:
+	  SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1544 =
+	      memories_polys[503:480];
+      3'd3:
+	  SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1544 =
+	      memories_polys[695:672];
+      3'd4:
+	  SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1544 =
+	      memories_polys[887:864];
+      3'd5:
+	  SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1544 =
+	      memories_polys[1079:1056];
+      3'd6:
+	  SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1544 =
+	      memories_polys[1271:1248];
+      3'd7:
+	  SEL_ARR_memories_polys_BITS_119_TO_96_394_memo_ETC___d1544 =
+	      memories_polys[1463:1440];
+    endcase
+  end
+  always@(sramsRead or memories_polys)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q32 =
+	      memories_polys[23:0];
+      3'd1:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q32 =
+	      memories_polys[215:192];
+      3'd2:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q32 =
+	      memories_polys[407:384];
+      3'd3:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q32 =
+	      memories_polys[599:576];
+      3'd4:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q32 =
+	      memories_polys[791:768];
+      3'd5:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q32 =
+	      memories_polys[983:960];
+      3'd6:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q32 =
+	      memories_polys[1175:1152];
+      3'd7:
+	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q32 =
+	      memories_polys[1367:1344];
+    endcase
+  end
+  always@(x__h160135 or memories_polys)
+  begin
+    case (x__h160135)
+      3'd0:
+	  CASE_x60135_0_memories_polys_BITS_23_TO_0_1_me_ETC__q33 =
+	      memories_polys[23:0];
+      3'd1:
+	  CASE_x60135_0_memories_polys_BITS_23_TO_0_1_me_ETC__q33 =
+	      memories_polys[47:24];
+      3'd2:
+	  CASE_x60135_0_memories_polys_BITS_23_TO_0_1_me_ETC__q33 =
+	      memories_polys[71:48];
+      3'd3:
+	  CASE_x60135_0_memories_polys_BITS_23_TO_0_1_me_ETC__q33 =
+	      memories_polys[95:72];
+      3'd4:
+	  CASE_x60135_0_memories_polys_BITS_23_TO_0_1_me_ETC__q33 =
+	      memories_polys[119:96];
+      3'd5:
+	  CASE_x60135_0_memories_polys_BITS_23_TO_0_1_me_ETC__q33 =
+	      memories_polys[143:120];
+      3'd6:
+	  CASE_x60135_0_memories_polys_BITS_23_TO_0_1_me_ETC__q33 =
+	      memories_polys[167:144];
+      3'd7:
+	  CASE_x60135_0_memories_polys_BITS_23_TO_0_1_me_ETC__q33 =
+	      memories_polys[191:168];
+    endcase
+  end
+  always@(x__h160135 or memories_polys)
+  begin
+    case (x__h160135)
+      3'd0:
+	  CASE_x60135_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
+	      memories_polys[215:192];
+      3'd1:
+	  CASE_x60135_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
+	      memories_polys[239:216];
+      3'd2:
+	  CASE_x60135_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
+	      memories_polys[263:240];
+      3'd3:
+	  CASE_x60135_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
+	      memories_polys[287:264];
+      3'd4:
+	  CASE_x60135_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
+	      memories_polys[311:288];
+      3'd5:
+	  CASE_x60135_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
+	      memories_polys[335:312];
+      3'd6:
+	  CASE_x60135_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
+	      memories_polys[359:336];
+      3'd7:
+	  CASE_x60135_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
+	      memories_polys[383:360];
+    endcase
+  end
+  always@(x__h160135 or memories_polys)
+  begin
+    case (x__h160135)
+      3'd0:
+	  CASE_x60135_0_memories_polys_BITS_407_TO_384_1_ETC__q35 =
+	      memories_polys[407:384];
+      3'd1:
+	  CASE_x60135_0_memories_polys_BITS_407_TO_384_1_ETC__q35 =
+	      memories_polys[431:408];
+      3'd2:
+	  CASE_x60135_0_memories_polys_BITS_407_TO_384_1_ETC__q35 =
+	      memories_polys[455:432];
+      3'd3:
+	  CASE_x60135_0_memories_polys_BITS_407_TO_384_1_ETC__q35 =
+	      memories_polys[479:456];
+      3'd4:
+	  CASE_x60135_0_memories_polys_BITS_407_TO_384_1_ETC__q35 =
+	      memories_polys[503:480];
+      3'd5:
+	  CASE_x60135_0_memories_polys_BITS_407_TO_384_1_ETC__q35 =
+	      memories_polys[527:504];
+      3'd6:
+	  CASE_x60135_0_memories_polys_BITS_407_TO_384_1_ETC__q35 =
+	      memories_polys[551:528];
+      3'd7:
+	  CASE_x60135_0_memories_polys_BITS_407_TO_384_1_ETC__q35 =
+	      memories_polys[575:552];
+    endcase
+  end
+  always@(x__h160135 or memories_polys)
+  begin
+    case (x__h160135)
+      3'd0:
+	  CASE_x60135_0_memories_polys_BITS_599_TO_576_1_ETC__q36 =
+	      memories_polys[599:576];
+      3'd1:
+	  CASE_x60135_0_memories_polys_BITS_599_TO_576_1_ETC__q36 =
+	      memories_polys[623:600];
+      3'd2:
+	  CASE_x60135_0_memories_polys_BITS_599_TO_576_1_ETC__q36 =
+	      memories_polys[647:624];
+      3'd3:
+	  CASE_x60135_0_memories_polys_BITS_599_TO_576_1_ETC__q36 =
+	      memories_polys[671:648];
+      3'd4:
+	  CASE_x60135_0_memories_polys_BITS_599_TO_576_1_ETC__q36 =
+	      memories_polys[695:672];
+      3'd5:
+	  CASE_x60135_0_memories_polys_BITS_599_TO_576_1_ETC__q36 =
+	      memories_polys[719:696];
+      3'd6:
+	  CASE_x60135_0_memories_polys_BITS_599_TO_576_1_ETC__q36 =
+	      memories_polys[743:720];
+      3'd7:
+	  CASE_x60135_0_memories_polys_BITS_599_TO_576_1_ETC__q36 =
+	      memories_polys[767:744];
+    endcase
+  end
+  always@(x__h160135 or memories_polys)
+  begin
+    case (x__h160135)
+      3'd0:
+	  CASE_x60135_0_memories_polys_BITS_791_TO_768_1_ETC__q37 =
+	      memories_polys[791:768];
+      3'd1:
+	  CASE_x60135_0_memories_polys_BITS_791_TO_768_1_ETC__q37 =
+	      memories_polys[815:792];
+      3'd2:
+	  CASE_x60135_0_memories_polys_BITS_791_TO_768_1_ETC__q37 =
+	      memories_polys[839:816];
+      3'd3:
+	  CASE_x60135_0_memories_polys_BITS_791_TO_768_1_ETC__q37 =
+	      memories_polys[863:840];
+      3'd4:
+	  CASE_x60135_0_memories_polys_BITS_791_TO_768_1_ETC__q37 =
+	      memories_polys[887:864];
+      3'd5:
+	  CASE_x60135_0_memories_polys_BITS_791_TO_768_1_ETC__q37 =
+	      memories_polys[911:888];
+      3'd6:
+	  CASE_x60135_0_memories_polys_BITS_791_TO_768_1_ETC__q37 =
+	      memories_polys[935:912];
+      3'd7:
+	  CASE_x60135_0_memories_polys_BITS_791_TO_768_1_ETC__q37 =
+	      memories_polys[959:936];
+    endcase
+  end
+  always@(x__h160135 or memories_polys)
+  begin
+    case (x__h160135)
+      3'd0:
+	  CASE_x60135_0_memories_polys_BITS_983_TO_960_1_ETC__q38 =
+	      memories_polys[983:960];
+      3'd1:
+	  CASE_x60135_0_memories_polys_BITS_983_TO_960_1_ETC__q38 =
+	      memories_polys[1007:984];
+      3'd2:
+	  CASE_x60135_0_memories_polys_BITS_983_TO_960_1_ETC__q38 =
+	      memories_polys[1031:1008];
+      3'd3:
+	  CASE_x60135_0_memories_polys_BITS_983_TO_960_1_ETC__q38 =
+	      memories_polys[1055:1032];
+      3'd4:
+	  CASE_x60135_0_memories_polys_BITS_983_TO_960_1_ETC__q38 =
+	      memories_polys[1079:1056];
+      3'd5:
+	  CASE_x60135_0_memories_polys_BITS_983_TO_960_1_ETC__q38 =
+	      memories_polys[1103:1080];
+      3'd6:
+	  CASE_x60135_0_memories_polys_BITS_983_TO_960_1_ETC__q38 =
+	      memories_polys[1127:1104];
+      3'd7:
+	  CASE_x60135_0_memories_polys_BITS_983_TO_960_1_ETC__q38 =
+	      memories_polys[1151:1128];
+    endcase
+  end
+  always@(x__h160135 or memories_polys)
+  begin
+    case (x__h160135)
+      3'd0:
+	  CASE_x60135_0_memories_polys_BITS_1175_TO_1152_ETC__q39 =
+	      memories_polys[1175:1152];
+      3'd1:
+	  CASE_x60135_0_memories_polys_BITS_1175_TO_1152_ETC__q39 =
+	      memories_polys[1199:1176];
+      3'd2:
+	  CASE_x60135_0_memories_polys_BITS_1175_TO_1152_ETC__q39 =
+	      memories_polys[1223:1200];
+      3'd3:
+	  CASE_x60135_0_memories_polys_BITS_1175_TO_1152_ETC__q39 =
+	      memories_polys[1247:1224];
+      3'd4:
+	  CASE_x60135_0_memories_polys_BITS_1175_TO_1152_ETC__q39 =
+	      memories_polys[1271:1248];
+      3'd5:
+	  CASE_x60135_0_memories_polys_BITS_1175_TO_1152_ETC__q39 =
+	      memories_polys[1295:1272];
+      3'd6:
+	  CASE_x60135_0_memories_polys_BITS_1175_TO_1152_ETC__q39 =
+	      memories_polys[1319:1296];
+      3'd7:
+	  CASE_x60135_0_memories_polys_BITS_1175_TO_1152_ETC__q39 =
+	      memories_polys[1343:1320];
+    endcase
+  end
+  always@(x__h160135 or memories_polys)
+  begin
+    case (x__h160135)
+      3'd0:
+	  CASE_x60135_0_memories_polys_BITS_1367_TO_1344_ETC__q40 =
+	      memories_polys[1367:1344];
+      3'd1:
+	  CASE_x60135_0_memories_polys_BITS_1367_TO_1344_ETC__q40 =
+	      memories_polys[1391:1368];
+      3'd2:
+	  CASE_x60135_0_memories_polys_BITS_1367_TO_1344_ETC__q40 =
+	      memories_polys[1415:1392];
+      3'd3:
+	  CASE_x60135_0_memories_polys_BITS_1367_TO_1344_ETC__q40 =
+	      memories_polys[1439:1416];
+      3'd4:
+	  CASE_x60135_0_memories_polys_BITS_1367_TO_1344_ETC__q40 =
+	      memories_polys[1463:1440];
+      3'd5:
+	  CASE_x60135_0_memories_polys_BITS_1367_TO_1344_ETC__q40 =
+	      memories_polys[1487:1464];
+      3'd6:
+	  CASE_x60135_0_memories_polys_BITS_1367_TO_1344_ETC__q40 =
+	      memories_polys[1511:1488];
+      3'd7:
+	  CASE_x60135_0_memories_polys_BITS_1367_TO_1344_ETC__q40 =
+	      memories_polys[1535:1512];
+    endcase
+  end
+  always@(sramsRead or
+	  CASE_x60135_0_memories_polys_BITS_23_TO_0_1_me_ETC__q33 or
+	  CASE_x60135_0_memories_polys_BITS_215_TO_192_1_ETC__q34 or
+	  CASE_x60135_0_memories_polys_BITS_407_TO_384_1_ETC__q35 or
+	  CASE_x60135_0_memories_polys_BITS_599_TO_576_1_ETC__q36 or
+	  CASE_x60135_0_memories_polys_BITS_791_TO_768_1_ETC__q37 or
+	  CASE_x60135_0_memories_polys_BITS_983_TO_960_1_ETC__q38 or
+	  CASE_x60135_0_memories_polys_BITS_1175_TO_1152_ETC__q39 or
+	  CASE_x60135_0_memories_polys_BITS_1367_TO_1344_ETC__q40)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1527 =
+	      CASE_x60135_0_memories_polys_BITS_23_TO_0_1_me_ETC__q33;
+      3'd1:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1527 =
+	      CASE_x60135_0_memories_polys_BITS_215_TO_192_1_ETC__q34;
+      3'd2:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1527 =
+	      CASE_x60135_0_memories_polys_BITS_407_TO_384_1_ETC__q35;
+      3'd3:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1527 =
+	      CASE_x60135_0_memories_polys_BITS_599_TO_576_1_ETC__q36;
+      3'd4:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1527 =
+	      CASE_x60135_0_memories_polys_BITS_791_TO_768_1_ETC__q37;
+      3'd5:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1527 =
+	      CASE_x60135_0_memories_polys_BITS_983_TO_960_1_ETC__q38;
+      3'd6:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1527 =
+	      CASE_x60135_0_memories_polys_BITS_1175_TO_1152_ETC__q39;
+      3'd7:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1527 =
+	      CASE_x60135_0_memories_polys_BITS_1367_TO_1344_ETC__q40;
+    endcase
+  end
+  always@(x__h178307 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381)
+  begin
+    case (x__h178307)
+      3'd0:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1551 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331;
+      3'd1:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1551 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341;
+      3'd2:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1551 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362;
+      3'd3:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1551 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372;
+      3'd4:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1551 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376;
+      3'd5:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1551 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377;
+      3'd6:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1551 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380;
+      3'd7:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1551 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381;
+    endcase
+  end
+  always@(x__h178307 or memories_polys)
+  begin
+    case (x__h178307)
+      3'd0:
+	  CASE_x78307_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
+	      memories_polys[23:0];
+      3'd1:
+	  CASE_x78307_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
+	      memories_polys[47:24];
+      3'd2:
+	  CASE_x78307_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
+	      memories_polys[71:48];
+      3'd3:
+	  CASE_x78307_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
+	      memories_polys[95:72];
+      3'd4:
+	  CASE_x78307_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
+	      memories_polys[119:96];
+      3'd5:
+	  CASE_x78307_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
+	      memories_polys[143:120];
+      3'd6:
+	  CASE_x78307_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
+	      memories_polys[167:144];
+      3'd7:
+	  CASE_x78307_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
+	      memories_polys[191:168];
+    endcase
+  end
+  always@(x__h178307 or memories_polys)
+  begin
+    case (x__h178307)
+      3'd0:
+	  CASE_x78307_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
+	      memories_polys[215:192];
+      3'd1:
+	  CASE_x78307_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
+	      memories_polys[239:216];
+      3'd2:
+	  CASE_x78307_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
+	      memories_polys[263:240];
+      3'd3:
+	  CASE_x78307_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
+	      memories_polys[287:264];
+      3'd4:
+	  CASE_x78307_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
+	      memories_polys[311:288];
+      3'd5:
+	  CASE_x78307_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
+	      memories_polys[335:312];
+      3'd6:
+	  CASE_x78307_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
+	      memories_polys[359:336];
+      3'd7:
+	  CASE_x78307_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
+	      memories_polys[383:360];
+    endcase
+  end
+  always@(x__h178307 or memories_polys)
+  begin
+    case (x__h178307)
+      3'd0:
+	  CASE_x78307_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
+	      memories_polys[407:384];
+      3'd1:
+	  CASE_x78307_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
+	      memories_polys[431:408];
+      3'd2:
+	  CASE_x78307_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
+	      memories_polys[455:432];
+      3'd3:
+	  CASE_x78307_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
+	      memories_polys[479:456];
+      3'd4:
+	  CASE_x78307_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
+	      memories_polys[503:480];
+      3'd5:
+	  CASE_x78307_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
+	      memories_polys[527:504];
+      3'd6:
+	  CASE_x78307_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
+	      memories_polys[551:528];
+      3'd7:
+	  CASE_x78307_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
+	      memories_polys[575:552];
+    endcase
+  end
+  always@(x__h178307 or memories_polys)
+  begin
+    case (x__h178307)
+      3'd0:
+	  CASE_x78307_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
+	      memories_polys[599:576];
+      3'd1:
+	  CASE_x78307_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
+	      memories_polys[623:600];
+      3'd2:
+	  CASE_x78307_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
+	      memories_polys[647:624];
+      3'd3:
+	  CASE_x78307_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
+	      memories_polys[671:648];
+      3'd4:
+	  CASE_x78307_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
+	      memories_polys[695:672];
+      3'd5:
+	  CASE_x78307_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
+	      memories_polys[719:696];
+      3'd6:
+	  CASE_x78307_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
+	      memories_polys[743:720];
+      3'd7:
+	  CASE_x78307_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
+	      memories_polys[767:744];
+    endcase
+  end
+  always@(x__h178307 or memories_polys)
+  begin
+    case (x__h178307)
+      3'd0:
+	  CASE_x78307_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
+	      memories_polys[791:768];
+      3'd1:
+	  CASE_x78307_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
+	      memories_polys[815:792];
+      3'd2:
+	  CASE_x78307_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
+	      memories_polys[839:816];
+      3'd3:
+	  CASE_x78307_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
+	      memories_polys[863:840];
+      3'd4:
+	  CASE_x78307_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
+	      memories_polys[887:864];
+      3'd5:
+	  CASE_x78307_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
+	      memories_polys[911:888];
+      3'd6:
+	  CASE_x78307_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
+	      memories_polys[935:912];
+      3'd7:
+	  CASE_x78307_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
+	      memories_polys[959:936];
+    endcase
+  end
+  always@(x__h178307 or memories_polys)
+  begin
+    case (x__h178307)
+      3'd0:
+	  CASE_x78307_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
+	      memories_polys[983:960];
+      3'd1:
+	  CASE_x78307_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
+	      memories_polys[1007:984];
+      3'd2:
+	  CASE_x78307_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
+	      memories_polys[1031:1008];
+      3'd3:
+	  CASE_x78307_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
+	      memories_polys[1055:1032];
+      3'd4:
+	  CASE_x78307_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
+	      memories_polys[1079:1056];
+      3'd5:
+	  CASE_x78307_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
+	      memories_polys[1103:1080];
+      3'd6:
+	  CASE_x78307_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
+	      memories_polys[1127:1104];
+      3'd7:
+	  CASE_x78307_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
+	      memories_polys[1151:1128];
+    endcase
+  end
+  always@(x__h178307 or memories_polys)
+  begin
+    case (x__h178307)
+      3'd0:
+	  CASE_x78307_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
+	      memories_polys[1175:1152];
+      3'd1:
+	  CASE_x78307_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
+	      memories_polys[1199:1176];
+      3'd2:
+	  CASE_x78307_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
+	      memories_polys[1223:1200];
+      3'd3:
+	  CASE_x78307_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
+	      memories_polys[1247:1224];
+      3'd4:
+	  CASE_x78307_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
+	      memories_polys[1271:1248];
+      3'd5:
+	  CASE_x78307_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
+	      memories_polys[1295:1272];
+      3'd6:
+	  CASE_x78307_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
+	      memories_polys[1319:1296];
+      3'd7:
+	  CASE_x78307_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
+	      memories_polys[1343:1320];
+    endcase
+  end
+  always@(x__h178307 or memories_polys)
+  begin
+    case (x__h178307)
+      3'd0:
+	  CASE_x78307_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
+	      memories_polys[1367:1344];
+      3'd1:
+	  CASE_x78307_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
+	      memories_polys[1391:1368];
+      3'd2:
+	  CASE_x78307_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
+	      memories_polys[1415:1392];
+      3'd3:
+	  CASE_x78307_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
+	      memories_polys[1439:1416];
+      3'd4:
+	  CASE_x78307_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
+	      memories_polys[1463:1440];
+      3'd5:
+	  CASE_x78307_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
+	      memories_polys[1487:1464];
+      3'd6:
+	  CASE_x78307_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
+	      memories_polys[1511:1488];
+      3'd7:
+	  CASE_x78307_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
+	      memories_polys[1535:1512];
+    endcase
+  end
+  always@(sramsRead or
+	  CASE_x78307_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 or
+	  CASE_x78307_0_memories_polys_BITS_215_TO_192_1_ETC__q42 or
+	  CASE_x78307_0_memories_polys_BITS_407_TO_384_1_ETC__q43 or
+	  CASE_x78307_0_memories_polys_BITS_599_TO_576_1_ETC__q44 or
+	  CASE_x78307_0_memories_polys_BITS_791_TO_768_1_ETC__q45 or
+	  CASE_x78307_0_memories_polys_BITS_983_TO_960_1_ETC__q46 or
+	  CASE_x78307_0_memories_polys_BITS_1175_TO_1152_ETC__q47 or
+	  CASE_x78307_0_memories_polys_BITS_1367_TO_1344_ETC__q48)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1561 =
+	      CASE_x78307_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41;
+      3'd1:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1561 =
+	      CASE_x78307_0_memories_polys_BITS_215_TO_192_1_ETC__q42;
+      3'd2:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1561 =
+	      CASE_x78307_0_memories_polys_BITS_407_TO_384_1_ETC__q43;
+      3'd3:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1561 =
+	      CASE_x78307_0_memories_polys_BITS_599_TO_576_1_ETC__q44;
+      3'd4:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1561 =
+	      CASE_x78307_0_memories_polys_BITS_791_TO_768_1_ETC__q45;
+      3'd5:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1561 =
+	      CASE_x78307_0_memories_polys_BITS_983_TO_960_1_ETC__q46;
+      3'd6:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1561 =
+	      CASE_x78307_0_memories_polys_BITS_1175_TO_1152_ETC__q47;
+      3'd7:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1561 =
+	      CASE_x78307_0_memories_polys_BITS_1367_TO_1344_ETC__q48;
+    endcase
+  end
+  always@(x__h196477 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381)
+  begin
+    case (x__h196477)
+      3'd0:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1584 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331;
+      3'd1:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1584 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341;
+      3'd2:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1584 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362;
+      3'd3:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1584 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372;
+      3'd4:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1584 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376;
+      3'd5:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1584 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377;
+      3'd6:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1584 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380;
+      3'd7:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1584 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381;
+    endcase
+  end
+  always@(x__h214683 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381)
+  begin
+    case (x__h214683)
+      3'd0:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1617 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331;
+      3'd1:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1617 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341;
+      3'd2:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1617 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362;
+      3'd3:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1617 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372;
+      3'd4:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1617 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376;
+      3'd5:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1617 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377;
+      3'd6:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1617 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380;
+      3'd7:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1617 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381;
+    endcase
+  end
+  always@(x__h196477 or memories_polys)
+  begin
+    case (x__h196477)
+      3'd0:
+	  CASE_x96477_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
+	      memories_polys[23:0];
+      3'd1:
+	  CASE_x96477_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
+	      memories_polys[47:24];
+      3'd2:
+	  CASE_x96477_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
+	      memories_polys[71:48];
+      3'd3:
+	  CASE_x96477_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
+	      memories_polys[95:72];
+      3'd4:
+	  CASE_x96477_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
+	      memories_polys[119:96];
+      3'd5:
+	  CASE_x96477_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
+	      memories_polys[143:120];
+      3'd6:
+	  CASE_x96477_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
+	      memories_polys[167:144];
+      3'd7:
+	  CASE_x96477_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
+	      memories_polys[191:168];
+    endcase
+  end
+  always@(x__h196477 or memories_polys)
+  begin
+    case (x__h196477)
+      3'd0:
+	  CASE_x96477_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
+	      memories_polys[215:192];
+      3'd1:
+	  CASE_x96477_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
+	      memories_polys[239:216];
+      3'd2:
+	  CASE_x96477_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
+	      memories_polys[263:240];
+      3'd3:
+	  CASE_x96477_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
+	      memories_polys[287:264];
+      3'd4:
+	  CASE_x96477_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
+	      memories_polys[311:288];
+      3'd5:
+	  CASE_x96477_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
+	      memories_polys[335:312];
+      3'd6:
+	  CASE_x96477_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
+	      memories_polys[359:336];
+      3'd7:
+	  CASE_x96477_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
+	      memories_polys[383:360];
+    endcase
+  end
+  always@(x__h196477 or memories_polys)
+  begin
+    case (x__h196477)
+      3'd0:
+	  CASE_x96477_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
+	      memories_polys[407:384];
+      3'd1:
+	  CASE_x96477_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
+	      memories_polys[431:408];
+      3'd2:
+	  CASE_x96477_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
+	      memories_polys[455:432];
+      3'd3:
+	  CASE_x96477_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
+	      memories_polys[479:456];
+      3'd4:
+	  CASE_x96477_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
+	      memories_polys[503:480];
+      3'd5:
+	  CASE_x96477_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
+	      memories_polys[527:504];
+      3'd6:
+	  CASE_x96477_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
+	      memories_polys[551:528];
+      3'd7:
+	  CASE_x96477_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
+	      memories_polys[575:552];
+    endcase
+  end
+  always@(x__h196477 or memories_polys)
+  begin
+    case (x__h196477)
+      3'd0:
+	  CASE_x96477_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
+	      memories_polys[599:576];
+      3'd1:
+	  CASE_x96477_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
+	      memories_polys[623:600];
+      3'd2:
+	  CASE_x96477_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
+	      memories_polys[647:624];
+      3'd3:
+	  CASE_x96477_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
+	      memories_polys[671:648];
+      3'd4:
+	  CASE_x96477_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
+	      memories_polys[695:672];
+      3'd5:
+	  CASE_x96477_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
+	      memories_polys[719:696];
+      3'd6:
+	  CASE_x96477_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
+	      memories_polys[743:720];
+      3'd7:
+	  CASE_x96477_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
+	      memories_polys[767:744];
+    endcase
+  end
+  always@(x__h196477 or memories_polys)
+  begin
+    case (x__h196477)
+      3'd0:
+	  CASE_x96477_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
+	      memories_polys[791:768];
+      3'd1:
+	  CASE_x96477_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
+	      memories_polys[815:792];
+      3'd2:
+	  CASE_x96477_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
+	      memories_polys[839:816];
+      3'd3:
+	  CASE_x96477_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
+	      memories_polys[863:840];
+      3'd4:
+	  CASE_x96477_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
+	      memories_polys[887:864];
+      3'd5:
+	  CASE_x96477_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
+	      memories_polys[911:888];
+      3'd6:
+	  CASE_x96477_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
+	      memories_polys[935:912];
+      3'd7:
+	  CASE_x96477_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
+	      memories_polys[959:936];
+    endcase
+  end
+  always@(x__h196477 or memories_polys)
+  begin
+    case (x__h196477)
+      3'd0:
+	  CASE_x96477_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
+	      memories_polys[983:960];
+      3'd1:
+	  CASE_x96477_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
+	      memories_polys[1007:984];
+      3'd2:
+	  CASE_x96477_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
+	      memories_polys[1031:1008];
+      3'd3:
+	  CASE_x96477_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
+	      memories_polys[1055:1032];
+      3'd4:
+	  CASE_x96477_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
+	      memories_polys[1079:1056];
+      3'd5:
+	  CASE_x96477_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
+	      memories_polys[1103:1080];
+      3'd6:
+	  CASE_x96477_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
+	      memories_polys[1127:1104];
+      3'd7:
+	  CASE_x96477_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
+	      memories_polys[1151:1128];
+    endcase
+  end
+  always@(x__h196477 or memories_polys)
+  begin
+    case (x__h196477)
+      3'd0:
+	  CASE_x96477_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
+	      memories_polys[1175:1152];
+      3'd1:
+	  CASE_x96477_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
+	      memories_polys[1199:1176];
+      3'd2:
+	  CASE_x96477_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
+	      memories_polys[1223:1200];
+      3'd3:
+	  CASE_x96477_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
+	      memories_polys[1247:1224];
+      3'd4:
+	  CASE_x96477_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
+	      memories_polys[1271:1248];
+      3'd5:
+	  CASE_x96477_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
+	      memories_polys[1295:1272];
+      3'd6:
+	  CASE_x96477_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
+	      memories_polys[1319:1296];
+      3'd7:
+	  CASE_x96477_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
+	      memories_polys[1343:1320];
+    endcase
+  end
+  always@(x__h196477 or memories_polys)
+  begin
+    case (x__h196477)
+      3'd0:
+	  CASE_x96477_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
+	      memories_polys[1367:1344];
+      3'd1:
+	  CASE_x96477_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
+	      memories_polys[1391:1368];
+      3'd2:
+	  CASE_x96477_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
+	      memories_polys[1415:1392];
+      3'd3:
+	  CASE_x96477_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
+	      memories_polys[1439:1416];
+      3'd4:
+	  CASE_x96477_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
+	      memories_polys[1463:1440];
+      3'd5:
+	  CASE_x96477_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
+	      memories_polys[1487:1464];
+      3'd6:
+	  CASE_x96477_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
+	      memories_polys[1511:1488];
+      3'd7:
+	  CASE_x96477_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
+	      memories_polys[1535:1512];
+    endcase
+  end
+  always@(sramsRead or
+	  CASE_x96477_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 or
+	  CASE_x96477_0_memories_polys_BITS_215_TO_192_1_ETC__q50 or
+	  CASE_x96477_0_memories_polys_BITS_407_TO_384_1_ETC__q51 or
+	  CASE_x96477_0_memories_polys_BITS_599_TO_576_1_ETC__q52 or
+	  CASE_x96477_0_memories_polys_BITS_791_TO_768_1_ETC__q53 or
+	  CASE_x96477_0_memories_polys_BITS_983_TO_960_1_ETC__q54 or
+	  CASE_x96477_0_memories_polys_BITS_1175_TO_1152_ETC__q55 or
+	  CASE_x96477_0_memories_polys_BITS_1367_TO_1344_ETC__q56)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1594 =
+	      CASE_x96477_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49;
+      3'd1:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1594 =
+	      CASE_x96477_0_memories_polys_BITS_215_TO_192_1_ETC__q50;
+      3'd2:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1594 =
+	      CASE_x96477_0_memories_polys_BITS_407_TO_384_1_ETC__q51;
+      3'd3:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1594 =
+	      CASE_x96477_0_memories_polys_BITS_599_TO_576_1_ETC__q52;
+      3'd4:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1594 =
+	      CASE_x96477_0_memories_polys_BITS_791_TO_768_1_ETC__q53;
+      3'd5:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1594 =
+	      CASE_x96477_0_memories_polys_BITS_983_TO_960_1_ETC__q54;
+      3'd6:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1594 =
+	      CASE_x96477_0_memories_polys_BITS_1175_TO_1152_ETC__q55;
+      3'd7:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1594 =
+	      CASE_x96477_0_memories_polys_BITS_1367_TO_1344_ETC__q56;
+    endcase
+  end
+  always@(x__h214683 or memories_polys)
+  begin
+    case (x__h214683)
+      3'd0:
+	  CASE_x14683_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
+	      memories_polys[23:0];
+      3'd1:
+	  CASE_x14683_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
+	      memories_polys[47:24];
+      3'd2:
+	  CASE_x14683_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
+	      memories_polys[71:48];
+      3'd3:
+	  CASE_x14683_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
+	      memories_polys[95:72];
+      3'd4:
+	  CASE_x14683_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
+	      memories_polys[119:96];
+      3'd5:
+	  CASE_x14683_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
+	      memories_polys[143:120];
+      3'd6:
+	  CASE_x14683_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
+	      memories_polys[167:144];
+      3'd7:
+	  CASE_x14683_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
+	      memories_polys[191:168];
+    endcase
+  end
+  always@(x__h214683 or memories_polys)
+  begin
+    case (x__h214683)
+      3'd0:
+	  CASE_x14683_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
+	      memories_polys[215:192];
+      3'd1:
+	  CASE_x14683_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
+	      memories_polys[239:216];
+      3'd2:
+	  CASE_x14683_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
+	      memories_polys[263:240];
+      3'd3:
+	  CASE_x14683_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
+	      memories_polys[287:264];
+      3'd4:
+	  CASE_x14683_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
+	      memories_polys[311:288];
+      3'd5:
+	  CASE_x14683_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
+	      memories_polys[335:312];
+      3'd6:
+	  CASE_x14683_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
+	      memories_polys[359:336];
+      3'd7:
+	  CASE_x14683_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
+	      memories_polys[383:360];
+    endcase
+  end
+  always@(x__h214683 or memories_polys)
+  begin
+    case (x__h214683)
+      3'd0:
+	  CASE_x14683_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
+	      memories_polys[407:384];
+      3'd1:
+	  CASE_x14683_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
+	      memories_polys[431:408];
+      3'd2:
+	  CASE_x14683_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
+	      memories_polys[455:432];
+      3'd3:
+	  CASE_x14683_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
+	      memories_polys[479:456];
+      3'd4:
+	  CASE_x14683_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
+	      memories_polys[503:480];
+      3'd5:
+	  CASE_x14683_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
+	      memories_polys[527:504];
+      3'd6:
+	  CASE_x14683_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
+	      memories_polys[551:528];
+      3'd7:
+	  CASE_x14683_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
+	      memories_polys[575:552];
+    endcase
+  end
+  always@(x__h214683 or memories_polys)
+  begin
+    case (x__h214683)
+      3'd0:
+	  CASE_x14683_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
+	      memories_polys[599:576];
+      3'd1:
+	  CASE_x14683_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
+	      memories_polys[623:600];
+      3'd2:
+	  CASE_x14683_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
+	      memories_polys[647:624];
+      3'd3:
+	  CASE_x14683_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
+	      memories_polys[671:648];
+      3'd4:
+	  CASE_x14683_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
+	      memories_polys[695:672];
+      3'd5:
+	  CASE_x14683_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
+	      memories_polys[719:696];
+      3'd6:
+	  CASE_x14683_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
+	      memories_polys[743:720];
+      3'd7:
+	  CASE_x14683_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
+	      memories_polys[767:744];
+    endcase
+  end
+  always@(x__h214683 or memories_polys)
+  begin
+    case (x__h214683)
+      3'd0:
+	  CASE_x14683_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
+	      memories_polys[791:768];
+      3'd1:
+	  CASE_x14683_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
+	      memories_polys[815:792];
+      3'd2:
+	  CASE_x14683_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
+	      memories_polys[839:816];
+      3'd3:
+	  CASE_x14683_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
+	      memories_polys[863:840];
+      3'd4:
+	  CASE_x14683_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
+	      memories_polys[887:864];
+      3'd5:
+	  CASE_x14683_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
+	      memories_polys[911:888];
+      3'd6:
+	  CASE_x14683_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
+	      memories_polys[935:912];
+      3'd7:
+	  CASE_x14683_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
+	      memories_polys[959:936];
+    endcase
+  end
+  always@(x__h214683 or memories_polys)
+  begin
+    case (x__h214683)
+      3'd0:
+	  CASE_x14683_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
+	      memories_polys[983:960];
+      3'd1:
+	  CASE_x14683_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
+	      memories_polys[1007:984];
+      3'd2:
+	  CASE_x14683_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
+	      memories_polys[1031:1008];
+      3'd3:
+	  CASE_x14683_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
+	      memories_polys[1055:1032];
+      3'd4:
+	  CASE_x14683_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
+	      memories_polys[1079:1056];
+      3'd5:
+	  CASE_x14683_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
+	      memories_polys[1103:1080];
+      3'd6:
+	  CASE_x14683_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
+	      memories_polys[1127:1104];
+      3'd7:
+	  CASE_x14683_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
+	      memories_polys[1151:1128];
+    endcase
+  end
+  always@(x__h214683 or memories_polys)
+  begin
+    case (x__h214683)
+      3'd0:
+	  CASE_x14683_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
+	      memories_polys[1175:1152];
+      3'd1:
+	  CASE_x14683_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
+	      memories_polys[1199:1176];
+      3'd2:
+	  CASE_x14683_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
+	      memories_polys[1223:1200];
+      3'd3:
+	  CASE_x14683_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
+	      memories_polys[1247:1224];
+      3'd4:
+	  CASE_x14683_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
+	      memories_polys[1271:1248];
+      3'd5:
+	  CASE_x14683_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
+	      memories_polys[1295:1272];
+      3'd6:
+	  CASE_x14683_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
+	      memories_polys[1319:1296];
+      3'd7:
+	  CASE_x14683_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
+	      memories_polys[1343:1320];
+    endcase
+  end
+  always@(x__h214683 or memories_polys)
+  begin
+    case (x__h214683)
+      3'd0:
+	  CASE_x14683_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
+	      memories_polys[1367:1344];
+      3'd1:
+	  CASE_x14683_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
+	      memories_polys[1391:1368];
+      3'd2:
+	  CASE_x14683_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
+	      memories_polys[1415:1392];
+      3'd3:
+	  CASE_x14683_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
+	      memories_polys[1439:1416];
+      3'd4:
+	  CASE_x14683_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
+	      memories_polys[1463:1440];
+      3'd5:
+	  CASE_x14683_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
+	      memories_polys[1487:1464];
+      3'd6:
+	  CASE_x14683_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
+	      memories_polys[1511:1488];
+      3'd7:
+	  CASE_x14683_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
+	      memories_polys[1535:1512];
+    endcase
+  end
+  always@(sramsRead or
+	  CASE_x14683_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 or
+	  CASE_x14683_0_memories_polys_BITS_215_TO_192_1_ETC__q58 or
+	  CASE_x14683_0_memories_polys_BITS_407_TO_384_1_ETC__q59 or
+	  CASE_x14683_0_memories_polys_BITS_599_TO_576_1_ETC__q60 or
+	  CASE_x14683_0_memories_polys_BITS_791_TO_768_1_ETC__q61 or
+	  CASE_x14683_0_memories_polys_BITS_983_TO_960_1_ETC__q62 or
+	  CASE_x14683_0_memories_polys_BITS_1175_TO_1152_ETC__q63 or
+	  CASE_x14683_0_memories_polys_BITS_1367_TO_1344_ETC__q64)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1627 =
+	      CASE_x14683_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57;
+      3'd1:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1627 =
+	      CASE_x14683_0_memories_polys_BITS_215_TO_192_1_ETC__q58;
+      3'd2:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1627 =
+	      CASE_x14683_0_memories_polys_BITS_407_TO_384_1_ETC__q59;
+      3'd3:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1627 =
+	      CASE_x14683_0_memories_polys_BITS_599_TO_576_1_ETC__q60;
+      3'd4:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1627 =
+	      CASE_x14683_0_memories_polys_BITS_791_TO_768_1_ETC__q61;
+      3'd5:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1627 =
+	      CASE_x14683_0_memories_polys_BITS_983_TO_960_1_ETC__q62;
+      3'd6:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1627 =
+	      CASE_x14683_0_memories_polys_BITS_1175_TO_1152_ETC__q63;
+      3'd7:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1627 =
+	      CASE_x14683_0_memories_polys_BITS_1367_TO_1344_ETC__q64;
+    endcase
+  end
+  always@(x__h232887 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381)
+  begin
+    case (x__h232887)
+      3'd0:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1650 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331;
+      3'd1:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1650 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341;
+      3'd2:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1650 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362;
+      3'd3:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1650 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372;
+      3'd4:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1650 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376;
+      3'd5:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1650 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377;
+      3'd6:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1650 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380;
+      3'd7:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1650 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381;
+    endcase
+  end
+  always@(x__h232887 or memories_polys)
+  begin
+    case (x__h232887)
+      3'd0:
+	  CASE_x32887_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
+	      memories_polys[23:0];
+      3'd1:
+	  CASE_x32887_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
+	      memories_polys[47:24];
+      3'd2:
+	  CASE_x32887_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
+	      memories_polys[71:48];
+      3'd3:
+	  CASE_x32887_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
+	      memories_polys[95:72];
+      3'd4:
+	  CASE_x32887_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
+	      memories_polys[119:96];
+      3'd5:
+	  CASE_x32887_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
+	      memories_polys[143:120];
+      3'd6:
+	  CASE_x32887_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
+	      memories_polys[167:144];
+      3'd7:
+	  CASE_x32887_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
+	      memories_polys[191:168];
+    endcase
+  end
+  always@(x__h232887 or memories_polys)
+  begin
+    case (x__h232887)
+      3'd0:
+	  CASE_x32887_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
+	      memories_polys[215:192];
+      3'd1:
+	  CASE_x32887_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
+	      memories_polys[239:216];
+      3'd2:
+	  CASE_x32887_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
+	      memories_polys[263:240];
+      3'd3:
+	  CASE_x32887_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
+	      memories_polys[287:264];
+      3'd4:
+	  CASE_x32887_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
+	      memories_polys[311:288];
+      3'd5:
+	  CASE_x32887_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
+	      memories_polys[335:312];
+      3'd6:
+	  CASE_x32887_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
+	      memories_polys[359:336];
+      3'd7:
+	  CASE_x32887_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
+	      memories_polys[383:360];
+    endcase
+  end
+  always@(x__h232887 or memories_polys)
+  begin
+    case (x__h232887)
+      3'd0:
+	  CASE_x32887_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
+	      memories_polys[407:384];
+      3'd1:
+	  CASE_x32887_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
+	      memories_polys[431:408];
+      3'd2:
+	  CASE_x32887_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
+	      memories_polys[455:432];
+      3'd3:
+	  CASE_x32887_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
+	      memories_polys[479:456];
+      3'd4:
+	  CASE_x32887_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
+	      memories_polys[503:480];
+      3'd5:
+	  CASE_x32887_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
+	      memories_polys[527:504];
+      3'd6:
+	  CASE_x32887_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
+	      memories_polys[551:528];
+      3'd7:
+	  CASE_x32887_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
+	      memories_polys[575:552];
+    endcase
+  end
+  always@(x__h232887 or memories_polys)
+  begin
+    case (x__h232887)
+      3'd0:
+	  CASE_x32887_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
+	      memories_polys[599:576];
+      3'd1:
+	  CASE_x32887_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
+	      memories_polys[623:600];
+      3'd2:
+	  CASE_x32887_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
+	      memories_polys[647:624];
+      3'd3:
+	  CASE_x32887_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
+	      memories_polys[671:648];
+      3'd4:
+	  CASE_x32887_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
+	      memories_polys[695:672];
+      3'd5:
+	  CASE_x32887_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
+	      memories_polys[719:696];
+      3'd6:
+	  CASE_x32887_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
+	      memories_polys[743:720];
+      3'd7:
+	  CASE_x32887_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
+	      memories_polys[767:744];
+    endcase
+  end
+  always@(x__h232887 or memories_polys)
+  begin
+    case (x__h232887)
+      3'd0:
+	  CASE_x32887_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
+	      memories_polys[791:768];
+      3'd1:
+	  CASE_x32887_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
+	      memories_polys[815:792];
+      3'd2:
+	  CASE_x32887_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
+	      memories_polys[839:816];
+      3'd3:
+	  CASE_x32887_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
+	      memories_polys[863:840];
+      3'd4:
+	  CASE_x32887_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
+	      memories_polys[887:864];
+      3'd5:
+	  CASE_x32887_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
+	      memories_polys[911:888];
+      3'd6:
+	  CASE_x32887_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
+	      memories_polys[935:912];
+      3'd7:
+	  CASE_x32887_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
+	      memories_polys[959:936];
+    endcase
+  end
+  always@(x__h232887 or memories_polys)
+  begin
+    case (x__h232887)
+      3'd0:
+	  CASE_x32887_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
+	      memories_polys[983:960];
+      3'd1:
+	  CASE_x32887_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
+	      memories_polys[1007:984];
+      3'd2:
+	  CASE_x32887_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
+	      memories_polys[1031:1008];
+      3'd3:
+	  CASE_x32887_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
+	      memories_polys[1055:1032];
+      3'd4:
+	  CASE_x32887_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
+	      memories_polys[1079:1056];
+      3'd5:
+	  CASE_x32887_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
+	      memories_polys[1103:1080];
+      3'd6:
+	  CASE_x32887_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
+	      memories_polys[1127:1104];
+      3'd7:
+	  CASE_x32887_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
+	      memories_polys[1151:1128];
+    endcase
+  end
+  always@(x__h232887 or memories_polys)
+  begin
+    case (x__h232887)
+      3'd0:
+	  CASE_x32887_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
+	      memories_polys[1175:1152];
+      3'd1:
+	  CASE_x32887_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
+	      memories_polys[1199:1176];
+      3'd2:
+	  CASE_x32887_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
+	      memories_polys[1223:1200];
+      3'd3:
+	  CASE_x32887_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
+	      memories_polys[1247:1224];
+      3'd4:
+	  CASE_x32887_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
+	      memories_polys[1271:1248];
+      3'd5:
+	  CASE_x32887_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
+	      memories_polys[1295:1272];
+      3'd6:
+	  CASE_x32887_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
+	      memories_polys[1319:1296];
+      3'd7:
+	  CASE_x32887_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
+	      memories_polys[1343:1320];
+    endcase
+  end
+  always@(x__h232887 or memories_polys)
+  begin
+    case (x__h232887)
+      3'd0:
+	  CASE_x32887_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
+	      memories_polys[1367:1344];
+      3'd1:
+	  CASE_x32887_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
+	      memories_polys[1391:1368];
+      3'd2:
+	  CASE_x32887_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
+	      memories_polys[1415:1392];
+      3'd3:
+	  CASE_x32887_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
+	      memories_polys[1439:1416];
+      3'd4:
+	  CASE_x32887_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
+	      memories_polys[1463:1440];
+      3'd5:
+	  CASE_x32887_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
+	      memories_polys[1487:1464];
+      3'd6:
+	  CASE_x32887_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
+	      memories_polys[1511:1488];
+      3'd7:
+	  CASE_x32887_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
+	      memories_polys[1535:1512];
+    endcase
+  end
+  always@(sramsRead or
+	  CASE_x32887_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 or
+	  CASE_x32887_0_memories_polys_BITS_215_TO_192_1_ETC__q66 or
+	  CASE_x32887_0_memories_polys_BITS_407_TO_384_1_ETC__q67 or
+	  CASE_x32887_0_memories_polys_BITS_599_TO_576_1_ETC__q68 or
+	  CASE_x32887_0_memories_polys_BITS_791_TO_768_1_ETC__q69 or
+	  CASE_x32887_0_memories_polys_BITS_983_TO_960_1_ETC__q70 or
+	  CASE_x32887_0_memories_polys_BITS_1175_TO_1152_ETC__q71 or
+	  CASE_x32887_0_memories_polys_BITS_1367_TO_1344_ETC__q72)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1660 =
+	      CASE_x32887_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65;
+      3'd1:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1660 =
+	      CASE_x32887_0_memories_polys_BITS_215_TO_192_1_ETC__q66;
+      3'd2:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1660 =
+	      CASE_x32887_0_memories_polys_BITS_407_TO_384_1_ETC__q67;
+      3'd3:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1660 =
+	      CASE_x32887_0_memories_polys_BITS_599_TO_576_1_ETC__q68;
+      3'd4:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1660 =
+	      CASE_x32887_0_memories_polys_BITS_791_TO_768_1_ETC__q69;
+      3'd5:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1660 =
+	      CASE_x32887_0_memories_polys_BITS_983_TO_960_1_ETC__q70;
+      3'd6:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1660 =
+	      CASE_x32887_0_memories_polys_BITS_1175_TO_1152_ETC__q71;
+      3'd7:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1660 =
+	      CASE_x32887_0_memories_polys_BITS_1367_TO_1344_ETC__q72;
+    endcase
+  end
+  always@(x__h251093 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381)
+  begin
+    case (x__h251093)
+      3'd0:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1683 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331;
+      3'd1:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1683 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341;
+      3'd2:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1683 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362;
+      3'd3:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1683 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372;
+      3'd4:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1683 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376;
+      3'd5:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1683 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377;
+      3'd6:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1683 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380;
+      3'd7:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1683 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381;
+    endcase
+  end
+  always@(x__h251093 or memories_polys)
+  begin
+    case (x__h251093)
+      3'd0:
+	  CASE_x51093_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	      memories_polys[23:0];
+      3'd1:
+	  CASE_x51093_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	      memories_polys[47:24];
+      3'd2:
+	  CASE_x51093_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	      memories_polys[71:48];
+      3'd3:
+	  CASE_x51093_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	      memories_polys[95:72];
+      3'd4:
+	  CASE_x51093_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	      memories_polys[119:96];
+      3'd5:
+	  CASE_x51093_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	      memories_polys[143:120];
+      3'd6:
+	  CASE_x51093_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	      memories_polys[167:144];
+      3'd7:
+	  CASE_x51093_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	      memories_polys[191:168];
+    endcase
+  end
+  always@(x__h251093 or memories_polys)
+  begin
+    case (x__h251093)
+      3'd0:
+	  CASE_x51093_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	      memories_polys[215:192];
+      3'd1:
+	  CASE_x51093_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	      memories_polys[239:216];
+      3'd2:
+	  CASE_x51093_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	      memories_polys[263:240];
+      3'd3:
+	  CASE_x51093_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	      memories_polys[287:264];
+      3'd4:
+	  CASE_x51093_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	      memories_polys[311:288];
+      3'd5:
+	  CASE_x51093_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	      memories_polys[335:312];
+      3'd6:
+	  CASE_x51093_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	      memories_polys[359:336];
+      3'd7:
+	  CASE_x51093_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	      memories_polys[383:360];
+    endcase
+  end
+  always@(x__h251093 or memories_polys)
+  begin
+    case (x__h251093)
+      3'd0:
+	  CASE_x51093_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	      memories_polys[407:384];
+      3'd1:
+	  CASE_x51093_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	      memories_polys[431:408];
+      3'd2:
+	  CASE_x51093_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	      memories_polys[455:432];
+      3'd3:
+	  CASE_x51093_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	      memories_polys[479:456];
+      3'd4:
+	  CASE_x51093_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	      memories_polys[503:480];
+      3'd5:
+	  CASE_x51093_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	      memories_polys[527:504];
+      3'd6:
+	  CASE_x51093_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	      memories_polys[551:528];
+      3'd7:
+	  CASE_x51093_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	      memories_polys[575:552];
+    endcase
+  end
+  always@(x__h251093 or memories_polys)
+  begin
+    case (x__h251093)
+      3'd0:
+	  CASE_x51093_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	      memories_polys[599:576];
+      3'd1:
+	  CASE_x51093_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	      memories_polys[623:600];
+      3'd2:
+	  CASE_x51093_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	      memories_polys[647:624];
+      3'd3:
+	  CASE_x51093_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	      memories_polys[671:648];
+      3'd4:
+	  CASE_x51093_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	      memories_polys[695:672];
+      3'd5:
+	  CASE_x51093_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	      memories_polys[719:696];
+      3'd6:
+	  CASE_x51093_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	      memories_polys[743:720];
+      3'd7:
+	  CASE_x51093_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	      memories_polys[767:744];
+    endcase
+  end
+  always@(x__h251093 or memories_polys)
+  begin
+    case (x__h251093)
+      3'd0:
+	  CASE_x51093_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	      memories_polys[791:768];
+      3'd1:
+	  CASE_x51093_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	      memories_polys[815:792];
+      3'd2:
+	  CASE_x51093_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	      memories_polys[839:816];
+      3'd3:
+	  CASE_x51093_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	      memories_polys[863:840];
+      3'd4:
+	  CASE_x51093_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	      memories_polys[887:864];
+      3'd5:
+	  CASE_x51093_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	      memories_polys[911:888];
+      3'd6:
+	  CASE_x51093_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	      memories_polys[935:912];
+      3'd7:
+	  CASE_x51093_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	      memories_polys[959:936];
+    endcase
+  end
+  always@(x__h251093 or memories_polys)
+  begin
+    case (x__h251093)
+      3'd0:
+	  CASE_x51093_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	      memories_polys[983:960];
+      3'd1:
+	  CASE_x51093_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	      memories_polys[1007:984];
+      3'd2:
+	  CASE_x51093_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	      memories_polys[1031:1008];
+      3'd3:
+	  CASE_x51093_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	      memories_polys[1055:1032];
+      3'd4:
+	  CASE_x51093_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	      memories_polys[1079:1056];
+      3'd5:
+	  CASE_x51093_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	      memories_polys[1103:1080];
+      3'd6:
+	  CASE_x51093_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	      memories_polys[1127:1104];
+      3'd7:
+	  CASE_x51093_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	      memories_polys[1151:1128];
+    endcase
+  end
+  always@(x__h251093 or memories_polys)
+  begin
+    case (x__h251093)
+      3'd0:
+	  CASE_x51093_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	      memories_polys[1175:1152];
+      3'd1:
+	  CASE_x51093_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	      memories_polys[1199:1176];
+      3'd2:
+	  CASE_x51093_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	      memories_polys[1223:1200];
+      3'd3:
+	  CASE_x51093_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	      memories_polys[1247:1224];
+      3'd4:
+	  CASE_x51093_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	      memories_polys[1271:1248];
+      3'd5:
+	  CASE_x51093_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	      memories_polys[1295:1272];
+      3'd6:
+	  CASE_x51093_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	      memories_polys[1319:1296];
+      3'd7:
+	  CASE_x51093_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	      memories_polys[1343:1320];
+    endcase
+  end
+  always@(x__h251093 or memories_polys)
+  begin
+    case (x__h251093)
+      3'd0:
+	  CASE_x51093_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	      memories_polys[1367:1344];
+      3'd1:
+	  CASE_x51093_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	      memories_polys[1391:1368];
+      3'd2:
+	  CASE_x51093_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	      memories_polys[1415:1392];
+      3'd3:
+	  CASE_x51093_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	      memories_polys[1439:1416];
+      3'd4:
+	  CASE_x51093_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	      memories_polys[1463:1440];
+      3'd5:
+	  CASE_x51093_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	      memories_polys[1487:1464];
+      3'd6:
+	  CASE_x51093_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	      memories_polys[1511:1488];
+      3'd7:
+	  CASE_x51093_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	      memories_polys[1535:1512];
+    endcase
+  end
+  always@(sramsRead or
+	  CASE_x51093_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 or
+	  CASE_x51093_0_memories_polys_BITS_215_TO_192_1_ETC__q74 or
+	  CASE_x51093_0_memories_polys_BITS_407_TO_384_1_ETC__q75 or
+	  CASE_x51093_0_memories_polys_BITS_599_TO_576_1_ETC__q76 or
+	  CASE_x51093_0_memories_polys_BITS_791_TO_768_1_ETC__q77 or
+	  CASE_x51093_0_memories_polys_BITS_983_TO_960_1_ETC__q78 or
+	  CASE_x51093_0_memories_polys_BITS_1175_TO_1152_ETC__q79 or
+	  CASE_x51093_0_memories_polys_BITS_1367_TO_1344_ETC__q80)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1693 =
+	      CASE_x51093_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73;
+      3'd1:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1693 =
+	      CASE_x51093_0_memories_polys_BITS_215_TO_192_1_ETC__q74;
+      3'd2:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1693 =
+	      CASE_x51093_0_memories_polys_BITS_407_TO_384_1_ETC__q75;
+      3'd3:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1693 =
+	      CASE_x51093_0_memories_polys_BITS_599_TO_576_1_ETC__q76;
+      3'd4:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1693 =
+	      CASE_x51093_0_memories_polys_BITS_791_TO_768_1_ETC__q77;
+      3'd5:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1693 =
+	      CASE_x51093_0_memories_polys_BITS_983_TO_960_1_ETC__q78;
+      3'd6:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1693 =
+	      CASE_x51093_0_memories_polys_BITS_1175_TO_1152_ETC__q79;
+      3'd7:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1693 =
+	      CASE_x51093_0_memories_polys_BITS_1367_TO_1344_ETC__q80;
+    endcase
+  end
+  always@(x__h269297 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377 or
+	  IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380 or
+	  SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381)
+  begin
+    case (x__h269297)
+      3'd0:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1716 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1331;
+      3'd1:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1716 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1341;
+      3'd2:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1716 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1362;
+      3'd3:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1716 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1372;
+      3'd4:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1716 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1376;
+      3'd5:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1716 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_332_memor_ETC___d1377;
+      3'd6:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1716 =
+	      IF_job_read__08_BIT_176_225_THEN_SEL_ARR_memor_ETC___d1380;
+      3'd7:
+	  SEL_ARR_IF_job_read__08_BIT_176_225_THEN_SEL_A_ETC___d1716 =
+	      SEL_ARR_memories_polys_BITS_191_TO_168_363_mem_ETC___d1381;
+    endcase
+  end
+  always@(x__h269297 or memories_polys)
+  begin
+    case (x__h269297)
+      3'd0:
+	  CASE_x69297_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
+	      memories_polys[23:0];
+      3'd1:
+	  CASE_x69297_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
+	      memories_polys[47:24];
+      3'd2:
+	  CASE_x69297_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
+	      memories_polys[71:48];
+      3'd3:
+	  CASE_x69297_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
+	      memories_polys[95:72];
+      3'd4:
+	  CASE_x69297_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
+	      memories_polys[119:96];
+      3'd5:
+	  CASE_x69297_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
+	      memories_polys[143:120];
+      3'd6:
+	  CASE_x69297_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
+	      memories_polys[167:144];
+      3'd7:
+	  CASE_x69297_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
+	      memories_polys[191:168];
+    endcase
+  end
+  always@(x__h269297 or memories_polys)
+  begin
+    case (x__h269297)
+      3'd0:
+	  CASE_x69297_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
+	      memories_polys[215:192];
+      3'd1:
+	  CASE_x69297_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
+	      memories_polys[239:216];
+      3'd2:
+	  CASE_x69297_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
+	      memories_polys[263:240];
+      3'd3:
+	  CASE_x69297_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
+	      memories_polys[287:264];
+      3'd4:
+	  CASE_x69297_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
+	      memories_polys[311:288];
+      3'd5:
+	  CASE_x69297_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
+	      memories_polys[335:312];
+      3'd6:
+	  CASE_x69297_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
+	      memories_polys[359:336];
+      3'd7:
+	  CASE_x69297_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
+	      memories_polys[383:360];
+    endcase
+  end
+  always@(x__h269297 or memories_polys)
+  begin
+    case (x__h269297)
+      3'd0:
+	  CASE_x69297_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
+	      memories_polys[407:384];
+      3'd1:
+	  CASE_x69297_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
+	      memories_polys[431:408];
+      3'd2:
+	  CASE_x69297_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
+	      memories_polys[455:432];
+      3'd3:
+	  CASE_x69297_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
+	      memories_polys[479:456];
+      3'd4:
+	  CASE_x69297_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
+	      memories_polys[503:480];
+      3'd5:
+	  CASE_x69297_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
+	      memories_polys[527:504];
+      3'd6:
+	  CASE_x69297_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
+	      memories_polys[551:528];
+      3'd7:
+	  CASE_x69297_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
+	      memories_polys[575:552];
+    endcase
+  end
+  always@(x__h269297 or memories_polys)
+  begin
+    case (x__h269297)
+      3'd0:
+	  CASE_x69297_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
+	      memories_polys[599:576];
+      3'd1:
+	  CASE_x69297_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
+	      memories_polys[623:600];
+      3'd2:
+	  CASE_x69297_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
+	      memories_polys[647:624];
+      3'd3:
+	  CASE_x69297_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
+	      memories_polys[671:648];
+      3'd4:
+	  CASE_x69297_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
+	      memories_polys[695:672];
+      3'd5:
+	  CASE_x69297_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
+	      memories_polys[719:696];
+      3'd6:
+	  CASE_x69297_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
+	      memories_polys[743:720];
+      3'd7:
+	  CASE_x69297_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
+	      memories_polys[767:744];
+    endcase
+  end
+  always@(x__h269297 or memories_polys)
+  begin
+    case (x__h269297)
+      3'd0:
+	  CASE_x69297_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
+	      memories_polys[791:768];
+      3'd1:
+	  CASE_x69297_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
+	      memories_polys[815:792];
+      3'd2:
+	  CASE_x69297_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
+	      memories_polys[839:816];
+      3'd3:
+	  CASE_x69297_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
+	      memories_polys[863:840];
+      3'd4:
+	  CASE_x69297_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
+	      memories_polys[887:864];
+      3'd5:
+	  CASE_x69297_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
+	      memories_polys[911:888];
+      3'd6:
+	  CASE_x69297_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
+	      memories_polys[935:912];
+      3'd7:
+	  CASE_x69297_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
+	      memories_polys[959:936];
+    endcase
+  end
+  always@(x__h269297 or memories_polys)
+  begin
+    case (x__h269297)
+      3'd0:
+	  CASE_x69297_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
+	      memories_polys[983:960];
+      3'd1:
+	  CASE_x69297_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
+	      memories_polys[1007:984];
+      3'd2:
+	  CASE_x69297_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
+	      memories_polys[1031:1008];
+      3'd3:
+	  CASE_x69297_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
+	      memories_polys[1055:1032];
+      3'd4:
+	  CASE_x69297_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
+	      memories_polys[1079:1056];
+      3'd5:
+	  CASE_x69297_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
+	      memories_polys[1103:1080];
+      3'd6:
+	  CASE_x69297_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
+	      memories_polys[1127:1104];
+      3'd7:
+	  CASE_x69297_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
+	      memories_polys[1151:1128];
+    endcase
+  end
+  always@(x__h269297 or memories_polys)
+  begin
+    case (x__h269297)
+      3'd0:
+	  CASE_x69297_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
+	      memories_polys[1175:1152];
+      3'd1:
+	  CASE_x69297_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
+	      memories_polys[1199:1176];
+      3'd2:
+	  CASE_x69297_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
+	      memories_polys[1223:1200];
+      3'd3:
+	  CASE_x69297_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
+	      memories_polys[1247:1224];
+      3'd4:
+	  CASE_x69297_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
+	      memories_polys[1271:1248];
+      3'd5:
+	  CASE_x69297_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
+	      memories_polys[1295:1272];
+      3'd6:
+	  CASE_x69297_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
+	      memories_polys[1319:1296];
+      3'd7:
+	  CASE_x69297_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
+	      memories_polys[1343:1320];
+    endcase
+  end
+  always@(x__h269297 or memories_polys)
+  begin
+    case (x__h269297)
+      3'd0:
+	  CASE_x69297_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
+	      memories_polys[1367:1344];
+      3'd1:
+	  CASE_x69297_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
+	      memories_polys[1391:1368];
+      3'd2:
+	  CASE_x69297_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
+	      memories_polys[1415:1392];
+      3'd3:
+	  CASE_x69297_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
+	      memories_polys[1439:1416];
+      3'd4:
+	  CASE_x69297_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
+	      memories_polys[1463:1440];
+      3'd5:
+	  CASE_x69297_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
+	      memories_polys[1487:1464];
+      3'd6:
+	  CASE_x69297_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
+	      memories_polys[1511:1488];
+      3'd7:
+	  CASE_x69297_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
+	      memories_polys[1535:1512];
+    endcase
+  end
+  always@(sramsRead or
+	  CASE_x69297_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 or
+	  CASE_x69297_0_memories_polys_BITS_215_TO_192_1_ETC__q82 or
+	  CASE_x69297_0_memories_polys_BITS_407_TO_384_1_ETC__q83 or
+	  CASE_x69297_0_memories_polys_BITS_599_TO_576_1_ETC__q84 or
+	  CASE_x69297_0_memories_polys_BITS_791_TO_768_1_ETC__q85 or
+	  CASE_x69297_0_memories_polys_BITS_983_TO_960_1_ETC__q86 or
+	  CASE_x69297_0_memories_polys_BITS_1175_TO_1152_ETC__q87 or
+	  CASE_x69297_0_memories_polys_BITS_1367_TO_1344_ETC__q88)
+  begin
+    case (sramsRead[5:3])
+      3'd0:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1726 =
+	      CASE_x69297_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81;
+      3'd1:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1726 =
+	      CASE_x69297_0_memories_polys_BITS_215_TO_192_1_ETC__q82;
+      3'd2:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1726 =
+	      CASE_x69297_0_memories_polys_BITS_407_TO_384_1_ETC__q83;
+      3'd3:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1726 =
+	      CASE_x69297_0_memories_polys_BITS_599_TO_576_1_ETC__q84;
+      3'd4:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1726 =
+	      CASE_x69297_0_memories_polys_BITS_791_TO_768_1_ETC__q85;
+      3'd5:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1726 =
+	      CASE_x69297_0_memories_polys_BITS_983_TO_960_1_ETC__q86;
+      3'd6:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1726 =
+	      CASE_x69297_0_memories_polys_BITS_1175_TO_1152_ETC__q87;
+      3'd7:
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_27_ETC___d1726 =
+	      CASE_x69297_0_memories_polys_BITS_1367_TO_1344_ETC__q88;
+    endcase
+  end
+  always@(job or SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d576)
   begin
     case (job[193:192])
       2'd2, 2'd3:
-	  IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1135 =
-	      IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1070;
-      default: IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1135 =
-		   IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1116;
-    endcase
-  end
-  always@(job or
-	  IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1116 or
-	  IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1068)
-  begin
-    case (job[193:192])
-      2'd2, 2'd3:
-	  IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1156 =
-	      IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1068;
-      default: IF_IF_job_read__08_BITS_193_TO_192_09_EQ_2_10__ETC___d1156 =
-		   IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1116;
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[2:0])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1270 =
-	      memories_polys[71:48];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1270 =
-	      memories_polys[263:240];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1270 =
-	      memories_polys[455:432];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1270 =
-	      memories_polys[647:624];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1270 =
-	      memories_polys[839:816];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1270 =
-	      memories_polys[1031:1008];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1270 =
-	      memories_polys[1223:1200];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1270 =
-	      memories_polys[1415:1392];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1324 =
-	      memories_polys[71:48];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1324 =
-	      memories_polys[263:240];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1324 =
-	      memories_polys[455:432];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1324 =
-	      memories_polys[647:624];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1324 =
-	      memories_polys[839:816];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1324 =
-	      memories_polys[1031:1008];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1324 =
-	      memories_polys[1223:1200];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_261_memor_ETC___d1324 =
-	      memories_polys[1415:1392];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[2:0])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1301 =
-	      memories_polys[167:144];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1301 =
-	      memories_polys[359:336];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1301 =
-	      memories_polys[551:528];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1301 =
-	      memories_polys[743:720];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1301 =
-	      memories_polys[935:912];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1301 =
-	      memories_polys[1127:1104];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1301 =
-	      memories_polys[1319:1296];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1301 =
-	      memories_polys[1511:1488];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
-	      memories_polys[119:96];
-      3'd1:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
-	      memories_polys[311:288];
-      3'd2:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
-	      memories_polys[503:480];
-      3'd3:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
-	      memories_polys[695:672];
-      3'd4:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
-	      memories_polys[887:864];
-      3'd5:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
-	      memories_polys[1079:1056];
-      3'd6:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
-	      memories_polys[1271:1248];
-      3'd7:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q23 =
-	      memories_polys[1463:1440];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1328 =
-	      memories_polys[167:144];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1328 =
-	      memories_polys[359:336];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1328 =
-	      memories_polys[551:528];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1328 =
-	      memories_polys[743:720];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1328 =
-	      memories_polys[935:912];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1328 =
-	      memories_polys[1127:1104];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1328 =
-	      memories_polys[1319:1296];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_167_TO_144_292_mem_ETC___d1328 =
-	      memories_polys[1511:1488];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[2:0])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1280 =
-	      memories_polys[47:24];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1280 =
-	      memories_polys[239:216];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1280 =
-	      memories_polys[431:408];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1280 =
-	      memories_polys[623:600];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1280 =
-	      memories_polys[815:792];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1280 =
-	      memories_polys[1007:984];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1280 =
-	      memories_polys[1199:1176];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1280 =
-	      memories_polys[1391:1368];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[2:0])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 =
-	      memories_polys[95:72];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 =
-	      memories_polys[287:264];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 =
-	      memories_polys[479:456];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 =
-	      memories_polys[671:648];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 =
-	      memories_polys[863:840];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 =
-	      memories_polys[1055:1032];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 =
-	      memories_polys[1247:1224];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 =
-	      memories_polys[1439:1416];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[2:0])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1311 =
-	      memories_polys[143:120];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1311 =
-	      memories_polys[335:312];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1311 =
-	      memories_polys[527:504];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1311 =
-	      memories_polys[719:696];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1311 =
-	      memories_polys[911:888];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1311 =
-	      memories_polys[1103:1080];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1311 =
-	      memories_polys[1295:1272];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1311 =
-	      memories_polys[1487:1464];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[2:0])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 =
-	      memories_polys[191:168];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 =
-	      memories_polys[383:360];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 =
-	      memories_polys[575:552];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 =
-	      memories_polys[767:744];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 =
-	      memories_polys[959:936];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 =
-	      memories_polys[1151:1128];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 =
-	      memories_polys[1343:1320];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 =
-	      memories_polys[1535:1512];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1325 =
-	      memories_polys[47:24];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1325 =
-	      memories_polys[239:216];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1325 =
-	      memories_polys[431:408];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1325 =
-	      memories_polys[623:600];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1325 =
-	      memories_polys[815:792];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1325 =
-	      memories_polys[1007:984];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1325 =
-	      memories_polys[1199:1176];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_271_memor_ETC___d1325 =
-	      memories_polys[1391:1368];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 =
-	      memories_polys[95:72];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 =
-	      memories_polys[287:264];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 =
-	      memories_polys[479:456];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 =
-	      memories_polys[671:648];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 =
-	      memories_polys[863:840];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 =
-	      memories_polys[1055:1032];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 =
-	      memories_polys[1247:1224];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 =
-	      memories_polys[1439:1416];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1329 =
-	      memories_polys[143:120];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1329 =
-	      memories_polys[335:312];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1329 =
-	      memories_polys[527:504];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1329 =
-	      memories_polys[719:696];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1329 =
-	      memories_polys[911:888];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1329 =
-	      memories_polys[1103:1080];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1329 =
-	      memories_polys[1295:1272];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_143_TO_120_302_mem_ETC___d1329 =
-	      memories_polys[1487:1464];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331 =
-	      memories_polys[191:168];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331 =
-	      memories_polys[383:360];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331 =
-	      memories_polys[575:552];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331 =
-	      memories_polys[767:744];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331 =
-	      memories_polys[959:936];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331 =
-	      memories_polys[1151:1128];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331 =
-	      memories_polys[1343:1320];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331 =
-	      memories_polys[1535:1512];
-    endcase
-  end
-  always@(x__h126935 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331)
-  begin
-    case (x__h126935)
-      3'd0:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1343 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281;
-      3'd1:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1343 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291;
-      3'd2:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1343 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312;
-      3'd3:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1343 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322;
-      3'd4:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1343 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326;
-      3'd5:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1343 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327;
-      3'd6:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1343 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330;
-      3'd7:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1343 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331;
-    endcase
-  end
-  always@(x__h126935 or memories_polys)
-  begin
-    case (x__h126935)
-      3'd0:
-	  CASE_x26935_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
-	      memories_polys[23:0];
-      3'd1:
-	  CASE_x26935_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
-	      memories_polys[47:24];
-      3'd2:
-	  CASE_x26935_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
-	      memories_polys[71:48];
-      3'd3:
-	  CASE_x26935_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
-	      memories_polys[95:72];
-      3'd4:
-	  CASE_x26935_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
-	      memories_polys[119:96];
-      3'd5:
-	  CASE_x26935_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
-	      memories_polys[143:120];
-      3'd6:
-	  CASE_x26935_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
-	      memories_polys[167:144];
-      3'd7:
-	  CASE_x26935_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
-	      memories_polys[191:168];
-    endcase
-  end
-  always@(x__h126935 or memories_polys)
-  begin
-    case (x__h126935)
-      3'd0:
-	  CASE_x26935_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
-	      memories_polys[215:192];
-      3'd1:
-	  CASE_x26935_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
-	      memories_polys[239:216];
-      3'd2:
-	  CASE_x26935_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
-	      memories_polys[263:240];
-      3'd3:
-	  CASE_x26935_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
-	      memories_polys[287:264];
-      3'd4:
-	  CASE_x26935_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
-	      memories_polys[311:288];
-      3'd5:
-	  CASE_x26935_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
-	      memories_polys[335:312];
-      3'd6:
-	  CASE_x26935_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
-	      memories_polys[359:336];
-      3'd7:
-	  CASE_x26935_0_memories_polys_BITS_215_TO_192_1_ETC__q25 =
-	      memories_polys[383:360];
-    endcase
-  end
-  always@(x__h126935 or memories_polys)
-  begin
-    case (x__h126935)
-      3'd0:
-	  CASE_x26935_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
-	      memories_polys[407:384];
-      3'd1:
-	  CASE_x26935_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
-	      memories_polys[431:408];
-      3'd2:
-	  CASE_x26935_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
-	      memories_polys[455:432];
-      3'd3:
-	  CASE_x26935_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
-	      memories_polys[479:456];
-      3'd4:
-	  CASE_x26935_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
-	      memories_polys[503:480];
-      3'd5:
-	  CASE_x26935_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
-	      memories_polys[527:504];
-      3'd6:
-	  CASE_x26935_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
-	      memories_polys[551:528];
-      3'd7:
-	  CASE_x26935_0_memories_polys_BITS_407_TO_384_1_ETC__q26 =
-	      memories_polys[575:552];
-    endcase
-  end
-  always@(x__h126935 or memories_polys)
-  begin
-    case (x__h126935)
-      3'd0:
-	  CASE_x26935_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
-	      memories_polys[599:576];
-      3'd1:
-	  CASE_x26935_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
-	      memories_polys[623:600];
-      3'd2:
-	  CASE_x26935_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
-	      memories_polys[647:624];
-      3'd3:
-	  CASE_x26935_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
-	      memories_polys[671:648];
-      3'd4:
-	  CASE_x26935_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
-	      memories_polys[695:672];
-      3'd5:
-	  CASE_x26935_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
-	      memories_polys[719:696];
-      3'd6:
-	  CASE_x26935_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
-	      memories_polys[743:720];
-      3'd7:
-	  CASE_x26935_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
-	      memories_polys[767:744];
-    endcase
-  end
-  always@(x__h126935 or memories_polys)
-  begin
-    case (x__h126935)
-      3'd0:
-	  CASE_x26935_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
-	      memories_polys[791:768];
-      3'd1:
-	  CASE_x26935_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
-	      memories_polys[815:792];
-      3'd2:
-	  CASE_x26935_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
-	      memories_polys[839:816];
-      3'd3:
-	  CASE_x26935_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
-	      memories_polys[863:840];
-      3'd4:
-	  CASE_x26935_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
-	      memories_polys[887:864];
-      3'd5:
-	  CASE_x26935_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
-	      memories_polys[911:888];
-      3'd6:
-	  CASE_x26935_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
-	      memories_polys[935:912];
-      3'd7:
-	  CASE_x26935_0_memories_polys_BITS_791_TO_768_1_ETC__q28 =
-	      memories_polys[959:936];
-    endcase
-  end
-  always@(x__h126935 or memories_polys)
-  begin
-    case (x__h126935)
-      3'd0:
-	  CASE_x26935_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
-	      memories_polys[983:960];
-      3'd1:
-	  CASE_x26935_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
-	      memories_polys[1007:984];
-      3'd2:
-	  CASE_x26935_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
-	      memories_polys[1031:1008];
-      3'd3:
-	  CASE_x26935_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
-	      memories_polys[1055:1032];
-      3'd4:
-	  CASE_x26935_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
-	      memories_polys[1079:1056];
-      3'd5:
-	  CASE_x26935_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
-	      memories_polys[1103:1080];
-      3'd6:
-	  CASE_x26935_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
-	      memories_polys[1127:1104];
-      3'd7:
-	  CASE_x26935_0_memories_polys_BITS_983_TO_960_1_ETC__q29 =
-	      memories_polys[1151:1128];
-    endcase
-  end
-  always@(x__h126935 or memories_polys)
-  begin
-    case (x__h126935)
-      3'd0:
-	  CASE_x26935_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
-	      memories_polys[1175:1152];
-      3'd1:
-	  CASE_x26935_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
-	      memories_polys[1199:1176];
-      3'd2:
-	  CASE_x26935_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
-	      memories_polys[1223:1200];
-      3'd3:
-	  CASE_x26935_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
-	      memories_polys[1247:1224];
-      3'd4:
-	  CASE_x26935_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
-	      memories_polys[1271:1248];
-      3'd5:
-	  CASE_x26935_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
-	      memories_polys[1295:1272];
-      3'd6:
-	  CASE_x26935_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
-	      memories_polys[1319:1296];
-      3'd7:
-	  CASE_x26935_0_memories_polys_BITS_1175_TO_1152_ETC__q30 =
-	      memories_polys[1343:1320];
-    endcase
-  end
-  always@(x__h126935 or memories_polys)
-  begin
-    case (x__h126935)
-      3'd0:
-	  CASE_x26935_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
-	      memories_polys[1367:1344];
-      3'd1:
-	  CASE_x26935_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
-	      memories_polys[1391:1368];
-      3'd2:
-	  CASE_x26935_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
-	      memories_polys[1415:1392];
-      3'd3:
-	  CASE_x26935_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
-	      memories_polys[1439:1416];
-      3'd4:
-	  CASE_x26935_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
-	      memories_polys[1463:1440];
-      3'd5:
-	  CASE_x26935_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
-	      memories_polys[1487:1464];
-      3'd6:
-	  CASE_x26935_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
-	      memories_polys[1511:1488];
-      3'd7:
-	  CASE_x26935_0_memories_polys_BITS_1367_TO_1344_ETC__q31 =
-	      memories_polys[1535:1512];
-    endcase
-  end
-  always@(sramsRead or
-	  CASE_x26935_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 or
-	  CASE_x26935_0_memories_polys_BITS_215_TO_192_1_ETC__q25 or
-	  CASE_x26935_0_memories_polys_BITS_407_TO_384_1_ETC__q26 or
-	  CASE_x26935_0_memories_polys_BITS_599_TO_576_1_ETC__q27 or
-	  CASE_x26935_0_memories_polys_BITS_791_TO_768_1_ETC__q28 or
-	  CASE_x26935_0_memories_polys_BITS_983_TO_960_1_ETC__q29 or
-	  CASE_x26935_0_memories_polys_BITS_1175_TO_1152_ETC__q30 or
-	  CASE_x26935_0_memories_polys_BITS_1367_TO_1344_ETC__q31)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1369 =
-	      CASE_x26935_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24;
-      3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1369 =
-	      CASE_x26935_0_memories_polys_BITS_215_TO_192_1_ETC__q25;
-      3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1369 =
-	      CASE_x26935_0_memories_polys_BITS_407_TO_384_1_ETC__q26;
-      3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1369 =
-	      CASE_x26935_0_memories_polys_BITS_599_TO_576_1_ETC__q27;
-      3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1369 =
-	      CASE_x26935_0_memories_polys_BITS_791_TO_768_1_ETC__q28;
-      3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1369 =
-	      CASE_x26935_0_memories_polys_BITS_983_TO_960_1_ETC__q29;
-      3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1369 =
-	      CASE_x26935_0_memories_polys_BITS_1175_TO_1152_ETC__q30;
-      3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1369 =
-	      CASE_x26935_0_memories_polys_BITS_1367_TO_1344_ETC__q31;
-    endcase
-  end
-  always@(x__h155154 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331)
-  begin
-    case (x__h155154)
-      3'd0:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1467 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281;
-      3'd1:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1467 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291;
-      3'd2:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1467 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312;
-      3'd3:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1467 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322;
-      3'd4:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1467 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326;
-      3'd5:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1467 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327;
-      3'd6:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1467 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330;
-      3'd7:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1467 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331;
-    endcase
-  end
-  always@(x__h155154 or memories_polys)
-  begin
-    case (x__h155154)
-      3'd0:
-	  CASE_x55154_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
-	      memories_polys[23:0];
-      3'd1:
-	  CASE_x55154_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
-	      memories_polys[47:24];
-      3'd2:
-	  CASE_x55154_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
-	      memories_polys[71:48];
-      3'd3:
-	  CASE_x55154_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
-	      memories_polys[95:72];
-      3'd4:
-	  CASE_x55154_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
-	      memories_polys[119:96];
-      3'd5:
-	  CASE_x55154_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
-	      memories_polys[143:120];
-      3'd6:
-	  CASE_x55154_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
-	      memories_polys[167:144];
-      3'd7:
-	  CASE_x55154_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
-	      memories_polys[191:168];
-    endcase
-  end
-  always@(x__h155154 or memories_polys)
-  begin
-    case (x__h155154)
-      3'd0:
-	  CASE_x55154_0_memories_polys_BITS_215_TO_192_1_ETC__q33 =
-	      memories_polys[215:192];
-      3'd1:
-	  CASE_x55154_0_memories_polys_BITS_215_TO_192_1_ETC__q33 =
-	      memories_polys[239:216];
-      3'd2:
-	  CASE_x55154_0_memories_polys_BITS_215_TO_192_1_ETC__q33 =
-	      memories_polys[263:240];
-      3'd3:
-	  CASE_x55154_0_memories_polys_BITS_215_TO_192_1_ETC__q33 =
-	      memories_polys[287:264];
-      3'd4:
-	  CASE_x55154_0_memories_polys_BITS_215_TO_192_1_ETC__q33 =
-	      memories_polys[311:288];
-      3'd5:
-	  CASE_x55154_0_memories_polys_BITS_215_TO_192_1_ETC__q33 =
-	      memories_polys[335:312];
-      3'd6:
-	  CASE_x55154_0_memories_polys_BITS_215_TO_192_1_ETC__q33 =
-	      memories_polys[359:336];
-      3'd7:
-	  CASE_x55154_0_memories_polys_BITS_215_TO_192_1_ETC__q33 =
-	      memories_polys[383:360];
-    endcase
-  end
-  always@(x__h155154 or memories_polys)
-  begin
-    case (x__h155154)
-      3'd0:
-	  CASE_x55154_0_memories_polys_BITS_407_TO_384_1_ETC__q34 =
-	      memories_polys[407:384];
-      3'd1:
-	  CASE_x55154_0_memories_polys_BITS_407_TO_384_1_ETC__q34 =
-	      memories_polys[431:408];
-      3'd2:
-	  CASE_x55154_0_memories_polys_BITS_407_TO_384_1_ETC__q34 =
-	      memories_polys[455:432];
-      3'd3:
-	  CASE_x55154_0_memories_polys_BITS_407_TO_384_1_ETC__q34 =
-	      memories_polys[479:456];
-      3'd4:
-	  CASE_x55154_0_memories_polys_BITS_407_TO_384_1_ETC__q34 =
-	      memories_polys[503:480];
-      3'd5:
-	  CASE_x55154_0_memories_polys_BITS_407_TO_384_1_ETC__q34 =
-	      memories_polys[527:504];
-      3'd6:
-	  CASE_x55154_0_memories_polys_BITS_407_TO_384_1_ETC__q34 =
-	      memories_polys[551:528];
-      3'd7:
-	  CASE_x55154_0_memories_polys_BITS_407_TO_384_1_ETC__q34 =
-	      memories_polys[575:552];
-    endcase
-  end
-  always@(x__h155154 or memories_polys)
-  begin
-    case (x__h155154)
-      3'd0:
-	  CASE_x55154_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
-	      memories_polys[599:576];
-      3'd1:
-	  CASE_x55154_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
-	      memories_polys[623:600];
-      3'd2:
-	  CASE_x55154_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
-	      memories_polys[647:624];
-      3'd3:
-	  CASE_x55154_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
-	      memories_polys[671:648];
-      3'd4:
-	  CASE_x55154_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
-	      memories_polys[695:672];
-      3'd5:
-	  CASE_x55154_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
-	      memories_polys[719:696];
-      3'd6:
-	  CASE_x55154_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
-	      memories_polys[743:720];
-      3'd7:
-	  CASE_x55154_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
-	      memories_polys[767:744];
-    endcase
-  end
-  always@(x__h155154 or memories_polys)
-  begin
-    case (x__h155154)
-      3'd0:
-	  CASE_x55154_0_memories_polys_BITS_791_TO_768_1_ETC__q36 =
-	      memories_polys[791:768];
-      3'd1:
-	  CASE_x55154_0_memories_polys_BITS_791_TO_768_1_ETC__q36 =
-	      memories_polys[815:792];
-      3'd2:
-	  CASE_x55154_0_memories_polys_BITS_791_TO_768_1_ETC__q36 =
-	      memories_polys[839:816];
-      3'd3:
-	  CASE_x55154_0_memories_polys_BITS_791_TO_768_1_ETC__q36 =
-	      memories_polys[863:840];
-      3'd4:
-	  CASE_x55154_0_memories_polys_BITS_791_TO_768_1_ETC__q36 =
-	      memories_polys[887:864];
-      3'd5:
-	  CASE_x55154_0_memories_polys_BITS_791_TO_768_1_ETC__q36 =
-	      memories_polys[911:888];
-      3'd6:
-	  CASE_x55154_0_memories_polys_BITS_791_TO_768_1_ETC__q36 =
-	      memories_polys[935:912];
-      3'd7:
-	  CASE_x55154_0_memories_polys_BITS_791_TO_768_1_ETC__q36 =
-	      memories_polys[959:936];
-    endcase
-  end
-  always@(x__h155154 or memories_polys)
-  begin
-    case (x__h155154)
-      3'd0:
-	  CASE_x55154_0_memories_polys_BITS_983_TO_960_1_ETC__q37 =
-	      memories_polys[983:960];
-      3'd1:
-	  CASE_x55154_0_memories_polys_BITS_983_TO_960_1_ETC__q37 =
-	      memories_polys[1007:984];
-      3'd2:
-	  CASE_x55154_0_memories_polys_BITS_983_TO_960_1_ETC__q37 =
-	      memories_polys[1031:1008];
-      3'd3:
-	  CASE_x55154_0_memories_polys_BITS_983_TO_960_1_ETC__q37 =
-	      memories_polys[1055:1032];
-      3'd4:
-	  CASE_x55154_0_memories_polys_BITS_983_TO_960_1_ETC__q37 =
-	      memories_polys[1079:1056];
-      3'd5:
-	  CASE_x55154_0_memories_polys_BITS_983_TO_960_1_ETC__q37 =
-	      memories_polys[1103:1080];
-      3'd6:
-	  CASE_x55154_0_memories_polys_BITS_983_TO_960_1_ETC__q37 =
-	      memories_polys[1127:1104];
-      3'd7:
-	  CASE_x55154_0_memories_polys_BITS_983_TO_960_1_ETC__q37 =
-	      memories_polys[1151:1128];
-    endcase
-  end
-  always@(x__h155154 or memories_polys)
-  begin
-    case (x__h155154)
-      3'd0:
-	  CASE_x55154_0_memories_polys_BITS_1175_TO_1152_ETC__q38 =
-	      memories_polys[1175:1152];
-      3'd1:
-	  CASE_x55154_0_memories_polys_BITS_1175_TO_1152_ETC__q38 =
-	      memories_polys[1199:1176];
-      3'd2:
-	  CASE_x55154_0_memories_polys_BITS_1175_TO_1152_ETC__q38 =
-	      memories_polys[1223:1200];
-      3'd3:
-	  CASE_x55154_0_memories_polys_BITS_1175_TO_1152_ETC__q38 =
-	      memories_polys[1247:1224];
-      3'd4:
-	  CASE_x55154_0_memories_polys_BITS_1175_TO_1152_ETC__q38 =
-	      memories_polys[1271:1248];
-      3'd5:
-	  CASE_x55154_0_memories_polys_BITS_1175_TO_1152_ETC__q38 =
-	      memories_polys[1295:1272];
-      3'd6:
-	  CASE_x55154_0_memories_polys_BITS_1175_TO_1152_ETC__q38 =
-	      memories_polys[1319:1296];
-      3'd7:
-	  CASE_x55154_0_memories_polys_BITS_1175_TO_1152_ETC__q38 =
-	      memories_polys[1343:1320];
-    endcase
-  end
-  always@(x__h155154 or memories_polys)
-  begin
-    case (x__h155154)
-      3'd0:
-	  CASE_x55154_0_memories_polys_BITS_1367_TO_1344_ETC__q39 =
-	      memories_polys[1367:1344];
-      3'd1:
-	  CASE_x55154_0_memories_polys_BITS_1367_TO_1344_ETC__q39 =
-	      memories_polys[1391:1368];
-      3'd2:
-	  CASE_x55154_0_memories_polys_BITS_1367_TO_1344_ETC__q39 =
-	      memories_polys[1415:1392];
-      3'd3:
-	  CASE_x55154_0_memories_polys_BITS_1367_TO_1344_ETC__q39 =
-	      memories_polys[1439:1416];
-      3'd4:
-	  CASE_x55154_0_memories_polys_BITS_1367_TO_1344_ETC__q39 =
-	      memories_polys[1463:1440];
-      3'd5:
-	  CASE_x55154_0_memories_polys_BITS_1367_TO_1344_ETC__q39 =
-	      memories_polys[1487:1464];
-      3'd6:
-	  CASE_x55154_0_memories_polys_BITS_1367_TO_1344_ETC__q39 =
-	      memories_polys[1511:1488];
-      3'd7:
-	  CASE_x55154_0_memories_polys_BITS_1367_TO_1344_ETC__q39 =
-	      memories_polys[1535:1512];
-    endcase
-  end
-  always@(sramsRead or
-	  CASE_x55154_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 or
-	  CASE_x55154_0_memories_polys_BITS_215_TO_192_1_ETC__q33 or
-	  CASE_x55154_0_memories_polys_BITS_407_TO_384_1_ETC__q34 or
-	  CASE_x55154_0_memories_polys_BITS_599_TO_576_1_ETC__q35 or
-	  CASE_x55154_0_memories_polys_BITS_791_TO_768_1_ETC__q36 or
-	  CASE_x55154_0_memories_polys_BITS_983_TO_960_1_ETC__q37 or
-	  CASE_x55154_0_memories_polys_BITS_1175_TO_1152_ETC__q38 or
-	  CASE_x55154_0_memories_polys_BITS_1367_TO_1344_ETC__q39)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1477 =
-	      CASE_x55154_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32;
-      3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1477 =
-	      CASE_x55154_0_memories_polys_BITS_215_TO_192_1_ETC__q33;
-      3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1477 =
-	      CASE_x55154_0_memories_polys_BITS_407_TO_384_1_ETC__q34;
-      3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1477 =
-	      CASE_x55154_0_memories_polys_BITS_599_TO_576_1_ETC__q35;
-      3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1477 =
-	      CASE_x55154_0_memories_polys_BITS_791_TO_768_1_ETC__q36;
-      3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1477 =
-	      CASE_x55154_0_memories_polys_BITS_983_TO_960_1_ETC__q37;
-      3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1477 =
-	      CASE_x55154_0_memories_polys_BITS_1175_TO_1152_ETC__q38;
-      3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1477 =
-	      CASE_x55154_0_memories_polys_BITS_1367_TO_1344_ETC__q39;
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[2:0])
-      3'd0:
-	  SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1494 =
-	      memories_polys[119:96];
-      3'd1:
-	  SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1494 =
-	      memories_polys[311:288];
-      3'd2:
-	  SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1494 =
-	      memories_polys[503:480];
-      3'd3:
-	  SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1494 =
-	      memories_polys[695:672];
-      3'd4:
-	  SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1494 =
-	      memories_polys[887:864];
-      3'd5:
-	  SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1494 =
-	      memories_polys[1079:1056];
-      3'd6:
-	  SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1494 =
-	      memories_polys[1271:1248];
-      3'd7:
-	  SEL_ARR_memories_polys_BITS_119_TO_96_344_memo_ETC___d1494 =
-	      memories_polys[1463:1440];
-    endcase
-  end
-  always@(sramsRead or memories_polys)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q40 =
-	      memories_polys[23:0];
-      3'd1:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q40 =
-	      memories_polys[215:192];
-      3'd2:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q40 =
-	      memories_polys[407:384];
-      3'd3:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q40 =
-	      memories_polys[599:576];
-      3'd4:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q40 =
-	      memories_polys[791:768];
-      3'd5:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q40 =
-	      memories_polys[983:960];
-      3'd6:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q40 =
-	      memories_polys[1175:1152];
-      3'd7:
-	  CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q40 =
-	      memories_polys[1367:1344];
-    endcase
-  end
-  always@(x__h173326 or memories_polys)
-  begin
-    case (x__h173326)
-      3'd0:
-	  CASE_x73326_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
-	      memories_polys[23:0];
-      3'd1:
-	  CASE_x73326_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
-	      memories_polys[47:24];
-      3'd2:
-	  CASE_x73326_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
-	      memories_polys[71:48];
-      3'd3:
-	  CASE_x73326_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
-	      memories_polys[95:72];
-      3'd4:
-	  CASE_x73326_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
-	      memories_polys[119:96];
-      3'd5:
-	  CASE_x73326_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
-	      memories_polys[143:120];
-      3'd6:
-	  CASE_x73326_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
-	      memories_polys[167:144];
-      3'd7:
-	  CASE_x73326_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 =
-	      memories_polys[191:168];
-    endcase
-  end
-  always@(x__h173326 or memories_polys)
-  begin
-    case (x__h173326)
-      3'd0:
-	  CASE_x73326_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
-	      memories_polys[215:192];
-      3'd1:
-	  CASE_x73326_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
-	      memories_polys[239:216];
-      3'd2:
-	  CASE_x73326_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
-	      memories_polys[263:240];
-      3'd3:
-	  CASE_x73326_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
-	      memories_polys[287:264];
-      3'd4:
-	  CASE_x73326_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
-	      memories_polys[311:288];
-      3'd5:
-	  CASE_x73326_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
-	      memories_polys[335:312];
-      3'd6:
-	  CASE_x73326_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
-	      memories_polys[359:336];
-      3'd7:
-	  CASE_x73326_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
-	      memories_polys[383:360];
-    endcase
-  end
-  always@(x__h173326 or memories_polys)
-  begin
-    case (x__h173326)
-      3'd0:
-	  CASE_x73326_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
-	      memories_polys[407:384];
-      3'd1:
-	  CASE_x73326_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
-	      memories_polys[431:408];
-      3'd2:
-	  CASE_x73326_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
-	      memories_polys[455:432];
-      3'd3:
-	  CASE_x73326_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
-	      memories_polys[479:456];
-      3'd4:
-	  CASE_x73326_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
-	      memories_polys[503:480];
-      3'd5:
-	  CASE_x73326_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
-	      memories_polys[527:504];
-      3'd6:
-	  CASE_x73326_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
-	      memories_polys[551:528];
-      3'd7:
-	  CASE_x73326_0_memories_polys_BITS_407_TO_384_1_ETC__q43 =
-	      memories_polys[575:552];
-    endcase
-  end
-  always@(x__h173326 or memories_polys)
-  begin
-    case (x__h173326)
-      3'd0:
-	  CASE_x73326_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
-	      memories_polys[599:576];
-      3'd1:
-	  CASE_x73326_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
-	      memories_polys[623:600];
-      3'd2:
-	  CASE_x73326_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
-	      memories_polys[647:624];
-      3'd3:
-	  CASE_x73326_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
-	      memories_polys[671:648];
-      3'd4:
-	  CASE_x73326_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
-	      memories_polys[695:672];
-      3'd5:
-	  CASE_x73326_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
-	      memories_polys[719:696];
-      3'd6:
-	  CASE_x73326_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
-	      memories_polys[743:720];
-      3'd7:
-	  CASE_x73326_0_memories_polys_BITS_599_TO_576_1_ETC__q44 =
-	      memories_polys[767:744];
-    endcase
-  end
-  always@(x__h173326 or memories_polys)
-  begin
-    case (x__h173326)
-      3'd0:
-	  CASE_x73326_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
-	      memories_polys[791:768];
-      3'd1:
-	  CASE_x73326_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
-	      memories_polys[815:792];
-      3'd2:
-	  CASE_x73326_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
-	      memories_polys[839:816];
-      3'd3:
-	  CASE_x73326_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
-	      memories_polys[863:840];
-      3'd4:
-	  CASE_x73326_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
-	      memories_polys[887:864];
-      3'd5:
-	  CASE_x73326_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
-	      memories_polys[911:888];
-      3'd6:
-	  CASE_x73326_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
-	      memories_polys[935:912];
-      3'd7:
-	  CASE_x73326_0_memories_polys_BITS_791_TO_768_1_ETC__q45 =
-	      memories_polys[959:936];
-    endcase
-  end
-  always@(x__h173326 or memories_polys)
-  begin
-    case (x__h173326)
-      3'd0:
-	  CASE_x73326_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
-	      memories_polys[983:960];
-      3'd1:
-	  CASE_x73326_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
-	      memories_polys[1007:984];
-      3'd2:
-	  CASE_x73326_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
-	      memories_polys[1031:1008];
-      3'd3:
-	  CASE_x73326_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
-	      memories_polys[1055:1032];
-      3'd4:
-	  CASE_x73326_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
-	      memories_polys[1079:1056];
-      3'd5:
-	  CASE_x73326_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
-	      memories_polys[1103:1080];
-      3'd6:
-	  CASE_x73326_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
-	      memories_polys[1127:1104];
-      3'd7:
-	  CASE_x73326_0_memories_polys_BITS_983_TO_960_1_ETC__q46 =
-	      memories_polys[1151:1128];
-    endcase
-  end
-  always@(x__h173326 or memories_polys)
-  begin
-    case (x__h173326)
-      3'd0:
-	  CASE_x73326_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
-	      memories_polys[1175:1152];
-      3'd1:
-	  CASE_x73326_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
-	      memories_polys[1199:1176];
-      3'd2:
-	  CASE_x73326_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
-	      memories_polys[1223:1200];
-      3'd3:
-	  CASE_x73326_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
-	      memories_polys[1247:1224];
-      3'd4:
-	  CASE_x73326_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
-	      memories_polys[1271:1248];
-      3'd5:
-	  CASE_x73326_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
-	      memories_polys[1295:1272];
-      3'd6:
-	  CASE_x73326_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
-	      memories_polys[1319:1296];
-      3'd7:
-	  CASE_x73326_0_memories_polys_BITS_1175_TO_1152_ETC__q47 =
-	      memories_polys[1343:1320];
-    endcase
-  end
-  always@(x__h173326 or memories_polys)
-  begin
-    case (x__h173326)
-      3'd0:
-	  CASE_x73326_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
-	      memories_polys[1367:1344];
-      3'd1:
-	  CASE_x73326_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
-	      memories_polys[1391:1368];
-      3'd2:
-	  CASE_x73326_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
-	      memories_polys[1415:1392];
-      3'd3:
-	  CASE_x73326_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
-	      memories_polys[1439:1416];
-      3'd4:
-	  CASE_x73326_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
-	      memories_polys[1463:1440];
-      3'd5:
-	  CASE_x73326_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
-	      memories_polys[1487:1464];
-      3'd6:
-	  CASE_x73326_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
-	      memories_polys[1511:1488];
-      3'd7:
-	  CASE_x73326_0_memories_polys_BITS_1367_TO_1344_ETC__q48 =
-	      memories_polys[1535:1512];
-    endcase
-  end
-  always@(sramsRead or
-	  CASE_x73326_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41 or
-	  CASE_x73326_0_memories_polys_BITS_215_TO_192_1_ETC__q42 or
-	  CASE_x73326_0_memories_polys_BITS_407_TO_384_1_ETC__q43 or
-	  CASE_x73326_0_memories_polys_BITS_599_TO_576_1_ETC__q44 or
-	  CASE_x73326_0_memories_polys_BITS_791_TO_768_1_ETC__q45 or
-	  CASE_x73326_0_memories_polys_BITS_983_TO_960_1_ETC__q46 or
-	  CASE_x73326_0_memories_polys_BITS_1175_TO_1152_ETC__q47 or
-	  CASE_x73326_0_memories_polys_BITS_1367_TO_1344_ETC__q48)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1511 =
-	      CASE_x73326_0_memories_polys_BITS_23_TO_0_1_me_ETC__q41;
-      3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1511 =
-	      CASE_x73326_0_memories_polys_BITS_215_TO_192_1_ETC__q42;
-      3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1511 =
-	      CASE_x73326_0_memories_polys_BITS_407_TO_384_1_ETC__q43;
-      3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1511 =
-	      CASE_x73326_0_memories_polys_BITS_599_TO_576_1_ETC__q44;
-      3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1511 =
-	      CASE_x73326_0_memories_polys_BITS_791_TO_768_1_ETC__q45;
-      3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1511 =
-	      CASE_x73326_0_memories_polys_BITS_983_TO_960_1_ETC__q46;
-      3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1511 =
-	      CASE_x73326_0_memories_polys_BITS_1175_TO_1152_ETC__q47;
-      3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1511 =
-	      CASE_x73326_0_memories_polys_BITS_1367_TO_1344_ETC__q48;
-    endcase
-  end
-  always@(x__h173326 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331)
-  begin
-    case (x__h173326)
-      3'd0:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1501 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281;
-      3'd1:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1501 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291;
-      3'd2:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1501 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312;
-      3'd3:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1501 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322;
-      3'd4:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1501 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326;
-      3'd5:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1501 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327;
-      3'd6:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1501 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330;
-      3'd7:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1501 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331;
-    endcase
-  end
-  always@(x__h191496 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331)
-  begin
-    case (x__h191496)
-      3'd0:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1534 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281;
-      3'd1:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1534 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291;
-      3'd2:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1534 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312;
-      3'd3:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1534 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322;
-      3'd4:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1534 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326;
-      3'd5:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1534 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327;
-      3'd6:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1534 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330;
-      3'd7:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1534 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331;
-    endcase
-  end
-  always@(x__h191496 or memories_polys)
-  begin
-    case (x__h191496)
-      3'd0:
-	  CASE_x91496_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
-	      memories_polys[23:0];
-      3'd1:
-	  CASE_x91496_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
-	      memories_polys[47:24];
-      3'd2:
-	  CASE_x91496_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
-	      memories_polys[71:48];
-      3'd3:
-	  CASE_x91496_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
-	      memories_polys[95:72];
-      3'd4:
-	  CASE_x91496_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
-	      memories_polys[119:96];
-      3'd5:
-	  CASE_x91496_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
-	      memories_polys[143:120];
-      3'd6:
-	  CASE_x91496_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
-	      memories_polys[167:144];
-      3'd7:
-	  CASE_x91496_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 =
-	      memories_polys[191:168];
-    endcase
-  end
-  always@(x__h191496 or memories_polys)
-  begin
-    case (x__h191496)
-      3'd0:
-	  CASE_x91496_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
-	      memories_polys[215:192];
-      3'd1:
-	  CASE_x91496_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
-	      memories_polys[239:216];
-      3'd2:
-	  CASE_x91496_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
-	      memories_polys[263:240];
-      3'd3:
-	  CASE_x91496_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
-	      memories_polys[287:264];
-      3'd4:
-	  CASE_x91496_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
-	      memories_polys[311:288];
-      3'd5:
-	  CASE_x91496_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
-	      memories_polys[335:312];
-      3'd6:
-	  CASE_x91496_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
-	      memories_polys[359:336];
-      3'd7:
-	  CASE_x91496_0_memories_polys_BITS_215_TO_192_1_ETC__q50 =
-	      memories_polys[383:360];
-    endcase
-  end
-  always@(x__h191496 or memories_polys)
-  begin
-    case (x__h191496)
-      3'd0:
-	  CASE_x91496_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
-	      memories_polys[407:384];
-      3'd1:
-	  CASE_x91496_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
-	      memories_polys[431:408];
-      3'd2:
-	  CASE_x91496_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
-	      memories_polys[455:432];
-      3'd3:
-	  CASE_x91496_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
-	      memories_polys[479:456];
-      3'd4:
-	  CASE_x91496_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
-	      memories_polys[503:480];
-      3'd5:
-	  CASE_x91496_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
-	      memories_polys[527:504];
-      3'd6:
-	  CASE_x91496_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
-	      memories_polys[551:528];
-      3'd7:
-	  CASE_x91496_0_memories_polys_BITS_407_TO_384_1_ETC__q51 =
-	      memories_polys[575:552];
-    endcase
-  end
-  always@(x__h191496 or memories_polys)
-  begin
-    case (x__h191496)
-      3'd0:
-	  CASE_x91496_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
-	      memories_polys[599:576];
-      3'd1:
-	  CASE_x91496_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
-	      memories_polys[623:600];
-      3'd2:
-	  CASE_x91496_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
-	      memories_polys[647:624];
-      3'd3:
-	  CASE_x91496_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
-	      memories_polys[671:648];
-      3'd4:
-	  CASE_x91496_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
-	      memories_polys[695:672];
-      3'd5:
-	  CASE_x91496_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
-	      memories_polys[719:696];
-      3'd6:
-	  CASE_x91496_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
-	      memories_polys[743:720];
-      3'd7:
-	  CASE_x91496_0_memories_polys_BITS_599_TO_576_1_ETC__q52 =
-	      memories_polys[767:744];
-    endcase
-  end
-  always@(x__h191496 or memories_polys)
-  begin
-    case (x__h191496)
-      3'd0:
-	  CASE_x91496_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
-	      memories_polys[791:768];
-      3'd1:
-	  CASE_x91496_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
-	      memories_polys[815:792];
-      3'd2:
-	  CASE_x91496_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
-	      memories_polys[839:816];
-      3'd3:
-	  CASE_x91496_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
-	      memories_polys[863:840];
-      3'd4:
-	  CASE_x91496_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
-	      memories_polys[887:864];
-      3'd5:
-	  CASE_x91496_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
-	      memories_polys[911:888];
-      3'd6:
-	  CASE_x91496_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
-	      memories_polys[935:912];
-      3'd7:
-	  CASE_x91496_0_memories_polys_BITS_791_TO_768_1_ETC__q53 =
-	      memories_polys[959:936];
-    endcase
-  end
-  always@(x__h191496 or memories_polys)
-  begin
-    case (x__h191496)
-      3'd0:
-	  CASE_x91496_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
-	      memories_polys[983:960];
-      3'd1:
-	  CASE_x91496_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
-	      memories_polys[1007:984];
-      3'd2:
-	  CASE_x91496_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
-	      memories_polys[1031:1008];
-      3'd3:
-	  CASE_x91496_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
-	      memories_polys[1055:1032];
-      3'd4:
-	  CASE_x91496_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
-	      memories_polys[1079:1056];
-      3'd5:
-	  CASE_x91496_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
-	      memories_polys[1103:1080];
-      3'd6:
-	  CASE_x91496_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
-	      memories_polys[1127:1104];
-      3'd7:
-	  CASE_x91496_0_memories_polys_BITS_983_TO_960_1_ETC__q54 =
-	      memories_polys[1151:1128];
-    endcase
-  end
-  always@(x__h191496 or memories_polys)
-  begin
-    case (x__h191496)
-      3'd0:
-	  CASE_x91496_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
-	      memories_polys[1175:1152];
-      3'd1:
-	  CASE_x91496_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
-	      memories_polys[1199:1176];
-      3'd2:
-	  CASE_x91496_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
-	      memories_polys[1223:1200];
-      3'd3:
-	  CASE_x91496_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
-	      memories_polys[1247:1224];
-      3'd4:
-	  CASE_x91496_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
-	      memories_polys[1271:1248];
-      3'd5:
-	  CASE_x91496_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
-	      memories_polys[1295:1272];
-      3'd6:
-	  CASE_x91496_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
-	      memories_polys[1319:1296];
-      3'd7:
-	  CASE_x91496_0_memories_polys_BITS_1175_TO_1152_ETC__q55 =
-	      memories_polys[1343:1320];
-    endcase
-  end
-  always@(x__h191496 or memories_polys)
-  begin
-    case (x__h191496)
-      3'd0:
-	  CASE_x91496_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
-	      memories_polys[1367:1344];
-      3'd1:
-	  CASE_x91496_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
-	      memories_polys[1391:1368];
-      3'd2:
-	  CASE_x91496_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
-	      memories_polys[1415:1392];
-      3'd3:
-	  CASE_x91496_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
-	      memories_polys[1439:1416];
-      3'd4:
-	  CASE_x91496_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
-	      memories_polys[1463:1440];
-      3'd5:
-	  CASE_x91496_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
-	      memories_polys[1487:1464];
-      3'd6:
-	  CASE_x91496_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
-	      memories_polys[1511:1488];
-      3'd7:
-	  CASE_x91496_0_memories_polys_BITS_1367_TO_1344_ETC__q56 =
-	      memories_polys[1535:1512];
-    endcase
-  end
-  always@(sramsRead or
-	  CASE_x91496_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49 or
-	  CASE_x91496_0_memories_polys_BITS_215_TO_192_1_ETC__q50 or
-	  CASE_x91496_0_memories_polys_BITS_407_TO_384_1_ETC__q51 or
-	  CASE_x91496_0_memories_polys_BITS_599_TO_576_1_ETC__q52 or
-	  CASE_x91496_0_memories_polys_BITS_791_TO_768_1_ETC__q53 or
-	  CASE_x91496_0_memories_polys_BITS_983_TO_960_1_ETC__q54 or
-	  CASE_x91496_0_memories_polys_BITS_1175_TO_1152_ETC__q55 or
-	  CASE_x91496_0_memories_polys_BITS_1367_TO_1344_ETC__q56)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1544 =
-	      CASE_x91496_0_memories_polys_BITS_23_TO_0_1_me_ETC__q49;
-      3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1544 =
-	      CASE_x91496_0_memories_polys_BITS_215_TO_192_1_ETC__q50;
-      3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1544 =
-	      CASE_x91496_0_memories_polys_BITS_407_TO_384_1_ETC__q51;
-      3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1544 =
-	      CASE_x91496_0_memories_polys_BITS_599_TO_576_1_ETC__q52;
-      3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1544 =
-	      CASE_x91496_0_memories_polys_BITS_791_TO_768_1_ETC__q53;
-      3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1544 =
-	      CASE_x91496_0_memories_polys_BITS_983_TO_960_1_ETC__q54;
-      3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1544 =
-	      CASE_x91496_0_memories_polys_BITS_1175_TO_1152_ETC__q55;
-      3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1544 =
-	      CASE_x91496_0_memories_polys_BITS_1367_TO_1344_ETC__q56;
-    endcase
-  end
-  always@(x__h209702 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331)
-  begin
-    case (x__h209702)
-      3'd0:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1567 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281;
-      3'd1:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1567 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291;
-      3'd2:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1567 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312;
-      3'd3:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1567 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322;
-      3'd4:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1567 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326;
-      3'd5:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1567 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327;
-      3'd6:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1567 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330;
-      3'd7:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1567 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331;
-    endcase
-  end
-  always@(x__h209702 or memories_polys)
-  begin
-    case (x__h209702)
-      3'd0:
-	  CASE_x09702_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
-	      memories_polys[23:0];
-      3'd1:
-	  CASE_x09702_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
-	      memories_polys[47:24];
-      3'd2:
-	  CASE_x09702_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
-	      memories_polys[71:48];
-      3'd3:
-	  CASE_x09702_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
-	      memories_polys[95:72];
-      3'd4:
-	  CASE_x09702_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
-	      memories_polys[119:96];
-      3'd5:
-	  CASE_x09702_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
-	      memories_polys[143:120];
-      3'd6:
-	  CASE_x09702_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
-	      memories_polys[167:144];
-      3'd7:
-	  CASE_x09702_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 =
-	      memories_polys[191:168];
-    endcase
-  end
-  always@(x__h209702 or memories_polys)
-  begin
-    case (x__h209702)
-      3'd0:
-	  CASE_x09702_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
-	      memories_polys[215:192];
-      3'd1:
-	  CASE_x09702_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
-	      memories_polys[239:216];
-      3'd2:
-	  CASE_x09702_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
-	      memories_polys[263:240];
-      3'd3:
-	  CASE_x09702_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
-	      memories_polys[287:264];
-      3'd4:
-	  CASE_x09702_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
-	      memories_polys[311:288];
-      3'd5:
-	  CASE_x09702_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
-	      memories_polys[335:312];
-      3'd6:
-	  CASE_x09702_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
-	      memories_polys[359:336];
-      3'd7:
-	  CASE_x09702_0_memories_polys_BITS_215_TO_192_1_ETC__q58 =
-	      memories_polys[383:360];
-    endcase
-  end
-  always@(x__h209702 or memories_polys)
-  begin
-    case (x__h209702)
-      3'd0:
-	  CASE_x09702_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
-	      memories_polys[407:384];
-      3'd1:
-	  CASE_x09702_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
-	      memories_polys[431:408];
-      3'd2:
-	  CASE_x09702_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
-	      memories_polys[455:432];
-      3'd3:
-	  CASE_x09702_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
-	      memories_polys[479:456];
-      3'd4:
-	  CASE_x09702_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
-	      memories_polys[503:480];
-      3'd5:
-	  CASE_x09702_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
-	      memories_polys[527:504];
-      3'd6:
-	  CASE_x09702_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
-	      memories_polys[551:528];
-      3'd7:
-	  CASE_x09702_0_memories_polys_BITS_407_TO_384_1_ETC__q59 =
-	      memories_polys[575:552];
-    endcase
-  end
-  always@(x__h209702 or memories_polys)
-  begin
-    case (x__h209702)
-      3'd0:
-	  CASE_x09702_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
-	      memories_polys[599:576];
-      3'd1:
-	  CASE_x09702_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
-	      memories_polys[623:600];
-      3'd2:
-	  CASE_x09702_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
-	      memories_polys[647:624];
-      3'd3:
-	  CASE_x09702_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
-	      memories_polys[671:648];
-      3'd4:
-	  CASE_x09702_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
-	      memories_polys[695:672];
-      3'd5:
-	  CASE_x09702_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
-	      memories_polys[719:696];
-      3'd6:
-	  CASE_x09702_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
-	      memories_polys[743:720];
-      3'd7:
-	  CASE_x09702_0_memories_polys_BITS_599_TO_576_1_ETC__q60 =
-	      memories_polys[767:744];
-    endcase
-  end
-  always@(x__h209702 or memories_polys)
-  begin
-    case (x__h209702)
-      3'd0:
-	  CASE_x09702_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
-	      memories_polys[791:768];
-      3'd1:
-	  CASE_x09702_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
-	      memories_polys[815:792];
-      3'd2:
-	  CASE_x09702_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
-	      memories_polys[839:816];
-      3'd3:
-	  CASE_x09702_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
-	      memories_polys[863:840];
-      3'd4:
-	  CASE_x09702_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
-	      memories_polys[887:864];
-      3'd5:
-	  CASE_x09702_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
-	      memories_polys[911:888];
-      3'd6:
-	  CASE_x09702_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
-	      memories_polys[935:912];
-      3'd7:
-	  CASE_x09702_0_memories_polys_BITS_791_TO_768_1_ETC__q61 =
-	      memories_polys[959:936];
-    endcase
-  end
-  always@(x__h209702 or memories_polys)
-  begin
-    case (x__h209702)
-      3'd0:
-	  CASE_x09702_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
-	      memories_polys[983:960];
-      3'd1:
-	  CASE_x09702_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
-	      memories_polys[1007:984];
-      3'd2:
-	  CASE_x09702_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
-	      memories_polys[1031:1008];
-      3'd3:
-	  CASE_x09702_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
-	      memories_polys[1055:1032];
-      3'd4:
-	  CASE_x09702_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
-	      memories_polys[1079:1056];
-      3'd5:
-	  CASE_x09702_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
-	      memories_polys[1103:1080];
-      3'd6:
-	  CASE_x09702_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
-	      memories_polys[1127:1104];
-      3'd7:
-	  CASE_x09702_0_memories_polys_BITS_983_TO_960_1_ETC__q62 =
-	      memories_polys[1151:1128];
-    endcase
-  end
-  always@(x__h209702 or memories_polys)
-  begin
-    case (x__h209702)
-      3'd0:
-	  CASE_x09702_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
-	      memories_polys[1175:1152];
-      3'd1:
-	  CASE_x09702_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
-	      memories_polys[1199:1176];
-      3'd2:
-	  CASE_x09702_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
-	      memories_polys[1223:1200];
-      3'd3:
-	  CASE_x09702_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
-	      memories_polys[1247:1224];
-      3'd4:
-	  CASE_x09702_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
-	      memories_polys[1271:1248];
-      3'd5:
-	  CASE_x09702_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
-	      memories_polys[1295:1272];
-      3'd6:
-	  CASE_x09702_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
-	      memories_polys[1319:1296];
-      3'd7:
-	  CASE_x09702_0_memories_polys_BITS_1175_TO_1152_ETC__q63 =
-	      memories_polys[1343:1320];
-    endcase
-  end
-  always@(x__h209702 or memories_polys)
-  begin
-    case (x__h209702)
-      3'd0:
-	  CASE_x09702_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
-	      memories_polys[1367:1344];
-      3'd1:
-	  CASE_x09702_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
-	      memories_polys[1391:1368];
-      3'd2:
-	  CASE_x09702_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
-	      memories_polys[1415:1392];
-      3'd3:
-	  CASE_x09702_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
-	      memories_polys[1439:1416];
-      3'd4:
-	  CASE_x09702_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
-	      memories_polys[1463:1440];
-      3'd5:
-	  CASE_x09702_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
-	      memories_polys[1487:1464];
-      3'd6:
-	  CASE_x09702_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
-	      memories_polys[1511:1488];
-      3'd7:
-	  CASE_x09702_0_memories_polys_BITS_1367_TO_1344_ETC__q64 =
-	      memories_polys[1535:1512];
-    endcase
-  end
-  always@(sramsRead or
-	  CASE_x09702_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57 or
-	  CASE_x09702_0_memories_polys_BITS_215_TO_192_1_ETC__q58 or
-	  CASE_x09702_0_memories_polys_BITS_407_TO_384_1_ETC__q59 or
-	  CASE_x09702_0_memories_polys_BITS_599_TO_576_1_ETC__q60 or
-	  CASE_x09702_0_memories_polys_BITS_791_TO_768_1_ETC__q61 or
-	  CASE_x09702_0_memories_polys_BITS_983_TO_960_1_ETC__q62 or
-	  CASE_x09702_0_memories_polys_BITS_1175_TO_1152_ETC__q63 or
-	  CASE_x09702_0_memories_polys_BITS_1367_TO_1344_ETC__q64)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1577 =
-	      CASE_x09702_0_memories_polys_BITS_23_TO_0_1_me_ETC__q57;
-      3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1577 =
-	      CASE_x09702_0_memories_polys_BITS_215_TO_192_1_ETC__q58;
-      3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1577 =
-	      CASE_x09702_0_memories_polys_BITS_407_TO_384_1_ETC__q59;
-      3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1577 =
-	      CASE_x09702_0_memories_polys_BITS_599_TO_576_1_ETC__q60;
-      3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1577 =
-	      CASE_x09702_0_memories_polys_BITS_791_TO_768_1_ETC__q61;
-      3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1577 =
-	      CASE_x09702_0_memories_polys_BITS_983_TO_960_1_ETC__q62;
-      3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1577 =
-	      CASE_x09702_0_memories_polys_BITS_1175_TO_1152_ETC__q63;
-      3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1577 =
-	      CASE_x09702_0_memories_polys_BITS_1367_TO_1344_ETC__q64;
-    endcase
-  end
-  always@(x__h227906 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331)
-  begin
-    case (x__h227906)
-      3'd0:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1600 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281;
-      3'd1:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1600 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291;
-      3'd2:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1600 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312;
-      3'd3:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1600 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322;
-      3'd4:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1600 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326;
-      3'd5:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1600 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327;
-      3'd6:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1600 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330;
-      3'd7:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1600 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331;
-    endcase
-  end
-  always@(x__h227906 or memories_polys)
-  begin
-    case (x__h227906)
-      3'd0:
-	  CASE_x27906_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
-	      memories_polys[23:0];
-      3'd1:
-	  CASE_x27906_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
-	      memories_polys[47:24];
-      3'd2:
-	  CASE_x27906_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
-	      memories_polys[71:48];
-      3'd3:
-	  CASE_x27906_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
-	      memories_polys[95:72];
-      3'd4:
-	  CASE_x27906_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
-	      memories_polys[119:96];
-      3'd5:
-	  CASE_x27906_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
-	      memories_polys[143:120];
-      3'd6:
-	  CASE_x27906_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
-	      memories_polys[167:144];
-      3'd7:
-	  CASE_x27906_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 =
-	      memories_polys[191:168];
-    endcase
-  end
-  always@(x__h227906 or memories_polys)
-  begin
-    case (x__h227906)
-      3'd0:
-	  CASE_x27906_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
-	      memories_polys[215:192];
-      3'd1:
-	  CASE_x27906_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
-	      memories_polys[239:216];
-      3'd2:
-	  CASE_x27906_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
-	      memories_polys[263:240];
-      3'd3:
-	  CASE_x27906_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
-	      memories_polys[287:264];
-      3'd4:
-	  CASE_x27906_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
-	      memories_polys[311:288];
-      3'd5:
-	  CASE_x27906_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
-	      memories_polys[335:312];
-      3'd6:
-	  CASE_x27906_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
-	      memories_polys[359:336];
-      3'd7:
-	  CASE_x27906_0_memories_polys_BITS_215_TO_192_1_ETC__q66 =
-	      memories_polys[383:360];
-    endcase
-  end
-  always@(x__h227906 or memories_polys)
-  begin
-    case (x__h227906)
-      3'd0:
-	  CASE_x27906_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
-	      memories_polys[407:384];
-      3'd1:
-	  CASE_x27906_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
-	      memories_polys[431:408];
-      3'd2:
-	  CASE_x27906_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
-	      memories_polys[455:432];
-      3'd3:
-	  CASE_x27906_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
-	      memories_polys[479:456];
-      3'd4:
-	  CASE_x27906_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
-	      memories_polys[503:480];
-      3'd5:
-	  CASE_x27906_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
-	      memories_polys[527:504];
-      3'd6:
-	  CASE_x27906_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
-	      memories_polys[551:528];
-      3'd7:
-	  CASE_x27906_0_memories_polys_BITS_407_TO_384_1_ETC__q67 =
-	      memories_polys[575:552];
-    endcase
-  end
-  always@(x__h227906 or memories_polys)
-  begin
-    case (x__h227906)
-      3'd0:
-	  CASE_x27906_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
-	      memories_polys[599:576];
-      3'd1:
-	  CASE_x27906_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
-	      memories_polys[623:600];
-      3'd2:
-	  CASE_x27906_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
-	      memories_polys[647:624];
-      3'd3:
-	  CASE_x27906_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
-	      memories_polys[671:648];
-      3'd4:
-	  CASE_x27906_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
-	      memories_polys[695:672];
-      3'd5:
-	  CASE_x27906_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
-	      memories_polys[719:696];
-      3'd6:
-	  CASE_x27906_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
-	      memories_polys[743:720];
-      3'd7:
-	  CASE_x27906_0_memories_polys_BITS_599_TO_576_1_ETC__q68 =
-	      memories_polys[767:744];
-    endcase
-  end
-  always@(x__h227906 or memories_polys)
-  begin
-    case (x__h227906)
-      3'd0:
-	  CASE_x27906_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
-	      memories_polys[791:768];
-      3'd1:
-	  CASE_x27906_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
-	      memories_polys[815:792];
-      3'd2:
-	  CASE_x27906_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
-	      memories_polys[839:816];
-      3'd3:
-	  CASE_x27906_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
-	      memories_polys[863:840];
-      3'd4:
-	  CASE_x27906_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
-	      memories_polys[887:864];
-      3'd5:
-	  CASE_x27906_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
-	      memories_polys[911:888];
-      3'd6:
-	  CASE_x27906_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
-	      memories_polys[935:912];
-      3'd7:
-	  CASE_x27906_0_memories_polys_BITS_791_TO_768_1_ETC__q69 =
-	      memories_polys[959:936];
-    endcase
-  end
-  always@(x__h227906 or memories_polys)
-  begin
-    case (x__h227906)
-      3'd0:
-	  CASE_x27906_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
-	      memories_polys[983:960];
-      3'd1:
-	  CASE_x27906_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
-	      memories_polys[1007:984];
-      3'd2:
-	  CASE_x27906_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
-	      memories_polys[1031:1008];
-      3'd3:
-	  CASE_x27906_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
-	      memories_polys[1055:1032];
-      3'd4:
-	  CASE_x27906_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
-	      memories_polys[1079:1056];
-      3'd5:
-	  CASE_x27906_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
-	      memories_polys[1103:1080];
-      3'd6:
-	  CASE_x27906_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
-	      memories_polys[1127:1104];
-      3'd7:
-	  CASE_x27906_0_memories_polys_BITS_983_TO_960_1_ETC__q70 =
-	      memories_polys[1151:1128];
-    endcase
-  end
-  always@(x__h227906 or memories_polys)
-  begin
-    case (x__h227906)
-      3'd0:
-	  CASE_x27906_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
-	      memories_polys[1175:1152];
-      3'd1:
-	  CASE_x27906_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
-	      memories_polys[1199:1176];
-      3'd2:
-	  CASE_x27906_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
-	      memories_polys[1223:1200];
-      3'd3:
-	  CASE_x27906_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
-	      memories_polys[1247:1224];
-      3'd4:
-	  CASE_x27906_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
-	      memories_polys[1271:1248];
-      3'd5:
-	  CASE_x27906_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
-	      memories_polys[1295:1272];
-      3'd6:
-	  CASE_x27906_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
-	      memories_polys[1319:1296];
-      3'd7:
-	  CASE_x27906_0_memories_polys_BITS_1175_TO_1152_ETC__q71 =
-	      memories_polys[1343:1320];
-    endcase
-  end
-  always@(x__h227906 or memories_polys)
-  begin
-    case (x__h227906)
-      3'd0:
-	  CASE_x27906_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
-	      memories_polys[1367:1344];
-      3'd1:
-	  CASE_x27906_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
-	      memories_polys[1391:1368];
-      3'd2:
-	  CASE_x27906_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
-	      memories_polys[1415:1392];
-      3'd3:
-	  CASE_x27906_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
-	      memories_polys[1439:1416];
-      3'd4:
-	  CASE_x27906_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
-	      memories_polys[1463:1440];
-      3'd5:
-	  CASE_x27906_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
-	      memories_polys[1487:1464];
-      3'd6:
-	  CASE_x27906_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
-	      memories_polys[1511:1488];
-      3'd7:
-	  CASE_x27906_0_memories_polys_BITS_1367_TO_1344_ETC__q72 =
-	      memories_polys[1535:1512];
-    endcase
-  end
-  always@(sramsRead or
-	  CASE_x27906_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65 or
-	  CASE_x27906_0_memories_polys_BITS_215_TO_192_1_ETC__q66 or
-	  CASE_x27906_0_memories_polys_BITS_407_TO_384_1_ETC__q67 or
-	  CASE_x27906_0_memories_polys_BITS_599_TO_576_1_ETC__q68 or
-	  CASE_x27906_0_memories_polys_BITS_791_TO_768_1_ETC__q69 or
-	  CASE_x27906_0_memories_polys_BITS_983_TO_960_1_ETC__q70 or
-	  CASE_x27906_0_memories_polys_BITS_1175_TO_1152_ETC__q71 or
-	  CASE_x27906_0_memories_polys_BITS_1367_TO_1344_ETC__q72)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1610 =
-	      CASE_x27906_0_memories_polys_BITS_23_TO_0_1_me_ETC__q65;
-      3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1610 =
-	      CASE_x27906_0_memories_polys_BITS_215_TO_192_1_ETC__q66;
-      3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1610 =
-	      CASE_x27906_0_memories_polys_BITS_407_TO_384_1_ETC__q67;
-      3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1610 =
-	      CASE_x27906_0_memories_polys_BITS_599_TO_576_1_ETC__q68;
-      3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1610 =
-	      CASE_x27906_0_memories_polys_BITS_791_TO_768_1_ETC__q69;
-      3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1610 =
-	      CASE_x27906_0_memories_polys_BITS_983_TO_960_1_ETC__q70;
-      3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1610 =
-	      CASE_x27906_0_memories_polys_BITS_1175_TO_1152_ETC__q71;
-      3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1610 =
-	      CASE_x27906_0_memories_polys_BITS_1367_TO_1344_ETC__q72;
-    endcase
-  end
-  always@(x__h246112 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331)
-  begin
-    case (x__h246112)
-      3'd0:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1633 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281;
-      3'd1:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1633 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291;
-      3'd2:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1633 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312;
-      3'd3:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1633 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322;
-      3'd4:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1633 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326;
-      3'd5:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1633 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327;
-      3'd6:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1633 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330;
-      3'd7:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1633 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331;
-    endcase
-  end
-  always@(x__h246112 or memories_polys)
-  begin
-    case (x__h246112)
-      3'd0:
-	  CASE_x46112_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
-	      memories_polys[23:0];
-      3'd1:
-	  CASE_x46112_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
-	      memories_polys[47:24];
-      3'd2:
-	  CASE_x46112_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
-	      memories_polys[71:48];
-      3'd3:
-	  CASE_x46112_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
-	      memories_polys[95:72];
-      3'd4:
-	  CASE_x46112_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
-	      memories_polys[119:96];
-      3'd5:
-	  CASE_x46112_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
-	      memories_polys[143:120];
-      3'd6:
-	  CASE_x46112_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
-	      memories_polys[167:144];
-      3'd7:
-	  CASE_x46112_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
-	      memories_polys[191:168];
-    endcase
-  end
-  always@(x__h246112 or memories_polys)
-  begin
-    case (x__h246112)
-      3'd0:
-	  CASE_x46112_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
-	      memories_polys[215:192];
-      3'd1:
-	  CASE_x46112_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
-	      memories_polys[239:216];
-      3'd2:
-	  CASE_x46112_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
-	      memories_polys[263:240];
-      3'd3:
-	  CASE_x46112_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
-	      memories_polys[287:264];
-      3'd4:
-	  CASE_x46112_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
-	      memories_polys[311:288];
-      3'd5:
-	  CASE_x46112_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
-	      memories_polys[335:312];
-      3'd6:
-	  CASE_x46112_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
-	      memories_polys[359:336];
-      3'd7:
-	  CASE_x46112_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
-	      memories_polys[383:360];
-    endcase
-  end
-  always@(x__h246112 or memories_polys)
-  begin
-    case (x__h246112)
-      3'd0:
-	  CASE_x46112_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
-	      memories_polys[407:384];
-      3'd1:
-	  CASE_x46112_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
-	      memories_polys[431:408];
-      3'd2:
-	  CASE_x46112_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
-	      memories_polys[455:432];
-      3'd3:
-	  CASE_x46112_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
-	      memories_polys[479:456];
-      3'd4:
-	  CASE_x46112_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
-	      memories_polys[503:480];
-      3'd5:
-	  CASE_x46112_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
-	      memories_polys[527:504];
-      3'd6:
-	  CASE_x46112_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
-	      memories_polys[551:528];
-      3'd7:
-	  CASE_x46112_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
-	      memories_polys[575:552];
-    endcase
-  end
-  always@(x__h246112 or memories_polys)
-  begin
-    case (x__h246112)
-      3'd0:
-	  CASE_x46112_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
-	      memories_polys[599:576];
-      3'd1:
-	  CASE_x46112_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
-	      memories_polys[623:600];
-      3'd2:
-	  CASE_x46112_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
-	      memories_polys[647:624];
-      3'd3:
-	  CASE_x46112_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
-	      memories_polys[671:648];
-      3'd4:
-	  CASE_x46112_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
-	      memories_polys[695:672];
-      3'd5:
-	  CASE_x46112_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
-	      memories_polys[719:696];
-      3'd6:
-	  CASE_x46112_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
-	      memories_polys[743:720];
-      3'd7:
-	  CASE_x46112_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
-	      memories_polys[767:744];
-    endcase
-  end
-  always@(x__h246112 or memories_polys)
-  begin
-    case (x__h246112)
-      3'd0:
-	  CASE_x46112_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
-	      memories_polys[791:768];
-      3'd1:
-	  CASE_x46112_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
-	      memories_polys[815:792];
-      3'd2:
-	  CASE_x46112_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
-	      memories_polys[839:816];
-      3'd3:
-	  CASE_x46112_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
-	      memories_polys[863:840];
-      3'd4:
-	  CASE_x46112_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
-	      memories_polys[887:864];
-      3'd5:
-	  CASE_x46112_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
-	      memories_polys[911:888];
-      3'd6:
-	  CASE_x46112_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
-	      memories_polys[935:912];
-      3'd7:
-	  CASE_x46112_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
-	      memories_polys[959:936];
-    endcase
-  end
-  always@(x__h246112 or memories_polys)
-  begin
-    case (x__h246112)
-      3'd0:
-	  CASE_x46112_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
-	      memories_polys[983:960];
-      3'd1:
-	  CASE_x46112_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
-	      memories_polys[1007:984];
-      3'd2:
-	  CASE_x46112_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
-	      memories_polys[1031:1008];
-      3'd3:
-	  CASE_x46112_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
-	      memories_polys[1055:1032];
-      3'd4:
-	  CASE_x46112_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
-	      memories_polys[1079:1056];
-      3'd5:
-	  CASE_x46112_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
-	      memories_polys[1103:1080];
-      3'd6:
-	  CASE_x46112_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
-	      memories_polys[1127:1104];
-      3'd7:
-	  CASE_x46112_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
-	      memories_polys[1151:1128];
-    endcase
-  end
-  always@(x__h246112 or memories_polys)
-  begin
-    case (x__h246112)
-      3'd0:
-	  CASE_x46112_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
-	      memories_polys[1175:1152];
-      3'd1:
-	  CASE_x46112_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
-	      memories_polys[1199:1176];
-      3'd2:
-	  CASE_x46112_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
-	      memories_polys[1223:1200];
-      3'd3:
-	  CASE_x46112_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
-	      memories_polys[1247:1224];
-      3'd4:
-	  CASE_x46112_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
-	      memories_polys[1271:1248];
-      3'd5:
-	  CASE_x46112_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
-	      memories_polys[1295:1272];
-      3'd6:
-	  CASE_x46112_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
-	      memories_polys[1319:1296];
-      3'd7:
-	  CASE_x46112_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
-	      memories_polys[1343:1320];
-    endcase
-  end
-  always@(x__h246112 or memories_polys)
-  begin
-    case (x__h246112)
-      3'd0:
-	  CASE_x46112_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
-	      memories_polys[1367:1344];
-      3'd1:
-	  CASE_x46112_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
-	      memories_polys[1391:1368];
-      3'd2:
-	  CASE_x46112_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
-	      memories_polys[1415:1392];
-      3'd3:
-	  CASE_x46112_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
-	      memories_polys[1439:1416];
-      3'd4:
-	  CASE_x46112_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
-	      memories_polys[1463:1440];
-      3'd5:
-	  CASE_x46112_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
-	      memories_polys[1487:1464];
-      3'd6:
-	  CASE_x46112_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
-	      memories_polys[1511:1488];
-      3'd7:
-	  CASE_x46112_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
-	      memories_polys[1535:1512];
-    endcase
-  end
-  always@(sramsRead or
-	  CASE_x46112_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 or
-	  CASE_x46112_0_memories_polys_BITS_215_TO_192_1_ETC__q74 or
-	  CASE_x46112_0_memories_polys_BITS_407_TO_384_1_ETC__q75 or
-	  CASE_x46112_0_memories_polys_BITS_599_TO_576_1_ETC__q76 or
-	  CASE_x46112_0_memories_polys_BITS_791_TO_768_1_ETC__q77 or
-	  CASE_x46112_0_memories_polys_BITS_983_TO_960_1_ETC__q78 or
-	  CASE_x46112_0_memories_polys_BITS_1175_TO_1152_ETC__q79 or
-	  CASE_x46112_0_memories_polys_BITS_1367_TO_1344_ETC__q80)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1643 =
-	      CASE_x46112_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73;
-      3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1643 =
-	      CASE_x46112_0_memories_polys_BITS_215_TO_192_1_ETC__q74;
-      3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1643 =
-	      CASE_x46112_0_memories_polys_BITS_407_TO_384_1_ETC__q75;
-      3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1643 =
-	      CASE_x46112_0_memories_polys_BITS_599_TO_576_1_ETC__q76;
-      3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1643 =
-	      CASE_x46112_0_memories_polys_BITS_791_TO_768_1_ETC__q77;
-      3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1643 =
-	      CASE_x46112_0_memories_polys_BITS_983_TO_960_1_ETC__q78;
-      3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1643 =
-	      CASE_x46112_0_memories_polys_BITS_1175_TO_1152_ETC__q79;
-      3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1643 =
-	      CASE_x46112_0_memories_polys_BITS_1367_TO_1344_ETC__q80;
-    endcase
-  end
-  always@(x__h264316 or memories_polys)
-  begin
-    case (x__h264316)
-      3'd0:
-	  CASE_x64316_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
-	      memories_polys[23:0];
-      3'd1:
-	  CASE_x64316_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
-	      memories_polys[47:24];
-      3'd2:
-	  CASE_x64316_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
-	      memories_polys[71:48];
-      3'd3:
-	  CASE_x64316_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
-	      memories_polys[95:72];
-      3'd4:
-	  CASE_x64316_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
-	      memories_polys[119:96];
-      3'd5:
-	  CASE_x64316_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
-	      memories_polys[143:120];
-      3'd6:
-	  CASE_x64316_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
-	      memories_polys[167:144];
-      3'd7:
-	  CASE_x64316_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 =
-	      memories_polys[191:168];
-    endcase
-  end
-  always@(x__h264316 or memories_polys)
-  begin
-    case (x__h264316)
-      3'd0:
-	  CASE_x64316_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
-	      memories_polys[215:192];
-      3'd1:
-	  CASE_x64316_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
-	      memories_polys[239:216];
-      3'd2:
-	  CASE_x64316_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
-	      memories_polys[263:240];
-      3'd3:
-	  CASE_x64316_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
-	      memories_polys[287:264];
-      3'd4:
-	  CASE_x64316_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
-	      memories_polys[311:288];
-      3'd5:
-	  CASE_x64316_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
-	      memories_polys[335:312];
-      3'd6:
-	  CASE_x64316_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
-	      memories_polys[359:336];
-      3'd7:
-	  CASE_x64316_0_memories_polys_BITS_215_TO_192_1_ETC__q82 =
-	      memories_polys[383:360];
-    endcase
-  end
-  always@(x__h264316 or memories_polys)
-  begin
-    case (x__h264316)
-      3'd0:
-	  CASE_x64316_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
-	      memories_polys[407:384];
-      3'd1:
-	  CASE_x64316_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
-	      memories_polys[431:408];
-      3'd2:
-	  CASE_x64316_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
-	      memories_polys[455:432];
-      3'd3:
-	  CASE_x64316_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
-	      memories_polys[479:456];
-      3'd4:
-	  CASE_x64316_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
-	      memories_polys[503:480];
-      3'd5:
-	  CASE_x64316_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
-	      memories_polys[527:504];
-      3'd6:
-	  CASE_x64316_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
-	      memories_polys[551:528];
-      3'd7:
-	  CASE_x64316_0_memories_polys_BITS_407_TO_384_1_ETC__q83 =
-	      memories_polys[575:552];
-    endcase
-  end
-  always@(x__h264316 or memories_polys)
-  begin
-    case (x__h264316)
-      3'd0:
-	  CASE_x64316_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
-	      memories_polys[599:576];
-      3'd1:
-	  CASE_x64316_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
-	      memories_polys[623:600];
-      3'd2:
-	  CASE_x64316_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
-	      memories_polys[647:624];
-      3'd3:
-	  CASE_x64316_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
-	      memories_polys[671:648];
-      3'd4:
-	  CASE_x64316_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
-	      memories_polys[695:672];
-      3'd5:
-	  CASE_x64316_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
-	      memories_polys[719:696];
-      3'd6:
-	  CASE_x64316_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
-	      memories_polys[743:720];
-      3'd7:
-	  CASE_x64316_0_memories_polys_BITS_599_TO_576_1_ETC__q84 =
-	      memories_polys[767:744];
-    endcase
-  end
-  always@(x__h264316 or memories_polys)
-  begin
-    case (x__h264316)
-      3'd0:
-	  CASE_x64316_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
-	      memories_polys[791:768];
-      3'd1:
-	  CASE_x64316_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
-	      memories_polys[815:792];
-      3'd2:
-	  CASE_x64316_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
-	      memories_polys[839:816];
-      3'd3:
-	  CASE_x64316_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
-	      memories_polys[863:840];
-      3'd4:
-	  CASE_x64316_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
-	      memories_polys[887:864];
-      3'd5:
-	  CASE_x64316_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
-	      memories_polys[911:888];
-      3'd6:
-	  CASE_x64316_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
-	      memories_polys[935:912];
-      3'd7:
-	  CASE_x64316_0_memories_polys_BITS_791_TO_768_1_ETC__q85 =
-	      memories_polys[959:936];
-    endcase
-  end
-  always@(x__h264316 or memories_polys)
-  begin
-    case (x__h264316)
-      3'd0:
-	  CASE_x64316_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
-	      memories_polys[983:960];
-      3'd1:
-	  CASE_x64316_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
-	      memories_polys[1007:984];
-      3'd2:
-	  CASE_x64316_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
-	      memories_polys[1031:1008];
-      3'd3:
-	  CASE_x64316_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
-	      memories_polys[1055:1032];
-      3'd4:
-	  CASE_x64316_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
-	      memories_polys[1079:1056];
-      3'd5:
-	  CASE_x64316_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
-	      memories_polys[1103:1080];
-      3'd6:
-	  CASE_x64316_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
-	      memories_polys[1127:1104];
-      3'd7:
-	  CASE_x64316_0_memories_polys_BITS_983_TO_960_1_ETC__q86 =
-	      memories_polys[1151:1128];
-    endcase
-  end
-  always@(x__h264316 or memories_polys)
-  begin
-    case (x__h264316)
-      3'd0:
-	  CASE_x64316_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
-	      memories_polys[1175:1152];
-      3'd1:
-	  CASE_x64316_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
-	      memories_polys[1199:1176];
-      3'd2:
-	  CASE_x64316_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
-	      memories_polys[1223:1200];
-      3'd3:
-	  CASE_x64316_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
-	      memories_polys[1247:1224];
-      3'd4:
-	  CASE_x64316_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
-	      memories_polys[1271:1248];
-      3'd5:
-	  CASE_x64316_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
-	      memories_polys[1295:1272];
-      3'd6:
-	  CASE_x64316_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
-	      memories_polys[1319:1296];
-      3'd7:
-	  CASE_x64316_0_memories_polys_BITS_1175_TO_1152_ETC__q87 =
-	      memories_polys[1343:1320];
-    endcase
-  end
-  always@(x__h264316 or memories_polys)
-  begin
-    case (x__h264316)
-      3'd0:
-	  CASE_x64316_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
-	      memories_polys[1367:1344];
-      3'd1:
-	  CASE_x64316_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
-	      memories_polys[1391:1368];
-      3'd2:
-	  CASE_x64316_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
-	      memories_polys[1415:1392];
-      3'd3:
-	  CASE_x64316_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
-	      memories_polys[1439:1416];
-      3'd4:
-	  CASE_x64316_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
-	      memories_polys[1463:1440];
-      3'd5:
-	  CASE_x64316_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
-	      memories_polys[1487:1464];
-      3'd6:
-	  CASE_x64316_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
-	      memories_polys[1511:1488];
-      3'd7:
-	  CASE_x64316_0_memories_polys_BITS_1367_TO_1344_ETC__q88 =
-	      memories_polys[1535:1512];
-    endcase
-  end
-  always@(sramsRead or
-	  CASE_x64316_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81 or
-	  CASE_x64316_0_memories_polys_BITS_215_TO_192_1_ETC__q82 or
-	  CASE_x64316_0_memories_polys_BITS_407_TO_384_1_ETC__q83 or
-	  CASE_x64316_0_memories_polys_BITS_599_TO_576_1_ETC__q84 or
-	  CASE_x64316_0_memories_polys_BITS_791_TO_768_1_ETC__q85 or
-	  CASE_x64316_0_memories_polys_BITS_983_TO_960_1_ETC__q86 or
-	  CASE_x64316_0_memories_polys_BITS_1175_TO_1152_ETC__q87 or
-	  CASE_x64316_0_memories_polys_BITS_1367_TO_1344_ETC__q88)
-  begin
-    case (sramsRead[5:3])
-      3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1676 =
-	      CASE_x64316_0_memories_polys_BITS_23_TO_0_1_me_ETC__q81;
-      3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1676 =
-	      CASE_x64316_0_memories_polys_BITS_215_TO_192_1_ETC__q82;
-      3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1676 =
-	      CASE_x64316_0_memories_polys_BITS_407_TO_384_1_ETC__q83;
-      3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1676 =
-	      CASE_x64316_0_memories_polys_BITS_599_TO_576_1_ETC__q84;
-      3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1676 =
-	      CASE_x64316_0_memories_polys_BITS_791_TO_768_1_ETC__q85;
-      3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1676 =
-	      CASE_x64316_0_memories_polys_BITS_983_TO_960_1_ETC__q86;
-      3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1676 =
-	      CASE_x64316_0_memories_polys_BITS_1175_TO_1152_ETC__q87;
-      3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_22_ETC___d1676 =
-	      CASE_x64316_0_memories_polys_BITS_1367_TO_1344_ETC__q88;
-    endcase
-  end
-  always@(x__h264316 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327 or
-	  IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330 or
-	  SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331)
-  begin
-    case (x__h264316)
-      3'd0:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1666 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1281;
-      3'd1:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1666 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1291;
-      3'd2:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1666 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1312;
-      3'd3:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1666 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1322;
-      3'd4:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1666 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1326;
-      3'd5:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1666 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_282_memor_ETC___d1327;
-      3'd6:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1666 =
-	      IF_job_read__08_BIT_176_175_THEN_SEL_ARR_memor_ETC___d1330;
-      3'd7:
-	  SEL_ARR_IF_job_read__08_BIT_176_175_THEN_SEL_A_ETC___d1666 =
-	      SEL_ARR_memories_polys_BITS_191_TO_168_313_mem_ETC___d1331;
-    endcase
-  end
-  always@(job or
-	  job_read__08_BITS_155_TO_148_56_PLUS_walker_wo_ETC___d467 or
-	  SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448 or
-	  SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d466)
-  begin
-    case (job[193:192])
-      2'd2, 2'd3:
-	  IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1051 =
-	      { SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448,
-		SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d466 };
-      default: IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1051 =
-		   { job[157:156],
-		     job_read__08_BITS_155_TO_148_56_PLUS_walker_wo_ETC___d467 };
-    endcase
-  end
-  always@(job or
-	  IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d221 or
-	  walker_lags)
-  begin
-    case (job[193:192])
-      2'd2, 2'd3:
-	  CASE_job_BITS_193_TO_192_2_IF_walker_lags_read_ETC__q95 =
-	      IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d221 &&
-	      job[41];
-      default: CASE_job_BITS_193_TO_192_2_IF_walker_lags_read_ETC__q95 =
-		   IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d221 &&
-		   job[41] &&
-		   !walker_lags;
+	  CASE_job_BITS_193_TO_192_2_SEL_ARR_job_read__0_ETC__q89 =
+	      SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d576;
+      default: CASE_job_BITS_193_TO_192_2_SEL_ARR_job_read__0_ETC__q89 =
+		   job[145:144];
     endcase
   end
   always@(job or
@@ -5696,93 +5772,33 @@ module mkArithmeticUnit(CLK,
   always@(job or
 	  reducer_total or
 	  reducer_term or
-	  IF_0_CONCAT_reducer_total_read__66_BITS_23_TO__ETC__q97 or
+	  IF_0_CONCAT_reducer_total_read__96_BITS_23_TO__ETC__q97 or
 	  IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q98)
   begin
     case (job[2:0])
       3'd2:
-	  IF_job_read__08_BITS_2_TO_0_37_EQ_2_65_THEN_0__ETC___d389 =
+	  IF_job_read__08_BITS_2_TO_0_67_EQ_2_95_THEN_0__ETC___d519 =
 	      { 12'd0,
-		IF_0_CONCAT_reducer_total_read__66_BITS_23_TO__ETC__q97[23:0] };
+		IF_0_CONCAT_reducer_total_read__96_BITS_23_TO__ETC__q97[23:0] };
       3'd3:
-	  IF_job_read__08_BITS_2_TO_0_37_EQ_2_65_THEN_0__ETC___d389 =
+	  IF_job_read__08_BITS_2_TO_0_67_EQ_2_95_THEN_0__ETC___d519 =
 	      { 12'd0,
 		(reducer_total[23:0] <=
 		 IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q98[23:0]) ?
 		  IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q98[23:0] :
 		  reducer_total[23:0] };
-      default: IF_job_read__08_BITS_2_TO_0_37_EQ_2_65_THEN_0__ETC___d389 =
+      default: IF_job_read__08_BITS_2_TO_0_67_EQ_2_95_THEN_0__ETC___d519 =
 		   reducer_total + { {11{reducer_term[24]}}, reducer_term };
     endcase
   end
-  always@(job or
-	  walker_reading or
-	  job_read__08_BITS_143_TO_136_55_PLUS_walker_wo_ETC___d494 or
-	  SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448 or
-	  SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d493)
+  always@(job or walker_reading)
   begin
     case (job[193:192])
       2'd2, 2'd3:
-	  IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1055 =
-	      { walker_reading,
-		SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448,
-		SEL_ARR_job_read__08_BITS_143_TO_136_55_job_re_ETC___d493 };
-      default: IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1055 =
-		   { walker_reading && job[147:146] == 2'd1,
-		     job[145:144],
-		     job_read__08_BITS_143_TO_136_55_PLUS_walker_wo_ETC___d494 };
-    endcase
-  end
-  always@(job or
-	  IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d221 or
-	  walker_lags or
-	  IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1116 or
-	  IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1059 or
-	  IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1068 or
-	  IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1070)
-  begin
-    case (job[193:192])
-      2'd2, 2'd3:
-	  IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1121 =
-	      { IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d221 &&
-		job[41],
-		IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1059,
-		IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1068,
-		IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d221 &&
-		job[41],
-		IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1059,
-		IF_NOT_job_read__08_BITS_193_TO_192_09_EQ_2_10_ETC___d1070 };
-      default: IF_job_read__08_BITS_193_TO_192_09_EQ_2_10_OR__ETC___d1121 =
-		   { IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d221 &&
-		     job[41] &&
-		     walker_lags,
-		     job[40:39],
-		     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1116,
-		     IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d221 &&
-		     job[41] &&
-		     !walker_lags,
-		     job[40:39],
-		     IF_job_read__08_BIT_41_87_THEN_job_read__08_BI_ETC___d1116 };
-    endcase
-  end
-  always@(job or SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448)
-  begin
-    case (job[193:192])
-      2'd2, 2'd3:
-	  CASE_job_BITS_193_TO_192_2_SEL_ARR_job_read__0_ETC__q101 =
-	      SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448;
-      default: CASE_job_BITS_193_TO_192_2_SEL_ARR_job_read__0_ETC__q101 =
-		   job[157:156];
-    endcase
-  end
-  always@(job or SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448)
-  begin
-    case (job[193:192])
-      2'd2, 2'd3:
-	  CASE_job_BITS_193_TO_192_2_SEL_ARR_job_read__0_ETC__q102 =
-	      SEL_ARR_job_read__08_BITS_145_TO_144_44_job_re_ETC___d448;
-      default: CASE_job_BITS_193_TO_192_2_SEL_ARR_job_read__0_ETC__q102 =
-		   job[145:144];
+	  CASE_job_BITS_193_TO_192_2_walker_reading_3_wa_ETC__q100 =
+	      walker_reading;
+      default: CASE_job_BITS_193_TO_192_2_walker_reading_3_wa_ETC__q100 =
+		   walker_reading && job[147:146] == 2'd1;
     endcase
   end
 
@@ -5794,6 +5810,11 @@ module mkArithmeticUnit(CLK,
       begin
         busy <= `BSV_ASSIGNMENT_DELAY 1'd0;
 	modulus_cyclesLeft <= `BSV_ASSIGNMENT_DELAY 5'd0;
+	walker_places <= `BSV_ASSIGNMENT_DELAY
+	    { 1'd0,
+	      10'b0 /* unspecified value */ ,
+	      1'd0,
+	      10'b0 /* unspecified value */  };
 	walker_reading <= `BSV_ASSIGNMENT_DELAY 1'd0;
 	walker_tokens <= `BSV_ASSIGNMENT_DELAY 30'd0;
       end
@@ -5802,6 +5823,8 @@ module mkArithmeticUnit(CLK,
         if (busy_EN) busy <= `BSV_ASSIGNMENT_DELAY busy_D_IN;
 	if (modulus_cyclesLeft_EN)
 	  modulus_cyclesLeft <= `BSV_ASSIGNMENT_DELAY modulus_cyclesLeft_D_IN;
+	if (walker_places_EN)
+	  walker_places <= `BSV_ASSIGNMENT_DELAY walker_places_D_IN;
 	if (walker_reading_EN)
 	  walker_reading <= `BSV_ASSIGNMENT_DELAY walker_reading_D_IN;
 	if (walker_tokens_EN)
@@ -5830,6 +5853,8 @@ module mkArithmeticUnit(CLK,
     if (twiddleChoices_EN)
       twiddleChoices <= `BSV_ASSIGNMENT_DELAY twiddleChoices_D_IN;
     if (walker_lags_EN) walker_lags <= `BSV_ASSIGNMENT_DELAY walker_lags_D_IN;
+    if (walker_lanesWritten_EN)
+      walker_lanesWritten <= `BSV_ASSIGNMENT_DELAY walker_lanesWritten_D_IN;
     if (walker_mask_EN) walker_mask <= `BSV_ASSIGNMENT_DELAY walker_mask_D_IN;
     if (walker_stagesLeft_EN)
       walker_stagesLeft <= `BSV_ASSIGNMENT_DELAY walker_stagesLeft_D_IN;
@@ -5865,7 +5890,9 @@ module mkArithmeticUnit(CLK,
     stepLane = 3'h2;
     twiddleChoices = 32'hAAAAAAAA;
     walker_lags = 1'h0;
+    walker_lanesWritten = 8'hAA;
     walker_mask = 11'h2AA;
+    walker_places = 22'h2AAAAA;
     walker_reading = 1'h0;
     walker_stagesLeft = 4'hA;
     walker_stepRead = 11'h2AA;

@@ -276,49 +276,50 @@ module mkControl(CLK,
 
   // remaining internal signals
   reg [23 : 0] CASE_fetch_current_BITS_1_TO_0_0_arithmeticRes_ETC__q13,
-	       IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1931,
-	       SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463;
+	       IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1929,
+	       SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461,
+	       SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232;
   reg [15 : 0] CASE_fetch_current_BITS_30_TO_24_74_1_75_1_IF__ETC__q1;
   reg [14 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1155;
   reg [13 : 0] CASE_fetch_current_BITS_30_TO_24_72_IF_prefixe_ETC__q31;
-  reg [11 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1786,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1820,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841;
+  reg [11 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1784,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1818,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839;
   reg [10 : 0] CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q26,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1874;
-  reg [9 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816;
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1872;
+  reg [9 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814;
   reg [5 : 0] x__h55859;
   reg [4 : 0] CASE_fetch_current_BITS_30_TO_24_48_0_CONCAT_I_ETC__q12;
   reg [3 : 0] CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q25,
 	      CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q29,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1985,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1983,
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991;
   reg [2 : 0] CASE_fetch_current_BITS_22_TO_21_0_3_1_4_5__q19,
 	      CASE_fetch_current_BITS_23_TO_21_0_1_3_fetch_c_ETC__q20,
 	      CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q18,
 	      CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q28,
-	      CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q33,
+	      CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q35,
 	      CASE_fetch_current_BITS_30_TO_24_82_6_83_7_87__ETC__q22,
-	      IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1845,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1846,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1944,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955;
+	      IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1843,
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1844,
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942,
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953;
   reg [1 : 0] CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q21,
 	      CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24,
-	      CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q34,
+	      CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q32,
 	      CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q17,
 	      CASE_fetch_current_BITS_30_TO_24_21_1_22_1_24__ETC__q15,
 	      CASE_fetch_current_BITS_30_TO_24_37_3_38_3_39__ETC__q14,
 	      CASE_fetch_current_BITS_30_TO_24_42_0_43_0_44__ETC__q16,
 	      CASE_fetch_current_BITS_30_TO_24_48_0_CONCAT_I_ETC__q11,
-	      CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q32,
+	      CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q34,
 	      CASE_fetch_current_BITS_30_TO_24_81_fetch_curr_ETC__q23,
 	      CASE_fetch_current_BITS_30_TO_24_81_fetch_curr_ETC__q30,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1683,
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1964;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1681,
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1962;
   reg CASE_fetch_current_BITS_30_TO_24_48_NOT_fetch__ETC__q27,
       CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8,
       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1094,
@@ -329,96 +330,96 @@ module mkControl(CLK,
       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d459,
       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d660,
       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d852;
-  wire [232 : 0] fetch_current_read__25_BITS_2_TO_0_50_CONCAT_f_ETC___d2220;
-  wire [215 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2218;
-  wire [193 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2028;
-  wire [187 : 0] NOT_fetch_current_read__25_BITS_30_TO_24_46_EQ_ETC___d2217;
-  wire [180 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2027;
-  wire [135 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2025;
-  wire [99 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2211;
-  wire [58 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2023;
-  wire [53 : 0] fetch_current_read__25_BITS_30_TO_24_46_EQ_32__ETC___d2022;
-  wire [28 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2019;
-  wire [25 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2187,
-		IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469,
-		IF_prefixes_read__53_BIT_51_511_THEN_prefixes__ETC___d2007,
-		IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d1903,
-		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1516;
+  wire [232 : 0] fetch_current_read__25_BITS_2_TO_0_50_CONCAT_f_ETC___d2218;
+  wire [215 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2216;
+  wire [193 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2026;
+  wire [187 : 0] NOT_fetch_current_read__25_BITS_30_TO_24_46_EQ_ETC___d2215;
+  wire [180 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2025;
+  wire [135 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2023;
+  wire [99 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2209;
+  wire [58 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2021;
+  wire [53 : 0] fetch_current_read__25_BITS_30_TO_24_46_EQ_32__ETC___d2020;
+  wire [28 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2017;
+  wire [25 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2185,
+		IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467,
+		IF_prefixes_read__53_BIT_51_509_THEN_prefixes__ETC___d2005,
+		IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d1901,
+		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1514;
   wire [24 : 0] _16384_MINUS_0_CONCAT_0_CONCAT_IF_prefixes_read_ETC___d1115,
 		_16384_MINUS_0_CONCAT_IF_prefixes_read__53_BIT__ETC___d1124,
 		_16384_MINUS_0_CONCAT_IF_prefixes_read__53_BIT__ETC___d1182;
   wire [23 : 0] IF_IF_prefixes_read__53_BIT_24_58_THEN_prefixe_ETC__q3,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1590,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1588,
 		IF_prefixes_read__53_BIT_24_58_THEN_prefixes_r_ETC___d760,
-		IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562,
+		IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560,
 		IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756,
-		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1509,
-		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1522,
+		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1507,
+		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1520,
 		x__h44618,
 		x__h45365,
 		x__h45418,
 		x__h45471;
   wire [21 : 0] fetch_current_BITS_21_TO_0__q7;
   wire [20 : 0] x5470_PLUS_7__q2, x__h55470;
-  wire [19 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2209;
+  wire [19 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2207;
   wire [15 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d866,
 		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d890;
   wire [14 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1151,
 		IF_prefixes_read__53_BIT_104_66_THEN_prefixes__ETC___d1147,
 		IF_prefixes_read__53_BIT_104_66_THEN_prefixes__ETC___d768,
 		IF_prefixes_read__53_BIT_104_66_THEN_prefixes__ETC__q4,
-		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1496,
+		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1494,
 		_0_CONCAT_1_SL_ring_read__69_BITS_27_TO_24_70_7_ETC__q9,
 		_0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC__q10,
 		x__h55472;
   wire [13 : 0] IF_prefixes_read__53_BIT_119_109_THEN_prefixes_ETC___d1111,
-		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1489,
-		_0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d2163;
+		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1487,
+		_0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d2161;
   wire [12 : 0] _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961,
 		_0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934,
 		_0_CONCAT_IF_prefixes_read__53_BIT_143_54_THEN__ETC___d892,
 		_0_CONCAT_IF_ring_read__69_BIT_24_77_EQ_fetch_c_ETC__q5;
-  wire [11 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1716,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1774,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1829,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC__q35,
-		_0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1722,
+  wire [11 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1714,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1772,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1773,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1827,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC__q33,
+		_0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1720,
 		_1_SL_ring_read__69_BITS_27_TO_24_70___d771;
-  wire [10 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2077,
+  wire [10 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2075,
 		IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d870,
-		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1502,
+		IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1500,
 		b__h50972,
 		b__h692,
 		b__h713;
-  wire [9 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1811;
+  wire [9 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1809;
   wire [6 : 0] IF_prefixes_read__53_BIT_127_75_THEN_prefixes__ETC___d779,
 	       IF_prefixes_read__53_BIT_127_75_THEN_prefixes__ETC___d955,
 	       IF_prefixes_read__53_BIT_135_25_THEN_prefixes__ETC___d928,
 	       IF_prefixes_read__53_BIT_143_54_THEN_prefixes__ETC___d856,
 	       IF_ring_read__69_BIT_24_77_EQ_fetch_current_re_ETC___d981,
-	       IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1472,
-	       IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1477,
-	       IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1483;
-  wire [4 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1807,
-	       x__h60748;
-  wire [3 : 0] IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2154,
+	       IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1470,
+	       IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1475,
+	       IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1481;
+  wire [4 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805,
+	       x__h60744;
+  wire [3 : 0] IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2152,
+	       IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2154,
 	       IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2156,
-	       IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2158,
 	       IF_IF_fetch_current_read__25_BIT_31_26_THEN_NO_ETC___d1231,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1223,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1224,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1225,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1228,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1229,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1739,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1981,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1982,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2160,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1737,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1979,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1980,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2158,
 	       IF_prefixOverflowed_read__41_OR_IF_fetch_curre_ETC___d1227,
 	       held__h41220,
-	       ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1740,
+	       ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1738,
 	       value__h56454,
 	       value__h57162,
 	       value__h57805,
@@ -426,23 +427,23 @@ module mkControl(CLK,
 	       x__h42007,
 	       x__h56447,
 	       x__h56449,
-	       x__h59425,
-	       x__h71382,
-	       x__h71414,
+	       x__h59421,
+	       x__h71378,
+	       x__h71410,
 	       x_banks__h49309,
 	       y__h56448,
 	       y__h56450;
-  wire [2 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2013,
+  wire [2 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1940,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2011,
 	       fetch_current_BITS_13_TO_11__q6;
-  wire [1 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1777,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1963,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2001,
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1602,
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1663,
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2225;
-  wire IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137,
+  wire [1 : 0] IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1803,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1961,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1999,
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1600,
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1661,
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2223;
+  wire IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135,
        IF_fetch_current_read__25_BIT_31_26_THEN_NOT_f_ETC___d661,
        IF_fetch_current_read__25_BIT_31_26_THEN_fetch_ETC___d1357,
        NOT_0_CONCAT_IF_prefixes_read__53_BIT_127_75_T_ETC___d967,
@@ -458,7 +459,7 @@ module mkControl(CLK,
        NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1429,
        NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1432,
        NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436,
-       NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1610,
+       NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1608,
        _0_CONCAT_IF_IF_prefixes_read__53_BIT_24_58_THE_ETC___d1198,
        _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d975,
        _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d986,
@@ -508,12 +509,12 @@ module mkControl(CLK,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1393,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1401,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1412,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1554,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1639,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1552,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1637,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1651,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1653,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1655,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2227;
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2225;
 
   // value method programRequest
   assign programRequest =
@@ -527,7 +528,7 @@ module mkControl(CLK,
 	     { steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1251 &&
 	       !observe_arithmetic[26],
 	       fetch_current[30:24] == 7'd16,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2028 } ;
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2026 } ;
 
   // value method streamJob
   assign streamJob =
@@ -535,7 +536,7 @@ module mkControl(CLK,
 	       !observe_stream[26],
 	       fetch_current[30:24] == 7'd64 ||
 	       fetch_current[30:24] == 7'd65 && sponge == 2'd1,
-	       fetch_current_read__25_BITS_2_TO_0_50_CONCAT_f_ETC___d2220 } ;
+	       fetch_current_read__25_BITS_2_TO_0_50_CONCAT_f_ETC___d2218 } ;
 
   // value method outcome
   assign outcome =
@@ -549,11 +550,11 @@ module mkControl(CLK,
 		 IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1376 &&
 		 fetch_current[30:24] == 7'd3) ?
 		  2'd2 :
-		  IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2225) ;
+		  IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2223) ;
 
   // value method executes
   assign executes =
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2227 ||
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2225 ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1384 ;
 
   // value method view
@@ -566,7 +567,7 @@ module mkControl(CLK,
 	       IF_prefixes_read__53_BIT_119_109_THEN_prefixes_ETC___d1111,
 	       IF_prefixes_read__53_BIT_104_66_THEN_prefixes__ETC___d768,
 	       IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756,
-	       SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463,
+	       SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232,
 	       flag,
 	       failed,
 	       arithmeticResult,
@@ -575,7 +576,7 @@ module mkControl(CLK,
   // inlined wires
   assign scalars_written_wget =
 	     { fetch_current[23:20],
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1590 } ;
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1588 } ;
   assign stack_pushed_wget = fetch_currentPc + 11'd1 ;
   assign stack_pushed_whas =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1393 &&
@@ -603,7 +604,7 @@ module mkControl(CLK,
   // register failed
   assign failed_D_IN =
 	     !steer_steering[6] && !steer_steering[4] &&
-	     NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1610 &&
+	     NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1608 &&
 	     (failed || observe_arithmetic[25] || observe_stream[25]) ;
   assign failed_EN = 1'd1 ;
 
@@ -652,7 +653,7 @@ module mkControl(CLK,
   assign flag_D_IN =
 	     (steer_steering[6] || steer_steering[4]) ?
 	       2'd1 :
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1602 ;
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1600 ;
   assign flag_EN =
 	     steer_steering[6] || steer_steering[4] ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1387 &&
@@ -677,7 +678,7 @@ module mkControl(CLK,
   assign hasRing_D_IN =
 	     !steer_steering[6] && !steer_steering[4] &&
 	     (hasRing ||
-	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1639 &&
+	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1637 &&
 	      fetch_current[30:24] == 7'd16) ;
   assign hasRing_EN = 1'd1 ;
 
@@ -696,7 +697,7 @@ module mkControl(CLK,
 	     !steer_steering[6] && !steer_steering[4] &&
 	     NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 	     (prefixOverflowed ||
-	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1554) ;
+	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1552) ;
   assign prefixOverflowed_EN = 1'd1 ;
 
   // register prefixes
@@ -706,39 +707,39 @@ module mkControl(CLK,
 	       { !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd0 || prefixes[143]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1472,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1470,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd1 || prefixes[135]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1477,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1475,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd2 || prefixes[127]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1483,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1481,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd3 || prefixes[119]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1489,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1487,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd4 || prefixes[104]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1496,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1494,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd5 || prefixes[88]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1502,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1500,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd6 || prefixes[76]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1509,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1507,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd7 || prefixes[51]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1516,
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1514,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1436 &&
 		 (fetch_current[30:27] == 4'd8 || prefixes[24]),
-		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1522 } ;
+		 IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1520 } ;
   assign prefixes_EN =
 	     steer_steering[4] || steer_steering[6] ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1412 ;
@@ -751,7 +752,7 @@ module mkControl(CLK,
 		 IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756 } ;
   assign ring_EN =
 	     steer_steering[6] || steer_steering[4] ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1639 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1637 &&
 	     fetch_current[30:24] == 7'd16 ;
 
   // register scalars_registers_0
@@ -759,98 +760,98 @@ module mkControl(CLK,
 	     scalars_written_wget[23:0] & {24{!scalars_cleared_whas}} ;
   assign scalars_registers_0_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd0 ;
 
   // register scalars_registers_1
   assign scalars_registers_1_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_1_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd1 ;
 
   // register scalars_registers_10
   assign scalars_registers_10_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_10_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd10 ;
 
   // register scalars_registers_11
   assign scalars_registers_11_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_11_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd11 ;
 
   // register scalars_registers_12
   assign scalars_registers_12_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_12_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd12 ;
 
   // register scalars_registers_13
   assign scalars_registers_13_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_13_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd13 ;
 
   // register scalars_registers_2
   assign scalars_registers_2_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_2_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd2 ;
 
   // register scalars_registers_3
   assign scalars_registers_3_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_3_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd3 ;
 
   // register scalars_registers_4
   assign scalars_registers_4_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_4_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd4 ;
 
   // register scalars_registers_5
   assign scalars_registers_5_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_5_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd5 ;
 
   // register scalars_registers_6
   assign scalars_registers_6_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_6_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd6 ;
 
   // register scalars_registers_7
   assign scalars_registers_7_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_7_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd7 ;
 
   // register scalars_registers_8
   assign scalars_registers_8_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_8_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd8 ;
 
   // register scalars_registers_9
   assign scalars_registers_9_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_9_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 &&
 	     scalars_written_wget[27:24] == 4'd9 ;
 
   // register screened
@@ -866,15 +867,15 @@ module mkControl(CLK,
   assign sponge_D_IN =
 	     (steer_steering[6] || steer_steering[4]) ?
 	       2'd0 :
-	       ((steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1653 &&
+	       ((steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1651 &&
 		 fetch_current[30:24] == 7'd64) ?
 		  2'd1 :
-		  IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1663) ;
+		  IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1661) ;
   assign sponge_EN =
 	     steer_steering[6] || steer_steering[4] ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1653 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1651 &&
 	     fetch_current[30:24] == 7'd64 ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1655 ;
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1653 ;
 
   // register stack_depth
   assign stack_depth_D_IN =
@@ -906,8 +907,8 @@ module mkControl(CLK,
 	     steer_steering[6] || steer_steering[4] || observe_stream[24] ;
 
   // remaining internal signals
-  assign IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2154 =
-	     (IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137 &&
+  assign IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2152 =
+	     (IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135 &&
 	      fetch_current[30:24] != 7'd68 &&
 	      fetch_current[30:24] != 7'd73 &&
 	      fetch_current[30:24] != 7'd79 &&
@@ -920,16 +921,16 @@ module mkControl(CLK,
 		  fetch_current[30:24] == 7'd79 ||
 		  fetch_current[30:24] == 7'd75 ||
 		  fetch_current[30:24] == 7'd83 ||
-		  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137)) ?
+		  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135)) ?
 		  4'd2 :
 		  4'd1) ;
-  assign IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2156 =
+  assign IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2154 =
 	     (x__h55859 <= 6'd14 && fetch_current[30:24] != 7'd68 &&
 	      fetch_current[30:24] != 7'd73 &&
 	      fetch_current[30:24] != 7'd79 &&
 	      fetch_current[30:24] != 7'd75 &&
 	      fetch_current[30:24] != 7'd83 &&
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137) ?
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135) ?
 	       4'd5 :
 	       ((x__h55859 <= 6'd18 &&
 		 (fetch_current[30:24] == 7'd68 ||
@@ -937,25 +938,25 @@ module mkControl(CLK,
 		  fetch_current[30:24] == 7'd79 ||
 		  fetch_current[30:24] == 7'd75 ||
 		  fetch_current[30:24] == 7'd83 ||
-		  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137)) ?
+		  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135)) ?
 		  4'd4 :
-		  IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2154) ;
-  assign IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2158 =
+		  IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2152) ;
+  assign IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2156 =
 	     (x__h55859 <= 6'd10 && fetch_current[30:24] != 7'd68 &&
 	      fetch_current[30:24] != 7'd73 &&
 	      fetch_current[30:24] != 7'd79 &&
 	      fetch_current[30:24] != 7'd75 &&
 	      fetch_current[30:24] != 7'd83 &&
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137) ?
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135) ?
 	       4'd7 :
 	       ((x__h55859 <= 6'd12 && fetch_current[30:24] != 7'd68 &&
 		 fetch_current[30:24] != 7'd73 &&
 		 fetch_current[30:24] != 7'd79 &&
 		 fetch_current[30:24] != 7'd75 &&
 		 fetch_current[30:24] != 7'd83 &&
-		 IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137) ?
+		 IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135) ?
 		  4'd6 :
-		  IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2156) ;
+		  IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2154) ;
   assign IF_IF_fetch_current_read__25_BIT_31_26_THEN_NO_ETC___d1231 =
 	     IF_fetch_current_read__25_BIT_31_26_THEN_NOT_f_ETC___d661 ?
 	       4'd1 :
@@ -1178,11 +1179,11 @@ module mkControl(CLK,
 	      gated[0]) ?
 	       4'd2 :
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1228 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1590 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1588 =
 	     (fetch_current[30:24] == 7'd7) ?
-	       IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 :
+	       IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 :
 	       CASE_fetch_current_BITS_1_TO_0_0_arithmeticRes_ETC__q13 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687 =
 	     ((fetch_current[30:24] == 7'd17 ||
 	       fetch_current[30:24] == 7'd18 ||
 	       fetch_current[30:24] == 7'd19 ||
@@ -1216,7 +1217,7 @@ module mkControl(CLK,
 	      prefixes[104]) ?
 	       prefixes[100:89] :
 	       _1_SL_ring_read__69_BITS_27_TO_24_70___d771 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1716 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1714 =
 	     ((fetch_current[30:24] == 7'd18 ||
 	       fetch_current[30:24] == 7'd23 ||
 	       fetch_current[30:24] == 7'd26 ||
@@ -1244,43 +1245,43 @@ module mkControl(CLK,
 	      prefixes[104]) ?
 	       prefixes[100:89] :
 	       _1_SL_ring_read__69_BITS_27_TO_24_70___d771 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1739 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1737 =
 	     ((fetch_current[30:24] == 7'd48 ||
 	       fetch_current[30:24] == 7'd49) &&
 	      fetch_current[21]) ?
 	       4'd1 :
 	       4'd0 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1774 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1772 =
 	     (fetch_current[30:24] == 7'd32) ?
 	       { 2'd1,
 		 _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[12:6],
 		 3'd0 } :
 	       { 2'd2, 10'b0 /* unspecified value */  } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1773 =
 	     (fetch_current[30:24] == 7'd36) ?
 	       { 2'd2, 10'b0 /* unspecified value */  } :
 	       { 2'd1,
 		 _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[12:6],
 		 3'd0 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1777 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775 =
 	     (fetch_current[30:24] == 7'd43) ? 2'd1 : 2'd2 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1803 =
 	     (fetch_current[30:24] == 7'd41 && fetch_current[22:21] == 2'd2) ?
 	       _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:11] :
 	       ((fetch_current[30:24] == 7'd41) ?
 		  _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[12:11] :
 		  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:11]) ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1807 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805 =
 	     (fetch_current[30:24] == 7'd41 && fetch_current[22:21] == 2'd2) ?
 	       _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[10:6] :
 	       ((fetch_current[30:24] == 7'd41) ?
 		  _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[10:6] :
 		  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[10:6]) ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1811 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1809 =
 	     { CASE_fetch_current_BITS_30_TO_24_48_0_CONCAT_I_ETC__q11,
 	       CASE_fetch_current_BITS_30_TO_24_48_0_CONCAT_I_ETC__q12,
 	       3'd0 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1829 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1827 =
 	     { (fetch_current[30:24] == 7'd41) ? 2'd1 : 2'd0,
 	       (fetch_current[30:24] == 7'd41 &&
 		fetch_current[22:21] == 2'd2) ?
@@ -1288,21 +1289,21 @@ module mkControl(CLK,
 		   3'd0 } :
 		 { _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:6],
 		   3'd0 } } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1940 =
 	     (fetch_current[30:24] == 7'd21) ? 3'd1 : 3'd2 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1963 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1961 =
 	     (fetch_current[30:24] == 7'd41 && fetch_current[22:21] == 2'd2) ?
 	       2'd0 :
 	       ((fetch_current[30:24] == 7'd41) ?
 		  ((fetch_current[22:21] == 2'd0) ? 2'd1 : 2'd2) :
 		  2'd0) ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1981 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1979 =
 	     (fetch_current[30:24] == 7'd34) ? 4'd3 : 4'd2 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1982 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1980 =
 	     (fetch_current[30:24] == 7'd41 && fetch_current[22:21] == 2'd2) ?
 	       4'd8 :
 	       4'd7 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2001 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1999 =
 	     (fetch_current[30:24] == 7'd23 ||
 	      (fetch_current[30:24] == 7'd21 ||
 	       fetch_current[30:24] == 7'd22 ||
@@ -1311,48 +1312,48 @@ module mkControl(CLK,
 	      prefixes[51]) ?
 	       2'd1 :
 	       2'd0 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2013 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2011 =
 	     (fetch_current[30:24] == 7'd26) ?
 	       (fetch_current[21] ? 3'd4 : 3'd3) :
 	       3'd0 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2019 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2017 =
 	     { CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q17,
-	       (IF_prefixes_read__53_BIT_51_511_THEN_prefixes__ETC___d2007[25:24] ==
+	       (IF_prefixes_read__53_BIT_51_509_THEN_prefixes__ETC___d2005[25:24] ==
 		2'd0) ?
-		 IF_prefixes_read__53_BIT_51_511_THEN_prefixes__ETC___d2007[23:0] :
+		 IF_prefixes_read__53_BIT_51_509_THEN_prefixes__ETC___d2005[23:0] :
 		 24'd16777215,
 	       CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q18 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2023 =
-	     { IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955,
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2021 =
+	     { IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953,
 	       CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24,
-	       fetch_current_read__25_BITS_30_TO_24_46_EQ_32__ETC___d2022 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2025 =
+	       fetch_current_read__25_BITS_30_TO_24_46_EQ_32__ETC___d2020 } ;
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2023 =
 	     { CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q28,
-	       IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d1903,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1931,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2023 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2027 =
+	       IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d1901,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1929,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2021 } ;
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2025 =
 	     { CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q29,
 	       (fetch_current[30:24] == 7'd48 ||
 		fetch_current[30:24] == 7'd49) &&
 	       fetch_current[21],
 	       ring[27:24],
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1786,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1820,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1784,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1818,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2023 } ;
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2026 =
+	     { CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q32,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC__q33[10:0],
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2025 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2028 =
-	     { CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q34,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC__q35[10:0],
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2027 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2077 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2075 =
 	     (fetch_current[30:24] == 7'd91) ?
 	       _0_CONCAT_1_SL_ring_read__69_BITS_27_TO_24_70_7_ETC__q9[10:0] :
 	       b__h50972 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135 =
 	     x__h55859 <= 6'd24 ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2160 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2158 =
 	     ((fetch_current[30:24] == 7'd68 ||
 	       fetch_current[30:24] == 7'd73 ||
 	       fetch_current[30:24] == 7'd79 ||
@@ -1394,14 +1395,14 @@ module mkControl(CLK,
 		  fetch_current[30:24] == 7'd79 ||
 		  fetch_current[30:24] == 7'd75 ||
 		  fetch_current[30:24] == 7'd83 ||
-		  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2137)) ?
+		  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2135)) ?
 		  4'd8 :
-		  IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2158) ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2187 =
+		  IF_IF_fetch_current_read__25_BITS_30_TO_24_46__ETC___d2156) ;
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2185 =
 	     (fetch_current[30:24] == 7'd87) ?
-	       IF_prefixes_read__53_BIT_51_511_THEN_prefixes__ETC___d2007 :
+	       IF_prefixes_read__53_BIT_51_509_THEN_prefixes__ETC___d2005 :
 	       (prefixes[51] ? prefixes[50:25] : { 2'd0, ring[23:0] }) ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2209 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2207 =
 	     { CASE_fetch_current_BITS_30_TO_24_82_6_83_7_87__ETC__q22,
 	       (fetch_current[30:24] == 7'd89) ?
 		 fetch_current[20] :
@@ -1419,14 +1420,14 @@ module mkControl(CLK,
 	       fetch_current[30:24] == 7'd81 ||
 	       fetch_current[30:24] == 7'd83 ||
 	       fetch_current[30:24] == 7'd84 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2211 =
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2209 =
 	     { CASE_fetch_current_BITS_30_TO_24_81_fetch_curr_ETC__q23,
 	       IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756 &
 	       {24{fetch_current[30:24] != 7'd80}},
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2187,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2185,
 	       ring,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2209 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2218 =
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2207 } ;
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2216 =
 	     { CASE_fetch_current_BITS_30_TO_24_72_IF_prefixe_ETC__q31,
 	       IF_prefixes_read__53_BIT_119_109_THEN_prefixes_ETC___d1111 &
 	       {14{fetch_current[30:24] == 7'd66 ||
@@ -1443,7 +1444,7 @@ module mkControl(CLK,
 		   fetch_current[30:24] == 7'd83 ||
 		   fetch_current[30:24] == 7'd89 ||
 		   fetch_current[30:24] == 7'd91}},
-	       NOT_fetch_current_read__25_BITS_30_TO_24_46_EQ_ETC___d2217 } ;
+	       NOT_fetch_current_read__25_BITS_30_TO_24_46_EQ_ETC___d2215 } ;
   assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d866 =
 	     ((fetch_current[30:24] == 7'd17 ||
 	       fetch_current[30:24] == 7'd18 ||
@@ -1481,13 +1482,13 @@ module mkControl(CLK,
   assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d890 =
 	     CASE_fetch_current_BITS_30_TO_24_74_1_75_1_IF__ETC__q1 +
 	     { 5'd0, b__h50972 } ;
-  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC__q35 =
-	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 -
+  assign IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC__q33 =
+	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 -
 	     12'd1 ;
-  assign IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469 =
+  assign IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467 =
 	     fetch_current[26] ?
 	       { 2'd0,
-		 SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 +
+		 SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 +
 		 { {2{fetch_current_BITS_21_TO_0__q7[21]}},
 		   fetch_current_BITS_21_TO_0__q7 } } :
 	       fetch_current[25:0] ;
@@ -1531,13 +1532,13 @@ module mkControl(CLK,
 	     prefixes[143] ? prefixes[142:136] : fetch_current[6:0] ;
   assign IF_prefixes_read__53_BIT_24_58_THEN_prefixes_r_ETC___d760 =
 	     prefixes[24] ? prefixes[23:0] : 24'd0 ;
-  assign IF_prefixes_read__53_BIT_51_511_THEN_prefixes__ETC___d2007 =
+  assign IF_prefixes_read__53_BIT_51_509_THEN_prefixes__ETC___d2005 =
 	     prefixes[51] ? prefixes[50:25] : 26'd0 ;
-  assign IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562 =
+  assign IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560 =
 	     prefixes[76] ? prefixes[75:52] : { 11'd0, fetch_current[12:0] } ;
   assign IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756 =
 	     prefixes[76] ? prefixes[75:52] : 24'd0 ;
-  assign IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d1903 =
+  assign IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d1901 =
 	     { IF_prefixes_read__53_BIT_88_68_THEN_prefixes_r_ETC___d870[10:3],
 	       CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q25,
 	       CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q26,
@@ -1559,83 +1560,83 @@ module mkControl(CLK,
 	       fetch_current[21])) ?
 	       IF_prefixes_read__53_BIT_127_75_THEN_prefixes__ETC___d955 :
 	       IF_prefixes_read__53_BIT_135_25_THEN_prefixes__ETC___d928 ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1472 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1470 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[142:136] :
 	       ((fetch_current[30:27] == 4'd0) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[6:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[6:0] :
 		  prefixes[142:136]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1477 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1475 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[134:128] :
 	       ((fetch_current[30:27] == 4'd1) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[6:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[6:0] :
 		  prefixes[134:128]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1483 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1481 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[126:120] :
 	       ((fetch_current[30:27] == 4'd2) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[6:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[6:0] :
 		  prefixes[126:120]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1489 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1487 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[118:105] :
 	       ((fetch_current[30:27] == 4'd3) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[13:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[13:0] :
 		  prefixes[118:105]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1496 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1494 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[103:89] :
 	       ((fetch_current[30:27] == 4'd4) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[14:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[14:0] :
 		  prefixes[103:89]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1502 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1500 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[87:77] :
 	       ((fetch_current[30:27] == 4'd5) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[10:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[10:0] :
 		  prefixes[87:77]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1509 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1507 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[75:52] :
 	       ((fetch_current[30:27] == 4'd6) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[23:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[23:0] :
 		  prefixes[75:52]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1516 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1514 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[50:25] :
 	       ((fetch_current[30:27] == 4'd7) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469 :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467 :
 		  prefixes[50:25]) ;
-  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1522 =
+  assign IF_steering_wget_BIT_6_386_OR_steering_wget_BI_ETC___d1520 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1382) ?
 	       prefixes[23:0] :
 	       ((fetch_current[30:27] == 4'd8) ?
-		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[23:0] :
+		  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[23:0] :
 		  prefixes[23:0]) ;
-  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1602 =
+  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1600 =
 	     (steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1387 &&
 	      !prefixOverflowed &&
 	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1376 &&
 	      fetch_current[30:24] == 7'h08) ?
-	       ((SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 <
-		 IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562) ?
+	       ((SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 <
+		 IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560) ?
 		  2'd0 :
-		  ((SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 ==
-		    IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562) ?
+		  ((SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 ==
+		    IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560) ?
 		     2'd1 :
 		     2'd2)) :
 	       (failed ? 2'd1 : 2'd2) ;
-  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1663 =
+  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d1661 =
 	     (steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1254 &&
 	      !observe_stream[26] &&
 	      (fetch_current[30:24] == 7'd66 ||
@@ -1650,7 +1651,7 @@ module mkControl(CLK,
 		 fetch_current[23:22] == 2'd2) ?
 		  2'd0 :
 		  2'd3) ;
-  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2225 =
+  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2223 =
 	     (steer_steering[7] && fetch_wordValid && isScreened &&
 	      screened[24:21] != 4'd0 &&
 	      !observe_arithmetic[26] &&
@@ -1700,13 +1701,13 @@ module mkControl(CLK,
 	     fetch_current[23:20] != 4'd0 || fetch_current[12:7] == 6'd0 ||
 	     !fetch_current_read__25_BITS_12_TO_7_62_ULE_32___d565 ||
 	     !fetch_current_read__25_BITS_18_TO_13_58_ULE_32___d580 ;
-  assign NOT_fetch_current_read__25_BITS_30_TO_24_46_EQ_ETC___d2217 =
+  assign NOT_fetch_current_read__25_BITS_30_TO_24_46_EQ_ETC___d2215 =
 	     { fetch_current[30:24] != 7'd72 || !fetch_current[15] ||
 	       flag == 2'd1,
 	       _0_CONCAT_IF_prefixes_read__53_BIT_143_54_THEN__ETC___d892[12:11],
 	       { _0_CONCAT_IF_prefixes_read__53_BIT_143_54_THEN__ETC___d892[10:6],
 		 6'd0 } +
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2077,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2075,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1155,
 	       x__h55472,
 	       (fetch_current[30:24] == 7'd69 ||
@@ -1743,8 +1744,8 @@ module mkControl(CLK,
 		    fetch_current[18:13] :
 		    x__h55859) :
 		 x__h55859,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2160,
-	       _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d2163[6:0],
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2158,
+	       _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d2161[6:0],
 	       (fetch_current[30:24] == 7'd68 ||
 		fetch_current[30:24] == 7'd73 ||
 		fetch_current[30:24] == 7'd79 ||
@@ -1758,7 +1759,7 @@ module mkControl(CLK,
 		fetch_current[30:24] == 7'd91) &&
 	       fetch_current[19],
 	       CASE_fetch_current_BITS_30_TO_24_81_fetch_curr_ETC__q30,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2211 } ;
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2209 } ;
   assign NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1419 =
 	     !steer_steering[7] || !fetch_wordValid || !isScreened ||
 	     screened[24:21] != 4'd0 ;
@@ -1900,7 +1901,7 @@ module mkControl(CLK,
 	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d459 ||
 	      fetch_current[30:24] == 7'd2 ||
 	      fetch_current[30:24] == 7'd3) ;
-  assign NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1610 =
+  assign NOT_steering_wget_BIT_7_416_OR_NOT_fetch_wordV_ETC___d1608 =
 	     !steer_steering[7] || !fetch_wordValid || fetch_current[31] ||
 	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d439 ||
 	     prefixOverflowed ||
@@ -1914,17 +1915,17 @@ module mkControl(CLK,
 	       IF_IF_prefixes_read__53_BIT_24_58_THEN_prefixe_ETC__q3[16:0] } <
 	     { 9'd0,
 	       IF_prefixes_read__53_BIT_104_66_THEN_prefixes__ETC___d1147 } ;
-  assign _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1722 =
+  assign _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1720 =
 	     { 3'd0,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689[11:3] } +
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687[11:3] } +
 	     12'd8 ;
-  assign _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d2163 =
+  assign _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d2161 =
 	     { 3'd0,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2160 } *
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2158 } *
 	     { 1'd0, x__h55859 } ;
   assign _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC__q10 =
 	     { 4'd0,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2077 } |
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2075 } |
 	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1155 ;
   assign _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961 =
 	     { 6'd0,
@@ -2156,7 +2157,7 @@ module mkControl(CLK,
 	     fetch_current[23:21] <= 3'd5 ;
   assign fetch_current_read__25_BITS_25_TO_22_70_ULT_14___d471 =
 	     fetch_current[25:22] < 4'd14 ;
-  assign fetch_current_read__25_BITS_2_TO_0_50_CONCAT_f_ETC___d2220 =
+  assign fetch_current_read__25_BITS_2_TO_0_50_CONCAT_f_ETC___d2218 =
 	     { fetch_current[2:0],
 	       fetch_current[10:3],
 	       fetch_current[30:24] == 7'd64 ||
@@ -2164,9 +2165,9 @@ module mkControl(CLK,
 	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1155 ==
 	       15'd0 ||
 	       x__h55472 == 15'd0,
-	       CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q32,
-	       CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q33,
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2218 } ;
+	       CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q34,
+	       CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q35,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2216 } ;
   assign fetch_current_read__25_BITS_2_TO_0_50_ULE_5___d551 =
 	     fetch_current[2:0] <= 3'd5 ;
   assign fetch_current_read__25_BITS_30_TO_24_46_EQ_17__ETC___d1060 =
@@ -2330,7 +2331,7 @@ module mkControl(CLK,
 	     IF_prefixes_read__53_BIT_135_25_THEN_prefixes__ETC___d928 !=
 	     IF_prefixes_read__53_BIT_127_75_THEN_prefixes__ETC___d955 &&
 	     _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d975 ;
-  assign fetch_current_read__25_BITS_30_TO_24_46_EQ_32__ETC___d2022 =
+  assign fetch_current_read__25_BITS_30_TO_24_46_EQ_32__ETC___d2020 =
 	     { fetch_current[30:24] == 7'd32 ||
 	       fetch_current[30:24] == 7'd33 ||
 	       fetch_current[30:24] == 7'd34 ||
@@ -2350,7 +2351,7 @@ module mkControl(CLK,
 	       fetch_current[30:24] == 7'd51,
 	       CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q21,
 	       IF_prefixes_read__53_BIT_127_75_THEN_prefixes__ETC___d779[4:0],
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993,
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991,
 	       fetch_current[30:24] == 7'd17 ||
 	       fetch_current[30:24] == 7'd18 ||
 	       fetch_current[30:24] == 7'd19 ||
@@ -2392,7 +2393,7 @@ module mkControl(CLK,
 	       _0_CONCAT_IF_prefixes_read__53_BIT_143_54_THEN__ETC___d892[12:6],
 	       3'd0,
 	       fetch_current[22:21],
-	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2019 } ;
+	       IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2017 } ;
   assign fetch_current_read__25_BITS_30_TO_24_46_EQ_33__ETC___d1091 =
 	     (fetch_current[30:24] == 7'd33 ||
 	      fetch_current[30:24] == 7'd34 ||
@@ -2515,9 +2516,9 @@ module mkControl(CLK,
 	     fetch_retired_whas ||
 	     steer_steering[7] && !fetch_wordValid ;
   assign held__h41220 = x__h41564 | x__h42007 ;
-  assign ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1740 =
+  assign ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1738 =
 	     ring[27:24] -
-	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1739 ;
+	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1737 ;
   assign steering_wget_BIT_6_386_OR_steering_wget_BIT_7_ETC___d1403 =
 	     steer_steering[6] ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1390 &&
@@ -2701,25 +2702,25 @@ module mkControl(CLK,
 	     fetch_current[30:24] != 7'd2 &&
 	     fetch_current[30:24] != 7'd3 ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1384 ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1554 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1552 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1384 &&
 	     CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1558 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1556 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1387 &&
 	     !prefixOverflowed &&
 	     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1376 &&
 	     (fetch_current[30:24] == 7'd7 || fetch_current[30:24] == 7'd9) ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1639 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1637 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1248 &&
 	     !fetch_current[31] &&
 	     (screened[20:17] & held__h41220) == 4'd0 &&
 	     !observe_arithmetic[26] ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1653 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1651 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1248 &&
 	     !fetch_current[31] &&
 	     (screened[20:17] & held__h41220) == 4'd0 &&
 	     !observe_stream[26] ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1655 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1653 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1254 &&
 	     !observe_stream[26] &&
 	     (fetch_current[30:24] == 7'd66 ||
@@ -2735,7 +2736,7 @@ module mkControl(CLK,
 	      fetch_current[30:24] == 7'd89 ||
 	      fetch_current[30:24] == 7'd90 ||
 	      fetch_current[30:24] == 7'd91) ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2227 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2225 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1251 &&
 	     !observe_arithmetic[26] ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1254 &&
@@ -2813,20 +2814,16 @@ module mkControl(CLK,
 		fetch_current[30:24] == 7'd89 ||
 		fetch_current[30:24] == 7'd90 ||
 		fetch_current[30:24] == 7'd91}} ;
-  assign x__h59425 =
-	     steer_steering[7] ?
-	       (fetch_current[31] ?
-		  fetch_current[25:22] :
-		  fetch_current[19:16]) :
-	       steer_steering[3:0] ;
-  assign x__h60748 =
-	     (IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562[23:5] ==
+  assign x__h59421 =
+	     fetch_current[31] ? fetch_current[25:22] : fetch_current[19:16] ;
+  assign x__h60744 =
+	     (IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560[23:5] ==
 	      19'd0) ?
-	       IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562[4:0] :
+	       IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560[4:0] :
 	       5'd31 ;
-  assign x__h71382 = ring[27:24] - 4'd2 ;
-  assign x__h71414 =
-	     ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1740 -
+  assign x__h71378 = ring[27:24] - 4'd2 ;
+  assign x__h71410 =
+	     ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1738 -
 	     4'd1 ;
   assign x_banks__h49309 = x__h56447 | y__h56448 ;
   assign y__h56448 =
@@ -3342,7 +3339,7 @@ module mkControl(CLK,
 		   (fetch_current[1:0] != 2'd1 || !observe_stream[26]);
     endcase
   end
-  always@(x__h59425 or
+  always@(x__h59421 or
 	  scalars_registers_1 or
 	  scalars_registers_2 or
 	  scalars_registers_3 or
@@ -3356,77 +3353,77 @@ module mkControl(CLK,
 	  scalars_registers_11 or
 	  scalars_registers_12 or scalars_registers_13)
   begin
-    case (x__h59425)
+    case (x__h59421)
       4'd0, 4'd14, 4'd15:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 = 24'd0;
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 = 24'd0;
       4'd1:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_1;
       4'd2:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_2;
       4'd3:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      { 8'd0, scalars_registers_3[15:0] };
       4'd4:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      { 8'd0, scalars_registers_4[15:0] };
       4'd5:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_5;
       4'd6:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_6;
       4'd7:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_7;
       4'd8:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_8;
       4'd9:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_9;
       4'd10:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_10;
       4'd11:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_11;
       4'd12:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_12;
       4'd13:
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 =
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 =
 	      scalars_registers_13;
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469)
+	  IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467)
   begin
     case (fetch_current[30:27])
       4'd0, 4'd1, 4'd2:
 	  CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 =
-	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[25:7] !=
+	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[25:7] !=
 	      19'd0;
       4'd3:
 	  CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 =
-	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[25:14] !=
+	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[25:14] !=
 	      12'd0;
       4'd4:
 	  CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 =
-	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[25:15] !=
+	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[25:15] !=
 	      11'd0;
       4'd5:
 	  CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 =
-	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[25:11] !=
+	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[25:11] !=
 	      15'd0;
       4'd6:
 	  CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 =
-	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[25:24] !=
+	      IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[25:24] !=
 	      2'd0;
       default: CASE_fetch_current_BITS_30_TO_27_0_NOT_IF_fetc_ETC__q8 =
 		   fetch_current[30:27] == 4'd8 &&
-		   IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1469[25:24] !=
+		   IF_fetch_current_read__25_BIT_26_69_THEN_0_CON_ETC___d1467[25:24] !=
 		   2'd0;
     endcase
   end
@@ -3434,8 +3431,8 @@ module mkControl(CLK,
   begin
     case (fetch_current[30:24])
       7'd48, 7'd50:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1683 = 2'd2;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1683 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1681 = 2'd2;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1681 =
 		   2'd3;
     endcase
   end
@@ -3443,8 +3440,8 @@ module mkControl(CLK,
   begin
     case (fetch_current[30:24])
       7'd48, 7'd50:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1964 = 2'd0;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1964 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1962 = 2'd0;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1962 =
 		   2'd2;
     endcase
   end
@@ -3452,30 +3449,30 @@ module mkControl(CLK,
   begin
     case (fetch_current[30:24])
       7'd48, 7'd50:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1985 = 4'd4;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1983 = 4'd4;
       7'd49:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1985 = 4'd6;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1985 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1983 = 4'd6;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1983 =
 		   4'd5;
     endcase
   end
   always@(fetch_current)
   begin
     case (fetch_current[22:21])
-      2'd1: IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1845 = 3'd1;
-      2'd2: IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1845 = 3'd2;
-      default: IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1845 =
+      2'd1: IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1843 = 3'd1;
+      2'd2: IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1843 = 3'd2;
+      default: IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1843 =
 		   3'd0;
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1845)
+	  IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1843)
   begin
     case (fetch_current[30:24])
       7'd32, 7'd33, 7'd34:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1846 =
-	      IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1845;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1846 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1844 =
+	      IF_fetch_current_read__25_BITS_22_TO_21_92_EQ__ETC___d1843;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1844 =
 		   3'd0;
     endcase
   end
@@ -3504,15 +3501,15 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1811 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1809 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1807)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1803 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805)
   begin
     case (fetch_current[30:24])
       7'd21, 7'd22, 7'd24:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814 =
 	      { _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[12:6],
 		3'd0 };
       7'd25,
@@ -3527,60 +3524,60 @@ module mkControl(CLK,
       7'd39,
       7'd42,
       7'd43:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814 =
 	      { _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:6],
 		3'd0 };
       7'd40, 7'd41:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816 =
-	      { IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1807,
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814 =
+	      { IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1803,
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1805,
 		3'd0 };
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816 =
-		   IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1811;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814 =
+		   IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1809;
     endcase
   end
-  always@(fetch_current or x__h71414)
+  always@(fetch_current or x__h71410)
   begin
     case (fetch_current[30:24])
       7'd48, 7'd50:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1874 = 11'd0;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1874 =
-		   ~(11'd2047 << x__h71414);
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1872 = 11'd0;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1872 =
+		   ~(11'd2047 << x__h71410);
     endcase
   end
   always@(fetch_current or
-	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 or
-	  x__h60748 or
-	  IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562)
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 or
+	  x__h60744 or
+	  IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560)
   begin
     case (fetch_current[15:13])
       3'd0:
-	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 +
-	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562;
+	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 +
+	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560;
       3'd1:
-	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 -
-	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562;
+	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 -
+	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560;
       3'd2:
-	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 &
-	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562;
+	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 &
+	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560;
       3'd3:
-	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 |
-	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562;
+	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 |
+	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560;
       3'd4:
-	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 ^
-	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1562;
+	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 ^
+	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d1560;
       3'd5:
-	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 <<
-	      x__h60748;
-      default: IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1584 =
-		   SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1463 >>
-		   x__h60748;
+	  IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+	      SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 <<
+	      x__h60744;
+      default: IF_fetch_current_read__25_BITS_15_TO_13_00_EQ__ETC___d1582 =
+		   SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d1461 >>
+		   x__h60744;
     endcase
   end
   always@(fetch_current or flag or arithmeticResult or streamResult)
@@ -3597,7 +3594,7 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1777)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775)
   begin
     case (fetch_current[30:24])
       7'd37, 7'd38, 7'd48, 7'd49, 7'd50, 7'd51:
@@ -3606,27 +3603,27 @@ module mkControl(CLK,
 	  CASE_fetch_current_BITS_30_TO_24_37_3_38_3_39__ETC__q14 = 2'd2;
       7'd42, 7'd43:
 	  CASE_fetch_current_BITS_30_TO_24_37_3_38_3_39__ETC__q14 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1777;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775;
       default: CASE_fetch_current_BITS_30_TO_24_37_3_38_3_39__ETC__q14 = 2'd0;
     endcase
   end
   always@(fetch_current or
 	  CASE_fetch_current_BITS_30_TO_24_37_3_38_3_39__ETC__q14 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1774 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1772 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1773)
   begin
     case (fetch_current[30:24])
       7'd17, 7'd19, 7'd20, 7'd21, 7'd22, 7'd24, 7'd25, 7'd26:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1786 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1784 =
 	      { 2'd0, 10'b0 /* unspecified value */  };
       7'd32, 7'd35:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1786 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1774;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1784 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1772;
       7'd33, 7'd34, 7'd36:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1786 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1775;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1786 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1784 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1773;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1784 =
 		   { CASE_fetch_current_BITS_30_TO_24_37_3_38_3_39__ETC__q14,
 		     _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[12:6],
 		     3'd0 };
@@ -3659,29 +3656,29 @@ module mkControl(CLK,
   end
   always@(fetch_current or
 	  CASE_fetch_current_BITS_30_TO_24_21_1_22_1_24__ETC__q15 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934)
   begin
     case (fetch_current[30:24])
       7'd17:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1820 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1818 =
 	      { 2'd0, 10'b0 /* unspecified value */  };
       7'd19:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1820 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1818 =
 	      { 2'd1,
 		_0_CONCAT_IF_prefixes_read__53_BIT_127_75_THEN__ETC___d961[12:6],
 		3'd0 };
       7'd20:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1820 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1818 =
 	      (fetch_current[23:21] == 3'd1) ?
 		{ 2'd2, 10'b0 /* unspecified value */  } :
 		{ 2'd1,
 		  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:6],
 		  3'd0 };
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1820 =
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1818 =
 		   { CASE_fetch_current_BITS_30_TO_24_21_1_22_1_24__ETC__q15,
-		     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1816 };
+		     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1814 };
     endcase
   end
   always@(fetch_current)
@@ -3699,36 +3696,36 @@ module mkControl(CLK,
 	  CASE_fetch_current_BITS_30_TO_24_42_0_43_0_44__ETC__q16 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934 or
 	  _0_CONCAT_IF_prefixes_read__53_BIT_143_54_THEN__ETC___d892 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1829)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1827)
   begin
     case (fetch_current[30:24])
       7'd17:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
 	      { 2'd2, 10'b0 /* unspecified value */  };
       7'd19, 7'd21, 7'd22, 7'd24:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
 	      { 2'd1,
 		_0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:6],
 		3'd0 };
       7'd20:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
 	      (fetch_current[23:21] == 3'd1) ?
 		{ 2'd1,
 		  _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:6],
 		  3'd0 } :
 		{ 2'd2, 10'b0 /* unspecified value */  };
       7'd25, 7'd26, 7'd32, 7'd35, 7'd37, 7'd38, 7'd39:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
 	      { 2'd0, 10'b0 /* unspecified value */  };
       7'd33, 7'd34, 7'd36:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
 	      { 2'd1,
 		_0_CONCAT_IF_prefixes_read__53_BIT_143_54_THEN__ETC___d892[12:6],
 		3'd0 };
       7'd40, 7'd41:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1829;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1841 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1827;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1839 =
 		   { CASE_fetch_current_BITS_30_TO_24_42_0_43_0_44__ETC__q16,
 		     _0_CONCAT_IF_prefixes_read__53_BIT_135_25_THEN__ETC___d934[12:6],
 		     3'd0 };
@@ -3736,12 +3733,12 @@ module mkControl(CLK,
   end
   always@(fetch_current or
 	  prefixes or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2001)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1999)
   begin
     case (fetch_current[30:24])
       7'd17, 7'd19, 7'd20, 7'd21, 7'd22:
 	  CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q17 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2001;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1999;
       7'd24: CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q17 = 2'd2;
       default: CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q17 =
 		   (fetch_current[30:24] == 7'd23 ||
@@ -3753,7 +3750,7 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2013)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2011)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -3775,7 +3772,7 @@ module mkControl(CLK,
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q18 = 3'd0;
       7'd25, 7'd26:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q18 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2013;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d2011;
       7'd42, 7'd43:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q18 = 3'd2;
       7'd44: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q18 = 3'd1;
@@ -3783,30 +3780,30 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1981 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1982 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1985)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1979 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1980 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1983)
   begin
     case (fetch_current[30:24])
       7'd17, 7'd19, 7'd20, 7'd21, 7'd22, 7'd24, 7'd25, 7'd26:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 = 4'd0;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 = 4'd0;
       7'd32, 7'd35, 7'd37, 7'd38, 7'd39:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 = 4'd1;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 = 4'd1;
       7'd33, 7'd34, 7'd36:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1981;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1979;
       7'd40, 7'd41:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1982;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1980;
       7'd42, 7'd43:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 = 4'd2;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 = 4'd2;
       7'd44:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 =
 	      (fetch_current[22:21] == 2'd2) ? 4'd1 : 4'd0;
       7'd48, 7'd49, 7'd50, 7'd51:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1985;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1993 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1983;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1991 =
 		   4'd0;
     endcase
   end
@@ -3814,8 +3811,8 @@ module mkControl(CLK,
   begin
     case (fetch_current[30:24])
       7'd48, 7'd50:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1944 = 3'd0;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1944 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942 = 3'd0;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942 =
 		   3'd1;
     endcase
   end
@@ -3840,32 +3837,32 @@ module mkControl(CLK,
   always@(fetch_current or
 	  CASE_fetch_current_BITS_22_TO_21_0_3_1_4_5__q19 or
 	  CASE_fetch_current_BITS_23_TO_21_0_1_3_fetch_c_ETC__q20 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1944)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1940 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942)
   begin
     case (fetch_current[30:24])
       7'd17, 7'd25, 7'd26, 7'd32, 7'd35, 7'd37, 7'd38, 7'd39:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 = 3'd4;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 = 3'd4;
       7'd19:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 =
 	      CASE_fetch_current_BITS_22_TO_21_0_3_1_4_5__q19;
       7'd20:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 =
 	      CASE_fetch_current_BITS_23_TO_21_0_1_3_fetch_c_ETC__q20;
       7'd21, 7'd22:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1940;
       7'd24:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 = 3'd5;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 = 3'd5;
       7'd33, 7'd34, 7'd36, 7'd40, 7'd41, 7'd42, 7'd43:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 = 3'd0;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 = 3'd0;
       7'd44:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 =
 	      (fetch_current[22:21] == 2'd0) ? 3'd1 : 3'd2;
       7'd48, 7'd49, 7'd50, 7'd51:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1944;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1955 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1942;
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1953 =
 		   3'd4;
     endcase
   end
@@ -3907,6 +3904,64 @@ module mkControl(CLK,
       default: CASE_fetch_current_BITS_30_TO_24_82_6_83_7_87__ETC__q22 = 3'd0;
     endcase
   end
+  always@(steer_steering or
+	  scalars_registers_1 or
+	  scalars_registers_2 or
+	  scalars_registers_3 or
+	  scalars_registers_4 or
+	  scalars_registers_5 or
+	  scalars_registers_6 or
+	  scalars_registers_7 or
+	  scalars_registers_8 or
+	  scalars_registers_9 or
+	  scalars_registers_10 or
+	  scalars_registers_11 or
+	  scalars_registers_12 or scalars_registers_13)
+  begin
+    case (steer_steering[3:0])
+      4'd0, 4'd14, 4'd15:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 = 24'd0;
+      4'd1:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      scalars_registers_1;
+      4'd2:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      scalars_registers_2;
+      4'd3:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      { 8'd0, scalars_registers_3[15:0] };
+      4'd4:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      { 8'd0, scalars_registers_4[15:0] };
+      4'd5:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      scalars_registers_5;
+      4'd6:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      scalars_registers_6;
+      4'd7:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      scalars_registers_7;
+      4'd8:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      scalars_registers_8;
+      4'd9:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      scalars_registers_9;
+      4'd10:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      scalars_registers_10;
+      4'd11:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      scalars_registers_11;
+      4'd12:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      scalars_registers_12;
+      4'd13:
+	  SEL_ARR_0_scalars_registers_1_read__442_scalar_ETC___d2232 =
+	      scalars_registers_13;
+    endcase
+  end
   always@(fetch_current)
   begin
     case (fetch_current[30:24])
@@ -3914,6 +3969,40 @@ module mkControl(CLK,
 	  CASE_fetch_current_BITS_30_TO_24_81_fetch_curr_ETC__q23 =
 	      fetch_current[23:22];
       default: CASE_fetch_current_BITS_30_TO_24_81_fetch_curr_ETC__q23 = 2'd0;
+    endcase
+  end
+  always@(fetch_current or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1961 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1962)
+  begin
+    case (fetch_current[30:24])
+      7'd17,
+      7'd19,
+      7'd20,
+      7'd21,
+      7'd22,
+      7'd24,
+      7'd25,
+      7'd26,
+      7'd32,
+      7'd33,
+      7'd34,
+      7'd35,
+      7'd36,
+      7'd37,
+      7'd38,
+      7'd39,
+      7'd42,
+      7'd43,
+      7'd44:
+	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24 = 2'd0;
+      7'd40, 7'd41:
+	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1961;
+      7'd48, 7'd49, 7'd50, 7'd51:
+	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1962;
+      default: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24 = 2'd0;
     endcase
   end
   always@(fetch_current or
@@ -3938,19 +4027,19 @@ module mkControl(CLK,
       7'd37,
       7'd40,
       7'd41:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915 =
 	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756;
       7'd38, 7'd42, 7'd43:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917 = 24'd1;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915 = 24'd1;
       7'd39:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915 =
 	      prefixes[76] ? prefixes[75:52] : 24'd1;
       7'd44:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915 =
 	      (fetch_current[22:21] == 2'd2) ?
 		IF_prefixes_read__53_BIT_24_58_THEN_prefixes_r_ETC___d760 :
 		IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1917 =
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1915 =
 		   IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756;
     endcase
   end
@@ -3978,56 +4067,22 @@ module mkControl(CLK,
       7'd41,
       7'd42,
       7'd43:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1931 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1929 =
 	      IF_prefixes_read__53_BIT_24_58_THEN_prefixes_r_ETC___d760;
       7'd20:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1931 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1929 =
 	      IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756;
       7'd44:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1931 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1929 =
 	      (fetch_current[22:21] == 2'd2) ?
 		IF_prefixes_read__53_BIT_76_54_THEN_prefixes_r_ETC___d756 :
 		IF_prefixes_read__53_BIT_24_58_THEN_prefixes_r_ETC___d760;
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1931 =
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1929 =
 		   IF_prefixes_read__53_BIT_24_58_THEN_prefixes_r_ETC___d760;
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1963 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1964)
-  begin
-    case (fetch_current[30:24])
-      7'd17,
-      7'd19,
-      7'd20,
-      7'd21,
-      7'd22,
-      7'd24,
-      7'd25,
-      7'd26,
-      7'd32,
-      7'd33,
-      7'd34,
-      7'd35,
-      7'd36,
-      7'd37,
-      7'd38,
-      7'd39,
-      7'd42,
-      7'd43,
-      7'd44:
-	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24 = 2'd0;
-      7'd40, 7'd41:
-	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1963;
-      7'd48, 7'd49, 7'd50, 7'd51:
-	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1964;
-      default: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q24 = 2'd0;
-    endcase
-  end
-  always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1739)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1737)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -4056,13 +4111,13 @@ module mkControl(CLK,
       7'd38: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q25 = 4'd2;
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q25 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1739;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1737;
       default: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q25 = 4'd0;
     endcase
   end
   always@(fetch_current or
-	  x__h71382 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1874)
+	  x__h71378 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1872)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -4090,10 +4145,10 @@ module mkControl(CLK,
 	      ~(11'd2047 << fetch_current[22:19]);
       7'd38:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q26 =
-	      ~(11'd2047 << x__h71382);
+	      ~(11'd2047 << x__h71378);
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q26 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1874;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1872;
       default: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q26 =
 		   11'd0;
     endcase
@@ -4109,7 +4164,7 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1846)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1844)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -4125,7 +4180,7 @@ module mkControl(CLK,
       7'd36,
       7'd37:
 	  CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q28 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1846;
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1844;
       7'd25, 7'd26:
 	  CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q28 = 3'd4;
       7'd38: CASE_fetch_current_BITS_30_TO_24_17_IF_fetch_c_ETC__q28 = 3'd3;
@@ -4133,9 +4188,9 @@ module mkControl(CLK,
     endcase
   end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689 or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1716 or
-	  _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1722)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687 or
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1714 or
+	  _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1720)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -4154,28 +4209,28 @@ module mkControl(CLK,
       7'd39,
       7'd40,
       7'd41:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 =
 	      { 3'd0,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689[11:3] };
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687[11:3] };
       7'd25, 7'd26:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1716;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1714;
       7'd42, 7'd43:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 =
-	      _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1722;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 =
+	      _0_CONCAT_IF_fetch_current_read__25_BITS_30_TO__ETC___d1720;
       7'd44:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 = 12'd1;
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 = 12'd1;
       7'd48, 7'd49, 7'd50, 7'd51:
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 =
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 =
 	      { 4'd0,
-		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689[11:4] };
-      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1730 =
+		IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687[11:4] };
+      default: IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1728 =
 		   { 3'd0,
-		     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1689[11:3] };
+		     IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1687[11:3] };
     endcase
   end
   always@(fetch_current or
-	  ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1740)
+	  ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1738)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -4202,7 +4257,7 @@ module mkControl(CLK,
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q29 = 4'd0;
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q29 =
-	      ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1740;
+	      ring_read__69_BITS_27_TO_24_70_MINUS_IF_fetch__ETC___d1738;
       default: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q29 = 4'd0;
     endcase
   end
@@ -4234,38 +4289,8 @@ module mkControl(CLK,
 		   IF_prefixes_read__53_BIT_119_109_THEN_prefixes_ETC___d1111;
     endcase
   end
-  always@(fetch_current)
-  begin
-    case (fetch_current[30:24])
-      7'd67, 7'd71, 7'd74, 7'd78, 7'd80:
-	  CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q32 = 2'd0;
-      7'd68, 7'd73, 7'd75, 7'd79, 7'd83:
-	  CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q32 = 2'd3;
-      7'd69, 7'd70, 7'd84, 7'd85, 7'd86, 7'd87, 7'd88, 7'd89, 7'd90, 7'd91:
-	  CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q32 = 2'd2;
-      default: CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q32 = 2'd1;
-    endcase
-  end
-  always@(fetch_current)
-  begin
-    case (fetch_current[30:24])
-      7'd66, 7'd67, 7'd68:
-	  CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q33 = 3'd3;
-      7'd69, 7'd71, 7'd72, 7'd73:
-	  CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q33 = 3'd1;
-      7'd70: CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q33 = 3'd0;
-      7'd74: CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q33 = 3'd5;
-      7'd75, 7'd76:
-	  CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q33 = 3'd4;
-      7'd77, 7'd78, 7'd79:
-	  CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q33 = 3'd2;
-      7'd80, 7'd81, 7'd84, 7'd85:
-	  CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q33 = 3'd6;
-      default: CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q33 = 3'd7;
-    endcase
-  end
   always@(fetch_current or
-	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1683)
+	  IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1681)
   begin
     case (fetch_current[30:24])
       7'd17,
@@ -4287,13 +4312,43 @@ module mkControl(CLK,
       7'd42,
       7'd43,
       7'd44:
-	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q34 = 2'd0;
+	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q32 = 2'd0;
       7'd25, 7'd26:
-	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q34 = 2'd1;
+	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q32 = 2'd1;
       7'd48, 7'd49, 7'd50, 7'd51:
-	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q34 =
-	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1683;
-      default: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q34 = 2'd0;
+	  CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q32 =
+	      IF_fetch_current_read__25_BITS_30_TO_24_46_EQ__ETC___d1681;
+      default: CASE_fetch_current_BITS_30_TO_24_17_0_19_0_20__ETC__q32 = 2'd0;
+    endcase
+  end
+  always@(fetch_current)
+  begin
+    case (fetch_current[30:24])
+      7'd67, 7'd71, 7'd74, 7'd78, 7'd80:
+	  CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q34 = 2'd0;
+      7'd68, 7'd73, 7'd75, 7'd79, 7'd83:
+	  CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q34 = 2'd3;
+      7'd69, 7'd70, 7'd84, 7'd85, 7'd86, 7'd87, 7'd88, 7'd89, 7'd90, 7'd91:
+	  CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q34 = 2'd2;
+      default: CASE_fetch_current_BITS_30_TO_24_67_0_68_3_69__ETC__q34 = 2'd1;
+    endcase
+  end
+  always@(fetch_current)
+  begin
+    case (fetch_current[30:24])
+      7'd66, 7'd67, 7'd68:
+	  CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q35 = 3'd3;
+      7'd69, 7'd71, 7'd72, 7'd73:
+	  CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q35 = 3'd1;
+      7'd70: CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q35 = 3'd0;
+      7'd74: CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q35 = 3'd5;
+      7'd75, 7'd76:
+	  CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q35 = 3'd4;
+      7'd77, 7'd78, 7'd79:
+	  CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q35 = 3'd2;
+      7'd80, 7'd81, 7'd84, 7'd85:
+	  CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q35 = 3'd6;
+      default: CASE_fetch_current_BITS_30_TO_24_66_3_67_3_68__ETC__q35 = 3'd7;
     endcase
   end
 

@@ -99,168 +99,128 @@ module mkPolyMemory(CLK,
   wire sram_7_write;
 
   // remaining internal signals
-  wire [191 : 0] IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d285;
-  wire [15 : 0] _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d1003,
-		_0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d273,
-		_0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d378,
-		_0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d487,
-		_0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d587,
-		_0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d695,
-		_0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d795,
-		_0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d903,
-		x__h100666,
-		x__h102513,
-		x__h104360,
-		x__h10872,
-		x__h116259,
-		x__h118106,
-		x__h119953,
-		x__h121800,
-		x__h123647,
-		x__h125494,
-		x__h12719,
-		x__h137400,
-		x__h139247,
-		x__h141094,
-		x__h142941,
-		x__h144788,
-		x__h14566,
-		x__h146635,
-		x__h158534,
-		x__h160381,
-		x__h162228,
-		x__h164075,
-		x__h16413,
-		x__h165922,
-		x__h167769,
-		x__h18260,
-		x__h31339,
-		x__h33186,
-		x__h35033,
-		x__h36880,
-		x__h38727,
-		x__h40574,
-		x__h52850,
-		x__h54697,
-		x__h56544,
-		x__h58391,
-		x__h60238,
-		x__h62085,
-		x__h73984,
-		x__h75831,
-		x__h77678,
-		x__h79525,
-		x__h81372,
-		x__h83219,
-		x__h9025,
-		x__h95125,
-		x__h96972,
-		x__h98819,
-		y__h100667,
-		y__h102514,
-		y__h104361,
-		y__h10873,
-		y__h116260,
-		y__h118107,
-		y__h119954,
-		y__h121801,
-		y__h123648,
-		y__h125495,
-		y__h12720,
-		y__h137401,
-		y__h139248,
-		y__h141095,
-		y__h142942,
-		y__h144789,
-		y__h14567,
-		y__h146636,
-		y__h158535,
-		y__h160382,
-		y__h162229,
-		y__h164076,
-		y__h16414,
-		y__h165923,
-		y__h167770,
-		y__h18261,
-		y__h31340,
-		y__h33187,
-		y__h35034,
-		y__h36881,
-		y__h38728,
-		y__h40575,
-		y__h52851,
-		y__h54698,
-		y__h56545,
-		y__h58392,
-		y__h60239,
-		y__h62086,
-		y__h73985,
-		y__h75832,
-		y__h77679,
-		y__h79526,
-		y__h81373,
-		y__h83220,
-		y__h9026,
-		y__h95126,
-		y__h96973,
-		y__h98820;
+  wire [191 : 0] IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d207;
+  wire [15 : 0] _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d195,
+		_0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d300,
+		_0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d409,
+		_0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d509,
+		_0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d617,
+		_0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d717,
+		_0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d825,
+		_0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d925,
+		x__h101774,
+		x__h103621,
+		x__h10733,
+		x__h115370,
+		x__h117217,
+		x__h119064,
+		x__h120911,
+		x__h122758,
+		x__h124605,
+		x__h12580,
+		x__h136361,
+		x__h138208,
+		x__h140055,
+		x__h141902,
+		x__h143749,
+		x__h14427,
+		x__h145596,
+		x__h157345,
+		x__h159192,
+		x__h161039,
+		x__h16274,
+		x__h162886,
+		x__h164733,
+		x__h166580,
+		x__h18121,
+		x__h31050,
+		x__h32897,
+		x__h34744,
+		x__h36591,
+		x__h38438,
+		x__h40285,
+		x__h52411,
+		x__h54258,
+		x__h56105,
+		x__h57952,
+		x__h59799,
+		x__h61646,
+		x__h73395,
+		x__h75242,
+		x__h77089,
+		x__h78936,
+		x__h80783,
+		x__h82630,
+		x__h8886,
+		x__h94386,
+		x__h96233,
+		x__h98080,
+		x__h99927,
+		y__h101775,
+		y__h103622,
+		y__h10734,
+		y__h115371,
+		y__h117218,
+		y__h119065,
+		y__h120912,
+		y__h122759,
+		y__h124606,
+		y__h12581,
+		y__h136362,
+		y__h138209,
+		y__h140056,
+		y__h141903,
+		y__h143750,
+		y__h14428,
+		y__h145597,
+		y__h157346,
+		y__h159193,
+		y__h161040,
+		y__h16275,
+		y__h162887,
+		y__h164734,
+		y__h166581,
+		y__h18122,
+		y__h31051,
+		y__h32898,
+		y__h34745,
+		y__h36592,
+		y__h38439,
+		y__h40286,
+		y__h52412,
+		y__h54259,
+		y__h56106,
+		y__h57953,
+		y__h59800,
+		y__h61647,
+		y__h73396,
+		y__h75243,
+		y__h77090,
+		y__h78937,
+		y__h80784,
+		y__h82631,
+		y__h8887,
+		y__h94387,
+		y__h96234,
+		y__h98081,
+		y__h99928;
   wire [9 : 0] put_host_BITS_209_TO_200__q1, put_stream_BITS_209_TO_200__q3;
-  wire [7 : 0] put_arithmetic_BITS_399_TO_392__q6,
-	       put_arithmetic_BITS_410_TO_403__q5,
-	       put_arithmetic_BITS_421_TO_414__q9,
-	       put_arithmetic_BITS_432_TO_425__q8,
-	       put_arithmetic_BITS_443_TO_436__q7,
-	       put_host_BITS_209_TO_200_BITS_7_TO_0__q2,
+  wire [7 : 0] put_host_BITS_209_TO_200_BITS_7_TO_0__q2,
 	       put_stream_BITS_209_TO_200_BITS_7_TO_0__q4;
-  wire IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98,
-       IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73,
-       IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171,
-       IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147,
-       IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122,
-       IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23,
-       IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49,
-       z__h2921,
-       z__h2928,
-       z__h2935,
-       z__h2942,
-       z__h2949,
-       z__h2956,
-       z__h3983,
-       z__h3990,
-       z__h3997,
-       z__h4004,
-       z__h4011,
-       z__h4018,
-       z__h4851,
-       z__h4858,
-       z__h4865,
-       z__h4872,
-       z__h4879,
-       z__h4886,
-       z__h5673,
-       z__h5680,
-       z__h5687,
-       z__h5694,
-       z__h5701,
-       z__h5708,
-       z__h6504,
-       z__h6511,
-       z__h6518,
-       z__h6525,
-       z__h6532,
-       z__h6539,
-       z__h7324,
-       z__h7331,
-       z__h7338,
-       z__h7345,
-       z__h7352,
-       z__h7359,
-       z__h8144,
-       z__h8151,
-       z__h8158,
-       z__h8165,
-       z__h8172,
-       z__h8179;
+  wire IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24,
+       IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51,
+       z__h2932,
+       z__h2939,
+       z__h2946,
+       z__h2953,
+       z__h2960,
+       z__h2967,
+       z__h4358,
+       z__h4365,
+       z__h4372,
+       z__h4379,
+       z__h4386,
+       z__h4393;
 
   // value method outputs
   assign outputs =
@@ -379,695 +339,608 @@ module mkPolyMemory(CLK,
 
   // submodule sram_0
   assign sram_0_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d273[14:8] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d195[14:8] ;
   assign sram_0_claims =
 	     { put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd0 &&
-	       !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23,
+	       !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24,
 	       put_stream[211] &&
 	       put_stream_BITS_209_TO_200__q3[9:8] == 2'd0 &&
-	       !IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49,
+	       !IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51,
 	       put_arithmetic[413] && put_arithmetic[412:411] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73,
+	       !put_arithmetic[410],
 	       put_arithmetic[402] && put_arithmetic[401:400] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98,
+	       !put_arithmetic[399],
 	       put_arithmetic[446] && put_arithmetic[445:444] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122,
+	       !put_arithmetic[443],
 	       put_arithmetic[435] && put_arithmetic[434:433] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147,
+	       !put_arithmetic[432],
 	       put_arithmetic[424] && put_arithmetic[423:422] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171 } ;
+	       !put_arithmetic[421] } ;
   assign sram_0_data_in =
 	     ((!put_arithmetic[402] || put_arithmetic[401:400] != 2'd0 ||
-	       IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98) ?
+	       put_arithmetic[399]) ?
 		put_arithmetic[413] && put_arithmetic[412:411] == 2'd0 &&
-		!IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73 :
+		!put_arithmetic[410] :
 		put_arithmetic[402]) ?
 	       put_arithmetic[191:0] :
-	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d285 ;
+	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d207 ;
   assign sram_0_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d273[7:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d195[7:0] ;
   assign sram_0_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d273[15] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d195[15] ;
 
   // submodule sram_1
   assign sram_1_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d378[14:8] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d300[14:8] ;
   assign sram_1_claims =
 	     { put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd0 &&
-	       IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23,
+	       IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24,
 	       put_stream[211] &&
 	       put_stream_BITS_209_TO_200__q3[9:8] == 2'd0 &&
-	       IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49,
+	       IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51,
 	       put_arithmetic[413] && put_arithmetic[412:411] == 2'd0 &&
-	       IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73,
+	       put_arithmetic[410],
 	       put_arithmetic[402] && put_arithmetic[401:400] == 2'd0 &&
-	       IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98,
+	       put_arithmetic[399],
 	       put_arithmetic[446] && put_arithmetic[445:444] == 2'd0 &&
-	       IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122,
+	       put_arithmetic[443],
 	       put_arithmetic[435] && put_arithmetic[434:433] == 2'd0 &&
-	       IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147,
+	       put_arithmetic[432],
 	       put_arithmetic[424] && put_arithmetic[423:422] == 2'd0 &&
-	       IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171 } ;
+	       put_arithmetic[421] } ;
   assign sram_1_data_in =
 	     ((!put_arithmetic[402] || put_arithmetic[401:400] != 2'd0 ||
-	       !IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98) ?
+	       !put_arithmetic[399]) ?
 		put_arithmetic[413] && put_arithmetic[412:411] == 2'd0 &&
-		IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73 :
+		put_arithmetic[410] :
 		put_arithmetic[402]) ?
 	       put_arithmetic[383:192] :
-	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d285 ;
+	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d207 ;
   assign sram_1_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d378[7:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d300[7:0] ;
   assign sram_1_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d378[15] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d300[15] ;
 
   // submodule sram_2
   assign sram_2_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d487[14:8] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d409[14:8] ;
   assign sram_2_claims =
 	     { put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd1 &&
-	       !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23,
+	       !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24,
 	       put_stream[211] &&
 	       put_stream_BITS_209_TO_200__q3[9:8] == 2'd1 &&
-	       !IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49,
+	       !IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51,
 	       put_arithmetic[413] && put_arithmetic[412:411] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73,
+	       !put_arithmetic[410],
 	       put_arithmetic[402] && put_arithmetic[401:400] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98,
+	       !put_arithmetic[399],
 	       put_arithmetic[446] && put_arithmetic[445:444] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122,
+	       !put_arithmetic[443],
 	       put_arithmetic[435] && put_arithmetic[434:433] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147,
+	       !put_arithmetic[432],
 	       put_arithmetic[424] && put_arithmetic[423:422] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171 } ;
+	       !put_arithmetic[421] } ;
   assign sram_2_data_in =
 	     ((!put_arithmetic[402] || put_arithmetic[401:400] != 2'd1 ||
-	       IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98) ?
+	       put_arithmetic[399]) ?
 		put_arithmetic[413] && put_arithmetic[412:411] == 2'd1 &&
-		!IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73 :
+		!put_arithmetic[410] :
 		put_arithmetic[402]) ?
 	       put_arithmetic[191:0] :
-	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d285 ;
+	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d207 ;
   assign sram_2_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d487[7:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d409[7:0] ;
   assign sram_2_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d487[15] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d409[15] ;
 
   // submodule sram_3
   assign sram_3_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d587[14:8] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d509[14:8] ;
   assign sram_3_claims =
 	     { put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd1 &&
-	       IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23,
+	       IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24,
 	       put_stream[211] &&
 	       put_stream_BITS_209_TO_200__q3[9:8] == 2'd1 &&
-	       IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49,
+	       IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51,
 	       put_arithmetic[413] && put_arithmetic[412:411] == 2'd1 &&
-	       IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73,
+	       put_arithmetic[410],
 	       put_arithmetic[402] && put_arithmetic[401:400] == 2'd1 &&
-	       IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98,
+	       put_arithmetic[399],
 	       put_arithmetic[446] && put_arithmetic[445:444] == 2'd1 &&
-	       IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122,
+	       put_arithmetic[443],
 	       put_arithmetic[435] && put_arithmetic[434:433] == 2'd1 &&
-	       IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147,
+	       put_arithmetic[432],
 	       put_arithmetic[424] && put_arithmetic[423:422] == 2'd1 &&
-	       IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171 } ;
+	       put_arithmetic[421] } ;
   assign sram_3_data_in =
 	     ((!put_arithmetic[402] || put_arithmetic[401:400] != 2'd1 ||
-	       !IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98) ?
+	       !put_arithmetic[399]) ?
 		put_arithmetic[413] && put_arithmetic[412:411] == 2'd1 &&
-		IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73 :
+		put_arithmetic[410] :
 		put_arithmetic[402]) ?
 	       put_arithmetic[383:192] :
-	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d285 ;
+	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d207 ;
   assign sram_3_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d587[7:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d509[7:0] ;
   assign sram_3_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d587[15] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d509[15] ;
 
   // submodule sram_4
   assign sram_4_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d695[14:8] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d617[14:8] ;
   assign sram_4_claims =
 	     { put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd2 &&
-	       !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23,
+	       !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24,
 	       put_stream[211] &&
 	       put_stream_BITS_209_TO_200__q3[9:8] == 2'd2 &&
-	       !IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49,
+	       !IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51,
 	       put_arithmetic[413] && put_arithmetic[412:411] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73,
+	       !put_arithmetic[410],
 	       put_arithmetic[402] && put_arithmetic[401:400] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98,
+	       !put_arithmetic[399],
 	       put_arithmetic[446] && put_arithmetic[445:444] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122,
+	       !put_arithmetic[443],
 	       put_arithmetic[435] && put_arithmetic[434:433] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147,
+	       !put_arithmetic[432],
 	       put_arithmetic[424] && put_arithmetic[423:422] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171 } ;
+	       !put_arithmetic[421] } ;
   assign sram_4_data_in =
 	     ((!put_arithmetic[402] || put_arithmetic[401:400] != 2'd2 ||
-	       IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98) ?
+	       put_arithmetic[399]) ?
 		put_arithmetic[413] && put_arithmetic[412:411] == 2'd2 &&
-		!IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73 :
+		!put_arithmetic[410] :
 		put_arithmetic[402]) ?
 	       put_arithmetic[191:0] :
-	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d285 ;
+	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d207 ;
   assign sram_4_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d695[7:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d617[7:0] ;
   assign sram_4_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d695[15] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d617[15] ;
 
   // submodule sram_5
   assign sram_5_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d795[14:8] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d717[14:8] ;
   assign sram_5_claims =
 	     { put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd2 &&
-	       IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23,
+	       IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24,
 	       put_stream[211] &&
 	       put_stream_BITS_209_TO_200__q3[9:8] == 2'd2 &&
-	       IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49,
+	       IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51,
 	       put_arithmetic[413] && put_arithmetic[412:411] == 2'd2 &&
-	       IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73,
+	       put_arithmetic[410],
 	       put_arithmetic[402] && put_arithmetic[401:400] == 2'd2 &&
-	       IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98,
+	       put_arithmetic[399],
 	       put_arithmetic[446] && put_arithmetic[445:444] == 2'd2 &&
-	       IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122,
+	       put_arithmetic[443],
 	       put_arithmetic[435] && put_arithmetic[434:433] == 2'd2 &&
-	       IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147,
+	       put_arithmetic[432],
 	       put_arithmetic[424] && put_arithmetic[423:422] == 2'd2 &&
-	       IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171 } ;
+	       put_arithmetic[421] } ;
   assign sram_5_data_in =
 	     ((!put_arithmetic[402] || put_arithmetic[401:400] != 2'd2 ||
-	       !IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98) ?
+	       !put_arithmetic[399]) ?
 		put_arithmetic[413] && put_arithmetic[412:411] == 2'd2 &&
-		IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73 :
+		put_arithmetic[410] :
 		put_arithmetic[402]) ?
 	       put_arithmetic[383:192] :
-	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d285 ;
+	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d207 ;
   assign sram_5_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d795[7:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d717[7:0] ;
   assign sram_5_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d795[15] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d717[15] ;
 
   // submodule sram_6
   assign sram_6_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d903[14:8] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d825[14:8] ;
   assign sram_6_claims =
 	     { put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd3 &&
-	       !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23,
+	       !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24,
 	       put_stream[211] &&
 	       put_stream_BITS_209_TO_200__q3[9:8] == 2'd3 &&
-	       !IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49,
+	       !IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51,
 	       put_arithmetic[413] && put_arithmetic[412:411] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73,
+	       !put_arithmetic[410],
 	       put_arithmetic[402] && put_arithmetic[401:400] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98,
+	       !put_arithmetic[399],
 	       put_arithmetic[446] && put_arithmetic[445:444] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122,
+	       !put_arithmetic[443],
 	       put_arithmetic[435] && put_arithmetic[434:433] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147,
+	       !put_arithmetic[432],
 	       put_arithmetic[424] && put_arithmetic[423:422] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171 } ;
+	       !put_arithmetic[421] } ;
   assign sram_6_data_in =
 	     ((!put_arithmetic[402] || put_arithmetic[401:400] != 2'd3 ||
-	       IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98) ?
+	       put_arithmetic[399]) ?
 		put_arithmetic[413] && put_arithmetic[412:411] == 2'd3 &&
-		!IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73 :
+		!put_arithmetic[410] :
 		put_arithmetic[402]) ?
 	       put_arithmetic[191:0] :
-	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d285 ;
+	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d207 ;
   assign sram_6_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d903[7:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d825[7:0] ;
   assign sram_6_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d903[15] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d825[15] ;
 
   // submodule sram_7
   assign sram_7_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d1003[14:8] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d925[14:8] ;
   assign sram_7_claims =
 	     { put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd3 &&
-	       IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23,
+	       IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24,
 	       put_stream[211] &&
 	       put_stream_BITS_209_TO_200__q3[9:8] == 2'd3 &&
-	       IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49,
+	       IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51,
 	       put_arithmetic[413] && put_arithmetic[412:411] == 2'd3 &&
-	       IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73,
+	       put_arithmetic[410],
 	       put_arithmetic[402] && put_arithmetic[401:400] == 2'd3 &&
-	       IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98,
+	       put_arithmetic[399],
 	       put_arithmetic[446] && put_arithmetic[445:444] == 2'd3 &&
-	       IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122,
+	       put_arithmetic[443],
 	       put_arithmetic[435] && put_arithmetic[434:433] == 2'd3 &&
-	       IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147,
+	       put_arithmetic[432],
 	       put_arithmetic[424] && put_arithmetic[423:422] == 2'd3 &&
-	       IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171 } ;
+	       put_arithmetic[421] } ;
   assign sram_7_data_in =
 	     ((!put_arithmetic[402] || put_arithmetic[401:400] != 2'd3 ||
-	       !IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98) ?
+	       !put_arithmetic[399]) ?
 		put_arithmetic[413] && put_arithmetic[412:411] == 2'd3 &&
-		IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73 :
+		put_arithmetic[410] :
 		put_arithmetic[402]) ?
 	       put_arithmetic[383:192] :
-	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d285 ;
+	       IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d207 ;
   assign sram_7_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d1003[7:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d925[7:0] ;
   assign sram_7_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d1003[15] ;
+	     _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d925[15] ;
 
   // remaining internal signals
-  assign IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98 =
-	     z__h5708 ^ put_arithmetic_BITS_399_TO_392__q6[7] ;
-  assign IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73 =
-	     z__h4886 ^ put_arithmetic_BITS_410_TO_403__q5[7] ;
-  assign IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171 =
-	     z__h8179 ^ put_arithmetic_BITS_421_TO_414__q9[7] ;
-  assign IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147 =
-	     z__h7359 ^ put_arithmetic_BITS_432_TO_425__q8[7] ;
-  assign IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122 =
-	     z__h6539 ^ put_arithmetic_BITS_443_TO_436__q7[7] ;
-  assign IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23 =
-	     z__h2956 ^ put_host_BITS_209_TO_200_BITS_7_TO_0__q2[7] ;
-  assign IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d285 =
+  assign IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24 =
+	     z__h2967 ^ put_host_BITS_209_TO_200_BITS_7_TO_0__q2[7] ;
+  assign IF_put_host_BIT_211_THEN_put_host_BITS_191_TO__ETC___d207 =
 	     put_host[211] ? put_host[191:0] : put_stream[191:0] ;
-  assign IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49 =
-	     z__h4018 ^ put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[7] ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d1003 =
-	     x__h158534 | y__h158535 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d273 =
-	     x__h9025 | y__h9026 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d378 =
-	     x__h31339 | y__h31340 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d487 =
-	     x__h52850 | y__h52851 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d587 =
-	     x__h73984 | y__h73985 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d695 =
-	     x__h95125 | y__h95126 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d795 =
-	     x__h116259 | y__h116260 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_424_51_THEN_put_ETC___d903 =
-	     x__h137400 | y__h137401 ;
-  assign put_arithmetic_BITS_399_TO_392__q6 = put_arithmetic[399:392] ;
-  assign put_arithmetic_BITS_410_TO_403__q5 = put_arithmetic[410:403] ;
-  assign put_arithmetic_BITS_421_TO_414__q9 = put_arithmetic[421:414] ;
-  assign put_arithmetic_BITS_432_TO_425__q8 = put_arithmetic[432:425] ;
-  assign put_arithmetic_BITS_443_TO_436__q7 = put_arithmetic[443:436] ;
+  assign IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51 =
+	     z__h4393 ^ put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[7] ;
+  assign _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d195 =
+	     x__h8886 | y__h8887 ;
+  assign _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d300 =
+	     x__h31050 | y__h31051 ;
+  assign _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d409 =
+	     x__h52411 | y__h52412 ;
+  assign _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d509 =
+	     x__h73395 | y__h73396 ;
+  assign _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d617 =
+	     x__h94386 | y__h94387 ;
+  assign _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d717 =
+	     x__h115370 | y__h115371 ;
+  assign _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d825 =
+	     x__h136361 | y__h136362 ;
+  assign _0_CONCAT_put_arithmetic_BITS_420_TO_414_8_CONC_ETC___d925 =
+	     x__h157345 | y__h157346 ;
   assign put_host_BITS_209_TO_200_BITS_7_TO_0__q2 =
 	     put_host_BITS_209_TO_200__q1[7:0] ;
   assign put_host_BITS_209_TO_200__q1 = put_host[209:200] ;
   assign put_stream_BITS_209_TO_200_BITS_7_TO_0__q4 =
 	     put_stream_BITS_209_TO_200__q3[7:0] ;
   assign put_stream_BITS_209_TO_200__q3 = put_stream[209:200] ;
-  assign x__h100666 =
-	     { 1'd1,
-	       put_arithmetic_BITS_399_TO_392__q6[7:1],
-	       put_arithmetic[391:384] } &
-	     {16{put_arithmetic[402] && put_arithmetic[401:400] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98}} ;
-  assign x__h102513 =
-	     { 1'd1,
-	       put_arithmetic_BITS_410_TO_403__q5[7:1],
-	       put_arithmetic[391:384] } &
+  assign x__h101774 =
+	     { 1'd1, put_arithmetic[409:403], put_arithmetic[391:384] } &
 	     {16{put_arithmetic[413] && put_arithmetic[412:411] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73}} ;
-  assign x__h104360 =
+		 !put_arithmetic[410]}} ;
+  assign x__h103621 =
 	     { put_stream[210],
 	       put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[7:1],
 	       put_stream[199:192] } &
 	     {16{put_stream[211] &&
 		 put_stream_BITS_209_TO_200__q3[9:8] == 2'd2 &&
-		 !IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49}} ;
-  assign x__h10872 =
-	     { 1'd0, put_arithmetic_BITS_432_TO_425__q8[7:1], 8'd0 } &
+		 !IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51}} ;
+  assign x__h10733 =
+	     { 1'd0, put_arithmetic[431:425], 8'd0 } &
 	     {16{put_arithmetic[435] && put_arithmetic[434:433] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147}} ;
-  assign x__h116259 =
-	     { 1'd0, put_arithmetic_BITS_421_TO_414__q9[7:1], 8'd0 } &
+		 !put_arithmetic[432]}} ;
+  assign x__h115370 =
+	     { 1'd0, put_arithmetic[420:414], 8'd0 } &
 	     {16{put_arithmetic[424] && put_arithmetic[423:422] == 2'd2 &&
-		 IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h118106 =
-	     { 1'd0, put_arithmetic_BITS_432_TO_425__q8[7:1], 8'd0 } &
+		 put_arithmetic[421]}} ;
+  assign x__h117217 =
+	     { 1'd0, put_arithmetic[431:425], 8'd0 } &
 	     {16{put_arithmetic[435] && put_arithmetic[434:433] == 2'd2 &&
-		 IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147}} ;
-  assign x__h119953 =
-	     { 1'd0, put_arithmetic_BITS_443_TO_436__q7[7:1], 8'd0 } &
+		 put_arithmetic[432]}} ;
+  assign x__h119064 =
+	     { 1'd0, put_arithmetic[442:436], 8'd0 } &
 	     {16{put_arithmetic[446] && put_arithmetic[445:444] == 2'd2 &&
-		 IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122}} ;
-  assign x__h121800 =
-	     { 1'd1,
-	       put_arithmetic_BITS_399_TO_392__q6[7:1],
-	       put_arithmetic[391:384] } &
+		 put_arithmetic[443]}} ;
+  assign x__h120911 =
+	     { 1'd1, put_arithmetic[398:384] } &
 	     {16{put_arithmetic[402] && put_arithmetic[401:400] == 2'd2 &&
-		 IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98}} ;
-  assign x__h123647 =
-	     { 1'd1,
-	       put_arithmetic_BITS_410_TO_403__q5[7:1],
-	       put_arithmetic[391:384] } &
+		 put_arithmetic[399]}} ;
+  assign x__h122758 =
+	     { 1'd1, put_arithmetic[409:403], put_arithmetic[391:384] } &
 	     {16{put_arithmetic[413] && put_arithmetic[412:411] == 2'd2 &&
-		 IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73}} ;
-  assign x__h125494 =
+		 put_arithmetic[410]}} ;
+  assign x__h124605 =
 	     { put_stream[210],
 	       put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[7:1],
 	       put_stream[199:192] } &
 	     {16{put_stream[211] &&
 		 put_stream_BITS_209_TO_200__q3[9:8] == 2'd2 &&
-		 IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49}} ;
-  assign x__h12719 =
-	     { 1'd0, put_arithmetic_BITS_443_TO_436__q7[7:1], 8'd0 } &
+		 IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51}} ;
+  assign x__h12580 =
+	     { 1'd0, put_arithmetic[442:436], 8'd0 } &
 	     {16{put_arithmetic[446] && put_arithmetic[445:444] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122}} ;
-  assign x__h137400 =
-	     { 1'd0, put_arithmetic_BITS_421_TO_414__q9[7:1], 8'd0 } &
+		 !put_arithmetic[443]}} ;
+  assign x__h136361 =
+	     { 1'd0, put_arithmetic[420:414], 8'd0 } &
 	     {16{put_arithmetic[424] && put_arithmetic[423:422] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h139247 =
-	     { 1'd0, put_arithmetic_BITS_432_TO_425__q8[7:1], 8'd0 } &
+		 !put_arithmetic[421]}} ;
+  assign x__h138208 =
+	     { 1'd0, put_arithmetic[431:425], 8'd0 } &
 	     {16{put_arithmetic[435] && put_arithmetic[434:433] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147}} ;
-  assign x__h141094 =
-	     { 1'd0, put_arithmetic_BITS_443_TO_436__q7[7:1], 8'd0 } &
+		 !put_arithmetic[432]}} ;
+  assign x__h140055 =
+	     { 1'd0, put_arithmetic[442:436], 8'd0 } &
 	     {16{put_arithmetic[446] && put_arithmetic[445:444] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122}} ;
-  assign x__h142941 =
-	     { 1'd1,
-	       put_arithmetic_BITS_399_TO_392__q6[7:1],
-	       put_arithmetic[391:384] } &
+		 !put_arithmetic[443]}} ;
+  assign x__h141902 =
+	     { 1'd1, put_arithmetic[398:384] } &
 	     {16{put_arithmetic[402] && put_arithmetic[401:400] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98}} ;
-  assign x__h144788 =
-	     { 1'd1,
-	       put_arithmetic_BITS_410_TO_403__q5[7:1],
-	       put_arithmetic[391:384] } &
+		 !put_arithmetic[399]}} ;
+  assign x__h143749 =
+	     { 1'd1, put_arithmetic[409:403], put_arithmetic[391:384] } &
 	     {16{put_arithmetic[413] && put_arithmetic[412:411] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73}} ;
-  assign x__h14566 =
-	     { 1'd1,
-	       put_arithmetic_BITS_399_TO_392__q6[7:1],
-	       put_arithmetic[391:384] } &
+		 !put_arithmetic[410]}} ;
+  assign x__h14427 =
+	     { 1'd1, put_arithmetic[398:384] } &
 	     {16{put_arithmetic[402] && put_arithmetic[401:400] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98}} ;
-  assign x__h146635 =
+		 !put_arithmetic[399]}} ;
+  assign x__h145596 =
 	     { put_stream[210],
 	       put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[7:1],
 	       put_stream[199:192] } &
 	     {16{put_stream[211] &&
 		 put_stream_BITS_209_TO_200__q3[9:8] == 2'd3 &&
-		 !IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49}} ;
-  assign x__h158534 =
-	     { 1'd0, put_arithmetic_BITS_421_TO_414__q9[7:1], 8'd0 } &
+		 !IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51}} ;
+  assign x__h157345 =
+	     { 1'd0, put_arithmetic[420:414], 8'd0 } &
 	     {16{put_arithmetic[424] && put_arithmetic[423:422] == 2'd3 &&
-		 IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h160381 =
-	     { 1'd0, put_arithmetic_BITS_432_TO_425__q8[7:1], 8'd0 } &
+		 put_arithmetic[421]}} ;
+  assign x__h159192 =
+	     { 1'd0, put_arithmetic[431:425], 8'd0 } &
 	     {16{put_arithmetic[435] && put_arithmetic[434:433] == 2'd3 &&
-		 IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147}} ;
-  assign x__h162228 =
-	     { 1'd0, put_arithmetic_BITS_443_TO_436__q7[7:1], 8'd0 } &
+		 put_arithmetic[432]}} ;
+  assign x__h161039 =
+	     { 1'd0, put_arithmetic[442:436], 8'd0 } &
 	     {16{put_arithmetic[446] && put_arithmetic[445:444] == 2'd3 &&
-		 IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122}} ;
-  assign x__h164075 =
-	     { 1'd1,
-	       put_arithmetic_BITS_399_TO_392__q6[7:1],
-	       put_arithmetic[391:384] } &
-	     {16{put_arithmetic[402] && put_arithmetic[401:400] == 2'd3 &&
-		 IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98}} ;
-  assign x__h16413 =
-	     { 1'd1,
-	       put_arithmetic_BITS_410_TO_403__q5[7:1],
-	       put_arithmetic[391:384] } &
+		 put_arithmetic[443]}} ;
+  assign x__h16274 =
+	     { 1'd1, put_arithmetic[409:403], put_arithmetic[391:384] } &
 	     {16{put_arithmetic[413] && put_arithmetic[412:411] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73}} ;
-  assign x__h165922 =
-	     { 1'd1,
-	       put_arithmetic_BITS_410_TO_403__q5[7:1],
-	       put_arithmetic[391:384] } &
+		 !put_arithmetic[410]}} ;
+  assign x__h162886 =
+	     { 1'd1, put_arithmetic[398:384] } &
+	     {16{put_arithmetic[402] && put_arithmetic[401:400] == 2'd3 &&
+		 put_arithmetic[399]}} ;
+  assign x__h164733 =
+	     { 1'd1, put_arithmetic[409:403], put_arithmetic[391:384] } &
 	     {16{put_arithmetic[413] && put_arithmetic[412:411] == 2'd3 &&
-		 IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73}} ;
-  assign x__h167769 =
+		 put_arithmetic[410]}} ;
+  assign x__h166580 =
 	     { put_stream[210],
 	       put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[7:1],
 	       put_stream[199:192] } &
 	     {16{put_stream[211] &&
 		 put_stream_BITS_209_TO_200__q3[9:8] == 2'd3 &&
-		 IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49}} ;
-  assign x__h18260 =
+		 IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51}} ;
+  assign x__h18121 =
 	     { put_stream[210],
 	       put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[7:1],
 	       put_stream[199:192] } &
 	     {16{put_stream[211] &&
 		 put_stream_BITS_209_TO_200__q3[9:8] == 2'd0 &&
-		 !IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49}} ;
-  assign x__h31339 =
-	     { 1'd0, put_arithmetic_BITS_421_TO_414__q9[7:1], 8'd0 } &
+		 !IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51}} ;
+  assign x__h31050 =
+	     { 1'd0, put_arithmetic[420:414], 8'd0 } &
 	     {16{put_arithmetic[424] && put_arithmetic[423:422] == 2'd0 &&
-		 IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h33186 =
-	     { 1'd0, put_arithmetic_BITS_432_TO_425__q8[7:1], 8'd0 } &
+		 put_arithmetic[421]}} ;
+  assign x__h32897 =
+	     { 1'd0, put_arithmetic[431:425], 8'd0 } &
 	     {16{put_arithmetic[435] && put_arithmetic[434:433] == 2'd0 &&
-		 IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147}} ;
-  assign x__h35033 =
-	     { 1'd0, put_arithmetic_BITS_443_TO_436__q7[7:1], 8'd0 } &
+		 put_arithmetic[432]}} ;
+  assign x__h34744 =
+	     { 1'd0, put_arithmetic[442:436], 8'd0 } &
 	     {16{put_arithmetic[446] && put_arithmetic[445:444] == 2'd0 &&
-		 IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122}} ;
-  assign x__h36880 =
-	     { 1'd1,
-	       put_arithmetic_BITS_399_TO_392__q6[7:1],
-	       put_arithmetic[391:384] } &
+		 put_arithmetic[443]}} ;
+  assign x__h36591 =
+	     { 1'd1, put_arithmetic[398:384] } &
 	     {16{put_arithmetic[402] && put_arithmetic[401:400] == 2'd0 &&
-		 IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98}} ;
-  assign x__h38727 =
-	     { 1'd1,
-	       put_arithmetic_BITS_410_TO_403__q5[7:1],
-	       put_arithmetic[391:384] } &
+		 put_arithmetic[399]}} ;
+  assign x__h38438 =
+	     { 1'd1, put_arithmetic[409:403], put_arithmetic[391:384] } &
 	     {16{put_arithmetic[413] && put_arithmetic[412:411] == 2'd0 &&
-		 IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73}} ;
-  assign x__h40574 =
+		 put_arithmetic[410]}} ;
+  assign x__h40285 =
 	     { put_stream[210],
 	       put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[7:1],
 	       put_stream[199:192] } &
 	     {16{put_stream[211] &&
 		 put_stream_BITS_209_TO_200__q3[9:8] == 2'd0 &&
-		 IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49}} ;
-  assign x__h52850 =
-	     { 1'd0, put_arithmetic_BITS_421_TO_414__q9[7:1], 8'd0 } &
+		 IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51}} ;
+  assign x__h52411 =
+	     { 1'd0, put_arithmetic[420:414], 8'd0 } &
 	     {16{put_arithmetic[424] && put_arithmetic[423:422] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h54697 =
-	     { 1'd0, put_arithmetic_BITS_432_TO_425__q8[7:1], 8'd0 } &
+		 !put_arithmetic[421]}} ;
+  assign x__h54258 =
+	     { 1'd0, put_arithmetic[431:425], 8'd0 } &
 	     {16{put_arithmetic[435] && put_arithmetic[434:433] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147}} ;
-  assign x__h56544 =
-	     { 1'd0, put_arithmetic_BITS_443_TO_436__q7[7:1], 8'd0 } &
+		 !put_arithmetic[432]}} ;
+  assign x__h56105 =
+	     { 1'd0, put_arithmetic[442:436], 8'd0 } &
 	     {16{put_arithmetic[446] && put_arithmetic[445:444] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122}} ;
-  assign x__h58391 =
-	     { 1'd1,
-	       put_arithmetic_BITS_399_TO_392__q6[7:1],
-	       put_arithmetic[391:384] } &
+		 !put_arithmetic[443]}} ;
+  assign x__h57952 =
+	     { 1'd1, put_arithmetic[398:384] } &
 	     {16{put_arithmetic[402] && put_arithmetic[401:400] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98}} ;
-  assign x__h60238 =
-	     { 1'd1,
-	       put_arithmetic_BITS_410_TO_403__q5[7:1],
-	       put_arithmetic[391:384] } &
+		 !put_arithmetic[399]}} ;
+  assign x__h59799 =
+	     { 1'd1, put_arithmetic[409:403], put_arithmetic[391:384] } &
 	     {16{put_arithmetic[413] && put_arithmetic[412:411] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73}} ;
-  assign x__h62085 =
+		 !put_arithmetic[410]}} ;
+  assign x__h61646 =
 	     { put_stream[210],
 	       put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[7:1],
 	       put_stream[199:192] } &
 	     {16{put_stream[211] &&
 		 put_stream_BITS_209_TO_200__q3[9:8] == 2'd1 &&
-		 !IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49}} ;
-  assign x__h73984 =
-	     { 1'd0, put_arithmetic_BITS_421_TO_414__q9[7:1], 8'd0 } &
+		 !IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51}} ;
+  assign x__h73395 =
+	     { 1'd0, put_arithmetic[420:414], 8'd0 } &
 	     {16{put_arithmetic[424] && put_arithmetic[423:422] == 2'd1 &&
-		 IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h75831 =
-	     { 1'd0, put_arithmetic_BITS_432_TO_425__q8[7:1], 8'd0 } &
+		 put_arithmetic[421]}} ;
+  assign x__h75242 =
+	     { 1'd0, put_arithmetic[431:425], 8'd0 } &
 	     {16{put_arithmetic[435] && put_arithmetic[434:433] == 2'd1 &&
-		 IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147}} ;
-  assign x__h77678 =
-	     { 1'd0, put_arithmetic_BITS_443_TO_436__q7[7:1], 8'd0 } &
+		 put_arithmetic[432]}} ;
+  assign x__h77089 =
+	     { 1'd0, put_arithmetic[442:436], 8'd0 } &
 	     {16{put_arithmetic[446] && put_arithmetic[445:444] == 2'd1 &&
-		 IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122}} ;
-  assign x__h79525 =
-	     { 1'd1,
-	       put_arithmetic_BITS_399_TO_392__q6[7:1],
-	       put_arithmetic[391:384] } &
+		 put_arithmetic[443]}} ;
+  assign x__h78936 =
+	     { 1'd1, put_arithmetic[398:384] } &
 	     {16{put_arithmetic[402] && put_arithmetic[401:400] == 2'd1 &&
-		 IF_put_arithmetic_BIT_402_8_THEN_put_arithmeti_ETC___d98}} ;
-  assign x__h81372 =
-	     { 1'd1,
-	       put_arithmetic_BITS_410_TO_403__q5[7:1],
-	       put_arithmetic[391:384] } &
+		 put_arithmetic[399]}} ;
+  assign x__h80783 =
+	     { 1'd1, put_arithmetic[409:403], put_arithmetic[391:384] } &
 	     {16{put_arithmetic[413] && put_arithmetic[412:411] == 2'd1 &&
-		 IF_put_arithmetic_BIT_413_3_THEN_put_arithmeti_ETC___d73}} ;
-  assign x__h83219 =
+		 put_arithmetic[410]}} ;
+  assign x__h82630 =
 	     { put_stream[210],
 	       put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[7:1],
 	       put_stream[199:192] } &
 	     {16{put_stream[211] &&
 		 put_stream_BITS_209_TO_200__q3[9:8] == 2'd1 &&
-		 IF_put_stream_BIT_211_7_THEN_IF_put_stream_BIT_ETC___d49}} ;
-  assign x__h9025 =
-	     { 1'd0, put_arithmetic_BITS_421_TO_414__q9[7:1], 8'd0 } &
+		 IF_put_stream_BIT_211_8_THEN_IF_put_stream_BIT_ETC___d51}} ;
+  assign x__h8886 =
+	     { 1'd0, put_arithmetic[420:414], 8'd0 } &
 	     {16{put_arithmetic[424] && put_arithmetic[423:422] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h95125 =
-	     { 1'd0, put_arithmetic_BITS_421_TO_414__q9[7:1], 8'd0 } &
+		 !put_arithmetic[421]}} ;
+  assign x__h94386 =
+	     { 1'd0, put_arithmetic[420:414], 8'd0 } &
 	     {16{put_arithmetic[424] && put_arithmetic[423:422] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_424_51_THEN_put_arithmet_ETC___d171}} ;
-  assign x__h96972 =
-	     { 1'd0, put_arithmetic_BITS_432_TO_425__q8[7:1], 8'd0 } &
+		 !put_arithmetic[421]}} ;
+  assign x__h96233 =
+	     { 1'd0, put_arithmetic[431:425], 8'd0 } &
 	     {16{put_arithmetic[435] && put_arithmetic[434:433] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_435_27_THEN_put_arithmet_ETC___d147}} ;
-  assign x__h98819 =
-	     { 1'd0, put_arithmetic_BITS_443_TO_436__q7[7:1], 8'd0 } &
+		 !put_arithmetic[432]}} ;
+  assign x__h98080 =
+	     { 1'd0, put_arithmetic[442:436], 8'd0 } &
 	     {16{put_arithmetic[446] && put_arithmetic[445:444] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_446_02_THEN_put_arithmet_ETC___d122}} ;
-  assign y__h100667 = x__h102513 | y__h102514 ;
-  assign y__h102514 = x__h104360 | y__h104361 ;
-  assign y__h104361 =
+		 !put_arithmetic[443]}} ;
+  assign x__h99927 =
+	     { 1'd1, put_arithmetic[398:384] } &
+	     {16{put_arithmetic[402] && put_arithmetic[401:400] == 2'd2 &&
+		 !put_arithmetic[399]}} ;
+  assign y__h101775 = x__h103621 | y__h103622 ;
+  assign y__h103622 =
 	     { put_host[210],
 	       put_host_BITS_209_TO_200_BITS_7_TO_0__q2[7:1],
 	       put_host[199:192] } &
 	     {16{put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd2 &&
-		 !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23}} ;
-  assign y__h10873 = x__h12719 | y__h12720 ;
-  assign y__h116260 = x__h118106 | y__h118107 ;
-  assign y__h118107 = x__h119953 | y__h119954 ;
-  assign y__h119954 = x__h121800 | y__h121801 ;
-  assign y__h121801 = x__h123647 | y__h123648 ;
-  assign y__h123648 = x__h125494 | y__h125495 ;
-  assign y__h125495 =
+		 !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24}} ;
+  assign y__h10734 = x__h12580 | y__h12581 ;
+  assign y__h115371 = x__h117217 | y__h117218 ;
+  assign y__h117218 = x__h119064 | y__h119065 ;
+  assign y__h119065 = x__h120911 | y__h120912 ;
+  assign y__h120912 = x__h122758 | y__h122759 ;
+  assign y__h122759 = x__h124605 | y__h124606 ;
+  assign y__h124606 =
 	     { put_host[210],
 	       put_host_BITS_209_TO_200_BITS_7_TO_0__q2[7:1],
 	       put_host[199:192] } &
 	     {16{put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd2 &&
-		 IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23}} ;
-  assign y__h12720 = x__h14566 | y__h14567 ;
-  assign y__h137401 = x__h139247 | y__h139248 ;
-  assign y__h139248 = x__h141094 | y__h141095 ;
-  assign y__h141095 = x__h142941 | y__h142942 ;
-  assign y__h142942 = x__h144788 | y__h144789 ;
-  assign y__h144789 = x__h146635 | y__h146636 ;
-  assign y__h14567 = x__h16413 | y__h16414 ;
-  assign y__h146636 =
+		 IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24}} ;
+  assign y__h12581 = x__h14427 | y__h14428 ;
+  assign y__h136362 = x__h138208 | y__h138209 ;
+  assign y__h138209 = x__h140055 | y__h140056 ;
+  assign y__h140056 = x__h141902 | y__h141903 ;
+  assign y__h141903 = x__h143749 | y__h143750 ;
+  assign y__h143750 = x__h145596 | y__h145597 ;
+  assign y__h14428 = x__h16274 | y__h16275 ;
+  assign y__h145597 =
 	     { put_host[210],
 	       put_host_BITS_209_TO_200_BITS_7_TO_0__q2[7:1],
 	       put_host[199:192] } &
 	     {16{put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd3 &&
-		 !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23}} ;
-  assign y__h158535 = x__h160381 | y__h160382 ;
-  assign y__h160382 = x__h162228 | y__h162229 ;
-  assign y__h162229 = x__h164075 | y__h164076 ;
-  assign y__h164076 = x__h165922 | y__h165923 ;
-  assign y__h16414 = x__h18260 | y__h18261 ;
-  assign y__h165923 = x__h167769 | y__h167770 ;
-  assign y__h167770 =
+		 !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24}} ;
+  assign y__h157346 = x__h159192 | y__h159193 ;
+  assign y__h159193 = x__h161039 | y__h161040 ;
+  assign y__h161040 = x__h162886 | y__h162887 ;
+  assign y__h16275 = x__h18121 | y__h18122 ;
+  assign y__h162887 = x__h164733 | y__h164734 ;
+  assign y__h164734 = x__h166580 | y__h166581 ;
+  assign y__h166581 =
 	     { put_host[210],
 	       put_host_BITS_209_TO_200_BITS_7_TO_0__q2[7:1],
 	       put_host[199:192] } &
 	     {16{put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd3 &&
-		 IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23}} ;
-  assign y__h18261 =
+		 IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24}} ;
+  assign y__h18122 =
 	     { put_host[210],
 	       put_host_BITS_209_TO_200_BITS_7_TO_0__q2[7:1],
 	       put_host[199:192] } &
 	     {16{put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd0 &&
-		 !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23}} ;
-  assign y__h31340 = x__h33186 | y__h33187 ;
-  assign y__h33187 = x__h35033 | y__h35034 ;
-  assign y__h35034 = x__h36880 | y__h36881 ;
-  assign y__h36881 = x__h38727 | y__h38728 ;
-  assign y__h38728 = x__h40574 | y__h40575 ;
-  assign y__h40575 =
+		 !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24}} ;
+  assign y__h31051 = x__h32897 | y__h32898 ;
+  assign y__h32898 = x__h34744 | y__h34745 ;
+  assign y__h34745 = x__h36591 | y__h36592 ;
+  assign y__h36592 = x__h38438 | y__h38439 ;
+  assign y__h38439 = x__h40285 | y__h40286 ;
+  assign y__h40286 =
 	     { put_host[210],
 	       put_host_BITS_209_TO_200_BITS_7_TO_0__q2[7:1],
 	       put_host[199:192] } &
 	     {16{put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd0 &&
-		 IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23}} ;
-  assign y__h52851 = x__h54697 | y__h54698 ;
-  assign y__h54698 = x__h56544 | y__h56545 ;
-  assign y__h56545 = x__h58391 | y__h58392 ;
-  assign y__h58392 = x__h60238 | y__h60239 ;
-  assign y__h60239 = x__h62085 | y__h62086 ;
-  assign y__h62086 =
+		 IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24}} ;
+  assign y__h52412 = x__h54258 | y__h54259 ;
+  assign y__h54259 = x__h56105 | y__h56106 ;
+  assign y__h56106 = x__h57952 | y__h57953 ;
+  assign y__h57953 = x__h59799 | y__h59800 ;
+  assign y__h59800 = x__h61646 | y__h61647 ;
+  assign y__h61647 =
 	     { put_host[210],
 	       put_host_BITS_209_TO_200_BITS_7_TO_0__q2[7:1],
 	       put_host[199:192] } &
 	     {16{put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd1 &&
-		 !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23}} ;
-  assign y__h73985 = x__h75831 | y__h75832 ;
-  assign y__h75832 = x__h77678 | y__h77679 ;
-  assign y__h77679 = x__h79525 | y__h79526 ;
-  assign y__h79526 = x__h81372 | y__h81373 ;
-  assign y__h81373 = x__h83219 | y__h83220 ;
-  assign y__h83220 =
+		 !IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24}} ;
+  assign y__h73396 = x__h75242 | y__h75243 ;
+  assign y__h75243 = x__h77089 | y__h77090 ;
+  assign y__h77090 = x__h78936 | y__h78937 ;
+  assign y__h78937 = x__h80783 | y__h80784 ;
+  assign y__h80784 = x__h82630 | y__h82631 ;
+  assign y__h82631 =
 	     { put_host[210],
 	       put_host_BITS_209_TO_200_BITS_7_TO_0__q2[7:1],
 	       put_host[199:192] } &
 	     {16{put_host[211] && put_host_BITS_209_TO_200__q1[9:8] == 2'd1 &&
-		 IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d23}} ;
-  assign y__h9026 = x__h10872 | y__h10873 ;
-  assign y__h95126 = x__h96972 | y__h96973 ;
-  assign y__h96973 = x__h98819 | y__h98820 ;
-  assign y__h98820 = x__h100666 | y__h100667 ;
-  assign z__h2921 =
+		 IF_put_host_BIT_211_THEN_IF_put_host_BIT_211_T_ETC___d24}} ;
+  assign y__h8887 = x__h10733 | y__h10734 ;
+  assign y__h94387 = x__h96233 | y__h96234 ;
+  assign y__h96234 = x__h98080 | y__h98081 ;
+  assign y__h98081 = x__h99927 | y__h99928 ;
+  assign y__h99928 = x__h101774 | y__h101775 ;
+  assign z__h2932 =
 	     put_host_BITS_209_TO_200_BITS_7_TO_0__q2[0] ^
 	     put_host_BITS_209_TO_200_BITS_7_TO_0__q2[1] ;
-  assign z__h2928 = z__h2921 ^ put_host_BITS_209_TO_200_BITS_7_TO_0__q2[2] ;
-  assign z__h2935 = z__h2928 ^ put_host_BITS_209_TO_200_BITS_7_TO_0__q2[3] ;
-  assign z__h2942 = z__h2935 ^ put_host_BITS_209_TO_200_BITS_7_TO_0__q2[4] ;
-  assign z__h2949 = z__h2942 ^ put_host_BITS_209_TO_200_BITS_7_TO_0__q2[5] ;
-  assign z__h2956 = z__h2949 ^ put_host_BITS_209_TO_200_BITS_7_TO_0__q2[6] ;
-  assign z__h3983 =
+  assign z__h2939 = z__h2932 ^ put_host_BITS_209_TO_200_BITS_7_TO_0__q2[2] ;
+  assign z__h2946 = z__h2939 ^ put_host_BITS_209_TO_200_BITS_7_TO_0__q2[3] ;
+  assign z__h2953 = z__h2946 ^ put_host_BITS_209_TO_200_BITS_7_TO_0__q2[4] ;
+  assign z__h2960 = z__h2953 ^ put_host_BITS_209_TO_200_BITS_7_TO_0__q2[5] ;
+  assign z__h2967 = z__h2960 ^ put_host_BITS_209_TO_200_BITS_7_TO_0__q2[6] ;
+  assign z__h4358 =
 	     put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[0] ^
 	     put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[1] ;
-  assign z__h3990 = z__h3983 ^ put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[2] ;
-  assign z__h3997 = z__h3990 ^ put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[3] ;
-  assign z__h4004 = z__h3997 ^ put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[4] ;
-  assign z__h4011 = z__h4004 ^ put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[5] ;
-  assign z__h4018 = z__h4011 ^ put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[6] ;
-  assign z__h4851 =
-	     put_arithmetic_BITS_410_TO_403__q5[0] ^
-	     put_arithmetic_BITS_410_TO_403__q5[1] ;
-  assign z__h4858 = z__h4851 ^ put_arithmetic_BITS_410_TO_403__q5[2] ;
-  assign z__h4865 = z__h4858 ^ put_arithmetic_BITS_410_TO_403__q5[3] ;
-  assign z__h4872 = z__h4865 ^ put_arithmetic_BITS_410_TO_403__q5[4] ;
-  assign z__h4879 = z__h4872 ^ put_arithmetic_BITS_410_TO_403__q5[5] ;
-  assign z__h4886 = z__h4879 ^ put_arithmetic_BITS_410_TO_403__q5[6] ;
-  assign z__h5673 =
-	     put_arithmetic_BITS_399_TO_392__q6[0] ^
-	     put_arithmetic_BITS_399_TO_392__q6[1] ;
-  assign z__h5680 = z__h5673 ^ put_arithmetic_BITS_399_TO_392__q6[2] ;
-  assign z__h5687 = z__h5680 ^ put_arithmetic_BITS_399_TO_392__q6[3] ;
-  assign z__h5694 = z__h5687 ^ put_arithmetic_BITS_399_TO_392__q6[4] ;
-  assign z__h5701 = z__h5694 ^ put_arithmetic_BITS_399_TO_392__q6[5] ;
-  assign z__h5708 = z__h5701 ^ put_arithmetic_BITS_399_TO_392__q6[6] ;
-  assign z__h6504 =
-	     put_arithmetic_BITS_443_TO_436__q7[0] ^
-	     put_arithmetic_BITS_443_TO_436__q7[1] ;
-  assign z__h6511 = z__h6504 ^ put_arithmetic_BITS_443_TO_436__q7[2] ;
-  assign z__h6518 = z__h6511 ^ put_arithmetic_BITS_443_TO_436__q7[3] ;
-  assign z__h6525 = z__h6518 ^ put_arithmetic_BITS_443_TO_436__q7[4] ;
-  assign z__h6532 = z__h6525 ^ put_arithmetic_BITS_443_TO_436__q7[5] ;
-  assign z__h6539 = z__h6532 ^ put_arithmetic_BITS_443_TO_436__q7[6] ;
-  assign z__h7324 =
-	     put_arithmetic_BITS_432_TO_425__q8[0] ^
-	     put_arithmetic_BITS_432_TO_425__q8[1] ;
-  assign z__h7331 = z__h7324 ^ put_arithmetic_BITS_432_TO_425__q8[2] ;
-  assign z__h7338 = z__h7331 ^ put_arithmetic_BITS_432_TO_425__q8[3] ;
-  assign z__h7345 = z__h7338 ^ put_arithmetic_BITS_432_TO_425__q8[4] ;
-  assign z__h7352 = z__h7345 ^ put_arithmetic_BITS_432_TO_425__q8[5] ;
-  assign z__h7359 = z__h7352 ^ put_arithmetic_BITS_432_TO_425__q8[6] ;
-  assign z__h8144 =
-	     put_arithmetic_BITS_421_TO_414__q9[0] ^
-	     put_arithmetic_BITS_421_TO_414__q9[1] ;
-  assign z__h8151 = z__h8144 ^ put_arithmetic_BITS_421_TO_414__q9[2] ;
-  assign z__h8158 = z__h8151 ^ put_arithmetic_BITS_421_TO_414__q9[3] ;
-  assign z__h8165 = z__h8158 ^ put_arithmetic_BITS_421_TO_414__q9[4] ;
-  assign z__h8172 = z__h8165 ^ put_arithmetic_BITS_421_TO_414__q9[5] ;
-  assign z__h8179 = z__h8172 ^ put_arithmetic_BITS_421_TO_414__q9[6] ;
+  assign z__h4365 = z__h4358 ^ put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[2] ;
+  assign z__h4372 = z__h4365 ^ put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[3] ;
+  assign z__h4379 = z__h4372 ^ put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[4] ;
+  assign z__h4386 = z__h4379 ^ put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[5] ;
+  assign z__h4393 = z__h4386 ^ put_stream_BITS_209_TO_200_BITS_7_TO_0__q4[6] ;
 endmodule  // mkPolyMemory
 

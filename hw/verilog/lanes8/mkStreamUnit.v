@@ -359,9 +359,9 @@ module mkStreamUnit(CLK,
        MUX_source_groupStart_write_1__SEL_1;
 
   // remaining internal signals
-  reg [191 : 0] IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_IF_s_ETC___d4146;
-  reg [63 : 0] word__h263709;
-  reg [27 : 0] IF_picker_step_read__469_EQ_0_470_THEN_job_rea_ETC___d2480;
+  reg [191 : 0] IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_IF_s_ETC___d4154;
+  reg [63 : 0] word__h264282;
+  reg [27 : 0] IF_picker_step_read__469_BITS_1_TO_0_470_EQ_0__ETC___d2481;
   reg [23 : 0] CASE_job_BITS_101_TO_100_0_0_1_slot_fields_BIT_ETC__q10,
 	       CASE_job_BITS_101_TO_100_0_0_1_slot_fields_BIT_ETC__q12,
 	       CASE_job_BITS_101_TO_100_0_0_1_slot_fields_BIT_ETC__q14,
@@ -387,7 +387,6 @@ module mkStreamUnit(CLK,
 	       CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q26,
 	       CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q27,
 	       CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q28,
-	       CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q86,
 	       CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87,
 	       CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88,
 	       CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89,
@@ -395,82 +394,83 @@ module mkStreamUnit(CLK,
 	       CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91,
 	       CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92,
 	       CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93,
-	       CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q94,
-	       CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q85,
-	       CASE_x62732_0_memories_polys_BITS_1175_TO_1152_ETC__q35,
-	       CASE_x62732_0_memories_polys_BITS_1367_TO_1344_ETC__q36,
-	       CASE_x62732_0_memories_polys_BITS_215_TO_192_1_ETC__q30,
-	       CASE_x62732_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29,
-	       CASE_x62732_0_memories_polys_BITS_407_TO_384_1_ETC__q31,
-	       CASE_x62732_0_memories_polys_BITS_599_TO_576_1_ETC__q32,
-	       CASE_x62732_0_memories_polys_BITS_791_TO_768_1_ETC__q33,
-	       CASE_x62732_0_memories_polys_BITS_983_TO_960_1_ETC__q34,
-	       CASE_x62879_0_memories_polys_BITS_1175_TO_1152_ETC__q43,
-	       CASE_x62879_0_memories_polys_BITS_1367_TO_1344_ETC__q44,
-	       CASE_x62879_0_memories_polys_BITS_215_TO_192_1_ETC__q38,
-	       CASE_x62879_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37,
-	       CASE_x62879_0_memories_polys_BITS_407_TO_384_1_ETC__q39,
-	       CASE_x62879_0_memories_polys_BITS_599_TO_576_1_ETC__q40,
-	       CASE_x62879_0_memories_polys_BITS_791_TO_768_1_ETC__q41,
-	       CASE_x62879_0_memories_polys_BITS_983_TO_960_1_ETC__q42,
-	       CASE_x63026_0_memories_polys_BITS_1175_TO_1152_ETC__q51,
-	       CASE_x63026_0_memories_polys_BITS_1367_TO_1344_ETC__q52,
-	       CASE_x63026_0_memories_polys_BITS_215_TO_192_1_ETC__q46,
-	       CASE_x63026_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45,
-	       CASE_x63026_0_memories_polys_BITS_407_TO_384_1_ETC__q47,
-	       CASE_x63026_0_memories_polys_BITS_599_TO_576_1_ETC__q48,
-	       CASE_x63026_0_memories_polys_BITS_791_TO_768_1_ETC__q49,
-	       CASE_x63026_0_memories_polys_BITS_983_TO_960_1_ETC__q50,
-	       CASE_x63173_0_memories_polys_BITS_1175_TO_1152_ETC__q59,
-	       CASE_x63173_0_memories_polys_BITS_1367_TO_1344_ETC__q60,
-	       CASE_x63173_0_memories_polys_BITS_215_TO_192_1_ETC__q54,
-	       CASE_x63173_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53,
-	       CASE_x63173_0_memories_polys_BITS_407_TO_384_1_ETC__q55,
-	       CASE_x63173_0_memories_polys_BITS_599_TO_576_1_ETC__q56,
-	       CASE_x63173_0_memories_polys_BITS_791_TO_768_1_ETC__q57,
-	       CASE_x63173_0_memories_polys_BITS_983_TO_960_1_ETC__q58,
-	       CASE_x63321_0_memories_polys_BITS_1175_TO_1152_ETC__q67,
-	       CASE_x63321_0_memories_polys_BITS_1367_TO_1344_ETC__q68,
-	       CASE_x63321_0_memories_polys_BITS_215_TO_192_1_ETC__q62,
-	       CASE_x63321_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61,
-	       CASE_x63321_0_memories_polys_BITS_407_TO_384_1_ETC__q63,
-	       CASE_x63321_0_memories_polys_BITS_599_TO_576_1_ETC__q64,
-	       CASE_x63321_0_memories_polys_BITS_791_TO_768_1_ETC__q65,
-	       CASE_x63321_0_memories_polys_BITS_983_TO_960_1_ETC__q66,
-	       CASE_x63468_0_memories_polys_BITS_1175_TO_1152_ETC__q79,
-	       CASE_x63468_0_memories_polys_BITS_1367_TO_1344_ETC__q80,
-	       CASE_x63468_0_memories_polys_BITS_215_TO_192_1_ETC__q74,
-	       CASE_x63468_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73,
-	       CASE_x63468_0_memories_polys_BITS_407_TO_384_1_ETC__q75,
-	       CASE_x63468_0_memories_polys_BITS_599_TO_576_1_ETC__q76,
-	       CASE_x63468_0_memories_polys_BITS_791_TO_768_1_ETC__q77,
-	       CASE_x63468_0_memories_polys_BITS_983_TO_960_1_ETC__q78,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2695,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2941,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2954,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2966,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2979,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2990,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d3003;
-  reg [17 : 0] IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_job__ETC___d4105;
-  reg [13 : 0] CASE_IF_started_whas__601_THEN_started_wget__6_ETC__q81;
+	       CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q94,
+	       CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q95,
+	       CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q86,
+	       CASE_x63305_0_memories_polys_BITS_1175_TO_1152_ETC__q35,
+	       CASE_x63305_0_memories_polys_BITS_1367_TO_1344_ETC__q36,
+	       CASE_x63305_0_memories_polys_BITS_215_TO_192_1_ETC__q30,
+	       CASE_x63305_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29,
+	       CASE_x63305_0_memories_polys_BITS_407_TO_384_1_ETC__q31,
+	       CASE_x63305_0_memories_polys_BITS_599_TO_576_1_ETC__q32,
+	       CASE_x63305_0_memories_polys_BITS_791_TO_768_1_ETC__q33,
+	       CASE_x63305_0_memories_polys_BITS_983_TO_960_1_ETC__q34,
+	       CASE_x63452_0_memories_polys_BITS_1175_TO_1152_ETC__q43,
+	       CASE_x63452_0_memories_polys_BITS_1367_TO_1344_ETC__q44,
+	       CASE_x63452_0_memories_polys_BITS_215_TO_192_1_ETC__q38,
+	       CASE_x63452_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37,
+	       CASE_x63452_0_memories_polys_BITS_407_TO_384_1_ETC__q39,
+	       CASE_x63452_0_memories_polys_BITS_599_TO_576_1_ETC__q40,
+	       CASE_x63452_0_memories_polys_BITS_791_TO_768_1_ETC__q41,
+	       CASE_x63452_0_memories_polys_BITS_983_TO_960_1_ETC__q42,
+	       CASE_x63599_0_memories_polys_BITS_1175_TO_1152_ETC__q51,
+	       CASE_x63599_0_memories_polys_BITS_1367_TO_1344_ETC__q52,
+	       CASE_x63599_0_memories_polys_BITS_215_TO_192_1_ETC__q46,
+	       CASE_x63599_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45,
+	       CASE_x63599_0_memories_polys_BITS_407_TO_384_1_ETC__q47,
+	       CASE_x63599_0_memories_polys_BITS_599_TO_576_1_ETC__q48,
+	       CASE_x63599_0_memories_polys_BITS_791_TO_768_1_ETC__q49,
+	       CASE_x63599_0_memories_polys_BITS_983_TO_960_1_ETC__q50,
+	       CASE_x63746_0_memories_polys_BITS_1175_TO_1152_ETC__q59,
+	       CASE_x63746_0_memories_polys_BITS_1367_TO_1344_ETC__q60,
+	       CASE_x63746_0_memories_polys_BITS_215_TO_192_1_ETC__q54,
+	       CASE_x63746_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53,
+	       CASE_x63746_0_memories_polys_BITS_407_TO_384_1_ETC__q55,
+	       CASE_x63746_0_memories_polys_BITS_599_TO_576_1_ETC__q56,
+	       CASE_x63746_0_memories_polys_BITS_791_TO_768_1_ETC__q57,
+	       CASE_x63746_0_memories_polys_BITS_983_TO_960_1_ETC__q58,
+	       CASE_x63894_0_memories_polys_BITS_1175_TO_1152_ETC__q67,
+	       CASE_x63894_0_memories_polys_BITS_1367_TO_1344_ETC__q68,
+	       CASE_x63894_0_memories_polys_BITS_215_TO_192_1_ETC__q62,
+	       CASE_x63894_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61,
+	       CASE_x63894_0_memories_polys_BITS_407_TO_384_1_ETC__q63,
+	       CASE_x63894_0_memories_polys_BITS_599_TO_576_1_ETC__q64,
+	       CASE_x63894_0_memories_polys_BITS_791_TO_768_1_ETC__q65,
+	       CASE_x63894_0_memories_polys_BITS_983_TO_960_1_ETC__q66,
+	       CASE_x64041_0_memories_polys_BITS_1175_TO_1152_ETC__q79,
+	       CASE_x64041_0_memories_polys_BITS_1367_TO_1344_ETC__q80,
+	       CASE_x64041_0_memories_polys_BITS_215_TO_192_1_ETC__q74,
+	       CASE_x64041_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73,
+	       CASE_x64041_0_memories_polys_BITS_407_TO_384_1_ETC__q75,
+	       CASE_x64041_0_memories_polys_BITS_599_TO_576_1_ETC__q76,
+	       CASE_x64041_0_memories_polys_BITS_791_TO_768_1_ETC__q77,
+	       CASE_x64041_0_memories_polys_BITS_983_TO_960_1_ETC__q78,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2701,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2949,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2962,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2974,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2987,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2998,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d3011;
+  reg [17 : 0] IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_job__ETC___d4113;
+  reg [13 : 0] CASE_IF_started_whas__609_THEN_started_wget__6_ETC__q82;
   reg [8 : 0] CASE_job_BITS_19_TO_17_1_2_3_job_BITS_9_TO_1_P_ETC__q20;
   reg [6 : 0] IF_job_read_BITS_218_TO_216_EQ_0_OR_job_read_B_ETC___d19;
-  reg IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3575,
-      IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3613,
-      IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_busy_ETC___d4068,
-      IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3853;
-  wire [233 : 0] IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721;
-  wire [191 : 0] IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4135;
-  wire [143 : 0] IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4129,
+  reg IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3583,
+      IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3621,
+      IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_busy_ETC___d4076,
+      IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3861;
+  wire [233 : 0] IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729;
+  wire [191 : 0] IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4143;
+  wire [143 : 0] IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4137,
 		 _0_CONCAT_IF_job_read_BITS_101_TO_100_05_EQ_0_0_ETC___d798;
   wire [142 : 0] x__h795, x__h824, x__h830, x__h994, y__h825;
   wire [127 : 0] _0_CONCAT_gearbox_bits_read_BITS_71_TO_0_33_SRL_ETC___d264;
-  wire [95 : 0] IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4122,
+  wire [95 : 0] IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4130,
 		_0_CONCAT_IF_job_read_BITS_101_TO_100_05_EQ_0_0_ETC___d637;
   wire [78 : 0] IF_gearbox_pushed_whas_THEN_gearbox_pushed_wge_ETC___d65;
-  wire [71 : 0] IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d3374,
-		first__h263728,
+  wire [71 : 0] IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d3382,
+		first__h264301,
 		x__h20068,
 		x__h20211,
 		x__h20353,
@@ -478,50 +478,52 @@ module mkStreamUnit(CLK,
 		x__h20638,
 		x__h20780,
 		x__h20923,
-		x__h271829,
-		x__h271852,
-		x__h271875,
-		x__h271889,
-		x__h277085,
-		x__h277106,
-		x__h282255,
-		x__h287480,
-		x__h287501,
-		x__h287524,
-		x__h292673,
-		x__h297846,
-		x__h297867,
-		x__h303016,
-		y__h271830,
-		y__h271853,
-		y__h271876,
-		y__h277107,
-		y__h287502,
-		y__h287525,
-		y__h297868;
-  wire [63 : 0] IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3398,
-		dataOut_wget__537_XOR_bytes_expected_read__749___d3750,
-		data__h365704,
+		x__h272402,
+		x__h272425,
+		x__h272448,
+		x__h272462,
+		x__h277658,
+		x__h277679,
+		x__h282828,
+		x__h288053,
+		x__h288074,
+		x__h288097,
+		x__h293246,
+		x__h298419,
+		x__h298440,
+		x__h303589,
+		y__h272403,
+		y__h272426,
+		y__h272449,
+		y__h277680,
+		y__h288075,
+		y__h288098,
+		y__h298441;
+  wire [63 : 0] IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3406,
+		dataOut_wget__542_XOR_bytes_expected_read__757___d3758,
+		data__h366277,
 		word__h12032,
-		x__h308269,
-		x__h366076;
-  wire [47 : 0] IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4115;
-  wire [31 : 0] IF_picker_step_EQ_0_THEN_picker_field_ELSE_pic_ETC__q19,
+		x__h308842,
+		x__h366649;
+  wire [47 : 0] IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4123;
+  wire [31 : 0] IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q19,
 		INV_4294967295_SL_job_read_BITS_119_TO_114_40_41___d242,
-		_4294967295_SL_job_read_BITS_119_TO_114_40_MINU_ETC___d2556,
+		_4294967295_SL_job_read_BITS_119_TO_114_40_MINU_ETC___d2561,
 		b__h21068,
-		b__h250605,
+		b__h251178,
 		x0068_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q69,
 		x0211_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q70,
 		x0353_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q71,
 		x0495_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q72,
-		x0638_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q82,
-		x0780_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q83,
-		x0923_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q84,
-		x__h263736;
-  wire [28 : 0] _0_CONCAT_IF_0_CONCAT_IF_picker_step_read__469__ETC___d2489,
-		_0_CONCAT_IF_picker_step_read__469_EQ_0_470_THE_ETC___d2482;
-  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__469_EQ_0_470__ETC___d2485;
+		x0638_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q83,
+		x0780_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q84,
+		x0923_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q85,
+		x__h264309;
+  wire [29 : 0] _0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2483,
+		_0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2486,
+		_0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2489;
+  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__469_BITS_1_TO_ETC___d2494,
+		IF_0_CONCAT_IF_picker_step_read__469_BITS_1_TO_ETC__q81;
   wire [24 : 0] _0_CONCAT_IF_job_read_BITS_101_TO_100_05_EQ_0_0_ETC___d378,
 		_0_CONCAT_IF_job_read_BITS_101_TO_100_05_EQ_0_0_ETC___d459,
 		_0_CONCAT_IF_job_read_BITS_101_TO_100_05_EQ_0_0_ETC___d540,
@@ -530,22 +532,22 @@ module mkStreamUnit(CLK,
 		_0_CONCAT_IF_job_read_BITS_101_TO_100_05_EQ_0_0_ETC___d781,
 		_0_CONCAT_IF_job_read_BITS_101_TO_100_05_EQ_0_0_ETC___d862,
 		_0_CONCAT_IF_job_read_BITS_101_TO_100_05_EQ_0_0_ETC___d942,
-		_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3021,
-		_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3098,
-		_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3138,
-		_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3177,
-		_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3218,
-		_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3257,
-		_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3296,
-		_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3333;
-  wire [23 : 0] IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3038,
-		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3115,
-		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3155,
-		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3194,
-		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3235,
-		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3274,
-		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3313,
-		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3350,
+		_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3029,
+		_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3106,
+		_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3146,
+		_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3185,
+		_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3226,
+		_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3265,
+		_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3304,
+		_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3341;
+  wire [23 : 0] IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3046,
+		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3123,
+		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3163,
+		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3202,
+		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3243,
+		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3282,
+		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3321,
+		IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3358,
 		IF_job_read_BITS_101_TO_100_05_EQ_3_12_THEN_0__ETC___d342,
 		IF_job_read_BITS_101_TO_100_05_EQ_3_12_THEN_0__ETC___d373,
 		IF_job_read_BITS_101_TO_100_05_EQ_3_12_THEN_0__ETC___d423,
@@ -562,8 +564,8 @@ module mkStreamUnit(CLK,
 		IF_job_read_BITS_101_TO_100_05_EQ_3_12_THEN_0__ETC___d857,
 		IF_job_read_BITS_101_TO_100_05_EQ_3_12_THEN_0__ETC___d906,
 		IF_job_read_BITS_101_TO_100_05_EQ_3_12_THEN_0__ETC___d937,
-		IF_picker_step_read__469_EQ_1_476_THEN_SEL_ARR_ETC___d2753,
-		INV_16777215_SL_job_read_BITS_125_TO_120_97_039___d3040,
+		IF_picker_step_read__469_EQ_1_594_THEN_SEL_ARR_ETC___d2761,
+		INV_16777215_SL_job_read_BITS_125_TO_120_97_047___d3048,
 		b__h100691,
 		b__h103129,
 		b__h105567,
@@ -605,30 +607,30 @@ module mkStreamUnit(CLK,
 		b__h206210,
 		b__h208648,
 		b__h211086,
-		b__h230025,
-		b__h230061,
-		b__h233261,
-		b__h233266,
-		b__h233301,
-		b__h238447,
-		b__h238509,
-		b__h244719,
-		b__h244732,
-		b__h247435,
-		b__h247468,
+		b__h230027,
+		b__h230063,
+		b__h233830,
+		b__h233835,
+		b__h233870,
+		b__h239020,
+		b__h239082,
+		b__h245292,
+		b__h245305,
+		b__h248008,
+		b__h248041,
 		b__h25171,
-		b__h264519,
-		b__h271982,
-		b__h277201,
-		b__h282348,
+		b__h265092,
+		b__h272555,
+		b__h277774,
+		b__h282921,
 		b__h28704,
-		b__h287619,
-		b__h292766,
-		b__h297962,
-		b__h303109,
+		b__h288192,
+		b__h293339,
+		b__h298535,
+		b__h303682,
 		b__h32226,
 		b__h35748,
-		b__h365665,
+		b__h366238,
 		b__h39270,
 		b__h42792,
 		b__h46314,
@@ -680,20 +682,20 @@ module mkStreamUnit(CLK,
 		slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d2013,
 		slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d2029,
 		slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d983,
-		x__h264259,
-		x__h271906,
-		x__h277125,
-		x__h282272,
-		x__h287543,
-		x__h292690,
-		x__h297886,
-		x__h303033,
-		x__h310112;
-  wire [19 : 0] IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3911;
-  wire [18 : 0] IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_job__ETC___d3908,
-		bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d3907;
-  wire [17 : 0] IF_picker_step_read__469_EQ_0_470_AND_busy_rea_ETC___d4099;
-  wire [16 : 0] b__h10195, b__h258192;
+		x__h264832,
+		x__h272479,
+		x__h277698,
+		x__h282845,
+		x__h288116,
+		x__h293263,
+		x__h298459,
+		x__h303606,
+		x__h310685;
+  wire [19 : 0] IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3919;
+  wire [18 : 0] IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_job__ETC___d3916,
+		bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d3915;
+  wire [17 : 0] IF_picker_step_read__469_EQ_0_732_AND_busy_rea_ETC___d4107;
+  wire [16 : 0] b__h10195, b__h258765;
   wire [15 : 0] slot_fields_read__07_BITS_111_TO_96_70_SRL_job_ETC___d671,
 		slot_fields_read__07_BITS_143_TO_128_89_SRL_jo_ETC___d590,
 		slot_fields_read__07_BITS_15_TO_0_11_SRL_job_r_ETC___d912,
@@ -703,39 +705,39 @@ module mkStreamUnit(CLK,
 		slot_fields_read__07_BITS_47_TO_32_31_SRL_job__ETC___d832,
 		slot_fields_read__07_BITS_79_TO_64_50_SRL_job__ETC___d751;
   wire [14 : 0] job_read_BITS_158_TO_144_049_MINUS_slot_fields_ETC___d2050,
-		picker_produced_read__442_PLUS_1___d2774;
-  wire [13 : 0] IF_IF_started_whas__601_THEN_started_wget__620_ETC___d3737,
-		IF_job_read_BITS_19_TO_17_339_EQ_3_533_THEN_0__ETC___d2786,
+		picker_produced_read__442_PLUS_1___d2782;
+  wire [13 : 0] IF_IF_started_whas__609_THEN_started_wget__628_ETC___d3745,
+		IF_job_read_BITS_19_TO_17_339_EQ_3_538_THEN_0__ETC___d2794,
 		_0_CONCAT_job_read_BITS_123_TO_120_34_35_MUL_5___d252,
 		_0_CONCAT_job_read_BITS_123_TO_120_34_35_MUL_6___d245,
 		_0_CONCAT_job_read_BITS_123_TO_120_34_35_MUL_7___d236,
 		_0_CONCAT_job_read_BITS_124_TO_120_65_66_MUL_3___d267,
-		job_read_BITS_201_TO_188_781_PLUS_IF_job_read__ETC___d2787;
+		job_read_BITS_201_TO_188_789_PLUS_IF_job_read__ETC___d2795;
   wire [11 : 0] _0_CONCAT_IF_IF_slot_accepted_read__62_BIT_1_63_ETC___d2318,
 		job_read_BITS_170_TO_159_320_MINUS_slot_placed_ETC___d2322;
-  wire [10 : 0] _2047_SL_job_read_BITS_47_TO_44_599___d2600,
-		job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605,
+  wire [10 : 0] _2047_SL_job_read_BITS_47_TO_44_605___d2606,
+		job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611,
 		job_read_BITS_184_TO_174_64_PLUS_picker_produc_ETC___d2444,
 		job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967,
-		job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2895;
-  wire [8 : 0] IF_IF_job_read_BIT_16_552_THEN_NOT_picker_prod_ETC___d2704,
-	       IF_IF_job_read_BIT_16_552_THEN_picker_field_re_ETC___d2570,
-	       IF_picker_field_read__344_BIT_0_437_THEN_511_E_ETC___d2501,
-	       IF_picker_tally_read__446_BIT_0_735_THEN_511_E_ETC___d2736,
+		job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2903;
+  wire [8 : 0] IF_IF_job_read_BIT_16_557_THEN_NOT_picker_prod_ETC___d2711,
+	       IF_IF_job_read_BIT_16_557_THEN_picker_field_re_ETC___d2575,
+	       IF_picker_field_read__344_BIT_0_437_THEN_511_E_ETC___d2506,
+	       IF_picker_tally_read__446_BIT_0_743_THEN_511_E_ETC___d2744,
 	       _0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71,
 	       picker_tally_read__446_BITS_8_TO_0_447_MINUS_0_ETC___d2449;
-  wire [7 : 0] IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3409,
-	       IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3427,
-	       IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3446,
-	       IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3465,
-	       IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3484,
-	       IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3503,
-	       IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3522,
-	       IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3541,
-	       INV_255_SL_IF_job_read_BITS_220_TO_219_855_EQ__ETC___d3403,
+  wire [7 : 0] IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3417,
+	       IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3435,
+	       IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3454,
+	       IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3473,
+	       IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3492,
+	       IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3511,
+	       IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3530,
+	       IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3549,
+	       INV_255_SL_IF_job_read_BITS_220_TO_219_863_EQ__ETC___d3411,
 	       INV_255_SL_job_read_BITS_124_TO_121_14_15___d316,
 	       mask__h12033,
-	       mask__h367013,
+	       mask__h367586,
 	       slot_fields_read__07_BITS_103_TO_96_39_AND_INV_ETC___d640,
 	       slot_fields_read__07_BITS_135_TO_128_58_AND_IN_ETC___d559,
 	       slot_fields_read__07_BITS_167_TO_160_78_AND_IN_ETC___d479,
@@ -746,80 +748,80 @@ module mkStreamUnit(CLK,
 	       slot_fields_read__07_BITS_7_TO_0_80_AND_INV_25_ETC___d881;
   wire [6 : 0] IF_gearbox_taken_whas_THEN_0_CONCAT_gearbox_fi_ETC___d80,
 	       b__h8975,
-	       slot_spilledLanes_read__919_BITS_7_TO_1_920_OR_ETC___d4038,
+	       slot_spilledLanes_read__927_BITS_7_TO_1_928_OR_ETC___d4046,
 	       x__h20537,
 	       x__h20822,
-	       x__h277083;
+	       x__h277656;
   wire [5 : 0] _0_CONCAT_picker_field_read__344_BIT_31_345_346_ETC___d2439,
 	       _32_MINUS_job_BITS_125_TO_120__q2,
-	       i__h247315,
-	       x__h228810,
-	       x__h228822,
-	       x__h228834,
-	       x__h228846,
-	       x__h228858,
-	       x__h228870,
-	       x__h228882,
-	       x__h228894,
-	       x__h228906,
-	       x__h228918,
-	       x__h228930,
-	       x__h228942,
-	       x__h228954,
-	       x__h228966,
-	       x__h228978,
-	       x__h228990,
-	       x__h229002,
-	       x__h229014,
-	       x__h229026,
-	       x__h229038,
-	       x__h229050,
-	       x__h229062,
-	       x__h229074,
-	       x__h229086,
-	       x__h229098,
-	       x__h229110,
-	       x__h229122,
-	       x__h229134,
-	       x__h229146,
-	       x__h229158,
-	       x__h229170,
-	       x__h238378,
-	       x__h312513,
-	       y__h228811,
-	       y__h228823,
-	       y__h228835,
-	       y__h228847,
-	       y__h228859,
-	       y__h228871,
-	       y__h228883,
-	       y__h228895,
-	       y__h228907,
-	       y__h228919,
-	       y__h228931,
-	       y__h228943,
-	       y__h228955,
-	       y__h228967,
-	       y__h228979,
-	       y__h228991,
-	       y__h229003,
-	       y__h229015,
-	       y__h229027,
-	       y__h229039,
-	       y__h229051,
-	       y__h229063,
-	       y__h229075,
-	       y__h229087,
-	       y__h229099,
-	       y__h229111,
-	       y__h229123,
-	       y__h229135,
-	       y__h229147,
-	       y__h229159,
-	       y__h229171;
+	       i__h247888,
+	       x__h228812,
+	       x__h228824,
+	       x__h228836,
+	       x__h228848,
+	       x__h228860,
+	       x__h228872,
+	       x__h228884,
+	       x__h228896,
+	       x__h228908,
+	       x__h228920,
+	       x__h228932,
+	       x__h228944,
+	       x__h228956,
+	       x__h228968,
+	       x__h228980,
+	       x__h228992,
+	       x__h229004,
+	       x__h229016,
+	       x__h229028,
+	       x__h229040,
+	       x__h229052,
+	       x__h229064,
+	       x__h229076,
+	       x__h229088,
+	       x__h229100,
+	       x__h229112,
+	       x__h229124,
+	       x__h229136,
+	       x__h229148,
+	       x__h229160,
+	       x__h229172,
+	       x__h238951,
+	       x__h313086,
+	       y__h228813,
+	       y__h228825,
+	       y__h228837,
+	       y__h228849,
+	       y__h228861,
+	       y__h228873,
+	       y__h228885,
+	       y__h228897,
+	       y__h228909,
+	       y__h228921,
+	       y__h228933,
+	       y__h228945,
+	       y__h228957,
+	       y__h228969,
+	       y__h228981,
+	       y__h228993,
+	       y__h229005,
+	       y__h229017,
+	       y__h229029,
+	       y__h229041,
+	       y__h229053,
+	       y__h229065,
+	       y__h229077,
+	       y__h229089,
+	       y__h229101,
+	       y__h229113,
+	       y__h229125,
+	       y__h229137,
+	       y__h229149,
+	       y__h229161,
+	       y__h229173;
   wire [3 : 0] IF_NOT_job_read_BIT_143_047_048_AND_job_read_B_ETC___d2054,
-	       IF_NOT_job_read_BIT_143_047_048_AND_source_spa_ETC___d2871,
-	       IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3401,
+	       IF_NOT_job_read_BIT_143_047_048_AND_source_spa_ETC___d2879,
+	       IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3409,
 	       IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_0___d987,
 	       IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d1009,
 	       IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d1031,
@@ -836,7 +838,7 @@ module mkStreamUnit(CLK,
 	       _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120,
 	       _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988,
 	       _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105,
-	       _8_MINUS_0_CONCAT_source_span_address_read__822_ETC___d2831,
+	       _8_MINUS_0_CONCAT_source_span_address_read__830_ETC___d2839,
 	       x__h24450,
 	       x__h24462,
 	       x__h24474,
@@ -1062,23 +1064,23 @@ module mkStreamUnit(CLK,
 	       y__h49574,
 	       y__h49586;
   wire [2 : 0] b__h9847,
-	       x__h241131,
-	       x__h262732,
-	       x__h262879,
-	       x__h263026,
-	       x__h263173,
-	       x__h263321,
-	       x__h263468;
-  wire IF_NOT_slot_cut_read__084_BIT_2_122_817_OR_slo_ETC___d3836,
-       IF_NOT_slot_cut_read__084_BIT_4_111_821_OR_slo_ETC___d3834,
-       IF_NOT_slot_cut_read__084_BIT_6_100_825_OR_slo_ETC___d3832,
-       IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2852,
-       IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3894,
-       IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3895,
-       IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d2864,
-       IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d2893,
-       IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d3579,
-       IF_job_read_BIT_16_552_THEN_NOT_picker_produce_ETC___d2703,
+	       x__h241704,
+	       x__h263305,
+	       x__h263452,
+	       x__h263599,
+	       x__h263746,
+	       x__h263894,
+	       x__h264041;
+  wire IF_NOT_slot_cut_read__084_BIT_2_122_825_OR_slo_ETC___d3844,
+       IF_NOT_slot_cut_read__084_BIT_4_111_829_OR_slo_ETC___d3842,
+       IF_NOT_slot_cut_read__084_BIT_6_100_833_OR_slo_ETC___d3840,
+       IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2860,
+       IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3902,
+       IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3903,
+       IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d2872,
+       IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d2901,
+       IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d3587,
+       IF_job_read_BIT_16_557_THEN_NOT_picker_produce_ETC___d2710,
        IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2136,
        IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140,
        IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145,
@@ -1086,65 +1088,65 @@ module mkStreamUnit(CLK,
        IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155,
        IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2160,
        IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2165,
-       NOT_busy_read__031_038_OR_job_read_BIT_221_032_ETC___d4073,
-       NOT_job_read_BITS_113_TO_110_044_ULE_1_117___d3118,
-       NOT_job_read_BITS_113_TO_110_044_ULE_2_159___d3160,
-       NOT_job_read_BITS_113_TO_110_044_ULE_3_196___d3197,
-       NOT_job_read_BITS_113_TO_110_044_ULE_4_239___d3240,
-       NOT_job_read_BITS_113_TO_110_044_ULE_5_276___d3277,
-       NOT_job_read_BITS_113_TO_110_044_ULE_6_315___d3316,
-       NOT_job_read_BITS_113_TO_110_044_ULE_7_352___d3353,
+       NOT_busy_read__031_038_OR_job_read_BIT_221_032_ETC___d4081,
+       NOT_job_read_BITS_113_TO_110_044_ULE_1_125___d3126,
+       NOT_job_read_BITS_113_TO_110_044_ULE_2_167___d3168,
+       NOT_job_read_BITS_113_TO_110_044_ULE_3_204___d3205,
+       NOT_job_read_BITS_113_TO_110_044_ULE_4_247___d3248,
+       NOT_job_read_BITS_113_TO_110_044_ULE_5_284___d3285,
+       NOT_job_read_BITS_113_TO_110_044_ULE_6_323___d3324,
+       NOT_job_read_BITS_113_TO_110_044_ULE_7_360___d3361,
        NOT_job_read_BIT_143_047_048_AND_job_read_BITS_ETC___d2082,
-       _0_CONCAT_source_groupStart_read__857_858_EQ_jo_ETC___d2859,
+       _0_CONCAT_source_groupStart_read__865_866_EQ_jo_ETC___d2867,
        busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2338,
-       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2865,
        busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2873,
-       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2885,
-       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2924,
-       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3840,
-       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3845,
-       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3878,
-       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3885,
-       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3890,
-       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3918,
+       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2881,
+       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2893,
+       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2932,
+       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3848,
+       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3853,
+       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3886,
+       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3893,
+       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3898,
+       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3926,
        bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108,
-       job_read_BITS_99_TO_98_086_EQ_1_814_AND_IF_NOT_ETC___d3838,
-       picker_field_read__344_ULT_2___d2518,
-       picker_scratch_read__471_ULT_IF_job_read_BIT_1_ETC___d2560,
-       picker_step_read__469_EQ_0_470_AND_busy_read___ETC___d4065,
-       picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2549,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3926,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3932,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3938,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3944,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3947,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3951,
+       job_read_BITS_99_TO_98_086_EQ_1_822_AND_IF_NOT_ETC___d3846,
+       picker_field_read__344_ULT_2___d2523,
+       picker_scratch_read__472_ULT_IF_job_read_BIT_1_ETC___d2565,
+       picker_step_read__469_EQ_0_732_AND_busy_read___ETC___d4073,
+       picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2554,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3934,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3940,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3946,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3952,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3955,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3959,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3962,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3966,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3963,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3967,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3970,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3974,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3978,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3982,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3986,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3990,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3993,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3997,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3994,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3998,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4001,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4005,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4009,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4013,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4017,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4021,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4024,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4028,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4025,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4029,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4032,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4036,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4042,
-       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4046,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4040,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4044,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4050,
        slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4054,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4058,
+       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4062,
        slot_accepted_read__62_BIT_2_85_AND_0_CONCAT_j_ETC___d2144,
        slot_accepted_read__62_BIT_2_85_AND_0_CONCAT_j_ETC___d2154,
        slot_accepted_read__62_BIT_2_85_AND_0_CONCAT_j_ETC___d2164,
@@ -1177,55 +1179,55 @@ module mkStreamUnit(CLK,
        slot_fields_read__07_BITS_31_TO_0_129_ULT_0_CO_ETC___d2130,
        slot_fields_read__07_BITS_63_TO_32_123_ULT_0_C_ETC___d2124,
        slot_fields_read__07_BITS_95_TO_64_118_ULT_0_C_ETC___d2119,
-       source_span_left_read__828_ULE_0_CONCAT_8_MINU_ETC___d2834,
-       x__h247314,
-       z__h241159,
-       z__h241166,
-       z__h241173,
-       z__h241180,
-       z__h241187,
-       z__h241194,
-       z__h261691,
-       z__h261698,
-       z__h261705,
-       z__h261712,
-       z__h261719,
-       z__h261726;
+       source_span_left_read__836_ULE_0_CONCAT_8_MINU_ETC___d2842,
+       x__h247887,
+       z__h241732,
+       z__h241739,
+       z__h241746,
+       z__h241753,
+       z__h241760,
+       z__h241767,
+       z__h262264,
+       z__h262271,
+       z__h262278,
+       z__h262285,
+       z__h262292,
+       z__h262299;
 
   // value method report
   assign report =
 	     { busy,
-	       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3840 ||
-	       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3845,
+	       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3848 ||
+	       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3853,
 	       busy &&
 	       (job[221] ||
-		IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3853) &&
+		IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3861) &&
 	       job[0],
-	       b__h365665 } ;
+	       b__h366238 } ;
 
   // value method dataRequest
   assign dataRequest =
-	     { IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3895,
-	       IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3911,
-	       x__h366076 } ;
+	     { IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3903,
+	       IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3919,
+	       x__h366649 } ;
 
   // value method polyRequest
   assign polyRequest =
 	     { (job[220:219] == 2'd3) ?
-		 busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3918 :
-		 IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_busy_ETC___d4068,
+		 busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3926 :
+		 IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_busy_ETC___d4076,
 	       job[220:219] != 2'd3 &&
 	       (job[218:216] != 3'd7 || picker_step != 9'd0 ||
-		(NOT_busy_read__031_038_OR_job_read_BIT_221_032_ETC___d4073 ||
+		(NOT_busy_read__031_038_OR_job_read_BIT_221_032_ETC___d4081 ||
 		 job[19:17] != 3'd4) &&
-		(NOT_busy_read__031_038_OR_job_read_BIT_221_032_ETC___d4073 ||
+		(NOT_busy_read__031_038_OR_job_read_BIT_221_032_ETC___d4081 ||
 		 job[19:17] != 3'd5)),
 	       (job[220:219] == 2'd3) ?
 		 { job[186:185],
-		   job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2895[10:3],
+		   job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2903[10:3],
 		   8'd0 } :
-		 IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_job__ETC___d4105,
-	       IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_IF_s_ETC___d4146 } ;
+		 IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_job__ETC___d4113,
+	       IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_IF_s_ETC___d4154 } ;
 
   // submodule slot_gate
   kyanite_clock_gate slot_gate(.clk(CLK),
@@ -1254,11 +1256,11 @@ module mkStreamUnit(CLK,
 
   // rule RL_feedSink
   assign WILL_FIRE_RL_feedSink =
-	     IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3575 &&
+	     IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3583 &&
 	     busy &&
 	     !job[221] &&
 	     (!_0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71[8] ||
-	      IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d3579 &&
+	      IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d3587 &&
 	      !source_coefficientsValid &&
 	      !source_chunkValid) ;
 
@@ -1320,20 +1322,21 @@ module mkStreamUnit(CLK,
   assign WILL_FIRE_RL_source_advance =
 	     busy && !job[221] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2852) ;
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2860) ;
 
   // inputs to muxes for submodule ports
   assign MUX_picker_chosen_write_1__SEL_1 =
-	     WILL_FIRE_RL_picker_reduceCandidate && picker_step == 9'd0 ;
+	     WILL_FIRE_RL_picker_reduceCandidate && picker_step[1:0] == 2'd0 ;
   assign MUX_picker_chosen_write_1__SEL_2 =
 	     WILL_FIRE_RL_picker_swapIn && picker_step == 9'd0 ;
   assign MUX_picker_emit_wset_1__SEL_1 =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_chosen ;
   assign MUX_picker_emit_wset_1__SEL_2 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2549 ;
+	     picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2554 ;
   assign MUX_picker_emit_wset_1__SEL_3 =
-	     WILL_FIRE_RL_picker_reduceCandidate && picker_step == 9'd2 &&
+	     WILL_FIRE_RL_picker_reduceCandidate &&
+	     picker_step[1:0] == 2'd2 &&
 	     picker_chosen ;
   assign MUX_picker_emit_wset_1__SEL_4 =
 	     WILL_FIRE_RL_picker_fillIfZero && picker_step == 9'd2 &&
@@ -1351,14 +1354,14 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_gather && picker_field != 32'd0 ;
   assign MUX_picker_tally_write_1__SEL_3 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     (picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2549 ||
+	     (picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2554 ||
 	      picker_step >= 9'd2 &&
-	      picker_scratch_read__471_ULT_IF_job_read_BIT_1_ETC___d2560) ;
+	      picker_scratch_read__472_ULT_IF_job_read_BIT_1_ETC___d2565) ;
   assign MUX_slot_fieldsTaken_write_1__SEL_1 =
 	     WILL_FIRE_RL_slot_moveMarks && slot_taken_whas ;
   assign MUX_source_groupStart_write_1__SEL_1 =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d2864 &&
+	     IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d2872 &&
 	     job[220:219] == 2'd3 ;
   assign MUX_picker_chosen_write_1__VAL_1 =
 	     picker_field < { 6'd0, job[73:48] } ;
@@ -1366,51 +1369,51 @@ module mkStreamUnit(CLK,
 	     picker_field <=
 	     { 21'd0,
 	       job_read_BITS_184_TO_174_64_PLUS_picker_produc_ETC___d2444 &
-	       ~_2047_SL_job_read_BITS_47_TO_44_599___d2600 } ;
+	       ~_2047_SL_job_read_BITS_47_TO_44_605___d2606 } ;
   assign MUX_picker_emit_wset_1__VAL_1 =
 	     { job[186:185],
 	       job_read_BITS_184_TO_174_64_PLUS_picker_produc_ETC___d2444,
-	       b__h230025 + b__h230061 } ;
+	       b__h230027 + b__h230063 } ;
   assign MUX_picker_emit_wset_1__VAL_2 =
 	     { job[186:185],
 	       job_read_BITS_184_TO_174_64_PLUS_picker_produc_ETC___d2444,
-	       b__h238447 + b__h238509 } ;
+	       b__h239020 + b__h239082 } ;
   assign MUX_picker_emit_wset_1__VAL_3 =
 	     { job[186:185],
 	       job_read_BITS_184_TO_174_64_PLUS_picker_produc_ETC___d2444,
-	       IF_0_CONCAT_IF_picker_step_read__469_EQ_0_470__ETC___d2485[23:0] } ;
+	       IF_0_CONCAT_IF_picker_step_read__469_BITS_1_TO_ETC__q81[23:0] } ;
   assign MUX_picker_emit_wset_1__VAL_4 =
 	     { job[186:185],
-	       job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605,
-	       b__h244719 + b__h244732 } ;
+	       job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611,
+	       b__h245292 + b__h245305 } ;
   assign MUX_picker_emit_wset_1__VAL_5 =
 	     { job[186:185],
 	       (picker_step == 9'd1) ?
 		 job_read_BITS_184_TO_174_64_PLUS_picker_produc_ETC___d2444 :
-		 job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605,
-	       IF_picker_step_read__469_EQ_1_476_THEN_SEL_ARR_ETC___d2753 } ;
+		 job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611,
+	       IF_picker_step_read__469_EQ_1_594_THEN_SEL_ARR_ETC___d2761 } ;
   assign MUX_picker_emit_wset_1__VAL_6 =
 	     { job[186:185],
 	       job_read_BITS_184_TO_174_64_PLUS_picker_produc_ETC___d2444,
-	       b__h233261 } ;
+	       b__h233830 } ;
   assign MUX_picker_emit_wset_1__VAL_7 =
 	     { job[186:185],
-	       job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605,
+	       job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611,
 	       job[97:74] } ;
   assign MUX_picker_scratch_write_1__VAL_2 =
 	     { 8'd0,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2695 } ;
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2701 } ;
   assign MUX_picker_scratch_write_1__VAL_3 =
 	     picker_byteRead[2] ? memories_data[63:32] : memories_data[31:0] ;
   assign MUX_picker_scratch_write_1__VAL_5 =
 	     { 4'd0,
-	       _0_CONCAT_IF_0_CONCAT_IF_picker_step_read__469__ETC___d2489[28] ?
-		 IF_0_CONCAT_IF_picker_step_read__469_EQ_0_470__ETC___d2485 :
-		 _0_CONCAT_IF_0_CONCAT_IF_picker_step_read__469__ETC___d2489[27:0] } ;
-  assign MUX_picker_tally_write_1__VAL_1 = { 11'd0, x__h247314 } ;
+	       _0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2486[29] ?
+		 IF_0_CONCAT_IF_picker_step_read__469_BITS_1_TO_ETC___d2494 :
+		 _0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2486[27:0] } ;
+  assign MUX_picker_tally_write_1__VAL_1 = { 11'd0, x__h247887 } ;
   assign MUX_picker_tally_write_1__VAL_2 = picker_tally + 12'd1 ;
   assign MUX_picker_tally_write_1__VAL_3 =
-	     picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2549 ?
+	     picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2554 ?
 	       12'd0 :
 	       picker_tally + 12'd1 ;
   assign MUX_picker_tally_write_1__VAL_4 =
@@ -1536,7 +1539,7 @@ module mkStreamUnit(CLK,
 	       job_read_BITS_170_TO_159_320_MINUS_slot_placed_ETC___d2322[3:0] :
 	       4'd8 ;
   assign MUX_source_chunkValid_write_1__VAL_1 =
-	     IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d2864 &&
+	     IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d2872 &&
 	     job[220:219] == 2'd0 ||
 	     source_squeezed_whas ||
 	     source_coefficientsValid ||
@@ -1544,21 +1547,21 @@ module mkStreamUnit(CLK,
   assign MUX_source_coefficientsValid_write_1__VAL_1 =
 	     source_fetched[13] && job[220:219] == 2'd3 ;
   assign MUX_source_fetched_write_1__VAL_1 =
-	     { IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d2893,
+	     { IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d2901,
 	       source_span_address[2:0],
-	       IF_NOT_job_read_BIT_143_047_048_AND_source_spa_ETC___d2871,
+	       IF_NOT_job_read_BIT_143_047_048_AND_source_spa_ETC___d2879,
 	       job[186:185],
-	       z__h261726 ^
-	       job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2895[10],
-	       job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2895[2:0] } ;
+	       z__h262299 ^
+	       job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2903[10],
+	       job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2903[2:0] } ;
   assign MUX_source_groupStart_write_1__VAL_1 =
 	     source_groupStart + { 8'd0, job[113:110] } ;
 
   // inlined wires
   assign gearbox_restarted_whas = EN_start || EN_scrub ;
   assign bytes_span_started_wget =
-	     { IF_IF_started_whas__601_THEN_started_wget__620_ETC___d3737,
-	       IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721[142:126] } ;
+	     { IF_IF_started_whas__609_THEN_started_wget__628_ETC___d3745,
+	       IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729[142:126] } ;
   assign picker_incoming_whas =
 	     WILL_FIRE_RL_feedSink && job[218:216] == 3'd7 ;
   always@(MUX_picker_emit_wset_1__SEL_1 or
@@ -1601,8 +1604,8 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_mapTernary ||
 	     WILL_FIRE_RL_picker_scatter ;
   assign source_span_started_wget =
-	     { CASE_IF_started_whas__601_THEN_started_wget__6_ETC__q81,
-	       IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721[142:126] } ;
+	     { CASE_IF_started_whas__609_THEN_started_wget__6_ETC__q82,
+	       IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729[142:126] } ;
   assign tookOne_whas =
 	     WILL_FIRE_RL_feedSink &&
 	     (job[218:216] == 3'd4 || job[218:216] == 3'd5) ;
@@ -1615,8 +1618,9 @@ module mkStreamUnit(CLK,
   assign picker_counted_whas =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_chosen ||
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2549 ||
-	     WILL_FIRE_RL_picker_reduceCandidate && picker_step == 9'd2 &&
+	     picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2554 ||
+	     WILL_FIRE_RL_picker_reduceCandidate &&
+	     picker_step[1:0] == 2'd2 &&
 	     picker_chosen ||
 	     WILL_FIRE_RL_picker_fillIfZero && picker_step == 9'd3 &&
 	     picker_scratch == 32'd0 ||
@@ -1626,11 +1630,11 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_scatter ||
 	     WILL_FIRE_RL_picker_mapTernary ;
   assign source_span_stepped_whas =
-	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2885 ||
+	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2893 ||
 	     source_squeezed_whas ;
   assign source_squeezed_whas =
 	     sponge_RDY_squeeze &&
-	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2865 &&
+	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2873 &&
 	     job[220:219] == 2'd2 ;
 
   // register busy
@@ -1638,7 +1642,7 @@ module mkStreamUnit(CLK,
 	     !EN_stop &&
 	     (EN_start ||
 	      busy && !job[221] &&
-	      IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3613) ;
+	      IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3621) ;
   assign busy_EN = 1'd1 ;
 
   // register bytes_compared
@@ -1672,7 +1676,7 @@ module mkStreamUnit(CLK,
   assign gearbox_bits_D_IN = gearbox_restarted_whas ? 143'd0 : x__h795 ;
   assign gearbox_bits_EN =
 	     gearbox_restarted_whas || WILL_FIRE_RL_feedSink ||
-	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2873 ;
+	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2881 ;
 
   // register gearbox_fill
   assign gearbox_fill_D_IN =
@@ -1684,7 +1688,7 @@ module mkStreamUnit(CLK,
 		 IF_gearbox_pushed_whas_THEN_gearbox_pushed_wge_ETC___d65[6:0] } ;
   assign gearbox_fill_EN =
 	     gearbox_restarted_whas || WILL_FIRE_RL_feedSink ||
-	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2873 ;
+	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2881 ;
 
   // register job
   assign job_D_IN = start_job & {234{!EN_scrub}} ;
@@ -1692,7 +1696,7 @@ module mkStreamUnit(CLK,
 
   // register picker_byteRead
   assign picker_byteRead_D_IN =
-	     job_read_BITS_201_TO_188_781_PLUS_IF_job_read__ETC___d2787[2:0] ;
+	     job_read_BITS_201_TO_188_789_PLUS_IF_job_read__ETC___d2795[2:0] ;
   assign picker_byteRead_EN = 1'd1 ;
 
   // register picker_chosen
@@ -1715,7 +1719,8 @@ module mkStreamUnit(CLK,
     endcase
   end
   assign picker_chosen_EN =
-	     WILL_FIRE_RL_picker_reduceCandidate && picker_step == 9'd0 ||
+	     WILL_FIRE_RL_picker_reduceCandidate &&
+	     picker_step[1:0] == 2'd0 ||
 	     WILL_FIRE_RL_picker_swapIn && picker_step == 9'd0 ||
 	     WILL_FIRE_RL_picker_subtractWeights ||
 	     WILL_FIRE_RL_picker_rest ;
@@ -1732,11 +1737,11 @@ module mkStreamUnit(CLK,
   assign picker_ended_D_IN =
 	     busy && !job[221] && job[218:216] == 3'd7 &&
 	     picker_counted_whas &&
-	     picker_produced_read__442_PLUS_1___d2774 == job[173:159] ;
+	     picker_produced_read__442_PLUS_1___d2782 == job[173:159] ;
   assign picker_ended_EN = 1'd1 ;
 
   // register picker_field
-  assign picker_field_D_IN = b__h250605 & {32{!EN_scrub}} ;
+  assign picker_field_D_IN = b__h251178 & {32{!EN_scrub}} ;
   assign picker_field_EN = picker_incoming_whas || EN_scrub ;
 
   // register picker_holding
@@ -1744,14 +1749,14 @@ module mkStreamUnit(CLK,
 	     busy && !job[221] && job[218:216] == 3'd7 &&
 	     (picker_incoming_whas ||
 	      picker_holding &&
-	      !picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2549) ;
+	      !picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2554) ;
   assign picker_holding_EN = 1'd1 ;
 
   // register picker_produced
   assign picker_produced_D_IN =
 	     (!busy || job[221] || job[218:216] != 3'd7) ?
 	       15'd0 :
-	       picker_produced_read__442_PLUS_1___d2774 ;
+	       picker_produced_read__442_PLUS_1___d2782 ;
   assign picker_produced_EN =
 	     !busy || job[221] || job[218:216] != 3'd7 ||
 	     picker_counted_whas ;
@@ -1846,12 +1851,12 @@ module mkStreamUnit(CLK,
   assign slot_fields_D_IN =
 	     { _0_CONCAT_gearbox_bits_read_BITS_71_TO_0_33_SRL_ETC___d264,
 	       14'd0,
-	       x0638_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q82[17:0],
+	       x0638_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q83[17:0],
 	       8'd0,
-	       x0780_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q83[23:0],
+	       x0780_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q84[23:0],
 	       8'd0,
-	       x0923_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q84[23:0],
-	       b__h250605 } ;
+	       x0923_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q85[23:0],
+	       b__h251178 } ;
   assign slot_fields_EN = 1'd1 ;
 
   // register slot_fieldsTaken
@@ -1925,17 +1930,17 @@ module mkStreamUnit(CLK,
   // register source_chunk
   assign source_chunk_D_IN =
 	     (job[220:219] == 2'd3) ?
-	       { IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d3374,
+	       { IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d3382,
 		 job[109:103] } :
 	       { 8'd0,
-		 x__h308269,
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3401,
+		 x__h308842,
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3409,
 		 3'd0 } ;
   assign source_chunk_EN =
 	     EN_scrub ||
 	     busy && !job[221] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2852) ;
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2860) ;
 
   // register source_chunkValid
   assign source_chunkValid_D_IN =
@@ -1946,17 +1951,17 @@ module mkStreamUnit(CLK,
 
   // register source_coefficients
   assign source_coefficients_D_IN =
-	     { CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q85,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2941,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2954,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2966,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2979,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2990,
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d3003,
-	       CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q94 } ;
+	     { CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q86,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2949,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2962,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2974,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2987,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2998,
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d3011,
+	       CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q95 } ;
   assign source_coefficients_EN =
 	     EN_scrub ||
-	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2924 &&
+	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2932 &&
 	     job[220:219] == 2'd3 ;
 
   // register source_coefficientsValid
@@ -1981,7 +1986,7 @@ module mkStreamUnit(CLK,
 	       12'd0 ;
   assign source_groupStart_EN =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d2864 &&
+	     IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d2872 &&
 	     job[220:219] == 2'd3 ||
 	     WILL_FIRE_RL_source_empty ;
 
@@ -1997,7 +2002,7 @@ module mkStreamUnit(CLK,
   assign source_span_left_D_IN =
 	     gearbox_restarted_whas ?
 	       source_span_started_wget[16:0] :
-	       b__h258192 ;
+	       b__h258765 ;
   assign source_span_left_EN =
 	     gearbox_restarted_whas || source_span_stepped_whas ;
 
@@ -2020,7 +2025,7 @@ module mkStreamUnit(CLK,
   assign sponge_init_pad = job[229:222] ;
   assign sponge_run_squeezing = job[220:219] == 2'd2 ;
   assign sponge_squeeze_bytes =
-	     IF_NOT_job_read_BIT_143_047_048_AND_source_spa_ETC___d2871 ;
+	     IF_NOT_job_read_BIT_143_047_048_AND_source_spa_ETC___d2879 ;
   assign sponge_EN_init = busy && job[233] ;
   assign sponge_EN_run =
 	     busy && !job[221] &&
@@ -2029,59 +2034,65 @@ module mkStreamUnit(CLK,
   assign sponge_EN_absorb = WILL_FIRE_RL_feedSink && job[218:216] == 3'd3 ;
   assign sponge_EN_squeeze =
 	     sponge_RDY_squeeze &&
-	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2865 &&
+	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2873 &&
 	     job[220:219] == 2'd2 ;
 
   // remaining internal signals
-  assign IF_0_CONCAT_IF_picker_step_read__469_EQ_0_470__ETC___d2485 =
-	     _0_CONCAT_IF_picker_step_read__469_EQ_0_470_THE_ETC___d2482[28] ?
-	       IF_picker_step_EQ_0_THEN_picker_field_ELSE_pic_ETC__q19[27:0] :
-	       _0_CONCAT_IF_picker_step_read__469_EQ_0_470_THE_ETC___d2482[27:0] ;
-  assign IF_IF_job_read_BIT_16_552_THEN_NOT_picker_prod_ETC___d2704 =
-	     IF_job_read_BIT_16_552_THEN_NOT_picker_produce_ETC___d2703 ?
+  assign IF_0_CONCAT_IF_picker_step_read__469_BITS_1_TO_ETC___d2494 =
+	     _0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2483[29] ?
+	       (_0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2489[29] ?
+		  IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q19[27:0] :
+		  _0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2489[27:0]) :
+	       _0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2483[27:0] ;
+  assign IF_0_CONCAT_IF_picker_step_read__469_BITS_1_TO_ETC__q81 =
+	     _0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2483[29] ?
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q19[27:0] :
+	       _0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2483[27:0] ;
+  assign IF_IF_job_read_BIT_16_557_THEN_NOT_picker_prod_ETC___d2711 =
+	     IF_job_read_BIT_16_557_THEN_NOT_picker_produce_ETC___d2710 ?
 	       9'd511 :
 	       9'd1 ;
-  assign IF_IF_job_read_BIT_16_552_THEN_picker_field_re_ETC___d2570 =
+  assign IF_IF_job_read_BIT_16_557_THEN_picker_field_re_ETC___d2575 =
 	     (job[16] ?
 		picker_field[0] :
 		(picker_field &
-		 _4294967295_SL_job_read_BITS_119_TO_114_40_MINU_ETC___d2556) !=
+		 _4294967295_SL_job_read_BITS_119_TO_114_40_MINU_ETC___d2561) !=
 		32'd0) ?
 	       -picker_tally[8:0] :
 	       picker_tally[8:0] ;
-  assign IF_IF_started_whas__601_THEN_started_wget__620_ETC___d3737 =
-	     (IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721[218:216] ==
+  assign IF_IF_started_whas__609_THEN_started_wget__628_ETC___d3745 =
+	     (IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729[218:216] ==
 	      3'd3) ?
 	       { 11'd0, sponge_absorbSkew } :
-	       IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721[201:188] ;
+	       IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729[201:188] ;
   assign IF_NOT_job_read_BIT_143_047_048_AND_job_read_B_ETC___d2054 =
 	     (!job[143] &&
 	      job_read_BITS_158_TO_144_049_MINUS_slot_fields_ETC___d2050 <=
 	      { 11'd0, job[113:110] }) ?
 	       job_read_BITS_158_TO_144_049_MINUS_slot_fields_ETC___d2050[3:0] :
 	       job[113:110] ;
-  assign IF_NOT_job_read_BIT_143_047_048_AND_source_spa_ETC___d2871 =
+  assign IF_NOT_job_read_BIT_143_047_048_AND_source_spa_ETC___d2879 =
 	     (!job[143] &&
-	      source_span_left_read__828_ULE_0_CONCAT_8_MINU_ETC___d2834) ?
+	      source_span_left_read__836_ULE_0_CONCAT_8_MINU_ETC___d2842) ?
 	       source_span_left[3:0] :
-	       _8_MINUS_0_CONCAT_source_span_address_read__822_ETC___d2831 ;
-  assign IF_NOT_slot_cut_read__084_BIT_2_122_817_OR_slo_ETC___d3836 =
+	       _8_MINUS_0_CONCAT_source_span_address_read__830_ETC___d2839 ;
+  assign IF_NOT_slot_cut_read__084_BIT_2_122_825_OR_slo_ETC___d3844 =
 	     (!slot_cut[2] ||
 	      slot_fields_read__07_BITS_63_TO_32_123_ULT_0_C_ETC___d2124) ?
 	       ((!slot_cut[3] ||
 		 slot_fields_read__07_BITS_95_TO_64_118_ULT_0_C_ETC___d2119) ?
-		  IF_NOT_slot_cut_read__084_BIT_4_111_821_OR_slo_ETC___d3834 :
+		  IF_NOT_slot_cut_read__084_BIT_4_111_829_OR_slo_ETC___d3842 :
 		  slot_cut[3]) :
 	       slot_cut[2] ;
-  assign IF_NOT_slot_cut_read__084_BIT_4_111_821_OR_slo_ETC___d3834 =
+  assign IF_NOT_slot_cut_read__084_BIT_4_111_829_OR_slo_ETC___d3842 =
 	     (!slot_cut[4] ||
 	      slot_fields_read__07_BITS_127_TO_96_112_ULT_0__ETC___d2113) ?
 	       ((!slot_cut[5] ||
 		 slot_fields_read__07_BITS_159_TO_128_107_ULT_0_ETC___d2108) ?
-		  IF_NOT_slot_cut_read__084_BIT_6_100_825_OR_slo_ETC___d3832 :
+		  IF_NOT_slot_cut_read__084_BIT_6_100_833_OR_slo_ETC___d3840 :
 		  slot_cut[5]) :
 	       slot_cut[4] ;
-  assign IF_NOT_slot_cut_read__084_BIT_6_100_825_OR_slo_ETC___d3832 =
+  assign IF_NOT_slot_cut_read__084_BIT_6_100_833_OR_slo_ETC___d3840 =
 	     (!slot_cut[6] ||
 	      slot_fields_read__07_BITS_191_TO_160_101_ULT_0_ETC___d2102) ?
 	       ((!slot_cut[7] ||
@@ -2092,54 +2103,54 @@ module mkStreamUnit(CLK,
 	       slot_cut[6] ;
   assign IF_gearbox_pushed_whas_THEN_gearbox_pushed_wge_ETC___d65 =
 	     source_chunk &
-	     {79{busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2873}} ;
+	     {79{busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2881}} ;
   assign IF_gearbox_taken_whas_THEN_0_CONCAT_gearbox_fi_ETC___d80 =
 	     WILL_FIRE_RL_feedSink ? b__h8975 : gearbox_fill[6:0] ;
-  assign IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2852 =
+  assign IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2860 =
 	     WILL_FIRE_RL_feedSink ?
 	       gearbox_fill <
 	       { IF_job_read_BITS_218_TO_216_EQ_0_OR_job_read_B_ETC___d19,
 		 1'd0 } :
 	       _0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71[8] ;
-  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3038 =
+  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3046 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3021[23:0] +
-	       b__h264519 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3029[23:0] +
+	       b__h265092 :
 	       source_coefficients[23:0] ;
-  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3115 =
+  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3123 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3098[23:0] +
-	       b__h271982 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3106[23:0] +
+	       b__h272555 :
 	       source_coefficients[47:24] ;
-  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3155 =
+  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3163 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3138[23:0] +
-	       b__h277201 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3146[23:0] +
+	       b__h277774 :
 	       source_coefficients[71:48] ;
-  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3194 =
+  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3202 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3177[23:0] +
-	       b__h282348 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3185[23:0] +
+	       b__h282921 :
 	       source_coefficients[95:72] ;
-  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3235 =
+  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3243 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3218[23:0] +
-	       b__h287619 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3226[23:0] +
+	       b__h288192 :
 	       source_coefficients[119:96] ;
-  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3274 =
+  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3282 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3257[23:0] +
-	       b__h292766 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3265[23:0] +
+	       b__h293339 :
 	       source_coefficients[143:120] ;
-  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3313 =
+  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3321 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3296[23:0] +
-	       b__h297962 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3304[23:0] +
+	       b__h298535 :
 	       source_coefficients[167:144] ;
-  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3350 =
+  assign IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3358 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3333[23:0] +
-	       b__h303109 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3341[23:0] +
+	       b__h303682 :
 	       source_coefficients[191:168] ;
   assign IF_job_read_BITS_101_TO_100_05_EQ_3_12_THEN_0__ETC___d342 =
 	     { 20'd0, x__h24450 + y__h24451 } ;
@@ -2173,109 +2184,109 @@ module mkStreamUnit(CLK,
 	     { 20'd0, x__h49115 + y__h49116 } ;
   assign IF_job_read_BITS_101_TO_100_05_EQ_3_12_THEN_0__ETC___d937 =
 	     { 20'd0, x__h49513 + y__h49514 } ;
-  assign IF_job_read_BITS_19_TO_17_339_EQ_3_533_THEN_0__ETC___d2786 =
+  assign IF_job_read_BITS_19_TO_17_339_EQ_3_538_THEN_0__ETC___d2794 =
 	     (job[19:17] == 3'd3) ?
 	       { 3'd0, picker_step, 2'd0 } :
 	       { 2'd0,
 		 (job[19:17] == 3'd5) ?
 		   picker_produced[14:3] :
 		   picker_tally } ;
-  assign IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3894 =
+  assign IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3902 =
 	     (job[218:216] == 3'd7) ?
-	       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3885 ||
-	       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3890 :
+	       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3893 ||
+	       busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3898 :
 	       bytes_span_stepped_whas &&
 	       (job[218:216] == 3'd2 || job[218:216] == 3'd1) ;
-  assign IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3895 =
-	     IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3894 ||
-	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2865 &&
+  assign IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3903 =
+	     IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3902 ||
+	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2873 &&
 	     job[220:219] == 2'd1 &&
 	     (!bytes_span_stepped_whas ||
 	      job[218:216] != 3'd2 && job[218:216] != 3'd1) ;
-  assign IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3911 =
-	     { IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3894 &&
+  assign IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3919 =
+	     { IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3902 &&
 	       ((job[218:216] == 3'd7) ?
-		  busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3890 :
+		  busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3898 :
 		  job[218:216] != 3'd2),
-	       IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3894 ?
-		 IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_job__ETC___d3908 :
+	       IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_busy_ETC___d3902 ?
+		 IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_job__ETC___d3916 :
 		 { source_span_address[13:3], 8'd0 } } ;
-  assign IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_job__ETC___d3908 =
+  assign IF_job_read_BITS_218_TO_216_EQ_7_330_THEN_job__ETC___d3916 =
 	     (job[218:216] == 3'd7) ?
-	       { job_read_BITS_201_TO_188_781_PLUS_IF_job_read__ETC___d2787[13:3],
+	       { job_read_BITS_201_TO_188_789_PLUS_IF_job_read__ETC___d2795[13:3],
 		 8'd1 <<
-		 job_read_BITS_201_TO_188_781_PLUS_IF_job_read__ETC___d2787[2:0] } :
-	       bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d3907 ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3398 =
-	     word__h263709 >> x__h312513 ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3401 =
+		 job_read_BITS_201_TO_188_789_PLUS_IF_job_read__ETC___d2795[2:0] } :
+	       bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d3915 ;
+  assign IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3406 =
+	     word__h264282 >> x__h313086 ;
+  assign IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3409 =
 	     (job[220:219] == 2'd1) ?
 	       source_fetched[9:6] :
-	       IF_NOT_job_read_BIT_143_047_048_AND_source_spa_ETC___d2871 ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3409 =
-	     IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3398[63:56] &
-	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_855_EQ__ETC___d3403[7]}} ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3427 =
-	     IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3398[55:48] &
-	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_855_EQ__ETC___d3403[6]}} ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3446 =
-	     IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3398[47:40] &
-	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_855_EQ__ETC___d3403[5]}} ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3465 =
-	     IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3398[39:32] &
-	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_855_EQ__ETC___d3403[4]}} ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3484 =
-	     IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3398[31:24] &
-	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_855_EQ__ETC___d3403[3]}} ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3503 =
-	     IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3398[23:16] &
-	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_855_EQ__ETC___d3403[2]}} ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3522 =
-	     IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3398[15:8] &
-	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_855_EQ__ETC___d3403[1]}} ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3541 =
-	     IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3398[7:0] &
-	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_855_EQ__ETC___d3403[0]}} ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d2864 =
+	       IF_NOT_job_read_BIT_143_047_048_AND_source_spa_ETC___d2879 ;
+  assign IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3417 =
+	     IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3406[63:56] &
+	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_863_EQ__ETC___d3411[7]}} ;
+  assign IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3435 =
+	     IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3406[55:48] &
+	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_863_EQ__ETC___d3411[6]}} ;
+  assign IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3454 =
+	     IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3406[47:40] &
+	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_863_EQ__ETC___d3411[5]}} ;
+  assign IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3473 =
+	     IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3406[39:32] &
+	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_863_EQ__ETC___d3411[4]}} ;
+  assign IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3492 =
+	     IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3406[31:24] &
+	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_863_EQ__ETC___d3411[3]}} ;
+  assign IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3511 =
+	     IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3406[23:16] &
+	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_863_EQ__ETC___d3411[2]}} ;
+  assign IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3530 =
+	     IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3406[15:8] &
+	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_863_EQ__ETC___d3411[1]}} ;
+  assign IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3549 =
+	     IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3406[7:0] &
+	     {8{INV_255_SL_IF_job_read_BITS_220_TO_219_863_EQ__ETC___d3411[0]}} ;
+  assign IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d2872 =
 	     (job[220:219] == 2'd3) ?
-	       !_0_CONCAT_source_groupStart_read__857_858_EQ_jo_ETC___d2859 :
+	       !_0_CONCAT_source_groupStart_read__865_866_EQ_jo_ETC___d2867 :
 	       job[143] || source_span_left != 17'd0 ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d2893 =
-	     IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d2864 &&
+  assign IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d2901 =
+	     IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d2872 &&
 	     (job[220:219] == 2'd1 &&
 	      (!bytes_span_stepped_whas ||
 	       job[218:216] != 3'd2 && job[218:216] != 3'd1) ||
 	      job[220:219] == 2'd3) ;
-  assign IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d3579 =
+  assign IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d3587 =
 	     ((job[220:219] == 2'd3) ?
-		_0_CONCAT_source_groupStart_read__857_858_EQ_jo_ETC___d2859 :
+		_0_CONCAT_source_groupStart_read__865_866_EQ_jo_ETC___d2867 :
 		!job[143] && source_span_left == 17'd0) &&
 	     !source_fetched[13] ;
-  assign IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d3374 =
-	     job[102] ? first__h263728 : x__h271829 | y__h271830 ;
-  assign IF_job_read_BIT_16_552_THEN_NOT_picker_produce_ETC___d2703 =
+  assign IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d3382 =
+	     job[102] ? first__h264301 : x__h272402 | y__h272403 ;
+  assign IF_job_read_BIT_16_557_THEN_NOT_picker_produce_ETC___d2710 =
 	     job[16] ?
 	       picker_produced >= job[15:1] :
 	       (picker_field &
-		_4294967295_SL_job_read_BITS_119_TO_114_40_MINU_ETC___d2556) !=
+		_4294967295_SL_job_read_BITS_119_TO_114_40_MINU_ETC___d2561) !=
 	       32'd0 ;
-  assign IF_picker_field_read__344_BIT_0_437_THEN_511_E_ETC___d2501 =
+  assign IF_picker_field_read__344_BIT_0_437_THEN_511_E_ETC___d2506 =
 	     picker_field[0] ? 9'd511 : 9'd1 ;
-  assign IF_picker_step_EQ_0_THEN_picker_field_ELSE_pic_ETC__q19 =
-	     (picker_step == 9'd0) ? picker_field : picker_scratch ;
-  assign IF_picker_step_read__469_EQ_0_470_AND_busy_rea_ETC___d4099 =
+  assign IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q19 =
+	     (picker_step[1:0] == 2'd0) ? picker_field : picker_scratch ;
+  assign IF_picker_step_read__469_EQ_0_732_AND_busy_rea_ETC___d4107 =
 	     (picker_step == 9'd0 &&
-	      busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3878 &&
+	      busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3886 &&
 	      (job[19:17] == 3'd4 || job[19:17] == 3'd5)) ?
 	       { job[186:185],
-		 job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[10:3],
+		 job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[10:3],
 		 8'd0 } :
 	       { picker_emitted[36:27], 8'd1 << picker_emitted[26:24] } ;
-  assign IF_picker_step_read__469_EQ_1_476_THEN_SEL_ARR_ETC___d2753 =
+  assign IF_picker_step_read__469_EQ_1_594_THEN_SEL_ARR_ETC___d2761 =
 	     (picker_step == 9'd1) ?
-	       SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2695 :
-	       b__h247435 + b__h247468 ;
-  assign IF_picker_tally_read__446_BIT_0_735_THEN_511_E_ETC___d2736 =
+	       SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2701 :
+	       b__h248008 + b__h248041 ;
+  assign IF_picker_tally_read__446_BIT_0_743_THEN_511_E_ETC___d2744 =
 	     picker_tally[0] ? 9'd511 : 9'd1 ;
   assign IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_0___d987 =
 	     slot_accepted[1] ? 4'd1 : 4'd0 ;
@@ -2321,74 +2332,69 @@ module mkStreamUnit(CLK,
   assign IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2315 =
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d1119 +
 	     (slot_accepted[8] ? 4'd1 : 4'd0) ;
-  assign IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4115 =
+  assign IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4123 =
 	     { slot_spilledLanes[7] ?
 		 slot_spilled[191:168] :
 		 slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d1137,
 	       slot_spilledLanes[6] ?
 		 slot_spilled[167:144] :
 		 slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d1264 } ;
-  assign IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4122 =
-	     { IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4115,
+  assign IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4130 =
+	     { IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4123,
 	       slot_spilledLanes[5] ?
 		 slot_spilled[143:120] :
 		 slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d1392,
 	       slot_spilledLanes[4] ?
 		 slot_spilled[119:96] :
 		 slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d1519 } ;
-  assign IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4129 =
-	     { IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4122,
+  assign IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4137 =
+	     { IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4130,
 	       slot_spilledLanes[3] ?
 		 slot_spilled[95:72] :
 		 slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d1647,
 	       slot_spilledLanes[2] ?
 		 slot_spilled[71:48] :
 		 slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d1774 } ;
-  assign IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4135 =
-	     { IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4129,
+  assign IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4143 =
+	     { IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4137,
 	       slot_spilledLanes[1] ?
 		 slot_spilled[47:24] :
 		 slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d1902,
 	       slot_spilledLanes[0] ?
 		 slot_spilled[23:0] :
 		 slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d2029 } ;
-  assign IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721 =
+  assign IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729 =
 	     start_job & {234{!EN_scrub}} ;
-  assign INV_16777215_SL_job_read_BITS_125_TO_120_97_039___d3040 =
+  assign INV_16777215_SL_job_read_BITS_125_TO_120_97_047___d3048 =
 	     ~(24'd16777215 << job[125:120]) ;
-  assign INV_255_SL_IF_job_read_BITS_220_TO_219_855_EQ__ETC___d3403 =
+  assign INV_255_SL_IF_job_read_BITS_220_TO_219_863_EQ__ETC___d3411 =
 	     ~(8'd255 <<
-	       IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3401) ;
+	       IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3409) ;
   assign INV_255_SL_job_read_BITS_124_TO_121_14_15___d316 =
 	     ~(8'd255 << job[124:121]) ;
   assign INV_4294967295_SL_job_read_BITS_119_TO_114_40_41___d242 =
 	     ~(32'hFFFFFFFF << job[119:114]) ;
-  assign NOT_busy_read__031_038_OR_job_read_BIT_221_032_ETC___d4073 =
+  assign NOT_busy_read__031_038_OR_job_read_BIT_221_032_ETC___d4081 =
 	     !busy || job[221] || !picker_holding || picker_ended ;
-  assign NOT_job_read_BITS_113_TO_110_044_ULE_1_117___d3118 =
+  assign NOT_job_read_BITS_113_TO_110_044_ULE_1_125___d3126 =
 	     job[113:110] > 4'd1 ;
-  assign NOT_job_read_BITS_113_TO_110_044_ULE_2_159___d3160 =
+  assign NOT_job_read_BITS_113_TO_110_044_ULE_2_167___d3168 =
 	     job[113:110] > 4'd2 ;
-  assign NOT_job_read_BITS_113_TO_110_044_ULE_3_196___d3197 =
+  assign NOT_job_read_BITS_113_TO_110_044_ULE_3_204___d3205 =
 	     job[113:110] > 4'd3 ;
-  assign NOT_job_read_BITS_113_TO_110_044_ULE_4_239___d3240 =
+  assign NOT_job_read_BITS_113_TO_110_044_ULE_4_247___d3248 =
 	     job[113:110] > 4'd4 ;
-  assign NOT_job_read_BITS_113_TO_110_044_ULE_5_276___d3277 =
+  assign NOT_job_read_BITS_113_TO_110_044_ULE_5_284___d3285 =
 	     job[113:110] > 4'd5 ;
-  assign NOT_job_read_BITS_113_TO_110_044_ULE_6_315___d3316 =
+  assign NOT_job_read_BITS_113_TO_110_044_ULE_6_323___d3324 =
 	     job[113:110] > 4'd6 ;
-  assign NOT_job_read_BITS_113_TO_110_044_ULE_7_352___d3353 =
+  assign NOT_job_read_BITS_113_TO_110_044_ULE_7_360___d3361 =
 	     job[113:110] > 4'd7 ;
   assign NOT_job_read_BIT_143_047_048_AND_job_read_BITS_ETC___d2082 =
 	     (!job[143] &&
 	      job_read_BITS_158_TO_144_049_MINUS_slot_fields_ETC___d2050 <=
 	      { 11'd0, job[113:110] }) &
 	     slot_taken_whas ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_picker_step_read__469__ETC___d2489 =
-	     { 1'd0,
-	       IF_0_CONCAT_IF_picker_step_read__469_EQ_0_470__ETC___d2485 } -
-	     { 2'd0,
-	       IF_picker_step_read__469_EQ_0_470_THEN_job_rea_ETC___d2480[27:1] } ;
   assign _0_CONCAT_IF_IF_slot_accepted_read__62_BIT_1_63_ETC___d2318 =
 	     { 8'd0,
 	       (IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2315 <=
@@ -2450,11 +2456,20 @@ module mkStreamUnit(CLK,
 	       CASE_job_BITS_101_TO_100_0_slot_fields_BITS_23_ETC__q17 } -
 	     { 1'd0,
 	       CASE_job_BITS_101_TO_100_0_0_1_slot_fields_BIT_ETC__q18 } ;
-  assign _0_CONCAT_IF_picker_step_read__469_EQ_0_470_THE_ETC___d2482 =
-	     { 1'd0,
-	       IF_picker_step_EQ_0_THEN_picker_field_ELSE_pic_ETC__q19[27:0] } -
-	     { 1'd0,
-	       IF_picker_step_read__469_EQ_0_470_THEN_job_rea_ETC___d2480 } ;
+  assign _0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2483 =
+	     { 2'd0,
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q19[27:0] } -
+	     { 2'd0,
+	       IF_picker_step_read__469_BITS_1_TO_0_470_EQ_0__ETC___d2481 } ;
+  assign _0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2486 =
+	     _0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2483 -
+	     { 3'd0,
+	       IF_picker_step_read__469_BITS_1_TO_0_470_EQ_0__ETC___d2481[27:1] } ;
+  assign _0_CONCAT_IF_picker_step_read__469_BITS_1_TO_0__ETC___d2489 =
+	     { 2'd0,
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q19[27:0] } -
+	     { 3'd0,
+	       IF_picker_step_read__469_BITS_1_TO_0_470_EQ_0__ETC___d2481[27:1] } ;
   assign _0_CONCAT_gearbox_bits_read_BITS_71_TO_0_33_SRL_ETC___d264 =
 	     { 23'd0,
 	       x0068_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q69[8:0],
@@ -2504,34 +2519,34 @@ module mkStreamUnit(CLK,
 	     { 1'd0,
 	       job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[2:0] } +
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_0___d987 ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3021 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3029 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[23:0] } ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3098 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3106 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[47:24] } ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3138 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3146 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[71:48] } ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3177 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3185 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[95:72] } ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3218 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3226 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[119:96] } ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3257 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3265 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[143:120] } ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3296 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3304 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[167:144] } ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3333 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3341 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[191:168] } ;
   assign _0_CONCAT_picker_field_read__344_BIT_31_345_346_ETC___d2439 =
-	     x__h228810 + y__h228811 ;
-  assign _0_CONCAT_source_groupStart_read__857_858_EQ_jo_ETC___d2859 =
+	     x__h228812 + y__h228813 ;
+  assign _0_CONCAT_source_groupStart_read__865_866_EQ_jo_ETC___d2867 =
 	     { 3'd0, source_groupStart } == job[173:159] ;
-  assign _2047_SL_job_read_BITS_47_TO_44_599___d2600 =
+  assign _2047_SL_job_read_BITS_47_TO_44_605___d2606 =
 	     11'd2047 << job[47:44] ;
   assign _32_MINUS_job_BITS_125_TO_120__q2 = 6'd32 - job[125:120] ;
-  assign _4294967295_SL_job_read_BITS_119_TO_114_40_MINU_ETC___d2556 =
-	     32'hFFFFFFFF << x__h238378 ;
+  assign _4294967295_SL_job_read_BITS_119_TO_114_40_MINU_ETC___d2561 =
+	     32'hFFFFFFFF << x__h238951 ;
   assign _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105 =
 	     4'd8 - { 1'd0, bytes_span_address[2:0] } ;
-  assign _8_MINUS_0_CONCAT_source_span_address_read__822_ETC___d2831 =
+  assign _8_MINUS_0_CONCAT_source_span_address_read__830_ETC___d2839 =
 	     4'd8 - { 1'd0, source_span_address[2:0] } ;
   assign b__h100691 =
 	     slot_values[71:48] &
@@ -2777,85 +2792,85 @@ module mkStreamUnit(CLK,
 	     {24{slot_accepted[8] &&
 		 _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[2:0] ==
 		 3'd0}} ;
-  assign b__h230025 =
+  assign b__h230027 =
 	     { {15{picker_tally_read__446_BITS_8_TO_0_447_MINUS_0_ETC___d2449[8]}},
 	       picker_tally_read__446_BITS_8_TO_0_447_MINUS_0_ETC___d2449 } ;
-  assign b__h230061 =
+  assign b__h230063 =
 	     job[43:20] &
 	     {24{picker_tally_read__446_BITS_8_TO_0_447_MINUS_0_ETC___d2449[8]}} ;
-  assign b__h233261 =
-	     b__h233266 + b__h233301 &
-	     {24{picker_field_read__344_ULT_2___d2518}} ;
-  assign b__h233266 =
-	     { {15{IF_picker_field_read__344_BIT_0_437_THEN_511_E_ETC___d2501[8]}},
-	       IF_picker_field_read__344_BIT_0_437_THEN_511_E_ETC___d2501 } ;
-  assign b__h233301 =
+  assign b__h233830 =
+	     b__h233835 + b__h233870 &
+	     {24{picker_field_read__344_ULT_2___d2523}} ;
+  assign b__h233835 =
+	     { {15{IF_picker_field_read__344_BIT_0_437_THEN_511_E_ETC___d2506[8]}},
+	       IF_picker_field_read__344_BIT_0_437_THEN_511_E_ETC___d2506 } ;
+  assign b__h233870 =
 	     job[43:20] &
-	     {24{IF_picker_field_read__344_BIT_0_437_THEN_511_E_ETC___d2501[8]}} ;
-  assign b__h238447 =
-	     { {15{IF_IF_job_read_BIT_16_552_THEN_picker_field_re_ETC___d2570[8]}},
-	       IF_IF_job_read_BIT_16_552_THEN_picker_field_re_ETC___d2570 } ;
-  assign b__h238509 =
+	     {24{IF_picker_field_read__344_BIT_0_437_THEN_511_E_ETC___d2506[8]}} ;
+  assign b__h239020 =
+	     { {15{IF_IF_job_read_BIT_16_557_THEN_picker_field_re_ETC___d2575[8]}},
+	       IF_IF_job_read_BIT_16_557_THEN_picker_field_re_ETC___d2575 } ;
+  assign b__h239082 =
 	     job[43:20] &
-	     {24{IF_IF_job_read_BIT_16_552_THEN_picker_field_re_ETC___d2570[8]}} ;
-  assign b__h244719 =
-	     { {15{IF_IF_job_read_BIT_16_552_THEN_NOT_picker_prod_ETC___d2704[8]}},
-	       IF_IF_job_read_BIT_16_552_THEN_NOT_picker_prod_ETC___d2704 } ;
-  assign b__h244732 =
+	     {24{IF_IF_job_read_BIT_16_557_THEN_picker_field_re_ETC___d2575[8]}} ;
+  assign b__h245292 =
+	     { {15{IF_IF_job_read_BIT_16_557_THEN_NOT_picker_prod_ETC___d2711[8]}},
+	       IF_IF_job_read_BIT_16_557_THEN_NOT_picker_prod_ETC___d2711 } ;
+  assign b__h245305 =
 	     job[43:20] &
-	     {24{IF_IF_job_read_BIT_16_552_THEN_NOT_picker_prod_ETC___d2704[8]}} ;
-  assign b__h247435 =
-	     { {15{IF_picker_tally_read__446_BIT_0_735_THEN_511_E_ETC___d2736[8]}},
-	       IF_picker_tally_read__446_BIT_0_735_THEN_511_E_ETC___d2736 } ;
-  assign b__h247468 =
+	     {24{IF_IF_job_read_BIT_16_557_THEN_NOT_picker_prod_ETC___d2711[8]}} ;
+  assign b__h248008 =
+	     { {15{IF_picker_tally_read__446_BIT_0_743_THEN_511_E_ETC___d2744[8]}},
+	       IF_picker_tally_read__446_BIT_0_743_THEN_511_E_ETC___d2744 } ;
+  assign b__h248041 =
 	     job[43:20] &
-	     {24{IF_picker_tally_read__446_BIT_0_735_THEN_511_E_ETC___d2736[8]}} ;
-  assign b__h250605 =
+	     {24{IF_picker_tally_read__446_BIT_0_743_THEN_511_E_ETC___d2744[8]}} ;
+  assign b__h251178 =
 	     (job[102] ? b__h21068 : gearbox_bits[31:0]) &
 	     INV_4294967295_SL_job_read_BITS_119_TO_114_40_41___d242 ;
   assign b__h25171 =
 	     job[43:20] &
 	     {24{_0_CONCAT_IF_job_read_BITS_101_TO_100_05_EQ_0_0_ETC___d378[24]}} ;
-  assign b__h258192 =
+  assign b__h258765 =
 	     source_span_left -
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_source_span_address_read__822_ETC___d2831 } &
+	       _8_MINUS_0_CONCAT_source_span_address_read__830_ETC___d2839 } &
 	     {17{job[143] ||
-		 !source_span_left_read__828_ULE_0_CONCAT_8_MINU_ETC___d2834}} ;
-  assign b__h264519 =
+		 !source_span_left_read__836_ULE_0_CONCAT_8_MINU_ETC___d2842}} ;
+  assign b__h265092 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3021[24]}} ;
-  assign b__h271982 =
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3029[24]}} ;
+  assign b__h272555 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3098[24]}} ;
-  assign b__h277201 =
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3106[24]}} ;
+  assign b__h277774 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3138[24]}} ;
-  assign b__h282348 =
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3146[24]}} ;
+  assign b__h282921 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3177[24]}} ;
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3185[24]}} ;
   assign b__h28704 =
 	     job[43:20] &
 	     {24{_0_CONCAT_IF_job_read_BITS_101_TO_100_05_EQ_0_0_ETC___d459[24]}} ;
-  assign b__h287619 =
+  assign b__h288192 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3218[24]}} ;
-  assign b__h292766 =
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3226[24]}} ;
+  assign b__h293339 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3257[24]}} ;
-  assign b__h297962 =
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3265[24]}} ;
+  assign b__h298535 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3296[24]}} ;
-  assign b__h303109 =
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3304[24]}} ;
+  assign b__h303682 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_017_MINUS_0_ETC___d3333[24]}} ;
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_10_025_MINUS_0_ETC___d3341[24]}} ;
   assign b__h32226 =
 	     job[43:20] &
 	     {24{_0_CONCAT_IF_job_read_BITS_101_TO_100_05_EQ_0_0_ETC___d540[24]}} ;
   assign b__h35748 =
 	     job[43:20] &
 	     {24{_0_CONCAT_IF_job_read_BITS_101_TO_100_05_EQ_0_0_ETC___d620[24]}} ;
-  assign b__h365665 =
+  assign b__h366238 =
 	     CASE_job_BITS_218_TO_216_6_0_CONCAT_slot_place_ETC__q1 &
 	     {24{!job[221]}} ;
   assign b__h39270 =
@@ -2949,115 +2964,115 @@ module mkStreamUnit(CLK,
 		 _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[2:0] ==
 		 3'd5}} ;
   assign b__h9847 =
-	     IF_IF_started_whas__601_THEN_started_wget__620_ETC___d3737[2:0] &
-	     {3{IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721[218:216] ==
+	     IF_IF_started_whas__609_THEN_started_wget__628_ETC___d3745[2:0] &
+	     {3{IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729[218:216] ==
 		3'd0 ||
-		IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721[218:216] ==
+		IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729[218:216] ==
 		3'd1 ||
-		IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721[218:216] ==
+		IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729[218:216] ==
 		3'd2 ||
-		IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721[218:216] ==
+		IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729[218:216] ==
 		3'd3}} ;
   assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2338 =
 	     busy && !job[221] && job[218:216] == 3'd7 && picker_holding &&
 	     !picker_ended ;
-  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2865 =
-	     busy && !job[221] &&
-	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2852) &&
-	     IF_job_read_BITS_220_TO_219_855_EQ_3_856_THEN__ETC___d2864 ;
   assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2873 =
 	     busy && !job[221] &&
-	     IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2852 &&
+	     (!source_chunkValid ||
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2860) &&
+	     IF_job_read_BITS_220_TO_219_863_EQ_3_864_THEN__ETC___d2872 ;
+  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2881 =
+	     busy && !job[221] &&
+	     IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2860 &&
 	     source_chunkValid ;
-  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2885 =
-	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2865 &&
+  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2893 =
+	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2873 &&
 	     (job[220:219] == 2'd1 &&
 	      (!bytes_span_stepped_whas ||
 	       job[218:216] != 3'd2 && job[218:216] != 3'd1) ||
 	      job[220:219] == 2'd0) ;
-  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2924 =
+  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2932 =
 	     busy && !job[221] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2852) &&
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2860) &&
 	     source_fetched[13] ;
-  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3840 =
+  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3848 =
 	     busy && !job[221] &&
 	     (job[218:216] == 3'd2 &&
-	      { dataOut_wget__537_XOR_bytes_expected_read__749___d3750[63:56] &
+	      { dataOut_wget__542_XOR_bytes_expected_read__757___d3758[63:56] &
 		{8{bytes_compared[7]}},
-		dataOut_wget__537_XOR_bytes_expected_read__749___d3750[55:48] &
+		dataOut_wget__542_XOR_bytes_expected_read__757___d3758[55:48] &
 		{8{bytes_compared[6]}},
-		dataOut_wget__537_XOR_bytes_expected_read__749___d3750[47:40] &
+		dataOut_wget__542_XOR_bytes_expected_read__757___d3758[47:40] &
 		{8{bytes_compared[5]}},
-		dataOut_wget__537_XOR_bytes_expected_read__749___d3750[39:32] &
+		dataOut_wget__542_XOR_bytes_expected_read__757___d3758[39:32] &
 		{8{bytes_compared[4]}},
-		dataOut_wget__537_XOR_bytes_expected_read__749___d3750[31:24] &
+		dataOut_wget__542_XOR_bytes_expected_read__757___d3758[31:24] &
 		{8{bytes_compared[3]}},
-		dataOut_wget__537_XOR_bytes_expected_read__749___d3750[23:16] &
+		dataOut_wget__542_XOR_bytes_expected_read__757___d3758[23:16] &
 		{8{bytes_compared[2]}},
-		dataOut_wget__537_XOR_bytes_expected_read__749___d3750[15:8] &
+		dataOut_wget__542_XOR_bytes_expected_read__757___d3758[15:8] &
 		{8{bytes_compared[1]}},
-		dataOut_wget__537_XOR_bytes_expected_read__749___d3750[7:0] &
+		dataOut_wget__542_XOR_bytes_expected_read__757___d3758[7:0] &
 		{8{bytes_compared[0]}} } !=
 	      64'd0 ||
 	      job[218:216] == 3'd6 &&
-	      job_read_BITS_99_TO_98_086_EQ_1_814_AND_IF_NOT_ETC___d3838) ;
-  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3845 =
+	      job_read_BITS_99_TO_98_086_EQ_1_822_AND_IF_NOT_ETC___d3846) ;
+  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3853 =
 	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d2338 &&
 	     job[19:17] == 3'd6 &&
 	     picker_produced != 15'd0 &&
 	     picker_field <= picker_scratch ;
-  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3878 =
+  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3886 =
 	     busy && !job[221] && picker_holding && !picker_ended ;
-  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3885 =
-	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3878 &&
+  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3893 =
+	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3886 &&
 	     (job[19:17] == 3'd3 && { 6'd0, picker_step } < job[15:1] ||
 	      job[19:17] == 3'd5 && picker_step == 9'd0) ;
-  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3890 =
-	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3878 &&
+  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3898 =
+	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3886 &&
 	     job[19:17] == 3'd7 &&
 	     picker_field != 32'd0 &&
 	     { 3'd0, picker_tally } < job[15:1] ;
-  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3918 =
+  assign busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3926 =
 	     busy && !job[221] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2852) &&
-	     !_0_CONCAT_source_groupStart_read__857_858_EQ_jo_ETC___d2859 ;
-  assign bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d3907 =
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d2860) &&
+	     !_0_CONCAT_source_groupStart_read__865_866_EQ_jo_ETC___d2867 ;
+  assign bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d3915 =
 	     { bytes_span_address[13:3], mask__h12033 & {8{job[187]}} } ;
   assign bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108 =
 	     bytes_span_left <=
 	     { 13'd0,
 	       _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105 } ;
-  assign dataOut_wget__537_XOR_bytes_expected_read__749___d3750 =
+  assign dataOut_wget__542_XOR_bytes_expected_read__757___d3758 =
 	     memories_data ^ bytes_expected ;
-  assign data__h365704 = {8{picker_produced[7:0]}} ;
-  assign first__h263728 = { 40'd0, x__h263736 } ;
-  assign i__h247315 = { picker_byteRead, picker_produced[2:0] } ;
+  assign data__h366277 = {8{picker_produced[7:0]}} ;
+  assign first__h264301 = { 40'd0, x__h264309 } ;
+  assign i__h247888 = { picker_byteRead, picker_produced[2:0] } ;
   assign job_read_BITS_158_TO_144_049_MINUS_slot_fields_ETC___d2050 =
 	     job[158:144] - slot_fieldsTaken ;
   assign job_read_BITS_170_TO_159_320_MINUS_slot_placed_ETC___d2322 =
 	     (job[170:159] - slot_placed) -
 	     _0_CONCAT_IF_IF_slot_accepted_read__62_BIT_1_63_ETC___d2318 ;
-  assign job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605 =
-	     job[184:174] & _2047_SL_job_read_BITS_47_TO_44_599___d2600 |
+  assign job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611 =
+	     job[184:174] & _2047_SL_job_read_BITS_47_TO_44_605___d2606 |
 	     picker_field[10:0] &
-	     ~_2047_SL_job_read_BITS_47_TO_44_599___d2600 ;
+	     ~_2047_SL_job_read_BITS_47_TO_44_605___d2606 ;
   assign job_read_BITS_184_TO_174_64_PLUS_picker_produc_ETC___d2444 =
 	     job[184:174] + picker_produced[10:0] ;
   assign job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967 =
 	     job[184:174] + slot_placed[10:0] ;
-  assign job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2895 =
+  assign job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2903 =
 	     job[184:174] + source_groupStart[10:0] ;
-  assign job_read_BITS_201_TO_188_781_PLUS_IF_job_read__ETC___d2787 =
+  assign job_read_BITS_201_TO_188_789_PLUS_IF_job_read__ETC___d2795 =
 	     job[201:188] +
-	     IF_job_read_BITS_19_TO_17_339_EQ_3_533_THEN_0__ETC___d2786 ;
-  assign job_read_BITS_99_TO_98_086_EQ_1_814_AND_IF_NOT_ETC___d3838 =
+	     IF_job_read_BITS_19_TO_17_339_EQ_3_538_THEN_0__ETC___d2794 ;
+  assign job_read_BITS_99_TO_98_086_EQ_1_822_AND_IF_NOT_ETC___d3846 =
 	     job[99:98] == 2'd1 &&
 	     ((!slot_cut[1] ||
 	       slot_fields_read__07_BITS_31_TO_0_129_ULT_0_CO_ETC___d2130) ?
-		IF_NOT_slot_cut_read__084_BIT_2_122_817_OR_slo_ETC___d3836 :
+		IF_NOT_slot_cut_read__084_BIT_2_122_825_OR_slo_ETC___d3844 :
 		slot_cut[1]) ;
   assign mask__h12033 =
 	     ~(8'd255 <<
@@ -3065,31 +3080,31 @@ module mkStreamUnit(CLK,
 		  bytes_span_left[3:0] :
 		  _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105)) <<
 	     bytes_span_address[2:0] ;
-  assign mask__h367013 =
-	     { slot_spilledLanes_read__919_BITS_7_TO_1_920_OR_ETC___d4038,
+  assign mask__h367586 =
+	     { slot_spilledLanes_read__927_BITS_7_TO_1_928_OR_ETC___d4046,
 	       slot_spilledLanes[0] |
-	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4054 } ;
-  assign picker_field_read__344_ULT_2___d2518 = picker_field < 32'd2 ;
-  assign picker_produced_read__442_PLUS_1___d2774 = picker_produced + 15'd1 ;
-  assign picker_scratch_read__471_ULT_IF_job_read_BIT_1_ETC___d2560 =
+	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4062 } ;
+  assign picker_field_read__344_ULT_2___d2523 = picker_field < 32'd2 ;
+  assign picker_produced_read__442_PLUS_1___d2782 = picker_produced + 15'd1 ;
+  assign picker_scratch_read__472_ULT_IF_job_read_BIT_1_ETC___d2565 =
 	     picker_scratch <
 	     (job[16] ?
 		{ 1'd0, picker_field[31:1] } :
 		picker_field &
-		~_4294967295_SL_job_read_BITS_119_TO_114_40_MINU_ETC___d2556) ;
-  assign picker_step_read__469_EQ_0_470_AND_busy_read___ETC___d4065 =
+		~_4294967295_SL_job_read_BITS_119_TO_114_40_MINU_ETC___d2561) ;
+  assign picker_step_read__469_EQ_0_732_AND_busy_read___ETC___d4073 =
 	     picker_step == 9'd0 &&
-	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3878 &&
+	     busy_read__031_AND_NOT_job_read_BIT_221_032_03_ETC___d3886 &&
 	     (job[19:17] == 3'd4 || job[19:17] == 3'd5) ||
 	     busy && !job[221] && picker_emitting ;
-  assign picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2549 =
+  assign picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2554 =
 	     picker_step ==
 	     CASE_job_BITS_19_TO_17_1_2_3_job_BITS_9_TO_1_P_ETC__q20 ;
   assign picker_tally_read__446_BITS_8_TO_0_447_MINUS_0_ETC___d2449 =
 	     picker_tally[8:0] -
 	     { 3'd0,
 	       _0_CONCAT_picker_field_read__344_BIT_31_345_346_ETC___d2439 } ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3926 =
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3934 =
 	     slot_accepted[1] &&
 	     job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[2:0] ==
 	     3'd7 &&
@@ -3099,8 +3114,8 @@ module mkStreamUnit(CLK,
 	     3'd7 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2136 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3932 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3926 ||
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3940 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3934 ||
 	     slot_accepted[3] &&
 	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
 	     3'd7 &&
@@ -3111,8 +3126,8 @@ module mkStreamUnit(CLK,
 	     3'd7 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3938 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3932 ||
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3946 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3940 ||
 	     slot_accepted[5] &&
 	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
 	     3'd7 &&
@@ -3123,8 +3138,8 @@ module mkStreamUnit(CLK,
 	     3'd7 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3944 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3938 ||
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3952 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3946 ||
 	     slot_accepted[7] &&
 	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[2:0] ==
 	     3'd7 &&
@@ -3135,7 +3150,7 @@ module mkStreamUnit(CLK,
 	     3'd7 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2165 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3947 =
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3955 =
 	     slot_accepted[1] &&
 	     job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[2:0] ==
 	     3'd6 &&
@@ -3145,32 +3160,32 @@ module mkStreamUnit(CLK,
 	     3'd6 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2136 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3951 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3947 ||
-	     slot_accepted[3] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
-	     3'd6 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[3] ||
-	     slot_accepted[4] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[2:0] ==
-	     3'd6 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3955 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3951 ||
-	     slot_accepted[5] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
-	     3'd6 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2150 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[3] ||
-	     slot_accepted[6] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[2:0] ==
-	     3'd6 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
   assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3959 =
 	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3955 ||
+	     slot_accepted[3] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
+	     3'd6 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[3] ||
+	     slot_accepted[4] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[2:0] ==
+	     3'd6 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3963 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3959 ||
+	     slot_accepted[5] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
+	     3'd6 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2150 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[3] ||
+	     slot_accepted[6] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[2:0] ==
+	     3'd6 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3967 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3963 ||
 	     slot_accepted[7] &&
 	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[2:0] ==
 	     3'd6 &&
@@ -3181,7 +3196,7 @@ module mkStreamUnit(CLK,
 	     3'd6 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2165 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3962 =
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3970 =
 	     slot_accepted[1] &&
 	     job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[2:0] ==
 	     3'd5 &&
@@ -3191,78 +3206,78 @@ module mkStreamUnit(CLK,
 	     3'd5 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2136 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3966 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3962 ||
-	     slot_accepted[3] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
-	     3'd5 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[3] ||
-	     slot_accepted[4] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[2:0] ==
-	     3'd5 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3970 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3966 ||
-	     slot_accepted[5] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
-	     3'd5 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2150 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[3] ||
-	     slot_accepted[6] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[2:0] ==
-	     3'd5 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
   assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3974 =
 	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3970 ||
-	     slot_accepted[7] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[2:0] ==
+	     slot_accepted[3] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
 	     3'd5 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2160 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[3] ||
-	     slot_accepted[8] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[2:0] ==
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[3] ||
+	     slot_accepted[4] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[2:0] ==
 	     3'd5 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2165 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[3] ;
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
   assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3978 =
-	     slot_accepted[1] &&
-	     job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[2:0] ==
-	     3'd4 &&
-	     slot_wanted != 4'd0 ||
-	     slot_accepted[2] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[2:0] ==
-	     3'd4 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2136 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[3] ;
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3974 ||
+	     slot_accepted[5] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
+	     3'd5 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2150 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[3] ||
+	     slot_accepted[6] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[2:0] ==
+	     3'd5 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
   assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3982 =
 	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3978 ||
-	     slot_accepted[3] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
-	     3'd4 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[3] ||
-	     slot_accepted[4] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[2:0] ==
-	     3'd4 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
+	     slot_accepted[7] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[2:0] ==
+	     3'd5 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2160 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[3] ||
+	     slot_accepted[8] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[2:0] ==
+	     3'd5 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2165 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[3] ;
   assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3986 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3982 ||
-	     slot_accepted[5] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
+	     slot_accepted[1] &&
+	     job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[2:0] ==
 	     3'd4 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2150 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[3] ||
-	     slot_accepted[6] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[2:0] ==
+	     slot_wanted != 4'd0 ||
+	     slot_accepted[2] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[2:0] ==
 	     3'd4 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2136 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[3] ;
   assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3990 =
 	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3986 ||
+	     slot_accepted[3] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
+	     3'd4 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[3] ||
+	     slot_accepted[4] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[2:0] ==
+	     3'd4 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3994 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3990 ||
+	     slot_accepted[5] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
+	     3'd4 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2150 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[3] ||
+	     slot_accepted[6] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[2:0] ==
+	     3'd4 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3998 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3994 ||
 	     slot_accepted[7] &&
 	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[2:0] ==
 	     3'd4 &&
@@ -3273,7 +3288,7 @@ module mkStreamUnit(CLK,
 	     3'd4 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2165 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3993 =
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4001 =
 	     slot_accepted[1] &&
 	     job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[2:0] ==
 	     3'd3 &&
@@ -3283,78 +3298,78 @@ module mkStreamUnit(CLK,
 	     3'd3 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2136 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3997 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3993 ||
-	     slot_accepted[3] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
-	     3'd3 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[3] ||
-	     slot_accepted[4] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[2:0] ==
-	     3'd3 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4001 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3997 ||
-	     slot_accepted[5] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
-	     3'd3 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2150 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[3] ||
-	     slot_accepted[6] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[2:0] ==
-	     3'd3 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
   assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4005 =
 	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4001 ||
-	     slot_accepted[7] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[2:0] ==
+	     slot_accepted[3] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
 	     3'd3 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2160 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[3] ||
-	     slot_accepted[8] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[2:0] ==
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[3] ||
+	     slot_accepted[4] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[2:0] ==
 	     3'd3 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2165 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[3] ;
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
   assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4009 =
-	     slot_accepted[1] &&
-	     job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[2:0] ==
-	     3'd2 &&
-	     slot_wanted != 4'd0 ||
-	     slot_accepted[2] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[2:0] ==
-	     3'd2 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2136 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[3] ;
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4005 ||
+	     slot_accepted[5] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
+	     3'd3 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2150 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[3] ||
+	     slot_accepted[6] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[2:0] ==
+	     3'd3 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
   assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4013 =
 	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4009 ||
-	     slot_accepted[3] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
-	     3'd2 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[3] ||
-	     slot_accepted[4] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[2:0] ==
-	     3'd2 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
+	     slot_accepted[7] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[2:0] ==
+	     3'd3 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2160 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[3] ||
+	     slot_accepted[8] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[2:0] ==
+	     3'd3 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2165 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[3] ;
   assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4017 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4013 ||
-	     slot_accepted[5] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
+	     slot_accepted[1] &&
+	     job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[2:0] ==
 	     3'd2 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2150 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[3] ||
-	     slot_accepted[6] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[2:0] ==
+	     slot_wanted != 4'd0 ||
+	     slot_accepted[2] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[2:0] ==
 	     3'd2 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2136 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[3] ;
   assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4021 =
 	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4017 ||
+	     slot_accepted[3] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
+	     3'd2 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[3] ||
+	     slot_accepted[4] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[2:0] ==
+	     3'd2 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4025 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4021 ||
+	     slot_accepted[5] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
+	     3'd2 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2150 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[3] ||
+	     slot_accepted[6] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[2:0] ==
+	     3'd2 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4029 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4025 ||
 	     slot_accepted[7] &&
 	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[2:0] ==
 	     3'd2 &&
@@ -3365,7 +3380,7 @@ module mkStreamUnit(CLK,
 	     3'd2 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2165 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4024 =
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4032 =
 	     slot_accepted[1] &&
 	     job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[2:0] ==
 	     3'd1 &&
@@ -3375,32 +3390,32 @@ module mkStreamUnit(CLK,
 	     3'd1 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2136 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4028 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4024 ||
-	     slot_accepted[3] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
-	     3'd1 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[3] ||
-	     slot_accepted[4] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[2:0] ==
-	     3'd1 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4032 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4028 ||
-	     slot_accepted[5] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
-	     3'd1 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2150 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[3] ||
-	     slot_accepted[6] &&
-	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[2:0] ==
-	     3'd1 &&
-	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
-	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
   assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4036 =
 	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4032 ||
+	     slot_accepted[3] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
+	     3'd1 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2140 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[3] ||
+	     slot_accepted[4] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[2:0] ==
+	     3'd1 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4040 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4036 ||
+	     slot_accepted[5] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
+	     3'd1 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2150 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[3] ||
+	     slot_accepted[6] &&
+	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[2:0] ==
+	     3'd1 &&
+	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
+	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4044 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4040 ||
 	     slot_accepted[7] &&
 	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[2:0] ==
 	     3'd1 &&
@@ -3411,7 +3426,7 @@ module mkStreamUnit(CLK,
 	     3'd1 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2165 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1120[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4042 =
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4050 =
 	     slot_accepted[1] &&
 	     job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[2:0] ==
 	     3'd0 &&
@@ -3421,8 +3436,8 @@ module mkStreamUnit(CLK,
 	     3'd0 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2136 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d988[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4046 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4042 ||
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4054 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4050 ||
 	     slot_accepted[3] &&
 	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1010[2:0] ==
 	     3'd0 &&
@@ -3433,8 +3448,8 @@ module mkStreamUnit(CLK,
 	     3'd0 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2145 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1032[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4050 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4046 ||
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4058 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4054 ||
 	     slot_accepted[5] &&
 	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1054[2:0] ==
 	     3'd0 &&
@@ -3445,8 +3460,8 @@ module mkStreamUnit(CLK,
 	     3'd0 &&
 	     IF_slot_accepted_read__62_BIT_1_63_THEN_1_ELSE_ETC___d2155 &&
 	     !_0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1076[3] ;
-  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4054 =
-	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4050 ||
+  assign slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4062 =
+	     slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4058 ||
 	     slot_accepted[7] &&
 	     _0_CONCAT_job_read_BITS_184_TO_174_64_PLUS_slot_ETC___d1098[2:0] ==
 	     3'd0 &&
@@ -3793,15 +3808,15 @@ module mkStreamUnit(CLK,
 	     INV_255_SL_job_read_BITS_124_TO_121_14_15___d316 ;
   assign slot_fields_read__07_BITS_95_TO_64_118_ULT_0_C_ETC___d2119 =
 	     slot_fields[95:64] < { 6'd0, job[73:48] } ;
-  assign slot_spilledLanes_read__919_BITS_7_TO_1_920_OR_ETC___d4038 =
+  assign slot_spilledLanes_read__927_BITS_7_TO_1_928_OR_ETC___d4046 =
 	     slot_spilledLanes[7:1] |
-	     { slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3944,
-	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3959,
-	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3974,
-	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3990,
-	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4005,
-	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4021,
-	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4036 } ;
+	     { slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3952,
+	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3967,
+	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3982,
+	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d3998,
+	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4013,
+	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4029,
+	       slot_accepted_read__62_BIT_1_63_AND_job_read_B_ETC___d4044 } ;
   assign slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d1049 =
 	     slot_values_read__60_BITS_23_TO_0_61_AND_slot__ETC___d983 |
 	     b__h58159 |
@@ -3946,10 +3961,10 @@ module mkStreamUnit(CLK,
 	     {24{slot_accepted[1] &&
 		 job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[2:0] ==
 		 3'd7}} ;
-  assign source_span_left_read__828_ULE_0_CONCAT_8_MINU_ETC___d2834 =
+  assign source_span_left_read__836_ULE_0_CONCAT_8_MINU_ETC___d2842 =
 	     source_span_left <=
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_source_span_address_read__822_ETC___d2831 } ;
+	       _8_MINUS_0_CONCAT_source_span_address_read__830_ETC___d2839 } ;
   assign word__h12032 =
 	     job[102] ?
 	       { gearbox_bits[56],
@@ -4029,13 +4044,13 @@ module mkStreamUnit(CLK,
   assign x0495_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q72 =
 	     x__h20495[31:0] &
 	     INV_4294967295_SL_job_read_BITS_119_TO_114_40_41___d242 ;
-  assign x0638_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q82 =
+  assign x0638_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q83 =
 	     x__h20638[31:0] &
 	     INV_4294967295_SL_job_read_BITS_119_TO_114_40_41___d242 ;
-  assign x0780_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q83 =
+  assign x0780_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q84 =
 	     x__h20780[31:0] &
 	     INV_4294967295_SL_job_read_BITS_119_TO_114_40_41___d242 ;
-  assign x0923_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q84 =
+  assign x0923_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q85 =
 	     x__h20923[31:0] &
 	     INV_4294967295_SL_job_read_BITS_119_TO_114_40_41___d242 ;
   assign x__h20068 =
@@ -4055,42 +4070,42 @@ module mkStreamUnit(CLK,
   assign x__h20780 = gearbox_bits[71:0] >> x__h20822 ;
   assign x__h20822 = { 1'd0, job[124:120], 1'd0 } ;
   assign x__h20923 = gearbox_bits[71:0] >> job[124:120] ;
-  assign x__h228810 = x__h228822 + y__h228823 ;
-  assign x__h228822 = x__h228834 + y__h228835 ;
-  assign x__h228834 = x__h228846 + y__h228847 ;
-  assign x__h228846 = x__h228858 + y__h228859 ;
-  assign x__h228858 = x__h228870 + y__h228871 ;
-  assign x__h228870 = x__h228882 + y__h228883 ;
-  assign x__h228882 = x__h228894 + y__h228895 ;
-  assign x__h228894 = x__h228906 + y__h228907 ;
-  assign x__h228906 = x__h228918 + y__h228919 ;
-  assign x__h228918 = x__h228930 + y__h228931 ;
-  assign x__h228930 = x__h228942 + y__h228943 ;
-  assign x__h228942 = x__h228954 + y__h228955 ;
-  assign x__h228954 = x__h228966 + y__h228967 ;
-  assign x__h228966 = x__h228978 + y__h228979 ;
-  assign x__h228978 = x__h228990 + y__h228991 ;
-  assign x__h228990 = x__h229002 + y__h229003 ;
-  assign x__h229002 = x__h229014 + y__h229015 ;
-  assign x__h229014 = x__h229026 + y__h229027 ;
-  assign x__h229026 = x__h229038 + y__h229039 ;
-  assign x__h229038 = x__h229050 + y__h229051 ;
-  assign x__h229050 = x__h229062 + y__h229063 ;
-  assign x__h229062 = x__h229074 + y__h229075 ;
-  assign x__h229074 = x__h229086 + y__h229087 ;
-  assign x__h229086 = x__h229098 + y__h229099 ;
-  assign x__h229098 = x__h229110 + y__h229111 ;
-  assign x__h229110 = x__h229122 + y__h229123 ;
-  assign x__h229122 = x__h229134 + y__h229135 ;
-  assign x__h229134 = x__h229146 + y__h229147 ;
-  assign x__h229146 = x__h229158 + y__h229159 ;
-  assign x__h229158 = x__h229170 + y__h229171 ;
-  assign x__h229170 = { 5'd0, picker_field[31] } ;
-  assign x__h238378 = job[119:114] - 6'd1 ;
-  assign x__h241131 =
+  assign x__h228812 = x__h228824 + y__h228825 ;
+  assign x__h228824 = x__h228836 + y__h228837 ;
+  assign x__h228836 = x__h228848 + y__h228849 ;
+  assign x__h228848 = x__h228860 + y__h228861 ;
+  assign x__h228860 = x__h228872 + y__h228873 ;
+  assign x__h228872 = x__h228884 + y__h228885 ;
+  assign x__h228884 = x__h228896 + y__h228897 ;
+  assign x__h228896 = x__h228908 + y__h228909 ;
+  assign x__h228908 = x__h228920 + y__h228921 ;
+  assign x__h228920 = x__h228932 + y__h228933 ;
+  assign x__h228932 = x__h228944 + y__h228945 ;
+  assign x__h228944 = x__h228956 + y__h228957 ;
+  assign x__h228956 = x__h228968 + y__h228969 ;
+  assign x__h228968 = x__h228980 + y__h228981 ;
+  assign x__h228980 = x__h228992 + y__h228993 ;
+  assign x__h228992 = x__h229004 + y__h229005 ;
+  assign x__h229004 = x__h229016 + y__h229017 ;
+  assign x__h229016 = x__h229028 + y__h229029 ;
+  assign x__h229028 = x__h229040 + y__h229041 ;
+  assign x__h229040 = x__h229052 + y__h229053 ;
+  assign x__h229052 = x__h229064 + y__h229065 ;
+  assign x__h229064 = x__h229076 + y__h229077 ;
+  assign x__h229076 = x__h229088 + y__h229089 ;
+  assign x__h229088 = x__h229100 + y__h229101 ;
+  assign x__h229100 = x__h229112 + y__h229113 ;
+  assign x__h229112 = x__h229124 + y__h229125 ;
+  assign x__h229124 = x__h229136 + y__h229137 ;
+  assign x__h229136 = x__h229148 + y__h229149 ;
+  assign x__h229148 = x__h229160 + y__h229161 ;
+  assign x__h229160 = x__h229172 + y__h229173 ;
+  assign x__h229172 = { 5'd0, picker_field[31] } ;
+  assign x__h238951 = job[119:114] - 6'd1 ;
+  assign x__h241704 =
 	     { job[186:185],
-	       z__h241194 ^
-	       job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[10] } ;
+	       z__h241767 ^
+	       job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[10] } ;
   assign x__h24450 = x__h24462 + y__h24463 ;
   assign x__h24462 = x__h24474 + y__h24475 ;
   assign x__h24474 = x__h24486 + y__h24487 ;
@@ -4100,7 +4115,7 @@ module mkStreamUnit(CLK,
   assign x__h24522 =
 	     { 3'd0,
 	       slot_fields_read__07_BITS_231_TO_224_13_AND_IN_ETC___d317[7] } ;
-  assign x__h247314 = memories_data[i__h247315] ;
+  assign x__h247887 = memories_data[i__h247888] ;
   assign x__h24848 = x__h24860 + y__h24861 ;
   assign x__h24860 = x__h24872 + y__h24873 ;
   assign x__h24872 = x__h24884 + y__h24885 ;
@@ -4110,59 +4125,59 @@ module mkStreamUnit(CLK,
   assign x__h24920 =
 	     { 3'd0,
 	       slot_fields_read__07_BITS_239_TO_224_47_SRL_jo_ETC___d348[7] } ;
-  assign x__h262732 = { 2'd3, source_fetched[0] } ;
-  assign x__h262879 = { 1'd1, source_fetched[1], 1'd1 } ;
-  assign x__h263026 = { 1'd1, source_fetched[1:0] } ;
-  assign x__h263173 = { source_fetched[2], 2'd3 } ;
-  assign x__h263321 = { source_fetched[2], 1'd1, source_fetched[0] } ;
-  assign x__h263468 = { source_fetched[2:1], 1'd1 } ;
-  assign x__h263736 =
-	     { x__h264259[0],
-	       x__h264259[1],
-	       x__h264259[2],
-	       x__h264259[3],
-	       x__h264259[4],
-	       x__h264259[5],
-	       x__h264259[6],
-	       x__h264259[7],
-	       x__h264259[8],
-	       x__h264259[9],
-	       x__h264259[10],
-	       x__h264259[11],
-	       x__h264259[12],
-	       x__h264259[13],
-	       x__h264259[14],
-	       x__h264259[15],
-	       x__h264259[16],
-	       x__h264259[17],
-	       x__h264259[18],
-	       x__h264259[19],
-	       x__h264259[20],
-	       x__h264259[21],
-	       x__h264259[22],
-	       x__h264259[23],
+  assign x__h263305 = { 2'd3, source_fetched[0] } ;
+  assign x__h263452 = { 1'd1, source_fetched[1], 1'd1 } ;
+  assign x__h263599 = { 1'd1, source_fetched[1:0] } ;
+  assign x__h263746 = { source_fetched[2], 2'd3 } ;
+  assign x__h263894 = { source_fetched[2], 1'd1, source_fetched[0] } ;
+  assign x__h264041 = { source_fetched[2:1], 1'd1 } ;
+  assign x__h264309 =
+	     { x__h264832[0],
+	       x__h264832[1],
+	       x__h264832[2],
+	       x__h264832[3],
+	       x__h264832[4],
+	       x__h264832[5],
+	       x__h264832[6],
+	       x__h264832[7],
+	       x__h264832[8],
+	       x__h264832[9],
+	       x__h264832[10],
+	       x__h264832[11],
+	       x__h264832[12],
+	       x__h264832[13],
+	       x__h264832[14],
+	       x__h264832[15],
+	       x__h264832[16],
+	       x__h264832[17],
+	       x__h264832[18],
+	       x__h264832[19],
+	       x__h264832[20],
+	       x__h264832[21],
+	       x__h264832[22],
+	       x__h264832[23],
 	       8'd0 } >>
 	     _32_MINUS_job_BITS_125_TO_120__q2[4:0] ;
-  assign x__h264259 =
-	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3038 &
-	     INV_16777215_SL_job_read_BITS_125_TO_120_97_039___d3040 &
+  assign x__h264832 =
+	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3046 &
+	     INV_16777215_SL_job_read_BITS_125_TO_120_97_047___d3048 &
 	     {24{job[113:110] != 4'd0}} ;
-  assign x__h271829 = x__h271852 | y__h271853 ;
-  assign x__h271852 = x__h271875 | y__h271876 ;
-  assign x__h271875 = { 48'd0, x__h264259 } ;
-  assign x__h271889 = { 48'd0, x__h271906 } ;
-  assign x__h271906 =
-	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3115 &
-	     INV_16777215_SL_job_read_BITS_125_TO_120_97_039___d3040 &
-	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_1_117___d3118}} ;
-  assign x__h277083 = { 1'd0, job[125:120] } ;
-  assign x__h277085 = x__h277106 | y__h277107 ;
-  assign x__h277106 = { 48'd0, x__h277125 } ;
-  assign x__h277125 =
-	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3155 &
+  assign x__h272402 = x__h272425 | y__h272426 ;
+  assign x__h272425 = x__h272448 | y__h272449 ;
+  assign x__h272448 = { 48'd0, x__h264832 } ;
+  assign x__h272462 = { 48'd0, x__h272479 } ;
+  assign x__h272479 =
+	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3123 &
+	     INV_16777215_SL_job_read_BITS_125_TO_120_97_047___d3048 &
+	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_1_125___d3126}} ;
+  assign x__h277656 = { 1'd0, job[125:120] } ;
+  assign x__h277658 = x__h277679 | y__h277680 ;
+  assign x__h277679 = { 48'd0, x__h277698 } ;
+  assign x__h277698 =
+	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3163 &
 	     { 6'd0,
-	       INV_16777215_SL_job_read_BITS_125_TO_120_97_039___d3040[17:0] } &
-	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_2_159___d3160}} ;
+	       INV_16777215_SL_job_read_BITS_125_TO_120_97_047___d3048[17:0] } &
+	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_2_167___d3168}} ;
   assign x__h27983 = x__h27995 + y__h27996 ;
   assign x__h27995 = x__h28007 + y__h28008 ;
   assign x__h28007 = x__h28019 + y__h28020 ;
@@ -4172,12 +4187,12 @@ module mkStreamUnit(CLK,
   assign x__h28055 =
 	     { 3'd0,
 	       slot_fields_read__07_BITS_199_TO_192_97_AND_IN_ETC___d398[7] } ;
-  assign x__h282255 = { 48'd0, x__h282272 } ;
-  assign x__h282272 =
-	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3194 &
+  assign x__h282828 = { 48'd0, x__h282845 } ;
+  assign x__h282845 =
+	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3202 &
 	     { 6'd0,
-	       INV_16777215_SL_job_read_BITS_125_TO_120_97_039___d3040[17:0] } &
-	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_3_196___d3197}} ;
+	       INV_16777215_SL_job_read_BITS_125_TO_120_97_047___d3048[17:0] } &
+	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_3_204___d3205}} ;
   assign x__h28381 = x__h28393 + y__h28394 ;
   assign x__h28393 = x__h28405 + y__h28406 ;
   assign x__h28405 = x__h28417 + y__h28418 ;
@@ -4187,109 +4202,109 @@ module mkStreamUnit(CLK,
   assign x__h28453 =
 	     { 3'd0,
 	       slot_fields_read__07_BITS_207_TO_192_28_SRL_jo_ETC___d429[7] } ;
-  assign x__h287480 = x__h287501 | y__h287502 ;
-  assign x__h287501 = x__h287524 | y__h287525 ;
-  assign x__h287524 = { 48'd0, x__h287543 } ;
-  assign x__h287543 =
-	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3235 &
+  assign x__h288053 = x__h288074 | y__h288075 ;
+  assign x__h288074 = x__h288097 | y__h288098 ;
+  assign x__h288097 = { 48'd0, x__h288116 } ;
+  assign x__h288116 =
+	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3243 &
 	     { 15'd0,
-	       INV_16777215_SL_job_read_BITS_125_TO_120_97_039___d3040[8:0] } &
-	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_4_239___d3240}} ;
-  assign x__h292673 = { 48'd0, x__h292690 } ;
-  assign x__h292690 =
-	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3274 &
+	       INV_16777215_SL_job_read_BITS_125_TO_120_97_047___d3048[8:0] } &
+	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_4_247___d3248}} ;
+  assign x__h293246 = { 48'd0, x__h293263 } ;
+  assign x__h293263 =
+	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3282 &
 	     { 15'd0,
-	       INV_16777215_SL_job_read_BITS_125_TO_120_97_039___d3040[8:0] } &
-	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_5_276___d3277}} ;
-  assign x__h297846 = x__h297867 | y__h297868 ;
-  assign x__h297867 = { 48'd0, x__h297886 } ;
-  assign x__h297886 =
-	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3313 &
+	       INV_16777215_SL_job_read_BITS_125_TO_120_97_047___d3048[8:0] } &
+	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_5_284___d3285}} ;
+  assign x__h298419 = x__h298440 | y__h298441 ;
+  assign x__h298440 = { 48'd0, x__h298459 } ;
+  assign x__h298459 =
+	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3321 &
 	     { 15'd0,
-	       INV_16777215_SL_job_read_BITS_125_TO_120_97_039___d3040[8:0] } &
-	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_6_315___d3316}} ;
-  assign x__h303016 = { 48'd0, x__h303033 } ;
-  assign x__h303033 =
-	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3350 &
+	       INV_16777215_SL_job_read_BITS_125_TO_120_97_047___d3048[8:0] } &
+	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_6_323___d3324}} ;
+  assign x__h303589 = { 48'd0, x__h303606 } ;
+  assign x__h303606 =
+	     IF_job_read_BITS_101_TO_100_05_EQ_1_09_THEN_0__ETC___d3358 &
 	     { 15'd0,
-	       INV_16777215_SL_job_read_BITS_125_TO_120_97_039___d3040[8:0] } &
-	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_7_352___d3353}} ;
-  assign x__h308269 =
+	       INV_16777215_SL_job_read_BITS_125_TO_120_97_047___d3048[8:0] } &
+	     {24{NOT_job_read_BITS_113_TO_110_044_ULE_7_360___d3361}} ;
+  assign x__h308842 =
 	     job[102] ?
-	       { IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3409[0],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3409[1],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3409[2],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3409[3],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3409[4],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3409[5],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3409[6],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3409[7],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3427[0],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3427[1],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3427[2],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3427[3],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3427[4],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3427[5],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3427[6],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3427[7],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3446[0],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3446[1],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3446[2],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3446[3],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3446[4],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3446[5],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3446[6],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3446[7],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3465[0],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3465[1],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3465[2],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3465[3],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3465[4],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3465[5],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3465[6],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3465[7],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3484[0],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3484[1],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3484[2],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3484[3],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3484[4],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3484[5],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3484[6],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3484[7],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3503[0],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3503[1],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3503[2],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3503[3],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3503[4],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3503[5],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3503[6],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3503[7],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3522[0],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3522[1],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3522[2],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3522[3],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3522[4],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3522[5],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3522[6],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3522[7],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3541[0],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3541[1],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3541[2],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3541[3],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3541[4],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3541[5],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3541[6],
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3541[7] } :
-	       { IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3409,
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3427,
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3446,
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3465,
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3484,
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3503,
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3522,
-		 IF_job_read_BITS_220_TO_219_855_EQ_1_875_THEN__ETC___d3541 } ;
-  assign x__h310112 = job[97:74] & {24{!source_valueGiven}} ;
-  assign x__h312513 =
+	       { IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3417[0],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3417[1],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3417[2],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3417[3],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3417[4],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3417[5],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3417[6],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3417[7],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3435[0],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3435[1],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3435[2],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3435[3],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3435[4],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3435[5],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3435[6],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3435[7],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3454[0],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3454[1],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3454[2],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3454[3],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3454[4],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3454[5],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3454[6],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3454[7],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3473[0],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3473[1],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3473[2],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3473[3],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3473[4],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3473[5],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3473[6],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3473[7],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3492[0],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3492[1],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3492[2],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3492[3],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3492[4],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3492[5],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3492[6],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3492[7],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3511[0],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3511[1],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3511[2],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3511[3],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3511[4],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3511[5],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3511[6],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3511[7],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3530[0],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3530[1],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3530[2],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3530[3],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3530[4],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3530[5],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3530[6],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3530[7],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3549[0],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3549[1],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3549[2],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3549[3],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3549[4],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3549[5],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3549[6],
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3549[7] } :
+	       { IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3417,
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3435,
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3454,
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3473,
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3492,
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3511,
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3530,
+		 IF_job_read_BITS_220_TO_219_863_EQ_1_883_THEN__ETC___d3549 } ;
+  assign x__h310685 = job[97:74] & {24{!source_valueGiven}} ;
+  assign x__h313086 =
 	     { (job[220:219] == 2'd1) ?
 		 source_fetched[12:10] :
 		 source_span_address[2:0],
@@ -4330,7 +4345,7 @@ module mkStreamUnit(CLK,
   assign x__h35497 =
 	     { 3'd0,
 	       slot_fields_read__07_BITS_143_TO_128_89_SRL_jo_ETC___d590[7] } ;
-  assign x__h366076 = (job[218:216] == 3'd7) ? data__h365704 : word__h12032 ;
+  assign x__h366649 = (job[218:216] == 3'd7) ? data__h366277 : word__h12032 ;
   assign x__h38549 = x__h38561 + y__h38562 ;
   assign x__h38561 = x__h38573 + y__h38574 ;
   assign x__h38573 = x__h38585 + y__h38586 ;
@@ -4413,37 +4428,37 @@ module mkStreamUnit(CLK,
   assign x__h994 =
 	     { 71'd0,
 	       IF_gearbox_pushed_whas_THEN_gearbox_pushed_wge_ETC___d65[78:7] } ;
-  assign y__h228811 = { 5'd0, picker_field[0] } ;
-  assign y__h228823 = { 5'd0, picker_field[1] } ;
-  assign y__h228835 = { 5'd0, picker_field[2] } ;
-  assign y__h228847 = { 5'd0, picker_field[3] } ;
-  assign y__h228859 = { 5'd0, picker_field[4] } ;
-  assign y__h228871 = { 5'd0, picker_field[5] } ;
-  assign y__h228883 = { 5'd0, picker_field[6] } ;
-  assign y__h228895 = { 5'd0, picker_field[7] } ;
-  assign y__h228907 = { 5'd0, picker_field[8] } ;
-  assign y__h228919 = { 5'd0, picker_field[9] } ;
-  assign y__h228931 = { 5'd0, picker_field[10] } ;
-  assign y__h228943 = { 5'd0, picker_field[11] } ;
-  assign y__h228955 = { 5'd0, picker_field[12] } ;
-  assign y__h228967 = { 5'd0, picker_field[13] } ;
-  assign y__h228979 = { 5'd0, picker_field[14] } ;
-  assign y__h228991 = { 5'd0, picker_field[15] } ;
-  assign y__h229003 = { 5'd0, picker_field[16] } ;
-  assign y__h229015 = { 5'd0, picker_field[17] } ;
-  assign y__h229027 = { 5'd0, picker_field[18] } ;
-  assign y__h229039 = { 5'd0, picker_field[19] } ;
-  assign y__h229051 = { 5'd0, picker_field[20] } ;
-  assign y__h229063 = { 5'd0, picker_field[21] } ;
-  assign y__h229075 = { 5'd0, picker_field[22] } ;
-  assign y__h229087 = { 5'd0, picker_field[23] } ;
-  assign y__h229099 = { 5'd0, picker_field[24] } ;
-  assign y__h229111 = { 5'd0, picker_field[25] } ;
-  assign y__h229123 = { 5'd0, picker_field[26] } ;
-  assign y__h229135 = { 5'd0, picker_field[27] } ;
-  assign y__h229147 = { 5'd0, picker_field[28] } ;
-  assign y__h229159 = { 5'd0, picker_field[29] } ;
-  assign y__h229171 = { 5'd0, picker_field[30] } ;
+  assign y__h228813 = { 5'd0, picker_field[0] } ;
+  assign y__h228825 = { 5'd0, picker_field[1] } ;
+  assign y__h228837 = { 5'd0, picker_field[2] } ;
+  assign y__h228849 = { 5'd0, picker_field[3] } ;
+  assign y__h228861 = { 5'd0, picker_field[4] } ;
+  assign y__h228873 = { 5'd0, picker_field[5] } ;
+  assign y__h228885 = { 5'd0, picker_field[6] } ;
+  assign y__h228897 = { 5'd0, picker_field[7] } ;
+  assign y__h228909 = { 5'd0, picker_field[8] } ;
+  assign y__h228921 = { 5'd0, picker_field[9] } ;
+  assign y__h228933 = { 5'd0, picker_field[10] } ;
+  assign y__h228945 = { 5'd0, picker_field[11] } ;
+  assign y__h228957 = { 5'd0, picker_field[12] } ;
+  assign y__h228969 = { 5'd0, picker_field[13] } ;
+  assign y__h228981 = { 5'd0, picker_field[14] } ;
+  assign y__h228993 = { 5'd0, picker_field[15] } ;
+  assign y__h229005 = { 5'd0, picker_field[16] } ;
+  assign y__h229017 = { 5'd0, picker_field[17] } ;
+  assign y__h229029 = { 5'd0, picker_field[18] } ;
+  assign y__h229041 = { 5'd0, picker_field[19] } ;
+  assign y__h229053 = { 5'd0, picker_field[20] } ;
+  assign y__h229065 = { 5'd0, picker_field[21] } ;
+  assign y__h229077 = { 5'd0, picker_field[22] } ;
+  assign y__h229089 = { 5'd0, picker_field[23] } ;
+  assign y__h229101 = { 5'd0, picker_field[24] } ;
+  assign y__h229113 = { 5'd0, picker_field[25] } ;
+  assign y__h229125 = { 5'd0, picker_field[26] } ;
+  assign y__h229137 = { 5'd0, picker_field[27] } ;
+  assign y__h229149 = { 5'd0, picker_field[28] } ;
+  assign y__h229161 = { 5'd0, picker_field[29] } ;
+  assign y__h229173 = { 5'd0, picker_field[30] } ;
   assign y__h24451 =
 	     { 3'd0,
 	       slot_fields_read__07_BITS_231_TO_224_13_AND_IN_ETC___d317[0] } ;
@@ -4486,10 +4501,10 @@ module mkStreamUnit(CLK,
   assign y__h24921 =
 	     { 3'd0,
 	       slot_fields_read__07_BITS_239_TO_224_47_SRL_jo_ETC___d348[6] } ;
-  assign y__h271830 = x__h287480 << x__h20537 ;
-  assign y__h271853 = x__h277085 << x__h20822 ;
-  assign y__h271876 = x__h271889 << x__h277083 ;
-  assign y__h277107 = x__h282255 << x__h277083 ;
+  assign y__h272403 = x__h288053 << x__h20537 ;
+  assign y__h272426 = x__h277658 << x__h20822 ;
+  assign y__h272449 = x__h272462 << x__h277656 ;
+  assign y__h277680 = x__h282828 << x__h277656 ;
   assign y__h27984 =
 	     { 3'd0,
 	       slot_fields_read__07_BITS_199_TO_192_97_AND_IN_ETC___d398[0] } ;
@@ -4532,9 +4547,9 @@ module mkStreamUnit(CLK,
   assign y__h28454 =
 	     { 3'd0,
 	       slot_fields_read__07_BITS_207_TO_192_28_SRL_jo_ETC___d429[6] } ;
-  assign y__h287502 = x__h297846 << x__h20822 ;
-  assign y__h287525 = x__h292673 << x__h277083 ;
-  assign y__h297868 = x__h303016 << x__h277083 ;
+  assign y__h288075 = x__h298419 << x__h20822 ;
+  assign y__h288098 = x__h293246 << x__h277656 ;
+  assign y__h298441 = x__h303589 << x__h277656 ;
   assign y__h31506 =
 	     { 3'd0,
 	       slot_fields_read__07_BITS_167_TO_160_78_AND_IN_ETC___d479[0] } ;
@@ -4790,48 +4805,48 @@ module mkStreamUnit(CLK,
   assign y__h825 =
 	     x__h994 <<
 	     IF_gearbox_taken_whas_THEN_0_CONCAT_gearbox_fi_ETC___d80 ;
-  assign z__h241159 =
-	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[3] ^
-	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[4] ;
-  assign z__h241166 =
-	     z__h241159 ^
-	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[5] ;
-  assign z__h241173 =
-	     z__h241166 ^
-	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[6] ;
-  assign z__h241180 =
-	     z__h241173 ^
-	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[7] ;
-  assign z__h241187 =
-	     z__h241180 ^
-	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[8] ;
-  assign z__h241194 =
-	     z__h241187 ^
-	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[9] ;
-  assign z__h261691 =
-	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2895[3] ^
-	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2895[4] ;
-  assign z__h261698 =
-	     z__h261691 ^
-	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2895[5] ;
-  assign z__h261705 =
-	     z__h261698 ^
-	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2895[6] ;
-  assign z__h261712 =
-	     z__h261705 ^
-	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2895[7] ;
-  assign z__h261719 =
-	     z__h261712 ^
-	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2895[8] ;
-  assign z__h261726 =
-	     z__h261719 ^
-	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2895[9] ;
-  always@(job or x__h310112 or memories_data or sponge_squeezed)
+  assign z__h241732 =
+	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[3] ^
+	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[4] ;
+  assign z__h241739 =
+	     z__h241732 ^
+	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[5] ;
+  assign z__h241746 =
+	     z__h241739 ^
+	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[6] ;
+  assign z__h241753 =
+	     z__h241746 ^
+	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[7] ;
+  assign z__h241760 =
+	     z__h241753 ^
+	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[8] ;
+  assign z__h241767 =
+	     z__h241760 ^
+	     job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[9] ;
+  assign z__h262264 =
+	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2903[3] ^
+	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2903[4] ;
+  assign z__h262271 =
+	     z__h262264 ^
+	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2903[5] ;
+  assign z__h262278 =
+	     z__h262271 ^
+	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2903[6] ;
+  assign z__h262285 =
+	     z__h262278 ^
+	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2903[7] ;
+  assign z__h262292 =
+	     z__h262285 ^
+	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2903[8] ;
+  assign z__h262299 =
+	     z__h262292 ^
+	     job_read_BITS_184_TO_174_64_PLUS_source_groupS_ETC___d2903[9] ;
+  always@(job or x__h310685 or memories_data or sponge_squeezed)
   begin
     case (job[220:219])
-      2'd1: word__h263709 = memories_data;
-      2'd2: word__h263709 = sponge_squeezed;
-      default: word__h263709 = { 40'd0, x__h310112 };
+      2'd1: word__h264282 = memories_data;
+      2'd2: word__h264282 = sponge_squeezed;
+      default: word__h264282 = { 40'd0, x__h310685 };
     endcase
   end
   always@(job or gearbox_bits or slot_placed or picker_tally)
@@ -5116,14 +5131,14 @@ module mkStreamUnit(CLK,
   end
   always@(picker_step or job)
   begin
-    case (picker_step)
-      9'd0:
-	  IF_picker_step_read__469_EQ_0_470_THEN_job_rea_ETC___d2480 =
+    case (picker_step[1:0])
+      2'd0:
+	  IF_picker_step_read__469_BITS_1_TO_0_470_EQ_0__ETC___d2481 =
 	      { job[43:20], 4'd0 };
-      9'd1:
-	  IF_picker_step_read__469_EQ_0_470_THEN_job_rea_ETC___d2480 =
+      2'd1:
+	  IF_picker_step_read__469_BITS_1_TO_0_470_EQ_0__ETC___d2481 =
 	      { 2'd0, job[43:20], 2'd0 };
-      default: IF_picker_step_read__469_EQ_0_470_THEN_job_rea_ETC___d2480 =
+      default: IF_picker_step_read__469_BITS_1_TO_0_470_EQ_0__ETC___d2481 =
 		   { 4'd0, job[43:20] };
     endcase
   end
@@ -5139,10 +5154,10 @@ module mkStreamUnit(CLK,
       default: CASE_job_BITS_19_TO_17_1_2_3_job_BITS_9_TO_1_P_ETC__q20 = 9'd0;
     endcase
   end
-  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605 or
+  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611 or
 	  memories_polys)
   begin
-    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[2:0])
+    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[2:0])
       3'd0:
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q21 =
 	      memories_polys[23:0];
@@ -5169,10 +5184,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[191:168];
     endcase
   end
-  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605 or
+  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611 or
 	  memories_polys)
   begin
-    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[2:0])
+    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[2:0])
       3'd0:
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q22 =
 	      memories_polys[215:192];
@@ -5199,10 +5214,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[383:360];
     endcase
   end
-  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605 or
+  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611 or
 	  memories_polys)
   begin
-    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[2:0])
+    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[2:0])
       3'd0:
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q23 =
 	      memories_polys[407:384];
@@ -5229,10 +5244,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[575:552];
     endcase
   end
-  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605 or
+  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611 or
 	  memories_polys)
   begin
-    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[2:0])
+    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[2:0])
       3'd0:
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q24 =
 	      memories_polys[599:576];
@@ -5259,10 +5274,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[767:744];
     endcase
   end
-  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605 or
+  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611 or
 	  memories_polys)
   begin
-    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[2:0])
+    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[2:0])
       3'd0:
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q25 =
 	      memories_polys[791:768];
@@ -5289,10 +5304,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[959:936];
     endcase
   end
-  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605 or
+  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611 or
 	  memories_polys)
   begin
-    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[2:0])
+    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[2:0])
       3'd0:
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q26 =
 	      memories_polys[983:960];
@@ -5319,10 +5334,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[1151:1128];
     endcase
   end
-  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605 or
+  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611 or
 	  memories_polys)
   begin
-    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[2:0])
+    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[2:0])
       3'd0:
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q27 =
 	      memories_polys[1175:1152];
@@ -5349,10 +5364,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[1343:1320];
     endcase
   end
-  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605 or
+  always@(job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611 or
 	  memories_polys)
   begin
-    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2605[2:0])
+    case (job_read_BITS_184_TO_174_64_AND_2047_SL_job_re_ETC___d2611[2:0])
       3'd0:
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q28 =
 	      memories_polys[1367:1344];
@@ -5379,7 +5394,7 @@ module mkStreamUnit(CLK,
 	      memories_polys[1535:1512];
     endcase
   end
-  always@(x__h241131 or
+  always@(x__h241704 or
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q21 or
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q22 or
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q23 or
@@ -5389,1376 +5404,1376 @@ module mkStreamUnit(CLK,
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q27 or
 	  CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q28)
   begin
-    case (x__h241131)
+    case (x__h241704)
       3'd0:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2695 =
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2701 =
 	      CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q21;
       3'd1:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2695 =
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2701 =
 	      CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q22;
       3'd2:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2695 =
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2701 =
 	      CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q23;
       3'd3:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2695 =
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2701 =
 	      CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q24;
       3'd4:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2695 =
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2701 =
 	      CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q25;
       3'd5:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2695 =
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2701 =
 	      CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q26;
       3'd6:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2695 =
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2701 =
 	      CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q27;
       3'd7:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2695 =
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2701 =
 	      CASE_job_read_BITS_184_TO_174_64_AND_2047_SL_j_ETC__q28;
     endcase
   end
-  always@(x__h262732 or memories_polys)
+  always@(x__h263305 or memories_polys)
   begin
-    case (x__h262732)
+    case (x__h263305)
       3'd0:
-	  CASE_x62732_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
+	  CASE_x63305_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
 	      memories_polys[23:0];
       3'd1:
-	  CASE_x62732_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
+	  CASE_x63305_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
 	      memories_polys[47:24];
       3'd2:
-	  CASE_x62732_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
+	  CASE_x63305_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
 	      memories_polys[71:48];
       3'd3:
-	  CASE_x62732_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
+	  CASE_x63305_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
 	      memories_polys[95:72];
       3'd4:
-	  CASE_x62732_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
+	  CASE_x63305_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
 	      memories_polys[119:96];
       3'd5:
-	  CASE_x62732_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
+	  CASE_x63305_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
 	      memories_polys[143:120];
       3'd6:
-	  CASE_x62732_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
+	  CASE_x63305_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
 	      memories_polys[167:144];
       3'd7:
-	  CASE_x62732_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
+	  CASE_x63305_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h262732 or memories_polys)
+  always@(x__h263305 or memories_polys)
   begin
-    case (x__h262732)
+    case (x__h263305)
       3'd0:
-	  CASE_x62732_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
+	  CASE_x63305_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
 	      memories_polys[215:192];
       3'd1:
-	  CASE_x62732_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
+	  CASE_x63305_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
 	      memories_polys[239:216];
       3'd2:
-	  CASE_x62732_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
+	  CASE_x63305_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
 	      memories_polys[263:240];
       3'd3:
-	  CASE_x62732_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
+	  CASE_x63305_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
 	      memories_polys[287:264];
       3'd4:
-	  CASE_x62732_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
+	  CASE_x63305_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
 	      memories_polys[311:288];
       3'd5:
-	  CASE_x62732_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
+	  CASE_x63305_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
 	      memories_polys[335:312];
       3'd6:
-	  CASE_x62732_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
+	  CASE_x63305_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
 	      memories_polys[359:336];
       3'd7:
-	  CASE_x62732_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
+	  CASE_x63305_0_memories_polys_BITS_215_TO_192_1_ETC__q30 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h262732 or memories_polys)
+  always@(x__h263305 or memories_polys)
   begin
-    case (x__h262732)
+    case (x__h263305)
       3'd0:
-	  CASE_x62732_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
+	  CASE_x63305_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
 	      memories_polys[407:384];
       3'd1:
-	  CASE_x62732_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
+	  CASE_x63305_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
 	      memories_polys[431:408];
       3'd2:
-	  CASE_x62732_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
+	  CASE_x63305_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
 	      memories_polys[455:432];
       3'd3:
-	  CASE_x62732_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
+	  CASE_x63305_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
 	      memories_polys[479:456];
       3'd4:
-	  CASE_x62732_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
+	  CASE_x63305_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
 	      memories_polys[503:480];
       3'd5:
-	  CASE_x62732_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
+	  CASE_x63305_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
 	      memories_polys[527:504];
       3'd6:
-	  CASE_x62732_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
+	  CASE_x63305_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
 	      memories_polys[551:528];
       3'd7:
-	  CASE_x62732_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
+	  CASE_x63305_0_memories_polys_BITS_407_TO_384_1_ETC__q31 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(x__h262732 or memories_polys)
+  always@(x__h263305 or memories_polys)
   begin
-    case (x__h262732)
+    case (x__h263305)
       3'd0:
-	  CASE_x62732_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
+	  CASE_x63305_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
 	      memories_polys[599:576];
       3'd1:
-	  CASE_x62732_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
+	  CASE_x63305_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
 	      memories_polys[623:600];
       3'd2:
-	  CASE_x62732_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
+	  CASE_x63305_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
 	      memories_polys[647:624];
       3'd3:
-	  CASE_x62732_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
+	  CASE_x63305_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
 	      memories_polys[671:648];
       3'd4:
-	  CASE_x62732_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
+	  CASE_x63305_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
 	      memories_polys[695:672];
       3'd5:
-	  CASE_x62732_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
+	  CASE_x63305_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
 	      memories_polys[719:696];
       3'd6:
-	  CASE_x62732_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
+	  CASE_x63305_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
 	      memories_polys[743:720];
       3'd7:
-	  CASE_x62732_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
+	  CASE_x63305_0_memories_polys_BITS_599_TO_576_1_ETC__q32 =
 	      memories_polys[767:744];
     endcase
   end
-  always@(x__h262732 or memories_polys)
+  always@(x__h263305 or memories_polys)
   begin
-    case (x__h262732)
+    case (x__h263305)
       3'd0:
-	  CASE_x62732_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
+	  CASE_x63305_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
 	      memories_polys[791:768];
       3'd1:
-	  CASE_x62732_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
+	  CASE_x63305_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
 	      memories_polys[815:792];
       3'd2:
-	  CASE_x62732_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
+	  CASE_x63305_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
 	      memories_polys[839:816];
       3'd3:
-	  CASE_x62732_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
+	  CASE_x63305_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
 	      memories_polys[863:840];
       3'd4:
-	  CASE_x62732_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
+	  CASE_x63305_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
 	      memories_polys[887:864];
       3'd5:
-	  CASE_x62732_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
+	  CASE_x63305_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
 	      memories_polys[911:888];
       3'd6:
-	  CASE_x62732_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
+	  CASE_x63305_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
 	      memories_polys[935:912];
       3'd7:
-	  CASE_x62732_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
+	  CASE_x63305_0_memories_polys_BITS_791_TO_768_1_ETC__q33 =
 	      memories_polys[959:936];
     endcase
   end
-  always@(x__h262732 or memories_polys)
+  always@(x__h263305 or memories_polys)
   begin
-    case (x__h262732)
+    case (x__h263305)
       3'd0:
-	  CASE_x62732_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
+	  CASE_x63305_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
 	      memories_polys[983:960];
       3'd1:
-	  CASE_x62732_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
+	  CASE_x63305_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
 	      memories_polys[1007:984];
       3'd2:
-	  CASE_x62732_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
+	  CASE_x63305_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
 	      memories_polys[1031:1008];
       3'd3:
-	  CASE_x62732_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
+	  CASE_x63305_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
 	      memories_polys[1055:1032];
       3'd4:
-	  CASE_x62732_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
+	  CASE_x63305_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
 	      memories_polys[1079:1056];
       3'd5:
-	  CASE_x62732_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
+	  CASE_x63305_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
 	      memories_polys[1103:1080];
       3'd6:
-	  CASE_x62732_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
+	  CASE_x63305_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
 	      memories_polys[1127:1104];
       3'd7:
-	  CASE_x62732_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
+	  CASE_x63305_0_memories_polys_BITS_983_TO_960_1_ETC__q34 =
 	      memories_polys[1151:1128];
     endcase
   end
-  always@(x__h262732 or memories_polys)
+  always@(x__h263305 or memories_polys)
   begin
-    case (x__h262732)
+    case (x__h263305)
       3'd0:
-	  CASE_x62732_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
+	  CASE_x63305_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
 	      memories_polys[1175:1152];
       3'd1:
-	  CASE_x62732_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
+	  CASE_x63305_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
 	      memories_polys[1199:1176];
       3'd2:
-	  CASE_x62732_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
+	  CASE_x63305_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
 	      memories_polys[1223:1200];
       3'd3:
-	  CASE_x62732_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
+	  CASE_x63305_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
 	      memories_polys[1247:1224];
       3'd4:
-	  CASE_x62732_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
+	  CASE_x63305_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
 	      memories_polys[1271:1248];
       3'd5:
-	  CASE_x62732_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
+	  CASE_x63305_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
 	      memories_polys[1295:1272];
       3'd6:
-	  CASE_x62732_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
+	  CASE_x63305_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
 	      memories_polys[1319:1296];
       3'd7:
-	  CASE_x62732_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
+	  CASE_x63305_0_memories_polys_BITS_1175_TO_1152_ETC__q35 =
 	      memories_polys[1343:1320];
     endcase
   end
-  always@(x__h262732 or memories_polys)
+  always@(x__h263305 or memories_polys)
   begin
-    case (x__h262732)
+    case (x__h263305)
       3'd0:
-	  CASE_x62732_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
+	  CASE_x63305_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
 	      memories_polys[1367:1344];
       3'd1:
-	  CASE_x62732_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
+	  CASE_x63305_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
 	      memories_polys[1391:1368];
       3'd2:
-	  CASE_x62732_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
+	  CASE_x63305_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
 	      memories_polys[1415:1392];
       3'd3:
-	  CASE_x62732_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
+	  CASE_x63305_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
 	      memories_polys[1439:1416];
       3'd4:
-	  CASE_x62732_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
+	  CASE_x63305_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
 	      memories_polys[1463:1440];
       3'd5:
-	  CASE_x62732_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
+	  CASE_x63305_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
 	      memories_polys[1487:1464];
       3'd6:
-	  CASE_x62732_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
+	  CASE_x63305_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
 	      memories_polys[1511:1488];
       3'd7:
-	  CASE_x62732_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
+	  CASE_x63305_0_memories_polys_BITS_1367_TO_1344_ETC__q36 =
 	      memories_polys[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_x62732_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 or
-	  CASE_x62732_0_memories_polys_BITS_215_TO_192_1_ETC__q30 or
-	  CASE_x62732_0_memories_polys_BITS_407_TO_384_1_ETC__q31 or
-	  CASE_x62732_0_memories_polys_BITS_599_TO_576_1_ETC__q32 or
-	  CASE_x62732_0_memories_polys_BITS_791_TO_768_1_ETC__q33 or
-	  CASE_x62732_0_memories_polys_BITS_983_TO_960_1_ETC__q34 or
-	  CASE_x62732_0_memories_polys_BITS_1175_TO_1152_ETC__q35 or
-	  CASE_x62732_0_memories_polys_BITS_1367_TO_1344_ETC__q36)
+	  CASE_x63305_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 or
+	  CASE_x63305_0_memories_polys_BITS_215_TO_192_1_ETC__q30 or
+	  CASE_x63305_0_memories_polys_BITS_407_TO_384_1_ETC__q31 or
+	  CASE_x63305_0_memories_polys_BITS_599_TO_576_1_ETC__q32 or
+	  CASE_x63305_0_memories_polys_BITS_791_TO_768_1_ETC__q33 or
+	  CASE_x63305_0_memories_polys_BITS_983_TO_960_1_ETC__q34 or
+	  CASE_x63305_0_memories_polys_BITS_1175_TO_1152_ETC__q35 or
+	  CASE_x63305_0_memories_polys_BITS_1367_TO_1344_ETC__q36)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2941 =
-	      CASE_x62732_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2949 =
+	      CASE_x63305_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29;
       3'd1:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2941 =
-	      CASE_x62732_0_memories_polys_BITS_215_TO_192_1_ETC__q30;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2949 =
+	      CASE_x63305_0_memories_polys_BITS_215_TO_192_1_ETC__q30;
       3'd2:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2941 =
-	      CASE_x62732_0_memories_polys_BITS_407_TO_384_1_ETC__q31;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2949 =
+	      CASE_x63305_0_memories_polys_BITS_407_TO_384_1_ETC__q31;
       3'd3:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2941 =
-	      CASE_x62732_0_memories_polys_BITS_599_TO_576_1_ETC__q32;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2949 =
+	      CASE_x63305_0_memories_polys_BITS_599_TO_576_1_ETC__q32;
       3'd4:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2941 =
-	      CASE_x62732_0_memories_polys_BITS_791_TO_768_1_ETC__q33;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2949 =
+	      CASE_x63305_0_memories_polys_BITS_791_TO_768_1_ETC__q33;
       3'd5:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2941 =
-	      CASE_x62732_0_memories_polys_BITS_983_TO_960_1_ETC__q34;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2949 =
+	      CASE_x63305_0_memories_polys_BITS_983_TO_960_1_ETC__q34;
       3'd6:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2941 =
-	      CASE_x62732_0_memories_polys_BITS_1175_TO_1152_ETC__q35;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2949 =
+	      CASE_x63305_0_memories_polys_BITS_1175_TO_1152_ETC__q35;
       3'd7:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2941 =
-	      CASE_x62732_0_memories_polys_BITS_1367_TO_1344_ETC__q36;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2949 =
+	      CASE_x63305_0_memories_polys_BITS_1367_TO_1344_ETC__q36;
     endcase
   end
-  always@(x__h262879 or memories_polys)
+  always@(x__h263452 or memories_polys)
   begin
-    case (x__h262879)
+    case (x__h263452)
       3'd0:
-	  CASE_x62879_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
+	  CASE_x63452_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
 	      memories_polys[23:0];
       3'd1:
-	  CASE_x62879_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
+	  CASE_x63452_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
 	      memories_polys[47:24];
       3'd2:
-	  CASE_x62879_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
+	  CASE_x63452_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
 	      memories_polys[71:48];
       3'd3:
-	  CASE_x62879_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
+	  CASE_x63452_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
 	      memories_polys[95:72];
       3'd4:
-	  CASE_x62879_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
+	  CASE_x63452_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
 	      memories_polys[119:96];
       3'd5:
-	  CASE_x62879_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
+	  CASE_x63452_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
 	      memories_polys[143:120];
       3'd6:
-	  CASE_x62879_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
+	  CASE_x63452_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
 	      memories_polys[167:144];
       3'd7:
-	  CASE_x62879_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
+	  CASE_x63452_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h262879 or memories_polys)
+  always@(x__h263452 or memories_polys)
   begin
-    case (x__h262879)
+    case (x__h263452)
       3'd0:
-	  CASE_x62879_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
+	  CASE_x63452_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
 	      memories_polys[215:192];
       3'd1:
-	  CASE_x62879_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
+	  CASE_x63452_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
 	      memories_polys[239:216];
       3'd2:
-	  CASE_x62879_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
+	  CASE_x63452_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
 	      memories_polys[263:240];
       3'd3:
-	  CASE_x62879_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
+	  CASE_x63452_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
 	      memories_polys[287:264];
       3'd4:
-	  CASE_x62879_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
+	  CASE_x63452_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
 	      memories_polys[311:288];
       3'd5:
-	  CASE_x62879_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
+	  CASE_x63452_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
 	      memories_polys[335:312];
       3'd6:
-	  CASE_x62879_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
+	  CASE_x63452_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
 	      memories_polys[359:336];
       3'd7:
-	  CASE_x62879_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
+	  CASE_x63452_0_memories_polys_BITS_215_TO_192_1_ETC__q38 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h262879 or memories_polys)
+  always@(x__h263452 or memories_polys)
   begin
-    case (x__h262879)
+    case (x__h263452)
       3'd0:
-	  CASE_x62879_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
+	  CASE_x63452_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
 	      memories_polys[407:384];
       3'd1:
-	  CASE_x62879_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
+	  CASE_x63452_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
 	      memories_polys[431:408];
       3'd2:
-	  CASE_x62879_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
+	  CASE_x63452_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
 	      memories_polys[455:432];
       3'd3:
-	  CASE_x62879_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
+	  CASE_x63452_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
 	      memories_polys[479:456];
       3'd4:
-	  CASE_x62879_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
+	  CASE_x63452_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
 	      memories_polys[503:480];
       3'd5:
-	  CASE_x62879_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
+	  CASE_x63452_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
 	      memories_polys[527:504];
       3'd6:
-	  CASE_x62879_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
+	  CASE_x63452_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
 	      memories_polys[551:528];
       3'd7:
-	  CASE_x62879_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
+	  CASE_x63452_0_memories_polys_BITS_407_TO_384_1_ETC__q39 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(x__h262879 or memories_polys)
+  always@(x__h263452 or memories_polys)
   begin
-    case (x__h262879)
+    case (x__h263452)
       3'd0:
-	  CASE_x62879_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
+	  CASE_x63452_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
 	      memories_polys[599:576];
       3'd1:
-	  CASE_x62879_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
+	  CASE_x63452_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
 	      memories_polys[623:600];
       3'd2:
-	  CASE_x62879_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
+	  CASE_x63452_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
 	      memories_polys[647:624];
       3'd3:
-	  CASE_x62879_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
+	  CASE_x63452_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
 	      memories_polys[671:648];
       3'd4:
-	  CASE_x62879_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
+	  CASE_x63452_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
 	      memories_polys[695:672];
       3'd5:
-	  CASE_x62879_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
+	  CASE_x63452_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
 	      memories_polys[719:696];
       3'd6:
-	  CASE_x62879_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
+	  CASE_x63452_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
 	      memories_polys[743:720];
       3'd7:
-	  CASE_x62879_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
+	  CASE_x63452_0_memories_polys_BITS_599_TO_576_1_ETC__q40 =
 	      memories_polys[767:744];
     endcase
   end
-  always@(x__h262879 or memories_polys)
+  always@(x__h263452 or memories_polys)
   begin
-    case (x__h262879)
+    case (x__h263452)
       3'd0:
-	  CASE_x62879_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
+	  CASE_x63452_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
 	      memories_polys[791:768];
       3'd1:
-	  CASE_x62879_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
+	  CASE_x63452_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
 	      memories_polys[815:792];
       3'd2:
-	  CASE_x62879_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
+	  CASE_x63452_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
 	      memories_polys[839:816];
       3'd3:
-	  CASE_x62879_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
+	  CASE_x63452_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
 	      memories_polys[863:840];
       3'd4:
-	  CASE_x62879_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
+	  CASE_x63452_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
 	      memories_polys[887:864];
       3'd5:
-	  CASE_x62879_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
+	  CASE_x63452_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
 	      memories_polys[911:888];
       3'd6:
-	  CASE_x62879_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
+	  CASE_x63452_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
 	      memories_polys[935:912];
       3'd7:
-	  CASE_x62879_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
+	  CASE_x63452_0_memories_polys_BITS_791_TO_768_1_ETC__q41 =
 	      memories_polys[959:936];
     endcase
   end
-  always@(x__h262879 or memories_polys)
+  always@(x__h263452 or memories_polys)
   begin
-    case (x__h262879)
+    case (x__h263452)
       3'd0:
-	  CASE_x62879_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
+	  CASE_x63452_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
 	      memories_polys[983:960];
       3'd1:
-	  CASE_x62879_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
+	  CASE_x63452_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
 	      memories_polys[1007:984];
       3'd2:
-	  CASE_x62879_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
+	  CASE_x63452_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
 	      memories_polys[1031:1008];
       3'd3:
-	  CASE_x62879_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
+	  CASE_x63452_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
 	      memories_polys[1055:1032];
       3'd4:
-	  CASE_x62879_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
+	  CASE_x63452_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
 	      memories_polys[1079:1056];
       3'd5:
-	  CASE_x62879_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
+	  CASE_x63452_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
 	      memories_polys[1103:1080];
       3'd6:
-	  CASE_x62879_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
+	  CASE_x63452_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
 	      memories_polys[1127:1104];
       3'd7:
-	  CASE_x62879_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
+	  CASE_x63452_0_memories_polys_BITS_983_TO_960_1_ETC__q42 =
 	      memories_polys[1151:1128];
     endcase
   end
-  always@(x__h262879 or memories_polys)
+  always@(x__h263452 or memories_polys)
   begin
-    case (x__h262879)
+    case (x__h263452)
       3'd0:
-	  CASE_x62879_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
+	  CASE_x63452_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
 	      memories_polys[1175:1152];
       3'd1:
-	  CASE_x62879_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
+	  CASE_x63452_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
 	      memories_polys[1199:1176];
       3'd2:
-	  CASE_x62879_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
+	  CASE_x63452_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
 	      memories_polys[1223:1200];
       3'd3:
-	  CASE_x62879_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
+	  CASE_x63452_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
 	      memories_polys[1247:1224];
       3'd4:
-	  CASE_x62879_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
+	  CASE_x63452_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
 	      memories_polys[1271:1248];
       3'd5:
-	  CASE_x62879_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
+	  CASE_x63452_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
 	      memories_polys[1295:1272];
       3'd6:
-	  CASE_x62879_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
+	  CASE_x63452_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
 	      memories_polys[1319:1296];
       3'd7:
-	  CASE_x62879_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
+	  CASE_x63452_0_memories_polys_BITS_1175_TO_1152_ETC__q43 =
 	      memories_polys[1343:1320];
     endcase
   end
-  always@(x__h262879 or memories_polys)
+  always@(x__h263452 or memories_polys)
   begin
-    case (x__h262879)
+    case (x__h263452)
       3'd0:
-	  CASE_x62879_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
+	  CASE_x63452_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
 	      memories_polys[1367:1344];
       3'd1:
-	  CASE_x62879_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
+	  CASE_x63452_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
 	      memories_polys[1391:1368];
       3'd2:
-	  CASE_x62879_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
+	  CASE_x63452_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
 	      memories_polys[1415:1392];
       3'd3:
-	  CASE_x62879_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
+	  CASE_x63452_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
 	      memories_polys[1439:1416];
       3'd4:
-	  CASE_x62879_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
+	  CASE_x63452_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
 	      memories_polys[1463:1440];
       3'd5:
-	  CASE_x62879_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
+	  CASE_x63452_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
 	      memories_polys[1487:1464];
       3'd6:
-	  CASE_x62879_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
+	  CASE_x63452_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
 	      memories_polys[1511:1488];
       3'd7:
-	  CASE_x62879_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
+	  CASE_x63452_0_memories_polys_BITS_1367_TO_1344_ETC__q44 =
 	      memories_polys[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_x62879_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 or
-	  CASE_x62879_0_memories_polys_BITS_215_TO_192_1_ETC__q38 or
-	  CASE_x62879_0_memories_polys_BITS_407_TO_384_1_ETC__q39 or
-	  CASE_x62879_0_memories_polys_BITS_599_TO_576_1_ETC__q40 or
-	  CASE_x62879_0_memories_polys_BITS_791_TO_768_1_ETC__q41 or
-	  CASE_x62879_0_memories_polys_BITS_983_TO_960_1_ETC__q42 or
-	  CASE_x62879_0_memories_polys_BITS_1175_TO_1152_ETC__q43 or
-	  CASE_x62879_0_memories_polys_BITS_1367_TO_1344_ETC__q44)
+	  CASE_x63452_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37 or
+	  CASE_x63452_0_memories_polys_BITS_215_TO_192_1_ETC__q38 or
+	  CASE_x63452_0_memories_polys_BITS_407_TO_384_1_ETC__q39 or
+	  CASE_x63452_0_memories_polys_BITS_599_TO_576_1_ETC__q40 or
+	  CASE_x63452_0_memories_polys_BITS_791_TO_768_1_ETC__q41 or
+	  CASE_x63452_0_memories_polys_BITS_983_TO_960_1_ETC__q42 or
+	  CASE_x63452_0_memories_polys_BITS_1175_TO_1152_ETC__q43 or
+	  CASE_x63452_0_memories_polys_BITS_1367_TO_1344_ETC__q44)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2954 =
-	      CASE_x62879_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2962 =
+	      CASE_x63452_0_memories_polys_BITS_23_TO_0_1_me_ETC__q37;
       3'd1:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2954 =
-	      CASE_x62879_0_memories_polys_BITS_215_TO_192_1_ETC__q38;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2962 =
+	      CASE_x63452_0_memories_polys_BITS_215_TO_192_1_ETC__q38;
       3'd2:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2954 =
-	      CASE_x62879_0_memories_polys_BITS_407_TO_384_1_ETC__q39;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2962 =
+	      CASE_x63452_0_memories_polys_BITS_407_TO_384_1_ETC__q39;
       3'd3:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2954 =
-	      CASE_x62879_0_memories_polys_BITS_599_TO_576_1_ETC__q40;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2962 =
+	      CASE_x63452_0_memories_polys_BITS_599_TO_576_1_ETC__q40;
       3'd4:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2954 =
-	      CASE_x62879_0_memories_polys_BITS_791_TO_768_1_ETC__q41;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2962 =
+	      CASE_x63452_0_memories_polys_BITS_791_TO_768_1_ETC__q41;
       3'd5:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2954 =
-	      CASE_x62879_0_memories_polys_BITS_983_TO_960_1_ETC__q42;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2962 =
+	      CASE_x63452_0_memories_polys_BITS_983_TO_960_1_ETC__q42;
       3'd6:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2954 =
-	      CASE_x62879_0_memories_polys_BITS_1175_TO_1152_ETC__q43;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2962 =
+	      CASE_x63452_0_memories_polys_BITS_1175_TO_1152_ETC__q43;
       3'd7:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2954 =
-	      CASE_x62879_0_memories_polys_BITS_1367_TO_1344_ETC__q44;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2962 =
+	      CASE_x63452_0_memories_polys_BITS_1367_TO_1344_ETC__q44;
     endcase
   end
-  always@(x__h263026 or memories_polys)
+  always@(x__h263599 or memories_polys)
   begin
-    case (x__h263026)
+    case (x__h263599)
       3'd0:
-	  CASE_x63026_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
+	  CASE_x63599_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
 	      memories_polys[23:0];
       3'd1:
-	  CASE_x63026_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
+	  CASE_x63599_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
 	      memories_polys[47:24];
       3'd2:
-	  CASE_x63026_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
+	  CASE_x63599_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
 	      memories_polys[71:48];
       3'd3:
-	  CASE_x63026_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
+	  CASE_x63599_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
 	      memories_polys[95:72];
       3'd4:
-	  CASE_x63026_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
+	  CASE_x63599_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
 	      memories_polys[119:96];
       3'd5:
-	  CASE_x63026_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
+	  CASE_x63599_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
 	      memories_polys[143:120];
       3'd6:
-	  CASE_x63026_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
+	  CASE_x63599_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
 	      memories_polys[167:144];
       3'd7:
-	  CASE_x63026_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
+	  CASE_x63599_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h263026 or memories_polys)
+  always@(x__h263599 or memories_polys)
   begin
-    case (x__h263026)
+    case (x__h263599)
       3'd0:
-	  CASE_x63026_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
+	  CASE_x63599_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
 	      memories_polys[215:192];
       3'd1:
-	  CASE_x63026_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
+	  CASE_x63599_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
 	      memories_polys[239:216];
       3'd2:
-	  CASE_x63026_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
+	  CASE_x63599_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
 	      memories_polys[263:240];
       3'd3:
-	  CASE_x63026_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
+	  CASE_x63599_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
 	      memories_polys[287:264];
       3'd4:
-	  CASE_x63026_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
+	  CASE_x63599_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
 	      memories_polys[311:288];
       3'd5:
-	  CASE_x63026_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
+	  CASE_x63599_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
 	      memories_polys[335:312];
       3'd6:
-	  CASE_x63026_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
+	  CASE_x63599_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
 	      memories_polys[359:336];
       3'd7:
-	  CASE_x63026_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
+	  CASE_x63599_0_memories_polys_BITS_215_TO_192_1_ETC__q46 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h263026 or memories_polys)
+  always@(x__h263599 or memories_polys)
   begin
-    case (x__h263026)
+    case (x__h263599)
       3'd0:
-	  CASE_x63026_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
+	  CASE_x63599_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
 	      memories_polys[407:384];
       3'd1:
-	  CASE_x63026_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
+	  CASE_x63599_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
 	      memories_polys[431:408];
       3'd2:
-	  CASE_x63026_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
+	  CASE_x63599_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
 	      memories_polys[455:432];
       3'd3:
-	  CASE_x63026_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
+	  CASE_x63599_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
 	      memories_polys[479:456];
       3'd4:
-	  CASE_x63026_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
+	  CASE_x63599_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
 	      memories_polys[503:480];
       3'd5:
-	  CASE_x63026_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
+	  CASE_x63599_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
 	      memories_polys[527:504];
       3'd6:
-	  CASE_x63026_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
+	  CASE_x63599_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
 	      memories_polys[551:528];
       3'd7:
-	  CASE_x63026_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
+	  CASE_x63599_0_memories_polys_BITS_407_TO_384_1_ETC__q47 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(x__h263026 or memories_polys)
+  always@(x__h263599 or memories_polys)
   begin
-    case (x__h263026)
+    case (x__h263599)
       3'd0:
-	  CASE_x63026_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
+	  CASE_x63599_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
 	      memories_polys[599:576];
       3'd1:
-	  CASE_x63026_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
+	  CASE_x63599_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
 	      memories_polys[623:600];
       3'd2:
-	  CASE_x63026_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
+	  CASE_x63599_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
 	      memories_polys[647:624];
       3'd3:
-	  CASE_x63026_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
+	  CASE_x63599_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
 	      memories_polys[671:648];
       3'd4:
-	  CASE_x63026_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
+	  CASE_x63599_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
 	      memories_polys[695:672];
       3'd5:
-	  CASE_x63026_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
+	  CASE_x63599_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
 	      memories_polys[719:696];
       3'd6:
-	  CASE_x63026_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
+	  CASE_x63599_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
 	      memories_polys[743:720];
       3'd7:
-	  CASE_x63026_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
+	  CASE_x63599_0_memories_polys_BITS_599_TO_576_1_ETC__q48 =
 	      memories_polys[767:744];
     endcase
   end
-  always@(x__h263026 or memories_polys)
+  always@(x__h263599 or memories_polys)
   begin
-    case (x__h263026)
+    case (x__h263599)
       3'd0:
-	  CASE_x63026_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
+	  CASE_x63599_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
 	      memories_polys[791:768];
       3'd1:
-	  CASE_x63026_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
+	  CASE_x63599_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
 	      memories_polys[815:792];
       3'd2:
-	  CASE_x63026_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
+	  CASE_x63599_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
 	      memories_polys[839:816];
       3'd3:
-	  CASE_x63026_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
+	  CASE_x63599_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
 	      memories_polys[863:840];
       3'd4:
-	  CASE_x63026_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
+	  CASE_x63599_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
 	      memories_polys[887:864];
       3'd5:
-	  CASE_x63026_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
+	  CASE_x63599_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
 	      memories_polys[911:888];
       3'd6:
-	  CASE_x63026_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
+	  CASE_x63599_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
 	      memories_polys[935:912];
       3'd7:
-	  CASE_x63026_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
+	  CASE_x63599_0_memories_polys_BITS_791_TO_768_1_ETC__q49 =
 	      memories_polys[959:936];
     endcase
   end
-  always@(x__h263026 or memories_polys)
+  always@(x__h263599 or memories_polys)
   begin
-    case (x__h263026)
+    case (x__h263599)
       3'd0:
-	  CASE_x63026_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
+	  CASE_x63599_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
 	      memories_polys[983:960];
       3'd1:
-	  CASE_x63026_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
+	  CASE_x63599_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
 	      memories_polys[1007:984];
       3'd2:
-	  CASE_x63026_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
+	  CASE_x63599_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
 	      memories_polys[1031:1008];
       3'd3:
-	  CASE_x63026_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
+	  CASE_x63599_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
 	      memories_polys[1055:1032];
       3'd4:
-	  CASE_x63026_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
+	  CASE_x63599_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
 	      memories_polys[1079:1056];
       3'd5:
-	  CASE_x63026_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
+	  CASE_x63599_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
 	      memories_polys[1103:1080];
       3'd6:
-	  CASE_x63026_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
+	  CASE_x63599_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
 	      memories_polys[1127:1104];
       3'd7:
-	  CASE_x63026_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
+	  CASE_x63599_0_memories_polys_BITS_983_TO_960_1_ETC__q50 =
 	      memories_polys[1151:1128];
     endcase
   end
-  always@(x__h263026 or memories_polys)
+  always@(x__h263599 or memories_polys)
   begin
-    case (x__h263026)
+    case (x__h263599)
       3'd0:
-	  CASE_x63026_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
+	  CASE_x63599_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
 	      memories_polys[1175:1152];
       3'd1:
-	  CASE_x63026_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
+	  CASE_x63599_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
 	      memories_polys[1199:1176];
       3'd2:
-	  CASE_x63026_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
+	  CASE_x63599_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
 	      memories_polys[1223:1200];
       3'd3:
-	  CASE_x63026_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
+	  CASE_x63599_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
 	      memories_polys[1247:1224];
       3'd4:
-	  CASE_x63026_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
+	  CASE_x63599_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
 	      memories_polys[1271:1248];
       3'd5:
-	  CASE_x63026_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
+	  CASE_x63599_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
 	      memories_polys[1295:1272];
       3'd6:
-	  CASE_x63026_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
+	  CASE_x63599_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
 	      memories_polys[1319:1296];
       3'd7:
-	  CASE_x63026_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
+	  CASE_x63599_0_memories_polys_BITS_1175_TO_1152_ETC__q51 =
 	      memories_polys[1343:1320];
     endcase
   end
-  always@(x__h263026 or memories_polys)
+  always@(x__h263599 or memories_polys)
   begin
-    case (x__h263026)
+    case (x__h263599)
       3'd0:
-	  CASE_x63026_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
+	  CASE_x63599_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
 	      memories_polys[1367:1344];
       3'd1:
-	  CASE_x63026_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
+	  CASE_x63599_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
 	      memories_polys[1391:1368];
       3'd2:
-	  CASE_x63026_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
+	  CASE_x63599_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
 	      memories_polys[1415:1392];
       3'd3:
-	  CASE_x63026_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
+	  CASE_x63599_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
 	      memories_polys[1439:1416];
       3'd4:
-	  CASE_x63026_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
+	  CASE_x63599_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
 	      memories_polys[1463:1440];
       3'd5:
-	  CASE_x63026_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
+	  CASE_x63599_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
 	      memories_polys[1487:1464];
       3'd6:
-	  CASE_x63026_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
+	  CASE_x63599_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
 	      memories_polys[1511:1488];
       3'd7:
-	  CASE_x63026_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
+	  CASE_x63599_0_memories_polys_BITS_1367_TO_1344_ETC__q52 =
 	      memories_polys[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_x63026_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 or
-	  CASE_x63026_0_memories_polys_BITS_215_TO_192_1_ETC__q46 or
-	  CASE_x63026_0_memories_polys_BITS_407_TO_384_1_ETC__q47 or
-	  CASE_x63026_0_memories_polys_BITS_599_TO_576_1_ETC__q48 or
-	  CASE_x63026_0_memories_polys_BITS_791_TO_768_1_ETC__q49 or
-	  CASE_x63026_0_memories_polys_BITS_983_TO_960_1_ETC__q50 or
-	  CASE_x63026_0_memories_polys_BITS_1175_TO_1152_ETC__q51 or
-	  CASE_x63026_0_memories_polys_BITS_1367_TO_1344_ETC__q52)
+	  CASE_x63599_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45 or
+	  CASE_x63599_0_memories_polys_BITS_215_TO_192_1_ETC__q46 or
+	  CASE_x63599_0_memories_polys_BITS_407_TO_384_1_ETC__q47 or
+	  CASE_x63599_0_memories_polys_BITS_599_TO_576_1_ETC__q48 or
+	  CASE_x63599_0_memories_polys_BITS_791_TO_768_1_ETC__q49 or
+	  CASE_x63599_0_memories_polys_BITS_983_TO_960_1_ETC__q50 or
+	  CASE_x63599_0_memories_polys_BITS_1175_TO_1152_ETC__q51 or
+	  CASE_x63599_0_memories_polys_BITS_1367_TO_1344_ETC__q52)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2966 =
-	      CASE_x63026_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2974 =
+	      CASE_x63599_0_memories_polys_BITS_23_TO_0_1_me_ETC__q45;
       3'd1:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2966 =
-	      CASE_x63026_0_memories_polys_BITS_215_TO_192_1_ETC__q46;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2974 =
+	      CASE_x63599_0_memories_polys_BITS_215_TO_192_1_ETC__q46;
       3'd2:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2966 =
-	      CASE_x63026_0_memories_polys_BITS_407_TO_384_1_ETC__q47;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2974 =
+	      CASE_x63599_0_memories_polys_BITS_407_TO_384_1_ETC__q47;
       3'd3:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2966 =
-	      CASE_x63026_0_memories_polys_BITS_599_TO_576_1_ETC__q48;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2974 =
+	      CASE_x63599_0_memories_polys_BITS_599_TO_576_1_ETC__q48;
       3'd4:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2966 =
-	      CASE_x63026_0_memories_polys_BITS_791_TO_768_1_ETC__q49;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2974 =
+	      CASE_x63599_0_memories_polys_BITS_791_TO_768_1_ETC__q49;
       3'd5:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2966 =
-	      CASE_x63026_0_memories_polys_BITS_983_TO_960_1_ETC__q50;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2974 =
+	      CASE_x63599_0_memories_polys_BITS_983_TO_960_1_ETC__q50;
       3'd6:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2966 =
-	      CASE_x63026_0_memories_polys_BITS_1175_TO_1152_ETC__q51;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2974 =
+	      CASE_x63599_0_memories_polys_BITS_1175_TO_1152_ETC__q51;
       3'd7:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2966 =
-	      CASE_x63026_0_memories_polys_BITS_1367_TO_1344_ETC__q52;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2974 =
+	      CASE_x63599_0_memories_polys_BITS_1367_TO_1344_ETC__q52;
     endcase
   end
-  always@(x__h263173 or memories_polys)
+  always@(x__h263746 or memories_polys)
   begin
-    case (x__h263173)
+    case (x__h263746)
       3'd0:
-	  CASE_x63173_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
+	  CASE_x63746_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
 	      memories_polys[23:0];
       3'd1:
-	  CASE_x63173_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
+	  CASE_x63746_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
 	      memories_polys[47:24];
       3'd2:
-	  CASE_x63173_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
+	  CASE_x63746_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
 	      memories_polys[71:48];
       3'd3:
-	  CASE_x63173_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
+	  CASE_x63746_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
 	      memories_polys[95:72];
       3'd4:
-	  CASE_x63173_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
+	  CASE_x63746_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
 	      memories_polys[119:96];
       3'd5:
-	  CASE_x63173_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
+	  CASE_x63746_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
 	      memories_polys[143:120];
       3'd6:
-	  CASE_x63173_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
+	  CASE_x63746_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
 	      memories_polys[167:144];
       3'd7:
-	  CASE_x63173_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
+	  CASE_x63746_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h263173 or memories_polys)
+  always@(x__h263746 or memories_polys)
   begin
-    case (x__h263173)
+    case (x__h263746)
       3'd0:
-	  CASE_x63173_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
+	  CASE_x63746_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
 	      memories_polys[215:192];
       3'd1:
-	  CASE_x63173_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
+	  CASE_x63746_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
 	      memories_polys[239:216];
       3'd2:
-	  CASE_x63173_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
+	  CASE_x63746_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
 	      memories_polys[263:240];
       3'd3:
-	  CASE_x63173_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
+	  CASE_x63746_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
 	      memories_polys[287:264];
       3'd4:
-	  CASE_x63173_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
+	  CASE_x63746_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
 	      memories_polys[311:288];
       3'd5:
-	  CASE_x63173_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
+	  CASE_x63746_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
 	      memories_polys[335:312];
       3'd6:
-	  CASE_x63173_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
+	  CASE_x63746_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
 	      memories_polys[359:336];
       3'd7:
-	  CASE_x63173_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
+	  CASE_x63746_0_memories_polys_BITS_215_TO_192_1_ETC__q54 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h263173 or memories_polys)
+  always@(x__h263746 or memories_polys)
   begin
-    case (x__h263173)
+    case (x__h263746)
       3'd0:
-	  CASE_x63173_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
+	  CASE_x63746_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
 	      memories_polys[407:384];
       3'd1:
-	  CASE_x63173_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
+	  CASE_x63746_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
 	      memories_polys[431:408];
       3'd2:
-	  CASE_x63173_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
+	  CASE_x63746_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
 	      memories_polys[455:432];
       3'd3:
-	  CASE_x63173_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
+	  CASE_x63746_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
 	      memories_polys[479:456];
       3'd4:
-	  CASE_x63173_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
+	  CASE_x63746_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
 	      memories_polys[503:480];
       3'd5:
-	  CASE_x63173_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
+	  CASE_x63746_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
 	      memories_polys[527:504];
       3'd6:
-	  CASE_x63173_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
+	  CASE_x63746_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
 	      memories_polys[551:528];
       3'd7:
-	  CASE_x63173_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
+	  CASE_x63746_0_memories_polys_BITS_407_TO_384_1_ETC__q55 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(x__h263173 or memories_polys)
+  always@(x__h263746 or memories_polys)
   begin
-    case (x__h263173)
+    case (x__h263746)
       3'd0:
-	  CASE_x63173_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
+	  CASE_x63746_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
 	      memories_polys[599:576];
       3'd1:
-	  CASE_x63173_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
+	  CASE_x63746_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
 	      memories_polys[623:600];
       3'd2:
-	  CASE_x63173_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
+	  CASE_x63746_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
 	      memories_polys[647:624];
       3'd3:
-	  CASE_x63173_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
+	  CASE_x63746_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
 	      memories_polys[671:648];
       3'd4:
-	  CASE_x63173_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
+	  CASE_x63746_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
 	      memories_polys[695:672];
       3'd5:
-	  CASE_x63173_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
+	  CASE_x63746_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
 	      memories_polys[719:696];
       3'd6:
-	  CASE_x63173_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
+	  CASE_x63746_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
 	      memories_polys[743:720];
       3'd7:
-	  CASE_x63173_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
+	  CASE_x63746_0_memories_polys_BITS_599_TO_576_1_ETC__q56 =
 	      memories_polys[767:744];
     endcase
   end
-  always@(x__h263173 or memories_polys)
+  always@(x__h263746 or memories_polys)
   begin
-    case (x__h263173)
+    case (x__h263746)
       3'd0:
-	  CASE_x63173_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
+	  CASE_x63746_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
 	      memories_polys[791:768];
       3'd1:
-	  CASE_x63173_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
+	  CASE_x63746_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
 	      memories_polys[815:792];
       3'd2:
-	  CASE_x63173_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
+	  CASE_x63746_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
 	      memories_polys[839:816];
       3'd3:
-	  CASE_x63173_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
+	  CASE_x63746_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
 	      memories_polys[863:840];
       3'd4:
-	  CASE_x63173_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
+	  CASE_x63746_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
 	      memories_polys[887:864];
       3'd5:
-	  CASE_x63173_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
+	  CASE_x63746_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
 	      memories_polys[911:888];
       3'd6:
-	  CASE_x63173_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
+	  CASE_x63746_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
 	      memories_polys[935:912];
       3'd7:
-	  CASE_x63173_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
+	  CASE_x63746_0_memories_polys_BITS_791_TO_768_1_ETC__q57 =
 	      memories_polys[959:936];
     endcase
   end
-  always@(x__h263173 or memories_polys)
+  always@(x__h263746 or memories_polys)
   begin
-    case (x__h263173)
+    case (x__h263746)
       3'd0:
-	  CASE_x63173_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
+	  CASE_x63746_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
 	      memories_polys[983:960];
       3'd1:
-	  CASE_x63173_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
+	  CASE_x63746_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
 	      memories_polys[1007:984];
       3'd2:
-	  CASE_x63173_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
+	  CASE_x63746_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
 	      memories_polys[1031:1008];
       3'd3:
-	  CASE_x63173_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
+	  CASE_x63746_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
 	      memories_polys[1055:1032];
       3'd4:
-	  CASE_x63173_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
+	  CASE_x63746_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
 	      memories_polys[1079:1056];
       3'd5:
-	  CASE_x63173_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
+	  CASE_x63746_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
 	      memories_polys[1103:1080];
       3'd6:
-	  CASE_x63173_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
+	  CASE_x63746_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
 	      memories_polys[1127:1104];
       3'd7:
-	  CASE_x63173_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
+	  CASE_x63746_0_memories_polys_BITS_983_TO_960_1_ETC__q58 =
 	      memories_polys[1151:1128];
     endcase
   end
-  always@(x__h263173 or memories_polys)
+  always@(x__h263746 or memories_polys)
   begin
-    case (x__h263173)
+    case (x__h263746)
       3'd0:
-	  CASE_x63173_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
+	  CASE_x63746_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
 	      memories_polys[1175:1152];
       3'd1:
-	  CASE_x63173_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
+	  CASE_x63746_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
 	      memories_polys[1199:1176];
       3'd2:
-	  CASE_x63173_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
+	  CASE_x63746_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
 	      memories_polys[1223:1200];
       3'd3:
-	  CASE_x63173_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
+	  CASE_x63746_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
 	      memories_polys[1247:1224];
       3'd4:
-	  CASE_x63173_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
+	  CASE_x63746_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
 	      memories_polys[1271:1248];
       3'd5:
-	  CASE_x63173_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
+	  CASE_x63746_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
 	      memories_polys[1295:1272];
       3'd6:
-	  CASE_x63173_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
+	  CASE_x63746_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
 	      memories_polys[1319:1296];
       3'd7:
-	  CASE_x63173_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
+	  CASE_x63746_0_memories_polys_BITS_1175_TO_1152_ETC__q59 =
 	      memories_polys[1343:1320];
     endcase
   end
-  always@(x__h263173 or memories_polys)
+  always@(x__h263746 or memories_polys)
   begin
-    case (x__h263173)
+    case (x__h263746)
       3'd0:
-	  CASE_x63173_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
+	  CASE_x63746_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
 	      memories_polys[1367:1344];
       3'd1:
-	  CASE_x63173_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
+	  CASE_x63746_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
 	      memories_polys[1391:1368];
       3'd2:
-	  CASE_x63173_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
+	  CASE_x63746_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
 	      memories_polys[1415:1392];
       3'd3:
-	  CASE_x63173_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
+	  CASE_x63746_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
 	      memories_polys[1439:1416];
       3'd4:
-	  CASE_x63173_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
+	  CASE_x63746_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
 	      memories_polys[1463:1440];
       3'd5:
-	  CASE_x63173_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
+	  CASE_x63746_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
 	      memories_polys[1487:1464];
       3'd6:
-	  CASE_x63173_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
+	  CASE_x63746_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
 	      memories_polys[1511:1488];
       3'd7:
-	  CASE_x63173_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
+	  CASE_x63746_0_memories_polys_BITS_1367_TO_1344_ETC__q60 =
 	      memories_polys[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_x63173_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 or
-	  CASE_x63173_0_memories_polys_BITS_215_TO_192_1_ETC__q54 or
-	  CASE_x63173_0_memories_polys_BITS_407_TO_384_1_ETC__q55 or
-	  CASE_x63173_0_memories_polys_BITS_599_TO_576_1_ETC__q56 or
-	  CASE_x63173_0_memories_polys_BITS_791_TO_768_1_ETC__q57 or
-	  CASE_x63173_0_memories_polys_BITS_983_TO_960_1_ETC__q58 or
-	  CASE_x63173_0_memories_polys_BITS_1175_TO_1152_ETC__q59 or
-	  CASE_x63173_0_memories_polys_BITS_1367_TO_1344_ETC__q60)
+	  CASE_x63746_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53 or
+	  CASE_x63746_0_memories_polys_BITS_215_TO_192_1_ETC__q54 or
+	  CASE_x63746_0_memories_polys_BITS_407_TO_384_1_ETC__q55 or
+	  CASE_x63746_0_memories_polys_BITS_599_TO_576_1_ETC__q56 or
+	  CASE_x63746_0_memories_polys_BITS_791_TO_768_1_ETC__q57 or
+	  CASE_x63746_0_memories_polys_BITS_983_TO_960_1_ETC__q58 or
+	  CASE_x63746_0_memories_polys_BITS_1175_TO_1152_ETC__q59 or
+	  CASE_x63746_0_memories_polys_BITS_1367_TO_1344_ETC__q60)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2979 =
-	      CASE_x63173_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2987 =
+	      CASE_x63746_0_memories_polys_BITS_23_TO_0_1_me_ETC__q53;
       3'd1:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2979 =
-	      CASE_x63173_0_memories_polys_BITS_215_TO_192_1_ETC__q54;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2987 =
+	      CASE_x63746_0_memories_polys_BITS_215_TO_192_1_ETC__q54;
       3'd2:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2979 =
-	      CASE_x63173_0_memories_polys_BITS_407_TO_384_1_ETC__q55;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2987 =
+	      CASE_x63746_0_memories_polys_BITS_407_TO_384_1_ETC__q55;
       3'd3:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2979 =
-	      CASE_x63173_0_memories_polys_BITS_599_TO_576_1_ETC__q56;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2987 =
+	      CASE_x63746_0_memories_polys_BITS_599_TO_576_1_ETC__q56;
       3'd4:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2979 =
-	      CASE_x63173_0_memories_polys_BITS_791_TO_768_1_ETC__q57;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2987 =
+	      CASE_x63746_0_memories_polys_BITS_791_TO_768_1_ETC__q57;
       3'd5:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2979 =
-	      CASE_x63173_0_memories_polys_BITS_983_TO_960_1_ETC__q58;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2987 =
+	      CASE_x63746_0_memories_polys_BITS_983_TO_960_1_ETC__q58;
       3'd6:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2979 =
-	      CASE_x63173_0_memories_polys_BITS_1175_TO_1152_ETC__q59;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2987 =
+	      CASE_x63746_0_memories_polys_BITS_1175_TO_1152_ETC__q59;
       3'd7:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2979 =
-	      CASE_x63173_0_memories_polys_BITS_1367_TO_1344_ETC__q60;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2987 =
+	      CASE_x63746_0_memories_polys_BITS_1367_TO_1344_ETC__q60;
     endcase
   end
-  always@(x__h263321 or memories_polys)
+  always@(x__h263894 or memories_polys)
   begin
-    case (x__h263321)
+    case (x__h263894)
       3'd0:
-	  CASE_x63321_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
+	  CASE_x63894_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
 	      memories_polys[23:0];
       3'd1:
-	  CASE_x63321_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
+	  CASE_x63894_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
 	      memories_polys[47:24];
       3'd2:
-	  CASE_x63321_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
+	  CASE_x63894_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
 	      memories_polys[71:48];
       3'd3:
-	  CASE_x63321_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
+	  CASE_x63894_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
 	      memories_polys[95:72];
       3'd4:
-	  CASE_x63321_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
+	  CASE_x63894_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
 	      memories_polys[119:96];
       3'd5:
-	  CASE_x63321_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
+	  CASE_x63894_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
 	      memories_polys[143:120];
       3'd6:
-	  CASE_x63321_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
+	  CASE_x63894_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
 	      memories_polys[167:144];
       3'd7:
-	  CASE_x63321_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
+	  CASE_x63894_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h263321 or memories_polys)
+  always@(x__h263894 or memories_polys)
   begin
-    case (x__h263321)
+    case (x__h263894)
       3'd0:
-	  CASE_x63321_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
+	  CASE_x63894_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
 	      memories_polys[215:192];
       3'd1:
-	  CASE_x63321_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
+	  CASE_x63894_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
 	      memories_polys[239:216];
       3'd2:
-	  CASE_x63321_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
+	  CASE_x63894_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
 	      memories_polys[263:240];
       3'd3:
-	  CASE_x63321_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
+	  CASE_x63894_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
 	      memories_polys[287:264];
       3'd4:
-	  CASE_x63321_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
+	  CASE_x63894_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
 	      memories_polys[311:288];
       3'd5:
-	  CASE_x63321_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
+	  CASE_x63894_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
 	      memories_polys[335:312];
       3'd6:
-	  CASE_x63321_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
+	  CASE_x63894_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
 	      memories_polys[359:336];
       3'd7:
-	  CASE_x63321_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
+	  CASE_x63894_0_memories_polys_BITS_215_TO_192_1_ETC__q62 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h263321 or memories_polys)
+  always@(x__h263894 or memories_polys)
   begin
-    case (x__h263321)
+    case (x__h263894)
       3'd0:
-	  CASE_x63321_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
+	  CASE_x63894_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
 	      memories_polys[407:384];
       3'd1:
-	  CASE_x63321_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
+	  CASE_x63894_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
 	      memories_polys[431:408];
       3'd2:
-	  CASE_x63321_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
+	  CASE_x63894_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
 	      memories_polys[455:432];
       3'd3:
-	  CASE_x63321_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
+	  CASE_x63894_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
 	      memories_polys[479:456];
       3'd4:
-	  CASE_x63321_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
+	  CASE_x63894_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
 	      memories_polys[503:480];
       3'd5:
-	  CASE_x63321_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
+	  CASE_x63894_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
 	      memories_polys[527:504];
       3'd6:
-	  CASE_x63321_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
+	  CASE_x63894_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
 	      memories_polys[551:528];
       3'd7:
-	  CASE_x63321_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
+	  CASE_x63894_0_memories_polys_BITS_407_TO_384_1_ETC__q63 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(x__h263321 or memories_polys)
+  always@(x__h263894 or memories_polys)
   begin
-    case (x__h263321)
+    case (x__h263894)
       3'd0:
-	  CASE_x63321_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
+	  CASE_x63894_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
 	      memories_polys[599:576];
       3'd1:
-	  CASE_x63321_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
+	  CASE_x63894_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
 	      memories_polys[623:600];
       3'd2:
-	  CASE_x63321_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
+	  CASE_x63894_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
 	      memories_polys[647:624];
       3'd3:
-	  CASE_x63321_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
+	  CASE_x63894_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
 	      memories_polys[671:648];
       3'd4:
-	  CASE_x63321_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
+	  CASE_x63894_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
 	      memories_polys[695:672];
       3'd5:
-	  CASE_x63321_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
+	  CASE_x63894_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
 	      memories_polys[719:696];
       3'd6:
-	  CASE_x63321_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
+	  CASE_x63894_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
 	      memories_polys[743:720];
       3'd7:
-	  CASE_x63321_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
+	  CASE_x63894_0_memories_polys_BITS_599_TO_576_1_ETC__q64 =
 	      memories_polys[767:744];
     endcase
   end
-  always@(x__h263321 or memories_polys)
+  always@(x__h263894 or memories_polys)
   begin
-    case (x__h263321)
+    case (x__h263894)
       3'd0:
-	  CASE_x63321_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
+	  CASE_x63894_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
 	      memories_polys[791:768];
       3'd1:
-	  CASE_x63321_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
+	  CASE_x63894_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
 	      memories_polys[815:792];
       3'd2:
-	  CASE_x63321_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
+	  CASE_x63894_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
 	      memories_polys[839:816];
       3'd3:
-	  CASE_x63321_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
+	  CASE_x63894_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
 	      memories_polys[863:840];
       3'd4:
-	  CASE_x63321_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
+	  CASE_x63894_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
 	      memories_polys[887:864];
       3'd5:
-	  CASE_x63321_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
+	  CASE_x63894_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
 	      memories_polys[911:888];
       3'd6:
-	  CASE_x63321_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
+	  CASE_x63894_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
 	      memories_polys[935:912];
       3'd7:
-	  CASE_x63321_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
+	  CASE_x63894_0_memories_polys_BITS_791_TO_768_1_ETC__q65 =
 	      memories_polys[959:936];
     endcase
   end
-  always@(x__h263321 or memories_polys)
+  always@(x__h263894 or memories_polys)
   begin
-    case (x__h263321)
+    case (x__h263894)
       3'd0:
-	  CASE_x63321_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
+	  CASE_x63894_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
 	      memories_polys[983:960];
       3'd1:
-	  CASE_x63321_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
+	  CASE_x63894_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
 	      memories_polys[1007:984];
       3'd2:
-	  CASE_x63321_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
+	  CASE_x63894_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
 	      memories_polys[1031:1008];
       3'd3:
-	  CASE_x63321_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
+	  CASE_x63894_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
 	      memories_polys[1055:1032];
       3'd4:
-	  CASE_x63321_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
+	  CASE_x63894_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
 	      memories_polys[1079:1056];
       3'd5:
-	  CASE_x63321_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
+	  CASE_x63894_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
 	      memories_polys[1103:1080];
       3'd6:
-	  CASE_x63321_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
+	  CASE_x63894_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
 	      memories_polys[1127:1104];
       3'd7:
-	  CASE_x63321_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
+	  CASE_x63894_0_memories_polys_BITS_983_TO_960_1_ETC__q66 =
 	      memories_polys[1151:1128];
     endcase
   end
-  always@(x__h263321 or memories_polys)
+  always@(x__h263894 or memories_polys)
   begin
-    case (x__h263321)
+    case (x__h263894)
       3'd0:
-	  CASE_x63321_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
+	  CASE_x63894_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
 	      memories_polys[1175:1152];
       3'd1:
-	  CASE_x63321_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
+	  CASE_x63894_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
 	      memories_polys[1199:1176];
       3'd2:
-	  CASE_x63321_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
+	  CASE_x63894_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
 	      memories_polys[1223:1200];
       3'd3:
-	  CASE_x63321_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
+	  CASE_x63894_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
 	      memories_polys[1247:1224];
       3'd4:
-	  CASE_x63321_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
+	  CASE_x63894_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
 	      memories_polys[1271:1248];
       3'd5:
-	  CASE_x63321_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
+	  CASE_x63894_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
 	      memories_polys[1295:1272];
       3'd6:
-	  CASE_x63321_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
+	  CASE_x63894_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
 	      memories_polys[1319:1296];
       3'd7:
-	  CASE_x63321_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
+	  CASE_x63894_0_memories_polys_BITS_1175_TO_1152_ETC__q67 =
 	      memories_polys[1343:1320];
     endcase
   end
-  always@(x__h263321 or memories_polys)
+  always@(x__h263894 or memories_polys)
   begin
-    case (x__h263321)
+    case (x__h263894)
       3'd0:
-	  CASE_x63321_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
+	  CASE_x63894_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
 	      memories_polys[1367:1344];
       3'd1:
-	  CASE_x63321_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
+	  CASE_x63894_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
 	      memories_polys[1391:1368];
       3'd2:
-	  CASE_x63321_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
+	  CASE_x63894_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
 	      memories_polys[1415:1392];
       3'd3:
-	  CASE_x63321_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
+	  CASE_x63894_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
 	      memories_polys[1439:1416];
       3'd4:
-	  CASE_x63321_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
+	  CASE_x63894_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
 	      memories_polys[1463:1440];
       3'd5:
-	  CASE_x63321_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
+	  CASE_x63894_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
 	      memories_polys[1487:1464];
       3'd6:
-	  CASE_x63321_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
+	  CASE_x63894_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
 	      memories_polys[1511:1488];
       3'd7:
-	  CASE_x63321_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
+	  CASE_x63894_0_memories_polys_BITS_1367_TO_1344_ETC__q68 =
 	      memories_polys[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_x63321_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 or
-	  CASE_x63321_0_memories_polys_BITS_215_TO_192_1_ETC__q62 or
-	  CASE_x63321_0_memories_polys_BITS_407_TO_384_1_ETC__q63 or
-	  CASE_x63321_0_memories_polys_BITS_599_TO_576_1_ETC__q64 or
-	  CASE_x63321_0_memories_polys_BITS_791_TO_768_1_ETC__q65 or
-	  CASE_x63321_0_memories_polys_BITS_983_TO_960_1_ETC__q66 or
-	  CASE_x63321_0_memories_polys_BITS_1175_TO_1152_ETC__q67 or
-	  CASE_x63321_0_memories_polys_BITS_1367_TO_1344_ETC__q68)
+	  CASE_x63894_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61 or
+	  CASE_x63894_0_memories_polys_BITS_215_TO_192_1_ETC__q62 or
+	  CASE_x63894_0_memories_polys_BITS_407_TO_384_1_ETC__q63 or
+	  CASE_x63894_0_memories_polys_BITS_599_TO_576_1_ETC__q64 or
+	  CASE_x63894_0_memories_polys_BITS_791_TO_768_1_ETC__q65 or
+	  CASE_x63894_0_memories_polys_BITS_983_TO_960_1_ETC__q66 or
+	  CASE_x63894_0_memories_polys_BITS_1175_TO_1152_ETC__q67 or
+	  CASE_x63894_0_memories_polys_BITS_1367_TO_1344_ETC__q68)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2990 =
-	      CASE_x63321_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2998 =
+	      CASE_x63894_0_memories_polys_BITS_23_TO_0_1_me_ETC__q61;
       3'd1:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2990 =
-	      CASE_x63321_0_memories_polys_BITS_215_TO_192_1_ETC__q62;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2998 =
+	      CASE_x63894_0_memories_polys_BITS_215_TO_192_1_ETC__q62;
       3'd2:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2990 =
-	      CASE_x63321_0_memories_polys_BITS_407_TO_384_1_ETC__q63;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2998 =
+	      CASE_x63894_0_memories_polys_BITS_407_TO_384_1_ETC__q63;
       3'd3:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2990 =
-	      CASE_x63321_0_memories_polys_BITS_599_TO_576_1_ETC__q64;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2998 =
+	      CASE_x63894_0_memories_polys_BITS_599_TO_576_1_ETC__q64;
       3'd4:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2990 =
-	      CASE_x63321_0_memories_polys_BITS_791_TO_768_1_ETC__q65;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2998 =
+	      CASE_x63894_0_memories_polys_BITS_791_TO_768_1_ETC__q65;
       3'd5:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2990 =
-	      CASE_x63321_0_memories_polys_BITS_983_TO_960_1_ETC__q66;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2998 =
+	      CASE_x63894_0_memories_polys_BITS_983_TO_960_1_ETC__q66;
       3'd6:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2990 =
-	      CASE_x63321_0_memories_polys_BITS_1175_TO_1152_ETC__q67;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2998 =
+	      CASE_x63894_0_memories_polys_BITS_1175_TO_1152_ETC__q67;
       3'd7:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d2990 =
-	      CASE_x63321_0_memories_polys_BITS_1367_TO_1344_ETC__q68;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d2998 =
+	      CASE_x63894_0_memories_polys_BITS_1367_TO_1344_ETC__q68;
     endcase
   end
   always@(job or
@@ -6766,17 +6781,17 @@ module mkStreamUnit(CLK,
 	  sponge_RDY_absorb or
 	  slot_offerEnded or
 	  picker_holding or
-	  picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2549)
+	  picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2554)
   begin
     case (job[218:216])
       3'd6:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3575 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3583 =
 	      !slot_offerEnded;
       3'd7:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3575 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3583 =
 	      !picker_holding ||
-	      picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2549;
-      default: IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3575 =
+	      picker_step_read__469_EQ_IF_job_read_BITS_19_T_ETC___d2554;
+      default: IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3583 =
 		   job[218:216] == 3'd4 || job[218:216] == 3'd5 ||
 		   bytes_span_left != 17'd0 &&
 		   (job[218:216] != 3'd3 || sponge_RDY_absorb);
@@ -6784,321 +6799,321 @@ module mkStreamUnit(CLK,
   end
   always@(job or
 	  job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967 or
-	  mask__h367013 or
-	  IF_picker_step_read__469_EQ_0_470_AND_busy_rea_ETC___d4099)
+	  mask__h367586 or
+	  IF_picker_step_read__469_EQ_0_732_AND_busy_rea_ETC___d4107)
   begin
     case (job[218:216])
       3'd6:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_job__ETC___d4105 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_job__ETC___d4113 =
 	      { job[186:185],
 		job_read_BITS_184_TO_174_64_PLUS_slot_placed_r_ETC___d967[10:3],
-		mask__h367013 };
+		mask__h367586 };
       3'd7:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_job__ETC___d4105 =
-	      IF_picker_step_read__469_EQ_0_470_AND_busy_rea_ETC___d4099;
-      default: IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_job__ETC___d4105 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_job__ETC___d4113 =
+	      IF_picker_step_read__469_EQ_0_732_AND_busy_rea_ETC___d4107;
+      default: IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_job__ETC___d4113 =
 		   { job[186:177], 8'd1 << job[176:174] };
     endcase
   end
-  always@(x__h263468 or memories_polys)
+  always@(x__h264041 or memories_polys)
   begin
-    case (x__h263468)
+    case (x__h264041)
       3'd0:
-	  CASE_x63468_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	  CASE_x64041_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
 	      memories_polys[23:0];
       3'd1:
-	  CASE_x63468_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	  CASE_x64041_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
 	      memories_polys[47:24];
       3'd2:
-	  CASE_x63468_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	  CASE_x64041_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
 	      memories_polys[71:48];
       3'd3:
-	  CASE_x63468_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	  CASE_x64041_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
 	      memories_polys[95:72];
       3'd4:
-	  CASE_x63468_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	  CASE_x64041_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
 	      memories_polys[119:96];
       3'd5:
-	  CASE_x63468_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	  CASE_x64041_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
 	      memories_polys[143:120];
       3'd6:
-	  CASE_x63468_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	  CASE_x64041_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
 	      memories_polys[167:144];
       3'd7:
-	  CASE_x63468_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
+	  CASE_x64041_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h263468 or memories_polys)
+  always@(x__h264041 or memories_polys)
   begin
-    case (x__h263468)
+    case (x__h264041)
       3'd0:
-	  CASE_x63468_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	  CASE_x64041_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
 	      memories_polys[215:192];
       3'd1:
-	  CASE_x63468_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	  CASE_x64041_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
 	      memories_polys[239:216];
       3'd2:
-	  CASE_x63468_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	  CASE_x64041_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
 	      memories_polys[263:240];
       3'd3:
-	  CASE_x63468_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	  CASE_x64041_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
 	      memories_polys[287:264];
       3'd4:
-	  CASE_x63468_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	  CASE_x64041_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
 	      memories_polys[311:288];
       3'd5:
-	  CASE_x63468_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	  CASE_x64041_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
 	      memories_polys[335:312];
       3'd6:
-	  CASE_x63468_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	  CASE_x64041_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
 	      memories_polys[359:336];
       3'd7:
-	  CASE_x63468_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
+	  CASE_x64041_0_memories_polys_BITS_215_TO_192_1_ETC__q74 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h263468 or memories_polys)
+  always@(x__h264041 or memories_polys)
   begin
-    case (x__h263468)
+    case (x__h264041)
       3'd0:
-	  CASE_x63468_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	  CASE_x64041_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
 	      memories_polys[407:384];
       3'd1:
-	  CASE_x63468_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	  CASE_x64041_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
 	      memories_polys[431:408];
       3'd2:
-	  CASE_x63468_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	  CASE_x64041_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
 	      memories_polys[455:432];
       3'd3:
-	  CASE_x63468_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	  CASE_x64041_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
 	      memories_polys[479:456];
       3'd4:
-	  CASE_x63468_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	  CASE_x64041_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
 	      memories_polys[503:480];
       3'd5:
-	  CASE_x63468_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	  CASE_x64041_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
 	      memories_polys[527:504];
       3'd6:
-	  CASE_x63468_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	  CASE_x64041_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
 	      memories_polys[551:528];
       3'd7:
-	  CASE_x63468_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
+	  CASE_x64041_0_memories_polys_BITS_407_TO_384_1_ETC__q75 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(x__h263468 or memories_polys)
+  always@(x__h264041 or memories_polys)
   begin
-    case (x__h263468)
+    case (x__h264041)
       3'd0:
-	  CASE_x63468_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	  CASE_x64041_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
 	      memories_polys[599:576];
       3'd1:
-	  CASE_x63468_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	  CASE_x64041_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
 	      memories_polys[623:600];
       3'd2:
-	  CASE_x63468_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	  CASE_x64041_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
 	      memories_polys[647:624];
       3'd3:
-	  CASE_x63468_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	  CASE_x64041_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
 	      memories_polys[671:648];
       3'd4:
-	  CASE_x63468_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	  CASE_x64041_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
 	      memories_polys[695:672];
       3'd5:
-	  CASE_x63468_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	  CASE_x64041_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
 	      memories_polys[719:696];
       3'd6:
-	  CASE_x63468_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	  CASE_x64041_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
 	      memories_polys[743:720];
       3'd7:
-	  CASE_x63468_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
+	  CASE_x64041_0_memories_polys_BITS_599_TO_576_1_ETC__q76 =
 	      memories_polys[767:744];
     endcase
   end
-  always@(x__h263468 or memories_polys)
+  always@(x__h264041 or memories_polys)
   begin
-    case (x__h263468)
+    case (x__h264041)
       3'd0:
-	  CASE_x63468_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	  CASE_x64041_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
 	      memories_polys[791:768];
       3'd1:
-	  CASE_x63468_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	  CASE_x64041_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
 	      memories_polys[815:792];
       3'd2:
-	  CASE_x63468_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	  CASE_x64041_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
 	      memories_polys[839:816];
       3'd3:
-	  CASE_x63468_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	  CASE_x64041_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
 	      memories_polys[863:840];
       3'd4:
-	  CASE_x63468_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	  CASE_x64041_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
 	      memories_polys[887:864];
       3'd5:
-	  CASE_x63468_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	  CASE_x64041_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
 	      memories_polys[911:888];
       3'd6:
-	  CASE_x63468_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	  CASE_x64041_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
 	      memories_polys[935:912];
       3'd7:
-	  CASE_x63468_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
+	  CASE_x64041_0_memories_polys_BITS_791_TO_768_1_ETC__q77 =
 	      memories_polys[959:936];
     endcase
   end
-  always@(x__h263468 or memories_polys)
+  always@(x__h264041 or memories_polys)
   begin
-    case (x__h263468)
+    case (x__h264041)
       3'd0:
-	  CASE_x63468_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	  CASE_x64041_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
 	      memories_polys[983:960];
       3'd1:
-	  CASE_x63468_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	  CASE_x64041_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
 	      memories_polys[1007:984];
       3'd2:
-	  CASE_x63468_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	  CASE_x64041_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
 	      memories_polys[1031:1008];
       3'd3:
-	  CASE_x63468_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	  CASE_x64041_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
 	      memories_polys[1055:1032];
       3'd4:
-	  CASE_x63468_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	  CASE_x64041_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
 	      memories_polys[1079:1056];
       3'd5:
-	  CASE_x63468_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	  CASE_x64041_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
 	      memories_polys[1103:1080];
       3'd6:
-	  CASE_x63468_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	  CASE_x64041_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
 	      memories_polys[1127:1104];
       3'd7:
-	  CASE_x63468_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
+	  CASE_x64041_0_memories_polys_BITS_983_TO_960_1_ETC__q78 =
 	      memories_polys[1151:1128];
     endcase
   end
-  always@(x__h263468 or memories_polys)
+  always@(x__h264041 or memories_polys)
   begin
-    case (x__h263468)
+    case (x__h264041)
       3'd0:
-	  CASE_x63468_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	  CASE_x64041_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
 	      memories_polys[1175:1152];
       3'd1:
-	  CASE_x63468_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	  CASE_x64041_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
 	      memories_polys[1199:1176];
       3'd2:
-	  CASE_x63468_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	  CASE_x64041_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
 	      memories_polys[1223:1200];
       3'd3:
-	  CASE_x63468_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	  CASE_x64041_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
 	      memories_polys[1247:1224];
       3'd4:
-	  CASE_x63468_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	  CASE_x64041_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
 	      memories_polys[1271:1248];
       3'd5:
-	  CASE_x63468_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	  CASE_x64041_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
 	      memories_polys[1295:1272];
       3'd6:
-	  CASE_x63468_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	  CASE_x64041_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
 	      memories_polys[1319:1296];
       3'd7:
-	  CASE_x63468_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
+	  CASE_x64041_0_memories_polys_BITS_1175_TO_1152_ETC__q79 =
 	      memories_polys[1343:1320];
     endcase
   end
-  always@(x__h263468 or memories_polys)
+  always@(x__h264041 or memories_polys)
   begin
-    case (x__h263468)
+    case (x__h264041)
       3'd0:
-	  CASE_x63468_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	  CASE_x64041_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
 	      memories_polys[1367:1344];
       3'd1:
-	  CASE_x63468_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	  CASE_x64041_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
 	      memories_polys[1391:1368];
       3'd2:
-	  CASE_x63468_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	  CASE_x64041_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
 	      memories_polys[1415:1392];
       3'd3:
-	  CASE_x63468_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	  CASE_x64041_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
 	      memories_polys[1439:1416];
       3'd4:
-	  CASE_x63468_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	  CASE_x64041_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
 	      memories_polys[1463:1440];
       3'd5:
-	  CASE_x63468_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	  CASE_x64041_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
 	      memories_polys[1487:1464];
       3'd6:
-	  CASE_x63468_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	  CASE_x64041_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
 	      memories_polys[1511:1488];
       3'd7:
-	  CASE_x63468_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
+	  CASE_x64041_0_memories_polys_BITS_1367_TO_1344_ETC__q80 =
 	      memories_polys[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_x63468_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 or
-	  CASE_x63468_0_memories_polys_BITS_215_TO_192_1_ETC__q74 or
-	  CASE_x63468_0_memories_polys_BITS_407_TO_384_1_ETC__q75 or
-	  CASE_x63468_0_memories_polys_BITS_599_TO_576_1_ETC__q76 or
-	  CASE_x63468_0_memories_polys_BITS_791_TO_768_1_ETC__q77 or
-	  CASE_x63468_0_memories_polys_BITS_983_TO_960_1_ETC__q78 or
-	  CASE_x63468_0_memories_polys_BITS_1175_TO_1152_ETC__q79 or
-	  CASE_x63468_0_memories_polys_BITS_1367_TO_1344_ETC__q80)
+	  CASE_x64041_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73 or
+	  CASE_x64041_0_memories_polys_BITS_215_TO_192_1_ETC__q74 or
+	  CASE_x64041_0_memories_polys_BITS_407_TO_384_1_ETC__q75 or
+	  CASE_x64041_0_memories_polys_BITS_599_TO_576_1_ETC__q76 or
+	  CASE_x64041_0_memories_polys_BITS_791_TO_768_1_ETC__q77 or
+	  CASE_x64041_0_memories_polys_BITS_983_TO_960_1_ETC__q78 or
+	  CASE_x64041_0_memories_polys_BITS_1175_TO_1152_ETC__q79 or
+	  CASE_x64041_0_memories_polys_BITS_1367_TO_1344_ETC__q80)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d3003 =
-	      CASE_x63468_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d3011 =
+	      CASE_x64041_0_memories_polys_BITS_23_TO_0_1_me_ETC__q73;
       3'd1:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d3003 =
-	      CASE_x63468_0_memories_polys_BITS_215_TO_192_1_ETC__q74;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d3011 =
+	      CASE_x64041_0_memories_polys_BITS_215_TO_192_1_ETC__q74;
       3'd2:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d3003 =
-	      CASE_x63468_0_memories_polys_BITS_407_TO_384_1_ETC__q75;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d3011 =
+	      CASE_x64041_0_memories_polys_BITS_407_TO_384_1_ETC__q75;
       3'd3:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d3003 =
-	      CASE_x63468_0_memories_polys_BITS_599_TO_576_1_ETC__q76;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d3011 =
+	      CASE_x64041_0_memories_polys_BITS_599_TO_576_1_ETC__q76;
       3'd4:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d3003 =
-	      CASE_x63468_0_memories_polys_BITS_791_TO_768_1_ETC__q77;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d3011 =
+	      CASE_x64041_0_memories_polys_BITS_791_TO_768_1_ETC__q77;
       3'd5:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d3003 =
-	      CASE_x63468_0_memories_polys_BITS_983_TO_960_1_ETC__q78;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d3011 =
+	      CASE_x64041_0_memories_polys_BITS_983_TO_960_1_ETC__q78;
       3'd6:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d3003 =
-	      CASE_x63468_0_memories_polys_BITS_1175_TO_1152_ETC__q79;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d3011 =
+	      CASE_x64041_0_memories_polys_BITS_1175_TO_1152_ETC__q79;
       3'd7:
-	  SEL_ARR_SEL_ARR_polys_wget__589_BITS_23_TO_0_5_ETC___d3003 =
-	      CASE_x63468_0_memories_polys_BITS_1367_TO_1344_ETC__q80;
+	  SEL_ARR_SEL_ARR_polys_wget__595_BITS_23_TO_0_5_ETC___d3011 =
+	      CASE_x64041_0_memories_polys_BITS_1367_TO_1344_ETC__q80;
     endcase
   end
   always@(job or
 	  gearbox_bits or
-	  IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4135 or
+	  IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4143 or
 	  picker_emitted)
   begin
     case (job[218:216])
       3'd6:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_IF_s_ETC___d4146 =
-	      IF_slot_spilledLanes_read__919_BIT_7_108_THEN__ETC___d4135;
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_IF_s_ETC___d4154 =
+	      IF_slot_spilledLanes_read__927_BIT_7_116_THEN__ETC___d4143;
       3'd7:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_IF_s_ETC___d4146 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_IF_s_ETC___d4154 =
 	      {8{picker_emitted[23:0]}};
-      default: IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_IF_s_ETC___d4146 =
+      default: IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_IF_s_ETC___d4154 =
 		   {8{gearbox_bits[23:0]}};
     endcase
   end
   always@(job or
 	  tookOne_whas or
 	  busy or
-	  mask__h367013 or
-	  picker_step_read__469_EQ_0_470_AND_busy_read___ETC___d4065)
+	  mask__h367586 or
+	  picker_step_read__469_EQ_0_732_AND_busy_read___ETC___d4073)
   begin
     case (job[218:216])
       3'd6:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_busy_ETC___d4068 =
-	      busy && !job[221] && mask__h367013 != 8'd0;
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_busy_ETC___d4076 =
+	      busy && !job[221] && mask__h367586 != 8'd0;
       3'd7:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_busy_ETC___d4068 =
-	      picker_step_read__469_EQ_0_470_AND_busy_read___ETC___d4065;
-      default: IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_busy_ETC___d4068 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_busy_ETC___d4076 =
+	      picker_step_read__469_EQ_0_732_AND_busy_read___ETC___d4073;
+      default: IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_busy_ETC___d4076 =
 		   tookOne_whas && job[218:216] == 3'd5;
     endcase
   end
@@ -7110,18 +7125,18 @@ module mkStreamUnit(CLK,
   begin
     case (job[218:216])
       3'd2:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3613 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3621 =
 	      bytes_compared == 8'd0 || bytes_span_left != 17'd0;
       3'd4, 3'd5:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3613 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3621 =
 	      !tookOne_whas;
       3'd6:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3613 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3621 =
 	      !slot_flushing;
       3'd7:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3613 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3621 =
 	      !picker_ended;
-      default: IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3613 =
+      default: IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_NOT__ETC___d3621 =
 		   !bytes_span_stepped_whas ||
 		   !bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108;
     endcase
@@ -7134,33 +7149,33 @@ module mkStreamUnit(CLK,
   begin
     case (job[218:216])
       3'd2:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3853 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3861 =
 	      bytes_compared != 8'd0 && bytes_span_left == 17'd0;
       3'd4, 3'd5:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3853 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3861 =
 	      tookOne_whas;
       3'd6:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3853 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3861 =
 	      slot_flushing;
       3'd7:
-	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3853 =
+	  IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3861 =
 	      picker_ended;
-      default: IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3853 =
+      default: IF_job_read_BITS_218_TO_216_EQ_6_035_THEN_slot_ETC___d3861 =
 		   bytes_span_stepped_whas &&
 		   bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108;
     endcase
   end
-  always@(IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721 or
+  always@(IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729 or
 	  sponge_squeezeSkew)
   begin
-    case (IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721[220:219])
+    case (IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729[220:219])
       2'd1:
-	  CASE_IF_started_whas__601_THEN_started_wget__6_ETC__q81 =
-	      IF_started_whas__601_THEN_started_wget__620_EL_ETC___d3721[215:202];
+	  CASE_IF_started_whas__609_THEN_started_wget__6_ETC__q82 =
+	      IF_started_whas__609_THEN_started_wget__628_EL_ETC___d3729[215:202];
       2'd2:
-	  CASE_IF_started_whas__601_THEN_started_wget__6_ETC__q81 =
+	  CASE_IF_started_whas__609_THEN_started_wget__6_ETC__q82 =
 	      { 11'd0, sponge_squeezeSkew };
-      default: CASE_IF_started_whas__601_THEN_started_wget__6_ETC__q81 =
+      default: CASE_IF_started_whas__609_THEN_started_wget__6_ETC__q82 =
 		   14'd0;
     endcase
   end
@@ -7168,28 +7183,28 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[5:3])
       3'd0:
-	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q85 =
+	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q86 =
 	      memories_polys[191:168];
       3'd1:
-	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q85 =
+	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q86 =
 	      memories_polys[383:360];
       3'd2:
-	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q85 =
+	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q86 =
 	      memories_polys[575:552];
       3'd3:
-	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q85 =
+	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q86 =
 	      memories_polys[767:744];
       3'd4:
-	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q85 =
+	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q86 =
 	      memories_polys[959:936];
       3'd5:
-	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q85 =
+	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q86 =
 	      memories_polys[1151:1128];
       3'd6:
-	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q85 =
+	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q86 =
 	      memories_polys[1343:1320];
       3'd7:
-	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q85 =
+	  CASE_source_fetched_BITS_5_TO_3_0_memories_pol_ETC__q86 =
 	      memories_polys[1535:1512];
     endcase
   end
@@ -7197,28 +7212,28 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[2:0])
       3'd0:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q86 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
 	      memories_polys[23:0];
       3'd1:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q86 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
 	      memories_polys[47:24];
       3'd2:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q86 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
 	      memories_polys[71:48];
       3'd3:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q86 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
 	      memories_polys[95:72];
       3'd4:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q86 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
 	      memories_polys[119:96];
       3'd5:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q86 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
 	      memories_polys[143:120];
       3'd6:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q86 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
 	      memories_polys[167:144];
       3'd7:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q86 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
 	      memories_polys[191:168];
     endcase
   end
@@ -7226,28 +7241,28 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[2:0])
       3'd0:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
 	      memories_polys[215:192];
       3'd1:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
 	      memories_polys[239:216];
       3'd2:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
 	      memories_polys[263:240];
       3'd3:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
 	      memories_polys[287:264];
       3'd4:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
 	      memories_polys[311:288];
       3'd5:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
 	      memories_polys[335:312];
       3'd6:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
 	      memories_polys[359:336];
       3'd7:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
 	      memories_polys[383:360];
     endcase
   end
@@ -7255,28 +7270,28 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[2:0])
       3'd0:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
 	      memories_polys[407:384];
       3'd1:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
 	      memories_polys[431:408];
       3'd2:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
 	      memories_polys[455:432];
       3'd3:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
 	      memories_polys[479:456];
       3'd4:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
 	      memories_polys[503:480];
       3'd5:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
 	      memories_polys[527:504];
       3'd6:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
 	      memories_polys[551:528];
       3'd7:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
 	      memories_polys[575:552];
     endcase
   end
@@ -7284,28 +7299,28 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[2:0])
       3'd0:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
 	      memories_polys[599:576];
       3'd1:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
 	      memories_polys[623:600];
       3'd2:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
 	      memories_polys[647:624];
       3'd3:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
 	      memories_polys[671:648];
       3'd4:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
 	      memories_polys[695:672];
       3'd5:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
 	      memories_polys[719:696];
       3'd6:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
 	      memories_polys[743:720];
       3'd7:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
 	      memories_polys[767:744];
     endcase
   end
@@ -7313,28 +7328,28 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[2:0])
       3'd0:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
 	      memories_polys[791:768];
       3'd1:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
 	      memories_polys[815:792];
       3'd2:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
 	      memories_polys[839:816];
       3'd3:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
 	      memories_polys[863:840];
       3'd4:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
 	      memories_polys[887:864];
       3'd5:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
 	      memories_polys[911:888];
       3'd6:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
 	      memories_polys[935:912];
       3'd7:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
 	      memories_polys[959:936];
     endcase
   end
@@ -7342,28 +7357,28 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[2:0])
       3'd0:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
 	      memories_polys[983:960];
       3'd1:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
 	      memories_polys[1007:984];
       3'd2:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
 	      memories_polys[1031:1008];
       3'd3:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
 	      memories_polys[1055:1032];
       3'd4:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
 	      memories_polys[1079:1056];
       3'd5:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
 	      memories_polys[1103:1080];
       3'd6:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
 	      memories_polys[1127:1104];
       3'd7:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
 	      memories_polys[1151:1128];
     endcase
   end
@@ -7371,28 +7386,28 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[2:0])
       3'd0:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
 	      memories_polys[1175:1152];
       3'd1:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
 	      memories_polys[1199:1176];
       3'd2:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
 	      memories_polys[1223:1200];
       3'd3:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
 	      memories_polys[1247:1224];
       3'd4:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
 	      memories_polys[1271:1248];
       3'd5:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
 	      memories_polys[1295:1272];
       3'd6:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
 	      memories_polys[1319:1296];
       3'd7:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
 	      memories_polys[1343:1320];
     endcase
   end
@@ -7400,66 +7415,66 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[2:0])
       3'd0:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q94 =
 	      memories_polys[1367:1344];
       3'd1:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q94 =
 	      memories_polys[1391:1368];
       3'd2:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q94 =
 	      memories_polys[1415:1392];
       3'd3:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q94 =
 	      memories_polys[1439:1416];
       3'd4:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q94 =
 	      memories_polys[1463:1440];
       3'd5:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q94 =
 	      memories_polys[1487:1464];
       3'd6:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q94 =
 	      memories_polys[1511:1488];
       3'd7:
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 =
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q94 =
 	      memories_polys[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q86 or
 	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87 or
 	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88 or
 	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89 or
 	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90 or
 	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91 or
 	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92 or
-	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93)
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93 or
+	  CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q94)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q94 =
-	      CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q86;
-      3'd1:
-	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q94 =
+	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q95 =
 	      CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q87;
-      3'd2:
-	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q94 =
+      3'd1:
+	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q95 =
 	      CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q88;
-      3'd3:
-	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q94 =
+      3'd2:
+	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q95 =
 	      CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q89;
-      3'd4:
-	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q94 =
+      3'd3:
+	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q95 =
 	      CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q90;
-      3'd5:
-	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q94 =
+      3'd4:
+	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q95 =
 	      CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q91;
-      3'd6:
-	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q94 =
+      3'd5:
+	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q95 =
 	      CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q92;
-      3'd7:
-	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q94 =
+      3'd6:
+	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q95 =
 	      CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q93;
+      3'd7:
+	  CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q95 =
+	      CASE_source_fetched_BITS_2_TO_0_0_memories_pol_ETC__q94;
     endcase
   end
 

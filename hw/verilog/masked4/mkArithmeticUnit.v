@@ -170,10 +170,20 @@ module mkArithmeticUnit(CLK,
   reg walker_lags;
   wire walker_lags_D_IN, walker_lags_EN;
 
+  // register walker_lanesWritten
+  reg [3 : 0] walker_lanesWritten;
+  wire [3 : 0] walker_lanesWritten_D_IN;
+  wire walker_lanesWritten_EN;
+
   // register walker_mask
   reg [10 : 0] walker_mask;
   wire [10 : 0] walker_mask_D_IN;
   wire walker_mask_EN;
+
+  // register walker_places
+  reg [23 : 0] walker_places;
+  wire [23 : 0] walker_places_D_IN;
+  wire walker_places_EN;
 
   // register walker_reading
   reg walker_reading;
@@ -237,318 +247,320 @@ module mkArithmeticUnit(CLK,
   wire lane_3_clocks_laneRuns, lane_3_clocks_multiplierRuns;
 
   // rule scheduling signals
-  wire WILL_FIRE_RL_modulus_countLeadingZeros,
-       WILL_FIRE_RL_modulus_divideOneBit,
-       WILL_FIRE_RL_modulus_widen;
+  wire WILL_FIRE_RL_modulus_countLeadingZeros, WILL_FIRE_RL_modulus_widen;
 
   // inputs to muxes for submodule ports
   wire [25 : 0] MUX_modulus_fraction_write_1__VAL_1;
   wire [23 : 0] MUX_modulus_wide_write_1__VAL_1;
   wire [4 : 0] MUX_modulus_shift_write_1__VAL_1;
+  wire MUX_modulus_fraction_write_1__SEL_1;
 
   // remaining internal signals
-  reg [35 : 0] IF_job_read__08_BITS_2_TO_0_49_EQ_2_77_THEN_0__ETC___d401;
+  reg [35 : 0] IF_job_read__08_BITS_2_TO_0_86_EQ_2_14_THEN_0__ETC___d538;
   reg [23 : 0] CASE_sramsRead_BITS_2_TO_0_0_memories_polys_BI_ETC__q1,
 	       CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q15,
 	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q2,
 	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q4,
-	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q6,
 	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q7,
-	       CASE_twiddleChoices_BITS_11_TO_10_0_memories_t_ETC__q9,
+	       CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q9,
+	       CASE_twiddleChoices_BITS_11_TO_10_0_memories_t_ETC__q6,
 	       CASE_twiddleChoices_BITS_2_TO_1_0_memories_twi_ETC__q3,
 	       CASE_twiddleChoices_BITS_5_TO_4_0_memories_twi_ETC__q5,
 	       CASE_twiddleChoices_BITS_8_TO_7_0_memories_twi_ETC__q8,
-	       CASE_x1085_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17,
-	       CASE_x1085_0_memories_polys_BITS_215_TO_192_1__ETC__q18,
-	       CASE_x1085_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16,
-	       CASE_x1085_0_memories_polys_BITS_311_TO_288_1__ETC__q19,
-	       CASE_x1085_0_memories_polys_BITS_407_TO_384_1__ETC__q20,
-	       CASE_x1085_0_memories_polys_BITS_503_TO_480_1__ETC__q21,
-	       CASE_x1085_0_memories_polys_BITS_599_TO_576_1__ETC__q22,
-	       CASE_x1085_0_memories_polys_BITS_695_TO_672_1__ETC__q23,
-	       CASE_x12668_0_memories_polys_BITS_119_TO_96_1__ETC__q25,
-	       CASE_x12668_0_memories_polys_BITS_215_TO_192_1_ETC__q26,
-	       CASE_x12668_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24,
-	       CASE_x12668_0_memories_polys_BITS_311_TO_288_1_ETC__q27,
-	       CASE_x12668_0_memories_polys_BITS_407_TO_384_1_ETC__q28,
-	       CASE_x12668_0_memories_polys_BITS_503_TO_480_1_ETC__q29,
-	       CASE_x12668_0_memories_polys_BITS_599_TO_576_1_ETC__q30,
-	       CASE_x12668_0_memories_polys_BITS_695_TO_672_1_ETC__q31,
-	       CASE_x30510_0_memories_polys_BITS_119_TO_96_1__ETC__q33,
-	       CASE_x30510_0_memories_polys_BITS_215_TO_192_1_ETC__q34,
-	       CASE_x30510_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32,
-	       CASE_x30510_0_memories_polys_BITS_311_TO_288_1_ETC__q35,
-	       CASE_x30510_0_memories_polys_BITS_407_TO_384_1_ETC__q36,
-	       CASE_x30510_0_memories_polys_BITS_503_TO_480_1_ETC__q37,
-	       CASE_x30510_0_memories_polys_BITS_599_TO_576_1_ETC__q38,
-	       CASE_x30510_0_memories_polys_BITS_695_TO_672_1_ETC__q39,
-	       CASE_x48350_0_memories_polys_BITS_119_TO_96_1__ETC__q41,
-	       CASE_x48350_0_memories_polys_BITS_215_TO_192_1_ETC__q42,
-	       CASE_x48350_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40,
-	       CASE_x48350_0_memories_polys_BITS_311_TO_288_1_ETC__q43,
-	       CASE_x48350_0_memories_polys_BITS_407_TO_384_1_ETC__q44,
-	       CASE_x48350_0_memories_polys_BITS_503_TO_480_1_ETC__q45,
-	       CASE_x48350_0_memories_polys_BITS_599_TO_576_1_ETC__q46,
-	       CASE_x48350_0_memories_polys_BITS_695_TO_672_1_ETC__q47,
-	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d947,
-	       SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1120,
-	       SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1232,
-	       SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1265,
-	       SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1298,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1138,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1242,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1275,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1308,
-	       SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1092,
-	       SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1106,
-	       SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1082,
-	       SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1105,
-	       SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103,
-	       SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108,
-	       b__h23127;
-  reg [11 : 0] IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d879;
-  reg [10 : 0] IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d875;
-  reg [8 : 0] CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q13,
+	       CASE_x17932_0_memories_polys_BITS_119_TO_96_1__ETC__q25,
+	       CASE_x17932_0_memories_polys_BITS_215_TO_192_1_ETC__q26,
+	       CASE_x17932_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24,
+	       CASE_x17932_0_memories_polys_BITS_311_TO_288_1_ETC__q27,
+	       CASE_x17932_0_memories_polys_BITS_407_TO_384_1_ETC__q28,
+	       CASE_x17932_0_memories_polys_BITS_503_TO_480_1_ETC__q29,
+	       CASE_x17932_0_memories_polys_BITS_599_TO_576_1_ETC__q30,
+	       CASE_x17932_0_memories_polys_BITS_695_TO_672_1_ETC__q31,
+	       CASE_x35774_0_memories_polys_BITS_119_TO_96_1__ETC__q33,
+	       CASE_x35774_0_memories_polys_BITS_215_TO_192_1_ETC__q34,
+	       CASE_x35774_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32,
+	       CASE_x35774_0_memories_polys_BITS_311_TO_288_1_ETC__q35,
+	       CASE_x35774_0_memories_polys_BITS_407_TO_384_1_ETC__q36,
+	       CASE_x35774_0_memories_polys_BITS_503_TO_480_1_ETC__q37,
+	       CASE_x35774_0_memories_polys_BITS_599_TO_576_1_ETC__q38,
+	       CASE_x35774_0_memories_polys_BITS_695_TO_672_1_ETC__q39,
+	       CASE_x53614_0_memories_polys_BITS_119_TO_96_1__ETC__q41,
+	       CASE_x53614_0_memories_polys_BITS_215_TO_192_1_ETC__q42,
+	       CASE_x53614_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40,
+	       CASE_x53614_0_memories_polys_BITS_311_TO_288_1_ETC__q43,
+	       CASE_x53614_0_memories_polys_BITS_407_TO_384_1_ETC__q44,
+	       CASE_x53614_0_memories_polys_BITS_503_TO_480_1_ETC__q45,
+	       CASE_x53614_0_memories_polys_BITS_599_TO_576_1_ETC__q46,
+	       CASE_x53614_0_memories_polys_BITS_695_TO_672_1_ETC__q47,
+	       CASE_x6349_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17,
+	       CASE_x6349_0_memories_polys_BITS_215_TO_192_1__ETC__q18,
+	       CASE_x6349_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16,
+	       CASE_x6349_0_memories_polys_BITS_311_TO_288_1__ETC__q19,
+	       CASE_x6349_0_memories_polys_BITS_407_TO_384_1__ETC__q20,
+	       CASE_x6349_0_memories_polys_BITS_503_TO_480_1__ETC__q21,
+	       CASE_x6349_0_memories_polys_BITS_599_TO_576_1__ETC__q22,
+	       CASE_x6349_0_memories_polys_BITS_695_TO_672_1__ETC__q23,
+	       SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1175,
+	       SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1287,
+	       SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1320,
+	       SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1353,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1193,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1297,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1330,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1363,
+	       SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1147,
+	       SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1161,
+	       SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1137,
+	       SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1160,
+	       SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158,
+	       SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163,
+	       b__h29857;
+  reg [8 : 0] CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q12,
 	      CASE_job_BITS_197_TO_196_0_walker_stepRead_rea_ETC__q51,
-	      IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d484,
-	      IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d513,
-	      IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d961,
-	      IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d984,
-	      SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d472;
-  reg [1 : 0] CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q14,
-	      CASE_job_BITS_197_TO_196_2_SEL_ARR_job_read__0_ETC__q56,
-	      CASE_job_BITS_197_TO_196_2_SEL_ARR_job_read__0_ETC__q57,
-	      SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462,
-	      x__h112668,
-	      x__h130510,
-	      x__h148350,
-	      x__h91085;
-  reg CASE_job_BITS_197_TO_196_2_IF_walker_lags_read_ETC__q50,
-      IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d468;
-  wire [195 : 0] IF_job_read__08_BITS_197_TO_196_09_EQ_1_17_THE_ETC___d1025;
-  wire [95 : 0] IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1013,
-		lane_3_second__014_CONCAT_IF_NOT_job_read__08__ETC___d1021;
-  wire [49 : 0] IF_job_read__08_BITS_53_TO_52_13_EQ_1_14_THEN__ETC___d772;
-  wire [47 : 0] IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1010,
-		lane_1_second__004_CONCAT_IF_job_read__08_BIT__ETC___d1008,
-		lane_3_second__014_CONCAT_IF_NOT_job_read__08__ETC___d1017;
+	      IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613,
+	      IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643,
+	      IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325,
+	      IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349,
+	      SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d604;
+  reg [1 : 0] CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q13,
+	      CASE_job_BITS_197_TO_196_2_SEL_ARR_job_read__0_ETC__q48,
+	      IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d255,
+	      IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d598,
+	      SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d597,
+	      x__h117932,
+	      x__h135774,
+	      x__h153614,
+	      x__h96349;
+  reg CASE_job_BITS_197_TO_196_2_walker_reading_3_wa_ETC__q55,
+      IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d603;
+  wire [191 : 0] IF_IF_walker_places_read__050_BIT_11_052_THEN__ETC___d1079;
+  wire [95 : 0] IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1068,
+		lane_3_second__069_CONCAT_IF_NOT_job_read__08__ETC___d1076;
+  wire [49 : 0] IF_job_read__08_BITS_53_TO_52_44_EQ_1_45_THEN__ETC___d902;
+  wire [47 : 0] IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1065,
+		lane_1_second__059_CONCAT_IF_job_read__08_BIT__ETC___d1063,
+		lane_3_second__069_CONCAT_IF_NOT_job_read__08__ETC___d1072;
   wire [35 : 0] IF_reducer_total_BIT_35_THEN_NEG_reducer_total_ETC__q54;
-  wire [31 : 0] IF_walker_swapped_read__34_THEN_0_ELSE_1___d881,
-		IF_walker_swapped_read__34_THEN_1_ELSE_0___d461;
-  wire [28 : 0] IF_job_read__08_BITS_53_TO_52_13_EQ_1_14_THEN__ETC___d764;
-  wire [25 : 0] IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q55,
-		IF_0_CONCAT_reducer_total_read__78_BITS_23_TO__ETC__q52,
+  wire [31 : 0] IF_walker_swapped_read__34_THEN_0_ELSE_1___d252,
+		IF_walker_swapped_read__34_THEN_1_ELSE_0___d596;
+  wire [28 : 0] IF_job_read__08_BITS_53_TO_52_44_EQ_1_45_THEN__ETC___d894;
+  wire [25 : 0] IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q56,
+		IF_0_CONCAT_reducer_total_read__15_BITS_23_TO__ETC__q52,
 		_0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91,
-		_0_CONCAT_reducer_total_read__78_BITS_23_TO_0_7_ETC___d384,
-		_0_CONCAT_reducer_total_read__78_BITS_23_TO_0_7_ETC___d386;
+		_0_CONCAT_reducer_total_read__15_BITS_23_TO_0_1_ETC___d521,
+		_0_CONCAT_reducer_total_read__15_BITS_23_TO_0_1_ETC___d523;
   wire [24 : 0] IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q53,
-		SEL_ARR_memories_polys_BITS_23_TO_0_033_memori_ETC___d1222,
-		SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1256,
-		SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1288,
-		SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1322;
-  wire [23 : 0] IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1019,
-		IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d1291,
-		IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1093,
-		IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1107,
-		b__h101889,
-		b__h104294,
-		b__h107126,
-		b__h112600,
-		b__h117552,
-		b__h122384,
-		b__h124934,
-		b__h130442,
-		b__h135394,
-		b__h140226,
-		b__h142774,
-		b__h148282,
-		b__h153234,
-		b__h158066,
-		b__h23195,
-		b__h51858,
-		b__h54516,
-		b__h58361,
-		b__h82951,
-		b__h88606,
-		b__h91012,
-		b__h97000,
-		b__h99407;
-  wire [10 : 0] IF_job_read__08_BITS_30_TO_29_37_EQ_0_98_THEN__ETC___d921,
+		SEL_ARR_memories_polys_BITS_23_TO_0_088_memori_ETC___d1277,
+		SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1311,
+		SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1343,
+		SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1377;
+  wire [23 : 0] IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1074,
+		IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d1346,
+		IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1148,
+		IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1162,
+		NOT_job_read__08_BITS_162_TO_161_30_EQ_1_31_99_ETC___d1047,
+		b__h102264,
+		b__h104671,
+		b__h107153,
+		b__h109558,
+		b__h112390,
+		b__h117864,
+		b__h122816,
+		b__h127648,
+		b__h130198,
+		b__h135706,
+		b__h140658,
+		b__h145490,
+		b__h148038,
+		b__h153546,
+		b__h158498,
+		b__h163330,
+		b__h29925,
+		b__h58586,
+		b__h61240,
+		b__h65085,
+		b__h88215,
+		b__h93870,
+		b__h96276,
+		job_read__08_BITS_197_TO_196_09_EQ_2_10_OR_job_ETC___d370;
+  wire [11 : 0] IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d1049;
+  wire [10 : 0] IF_job_read__08_BITS_30_TO_29_79_EQ_0_80_THEN__ETC___d303,
 		IF_walker_started_wget__58_BIT_42_61_THEN_walk_ETC___d169,
-		b__h31580,
-		b__h32715,
-		b__h37768,
-		b__h42876,
-		b__h47924,
-		b__h71811,
-		job_BITS_133_TO_126_CONCAT_0_PLUS_walker_wordR_ETC__q12,
-		job_BITS_195_TO_185_MINUS_walker_stepRead__q59,
+		b__h21950,
+		b__h38308,
+		b__h39443,
+		b__h44496,
+		b__h49604,
+		b__h54652,
+		job_BITS_133_TO_126_CONCAT_0_PLUS_walker_wordR_ETC__q14,
+		job_BITS_195_TO_185_MINUS_walker_stepRead__q58,
 		job_BITS_41_TO_31_AND_job_BIT_42_CONCAT_job_BI_ETC__q11,
 		walker_stepRead_read__20_PLUS_1___d156,
 		walker_stepWritten_read__28_PLUS_1___d229,
-		walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674,
-		walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d705,
-		walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633,
-		walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC__q58,
-		walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592,
-		walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC__q49,
-		walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544,
-		walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC__q48;
+		walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805,
+		walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d836,
+		walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764,
+		walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC__q57,
+		walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723,
+		walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC__q50,
+		walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675,
+		walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC__q49;
   wire [8 : 0] IF_IF_walker_lags_read__03_THEN_walker_tokens__ETC___d221,
-	       IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d885,
-	       IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d892,
-	       IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d894,
-	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d475,
-	       IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d889,
+	       IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d269,
+	       IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d278,
+	       IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d348,
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d607,
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d273,
 	       IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d199,
-	       IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d923,
-	       IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d942,
+	       IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d305,
+	       IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d324,
 	       IF_walker_started_wget__58_BITS_197_TO_196_59__ETC___d186,
-	       SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d480,
-	       SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d509,
+	       SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d610,
+	       SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d639,
 	       job_BITS_39_TO_31__q10,
-	       job_read__08_BITS_145_TO_137_69_PLUS_walker_wo_ETC___d510,
-	       job_read__08_BITS_158_TO_150_70_PLUS_walker_wo_ETC___d481,
-	       job_read__08_BITS_171_TO_163_38_PLUS_walker_wo_ETC___d440,
-	       job_read__08_BITS_193_TO_185_76_PLUS_1___d477,
+	       job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576,
+	       job_read__08_BITS_193_TO_185_74_PLUS_1___d275,
 	       walker_stepRead_read__20_PLUS_1_56_BITS_8_TO_0_ETC___d216,
-	       walker_stepWritten_read__28_BITS_8_TO_0_86_XOR_ETC___d940;
-  wire [5 : 0] walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d629;
-  wire [3 : 0] polyRequest_mask__h68378, x__h71112;
-  wire [1 : 0] IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d883;
-  wire IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d1003,
-       IF_job_read__08_BITS_2_TO_0_49_EQ_0_10_THEN_IF_ETC___d841,
-       IF_job_read__08_BIT_198_07_THEN_NOT_modulus_cy_ETC___d418,
-       IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d287,
-       IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d414,
+	       walker_stepWritten_read__28_BITS_8_TO_0_70_XOR_ETC___d322;
+  wire [5 : 0] walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d760;
+  wire [3 : 0] x__h22798;
+  wire [2 : 0] IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d661;
+  wire [1 : 0] IF_walker_stagesLeft_read__13_EQ_1_14_THEN_IF__ETC___d254;
+  wire IF_job_read__08_BITS_2_TO_0_86_EQ_0_47_THEN_IF_ETC___d967,
+       IF_job_read__08_BIT_198_44_THEN_NOT_modulus_cy_ETC___d555,
+       IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d426,
+       IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d551,
        IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107,
        IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d154,
        IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d225,
        IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d226,
-       NOT_lane_0_first__83_ULE_job_read__08_BITS_26__ETC___d816,
-       NOT_lane_1_first__84_ULE_job_read__08_BITS_26__ETC___d821,
-       NOT_lane_2_first__85_ULE_job_read__08_BITS_26__ETC___d826,
-       NOT_lane_3_first__86_ULE_job_read__08_BITS_26__ETC___d831,
-       busy_read__06_AND_IF_job_read__08_BIT_198_07_T_ETC___d843,
-       busy_read__06_AND_walker_tokens_read__04_BIT_2_ETC___d835,
-       job_read__08_BITS_149_TO_148_46_EQ_1_47_AND_jo_ETC___d340,
-       job_read__08_BITS_26_TO_3_17_ULT_modulus_q_rea_ETC___d719,
+       NOT_lane_0_first__13_ULE_job_read__08_BITS_26__ETC___d946,
+       NOT_lane_1_first__14_ULE_job_read__08_BITS_26__ETC___d951,
+       NOT_lane_2_first__15_ULE_job_read__08_BITS_26__ETC___d956,
+       NOT_lane_3_first__16_ULE_job_read__08_BITS_26__ETC___d961,
+       busy_read__43_AND_IF_job_read__08_BIT_198_44_T_ETC___d969,
+       busy_read__43_AND_walker_tokens_read__04_BIT_2_ETC___d965,
+       job_read__08_BITS_149_TO_148_90_EQ_1_91_AND_jo_ETC___d477,
+       job_read__08_BITS_26_TO_3_48_ULT_modulus_q_rea_ETC___d850,
        walker_started_whas__02_OR_IF_walker_lags_read_ETC___d118,
        walker_stepRead_read__20_EQ_job_read__08_BITS__ETC___d122,
-       z__h16211,
-       z__h16218,
-       z__h16225,
-       z__h16232,
-       z__h16239,
-       z__h16246,
-       z__h18081,
-       z__h18088,
-       z__h18095,
-       z__h18102,
-       z__h18109,
-       z__h18116,
-       z__h20466,
-       z__h20473,
-       z__h20480,
-       z__h20487,
-       z__h20494,
-       z__h20501,
-       z__h20508,
-       z__h20727,
-       z__h20734,
-       z__h20741,
-       z__h20748,
-       z__h20755,
-       z__h20762,
-       z__h20769,
-       z__h21119,
-       z__h21126,
-       z__h21133,
-       z__h21140,
-       z__h21147,
-       z__h21154,
-       z__h21161,
-       z__h21731,
-       z__h21738,
-       z__h21745,
-       z__h21752,
-       z__h21759,
-       z__h21766,
-       z__h21773,
-       z__h29247,
-       z__h29254,
-       z__h29261,
-       z__h29268,
-       z__h29275,
-       z__h29282,
-       z__h29289,
-       z__h30120,
-       z__h30127,
-       z__h30134,
-       z__h30141,
-       z__h30148,
-       z__h30155,
-       z__h30162,
-       z__h30800,
-       z__h30807,
-       z__h30814,
-       z__h30821,
-       z__h30828,
-       z__h30835,
-       z__h30842,
-       z__h71202,
-       z__h71209,
-       z__h71216,
-       z__h71223,
-       z__h71230,
-       z__h71237,
-       z__h73114,
-       z__h73121,
-       z__h73128,
-       z__h73135,
-       z__h73142,
-       z__h73149,
-       z__h73156,
-       z__h73548,
-       z__h73555,
-       z__h73562,
-       z__h73569,
-       z__h73576,
-       z__h73583,
-       z__h73590;
+       z__h16601,
+       z__h16608,
+       z__h16615,
+       z__h16622,
+       z__h16629,
+       z__h16636,
+       z__h18471,
+       z__h18478,
+       z__h18485,
+       z__h18492,
+       z__h18499,
+       z__h18506,
+       z__h22887,
+       z__h22894,
+       z__h22901,
+       z__h22908,
+       z__h22915,
+       z__h22922,
+       z__h23363,
+       z__h23370,
+       z__h23377,
+       z__h23384,
+       z__h23391,
+       z__h23398,
+       z__h23405,
+       z__h24130,
+       z__h24137,
+       z__h24144,
+       z__h24151,
+       z__h24158,
+       z__h24165,
+       z__h24172,
+       z__h27309,
+       z__h27316,
+       z__h27323,
+       z__h27330,
+       z__h27337,
+       z__h27344,
+       z__h27351,
+       z__h27569,
+       z__h27576,
+       z__h27583,
+       z__h27590,
+       z__h27597,
+       z__h27604,
+       z__h27611,
+       z__h27884,
+       z__h27891,
+       z__h27898,
+       z__h27905,
+       z__h27912,
+       z__h27919,
+       z__h27926,
+       z__h28462,
+       z__h28469,
+       z__h28476,
+       z__h28483,
+       z__h28490,
+       z__h28497,
+       z__h28504,
+       z__h35975,
+       z__h35982,
+       z__h35989,
+       z__h35996,
+       z__h36003,
+       z__h36010,
+       z__h36017,
+       z__h36848,
+       z__h36855,
+       z__h36862,
+       z__h36869,
+       z__h36876,
+       z__h36883,
+       z__h36890,
+       z__h37528,
+       z__h37535,
+       z__h37542,
+       z__h37549,
+       z__h37556,
+       z__h37563,
+       z__h37570,
+       z__h76075,
+       z__h76082,
+       z__h76089,
+       z__h76096,
+       z__h76103,
+       z__h76110,
+       z__h76117,
+       z__h76949,
+       z__h76956,
+       z__h76963,
+       z__h76970,
+       z__h76977,
+       z__h76984,
+       z__h76991;
 
   // value method report
   assign report =
 	     { busy,
-	       busy_read__06_AND_walker_tokens_read__04_BIT_2_ETC___d835,
-	       busy_read__06_AND_IF_job_read__08_BIT_198_07_T_ETC___d843 &&
+	       busy_read__43_AND_walker_tokens_read__04_BIT_2_ETC___d965,
+	       busy_read__43_AND_IF_job_read__08_BIT_198_44_T_ETC___d969 &&
 	       job[2:0] != 3'd0,
 	       IF_reducer_total_BIT_35_THEN_NEG_reducer_total_ETC__q54[23:0] } ;
 
   // value method polyRequest
   assign polyRequest =
-	     { (job[162:161] != 2'd1 || job[173:172] != job[160:159] ||
-		job[171:163] != job[158:150]) &&
-	       (job[149:148] != 2'd1 || job[173:172] != job[147:146] ||
-		job[171:163] != job[145:137]) &&
-	       walker_reading &&
-	       job[175:174] == 2'd1,
-	       job[173:172],
-	       job_read__08_BITS_171_TO_163_38_PLUS_walker_wo_ETC___d440,
-	       (job[149:148] != 2'd1 || job[160:159] != job[147:146] ||
-		job[158:150] != job[145:137]) &&
-	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d468,
-	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d875,
-	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d879,
-	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d947,
-	       IF_job_read__08_BITS_197_TO_196_09_EQ_1_17_THE_ETC___d1025 } ;
+	     { NOT_job_read__08_BITS_162_TO_161_30_EQ_1_31_99_ETC___d1047,
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d1049,
+	       walker_places,
+	       walker_lanesWritten,
+	       IF_IF_walker_places_read__050_BIT_11_052_THEN__ETC___d1079 } ;
 
   // value method twiddleRequest
   assign twiddleRequest =
-	     { IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d468 &&
+	     { IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d603 &&
 	       job[175:174] == 2'd3,
 	       1'd0,
-	       job_BITS_133_TO_126_CONCAT_0_PLUS_walker_wordR_ETC__q12[10:2],
+	       job_BITS_133_TO_126_CONCAT_0_PLUS_walker_wordR_ETC__q14[10:2],
 	       100'd0 } ;
 
   // submodule lane_0
@@ -603,12 +615,10 @@ module mkArithmeticUnit(CLK,
   assign WILL_FIRE_RL_modulus_widen =
 	     !EN_scrub && modulus_cyclesLeft == 5'd28 ;
 
-  // rule RL_modulus_divideOneBit
-  assign WILL_FIRE_RL_modulus_divideOneBit =
+  // inputs to muxes for submodule ports
+  assign MUX_modulus_fraction_write_1__SEL_1 =
 	     !EN_scrub && modulus_cyclesLeft != 5'd0 &&
 	     modulus_cyclesLeft <= 5'd27 ;
-
-  // inputs to muxes for submodule ports
   assign MUX_modulus_fraction_write_1__VAL_1 =
 	     { modulus_fraction[24:0], 1'd0 } |
 	     (_0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91[25] ?
@@ -679,12 +689,12 @@ module mkArithmeticUnit(CLK,
 	     !EN_stop &&
 	     (EN_start ||
 	      busy &&
-	      IF_job_read__08_BIT_198_07_THEN_NOT_modulus_cy_ETC___d418) ;
+	      IF_job_read__08_BIT_198_44_THEN_NOT_modulus_cy_ETC___d555) ;
   assign busy_EN = 1'd1 ;
 
   // register derived
   assign derived_D_IN =
-	     (job[53:52] == 2'd1) ? job[107:84] - 24'd1 : b__h51858 ;
+	     (job[53:52] == 2'd1) ? job[107:84] - 24'd1 : b__h58586 ;
   assign derived_EN = lane_0_clocks_laneRuns ;
 
   // register foldLane
@@ -712,31 +722,32 @@ module mkArithmeticUnit(CLK,
 
   // register modulus_fraction
   assign modulus_fraction_D_IN =
-	     WILL_FIRE_RL_modulus_divideOneBit ?
+	     MUX_modulus_fraction_write_1__SEL_1 ?
 	       MUX_modulus_fraction_write_1__VAL_1 :
 	       26'd0 ;
-  assign modulus_fraction_EN = WILL_FIRE_RL_modulus_divideOneBit || EN_scrub ;
+  assign modulus_fraction_EN =
+	     MUX_modulus_fraction_write_1__SEL_1 || EN_scrub ;
 
   // register modulus_q
   assign modulus_q_D_IN = start_job[107:84] & {24{!EN_scrub}} ;
   assign modulus_q_EN = modulus_started_whas || EN_scrub ;
 
   // register modulus_remainder
-  always@(WILL_FIRE_RL_modulus_divideOneBit or
-	  IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q55 or
+  always@(MUX_modulus_fraction_write_1__SEL_1 or
+	  IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q56 or
 	  EN_scrub or WILL_FIRE_RL_modulus_widen)
   begin
     case (1'b1) // synopsys parallel_case
-      WILL_FIRE_RL_modulus_divideOneBit:
+      MUX_modulus_fraction_write_1__SEL_1:
 	  modulus_remainder_D_IN =
-	      IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q55[23:0];
+	      IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q56[23:0];
       EN_scrub: modulus_remainder_D_IN = 24'd0;
       WILL_FIRE_RL_modulus_widen: modulus_remainder_D_IN = 24'd8388607;
       default: modulus_remainder_D_IN = 24'b0 /* unspecified value */ ;
     endcase
   end
   assign modulus_remainder_EN =
-	     WILL_FIRE_RL_modulus_divideOneBit || EN_scrub ||
+	     MUX_modulus_fraction_write_1__SEL_1 || EN_scrub ||
 	     WILL_FIRE_RL_modulus_widen ;
 
   // register modulus_shift
@@ -763,27 +774,25 @@ module mkArithmeticUnit(CLK,
   assign reducer_term_D_IN =
 	     reducer_cleared_whas ?
 	       25'd0 :
-	       { 1'd0, b__h23127 } - { 1'd0, b__h23195 } ;
+	       { 1'd0, b__h29857 } - { 1'd0, b__h29925 } ;
   assign reducer_term_EN = reducer_cleared_whas || reducer_incoming_whas ;
 
   // register reducer_total
   assign reducer_total_D_IN =
 	     reducer_cleared_whas ?
 	       36'd0 :
-	       IF_job_read__08_BITS_2_TO_0_49_EQ_2_77_THEN_0__ETC___d401 ;
+	       IF_job_read__08_BITS_2_TO_0_86_EQ_2_14_THEN_0__ETC___d538 ;
   assign reducer_total_EN = reducer_cleared_whas || reducer_pending ;
 
   // register sramsRead
   assign sramsRead_D_IN =
 	     { job[173:172],
-	       z__h29289 ^
-	       job_read__08_BITS_171_TO_163_38_PLUS_walker_wo_ETC___d440[8],
-	       CASE_job_BITS_197_TO_196_2_SEL_ARR_job_read__0_ETC__q56,
-	       z__h30162 ^
-	       IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d484[8],
-	       CASE_job_BITS_197_TO_196_2_SEL_ARR_job_read__0_ETC__q57,
-	       z__h30842 ^
-	       IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d513[8] } ;
+	       z__h36017 ^
+	       job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[8],
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d598,
+	       z__h36890 ^
+	       IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[8],
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d661 } ;
   assign sramsRead_EN = lane_0_clocks_laneRuns ;
 
   // register stepLane
@@ -792,22 +801,30 @@ module mkArithmeticUnit(CLK,
 
   // register twiddleChoices
   assign twiddleChoices_D_IN =
-	     { walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d629,
-	       walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC__q58[1:0],
+	     { walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d760,
+	       walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC__q57[1:0],
 	       !job[108] && job[109] &&
-	       walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633 !=
+	       walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764 !=
 	       11'd0,
-	       walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d705[1:0],
+	       walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d836[1:0],
 	       !job[108] && job[109] &&
-	       walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674 !=
+	       walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805 !=
 	       11'd0 } ;
   assign twiddleChoices_EN = lane_0_clocks_laneRuns ;
 
   // register walker_lags
   assign walker_lags_D_IN =
 	     job[197:196] == 2'd0 && job[42] &&
-	     job_read__08_BITS_149_TO_148_46_EQ_1_47_AND_jo_ETC___d340 ;
+	     job_read__08_BITS_149_TO_148_90_EQ_1_91_AND_jo_ETC___d477 ;
   assign walker_lags_EN = 1'd1 ;
+
+  // register walker_lanesWritten
+  assign walker_lanesWritten_D_IN =
+	     (job[197:196] == 2'd1) ?
+	       4'd1 <<
+	       IF_job_read__08_BITS_30_TO_29_79_EQ_0_80_THEN__ETC___d303[1:0] :
+	       4'd15 ;
+  assign walker_lanesWritten_EN = 1'd1 ;
 
   // register walker_mask
   assign walker_mask_D_IN =
@@ -818,6 +835,14 @@ module mkArithmeticUnit(CLK,
 		  { 1'd0, walker_mask[10:1] }) ;
   assign walker_mask_EN =
 	     walker_started_whas__02_OR_IF_walker_lags_read_ETC___d118 ;
+
+  // register walker_places
+  assign walker_places_D_IN =
+	     job_read__08_BITS_197_TO_196_09_EQ_2_10_OR_job_ETC___d370 &
+	     {24{IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d225 &&
+		 job[42] &&
+		 !EN_stop}} ;
+  assign walker_places_EN = 1'd1 ;
 
   // register walker_reading
   assign walker_reading_D_IN =
@@ -865,7 +890,7 @@ module mkArithmeticUnit(CLK,
 	       walker_reading &&
 	       walker_stepRead_read__20_EQ_job_read__08_BITS__ETC___d122,
 	       walker_reading &&
-	       job_BITS_195_TO_185_MINUS_walker_stepRead__q59[10:2] ==
+	       job_BITS_195_TO_185_MINUS_walker_stepRead__q58[10:2] ==
 	       9'd0 } &
 	     {30{!EN_stop && !walker_started_whas}} ;
   assign walker_tokens_EN = 1'd1 ;
@@ -883,9 +908,9 @@ module mkArithmeticUnit(CLK,
   assign lane_0_clocks_laneRuns = busy || EN_scrub ;
   assign lane_0_clocks_multiplierRuns = busy && job[54] || EN_scrub ;
   assign lane_0_put_operands =
-	     { b__h82951 | b__h88606,
-	       b__h91012 | b__h97000,
-	       SEL_ARR_memories_polys_BITS_23_TO_0_033_memori_ETC___d1222 } ;
+	     { b__h88215 | b__h93870,
+	       b__h96276 | b__h102264,
+	       SEL_ARR_memories_polys_BITS_23_TO_0_088_memori_ETC___d1277 } ;
   assign lane_0_set_modulus =
 	     { modulus_q, modulus_shift, modulus_wide, modulus_fraction } ;
   assign lane_0_set_setting =
@@ -895,17 +920,17 @@ module mkArithmeticUnit(CLK,
 		 job[59:57],
 	       job[56:55],
 	       job[53:52],
-	       IF_job_read__08_BITS_53_TO_52_13_EQ_1_14_THEN__ETC___d764,
+	       IF_job_read__08_BITS_53_TO_52_44_EQ_1_45_THEN__ETC___d894,
 	       job[46:43],
-	       IF_job_read__08_BITS_53_TO_52_13_EQ_1_14_THEN__ETC___d772 } ;
+	       IF_job_read__08_BITS_53_TO_52_44_EQ_1_45_THEN__ETC___d902 } ;
 
   // submodule lane_1
   assign lane_1_clocks_laneRuns = lane_0_clocks_laneRuns ;
   assign lane_1_clocks_multiplierRuns = lane_0_clocks_multiplierRuns ;
   assign lane_1_put_operands =
-	     { b__h107126 | b__h88606,
-	       b__h112600 | b__h97000,
-	       SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1256 } ;
+	     { b__h112390 | b__h93870,
+	       b__h117864 | b__h102264,
+	       SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1311 } ;
   assign lane_1_set_modulus = lane_0_set_modulus ;
   assign lane_1_set_setting = lane_0_set_setting ;
 
@@ -913,9 +938,9 @@ module mkArithmeticUnit(CLK,
   assign lane_2_clocks_laneRuns = lane_0_clocks_laneRuns ;
   assign lane_2_clocks_multiplierRuns = lane_0_clocks_multiplierRuns ;
   assign lane_2_put_operands =
-	     { b__h124934 | b__h88606,
-	       b__h130442 | b__h97000,
-	       SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1288 } ;
+	     { b__h130198 | b__h93870,
+	       b__h135706 | b__h102264,
+	       SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1343 } ;
   assign lane_2_set_modulus = lane_0_set_modulus ;
   assign lane_2_set_setting = lane_0_set_setting ;
 
@@ -923,139 +948,135 @@ module mkArithmeticUnit(CLK,
   assign lane_3_clocks_laneRuns = lane_0_clocks_laneRuns ;
   assign lane_3_clocks_multiplierRuns = lane_0_clocks_multiplierRuns ;
   assign lane_3_put_operands =
-	     { b__h142774 | b__h88606,
-	       b__h148282 | b__h97000,
-	       SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1322 } ;
+	     { b__h148038 | b__h93870,
+	       b__h153546 | b__h102264,
+	       SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1377 } ;
   assign lane_3_set_modulus = lane_0_set_modulus ;
   assign lane_3_set_setting = lane_0_set_setting ;
 
   // remaining internal signals
-  assign IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q55 =
+  assign IF_0_CONCAT_modulus_remainder_read__7_CONCAT_1_ETC__q56 =
 	     _0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91[25] ?
 	       { 1'd0, modulus_remainder, 1'd1 } :
 	       _0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91 ;
-  assign IF_0_CONCAT_reducer_total_read__78_BITS_23_TO__ETC__q52 =
-	     _0_CONCAT_reducer_total_read__78_BITS_23_TO_0_7_ETC___d386[25] ?
-	       _0_CONCAT_reducer_total_read__78_BITS_23_TO_0_7_ETC___d384 :
-	       _0_CONCAT_reducer_total_read__78_BITS_23_TO_0_7_ETC___d386 ;
-  assign IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d1003 =
-	     CASE_job_BITS_197_TO_196_2_IF_walker_lags_read_ETC__q50 ?
-	       z__h73156 ^
-	       IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d961[8] :
-	       !(z__h73590 ^
-		 IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d984[8]) ;
+  assign IF_0_CONCAT_reducer_total_read__15_BITS_23_TO__ETC__q52 =
+	     _0_CONCAT_reducer_total_read__15_BITS_23_TO_0_1_ETC___d523[25] ?
+	       _0_CONCAT_reducer_total_read__15_BITS_23_TO_0_1_ETC___d521 :
+	       _0_CONCAT_reducer_total_read__15_BITS_23_TO_0_1_ETC___d523 ;
   assign IF_IF_walker_lags_read__03_THEN_walker_tokens__ETC___d221 =
 	     (IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107 &&
 	      (job[197:196] == 2'd2 || job[197:196] == 2'd3) &&
 	      walker_stagesLeft != 4'd1) ?
 	       9'd0 :
 	       CASE_job_BITS_197_TO_196_0_walker_stepRead_rea_ETC__q51 ;
-  assign IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d883 =
-	     (job[197:196] != 2'd2 && job[197:196] != 2'd3 ||
-	      walker_stagesLeft == 4'd1) ?
-	       job[41:40] :
-	       CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q14 ;
-  assign IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d885 =
+  assign IF_IF_walker_places_read__050_BIT_11_052_THEN__ETC___d1079 =
+	     (walker_places[11] ? walker_places[8] : !walker_places[20]) ?
+	       { IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1068,
+		 lane_3_second__069_CONCAT_IF_NOT_job_read__08__ETC___d1076 } :
+	       { lane_3_second__069_CONCAT_IF_NOT_job_read__08__ETC___d1076,
+		 IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1068 } ;
+  assign IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d269 =
 	     (job[197:196] != 2'd2 && job[197:196] != 2'd3 ||
 	      walker_stagesLeft == 4'd1) ?
 	       job[39:31] :
-	       CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q13 ;
-  assign IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d892 =
-	     IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d885 |
-	     IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d889 |
+	       CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q12 ;
+  assign IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d278 =
+	     IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d269 |
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d273 |
 	     ((job[197:196] == 2'd3) ?
-		job_read__08_BITS_193_TO_185_76_PLUS_1___d477 :
+		job_read__08_BITS_193_TO_185_74_PLUS_1___d275 :
 		9'd1) ;
-  assign IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d894 =
-	     IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d885 |
-	     IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d889 ;
-  assign IF_job_read__08_BITS_197_TO_196_09_EQ_1_17_THE_ETC___d1025 =
-	     { polyRequest_mask__h68378,
-	       IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d1003 ?
-		 { IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1013,
-		   lane_3_second__014_CONCAT_IF_NOT_job_read__08__ETC___d1021 } :
-		 { lane_3_second__014_CONCAT_IF_NOT_job_read__08__ETC___d1021,
-		   IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1013 } } ;
-  assign IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1010 =
+  assign IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d348 =
+	     IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d269 |
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d273 ;
+  assign IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d1049 =
+	     { CASE_job_BITS_197_TO_196_2_walker_reading_3_wa_ETC__q55,
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d661,
+	       IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643[8:1] } ;
+  assign IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d661 =
+	     { CASE_job_BITS_197_TO_196_2_SEL_ARR_job_read__0_ETC__q48,
+	       z__h37570 ^
+	       IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643[8] } ;
+  assign IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1065 =
 	     (job[197:196] == 2'd2) ?
-	       lane_1_second__004_CONCAT_IF_job_read__08_BIT__ETC___d1008 :
+	       lane_1_second__059_CONCAT_IF_job_read__08_BIT__ETC___d1063 :
 	       { lane_3_first, lane_2_first } ;
-  assign IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1013 =
-	     { IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1010,
+  assign IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1068 =
+	     { IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1065,
 	       (job[197:196] != 2'd2 || job[180]) ?
 		 lane_1_first :
 		 lane_0_second,
 	       lane_0_first } ;
-  assign IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1019 =
+  assign IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1074 =
 	     (job[197:196] == 2'd2) ?
 	       (job[180] ? lane_3_first : lane_2_second) :
 	       lane_1_second ;
-  assign IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d475 =
+  assign IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d607 =
 	     (job[197:196] == 2'd2) ?
 	       walker_wordRead :
 	       { walker_wordRead[7:0], 1'd0 } ;
-  assign IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d1291 =
+  assign IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d1346 =
 	     (job[197:196] == 2'd3) ?
 	       (job[180] ?
-		  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1106 :
-		  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1105) :
-	       SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 ;
-  assign IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d889 =
+		  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1161 :
+		  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1160) :
+	       SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 ;
+  assign IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d273 =
 	     (job[197:196] == 2'd3) ?
 	       walker_stepWritten[8:0] :
 	       { walker_stepWritten[7:0], 1'd0 } ;
-  assign IF_job_read__08_BITS_2_TO_0_49_EQ_0_10_THEN_IF_ETC___d841 =
+  assign IF_job_read__08_BITS_2_TO_0_86_EQ_0_47_THEN_IF_ETC___d967 =
 	     (job[2:0] == 3'd0) ?
 	       IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107 &&
 	       (job[197:196] != 2'd2 && job[197:196] != 2'd3 ||
 		walker_stagesLeft == 4'd1) :
 	       walker_tokens[28] ;
-  assign IF_job_read__08_BITS_30_TO_29_37_EQ_0_98_THEN__ETC___d921 =
+  assign IF_job_read__08_BITS_30_TO_29_79_EQ_0_80_THEN__ETC___d303 =
 	     (job[30:29] == 2'd0) ?
-	       b__h71811 >> x__h71112 :
+	       b__h21950 >> x__h22798 :
 	       walker_stepWritten_read__28_PLUS_1___d229 &
 	       ~(11'd2047 << job[179:176]) ;
-  assign IF_job_read__08_BITS_53_TO_52_13_EQ_1_14_THEN__ETC___d764 =
+  assign IF_job_read__08_BITS_53_TO_52_44_EQ_1_45_THEN__ETC___d894 =
 	     { (job[53:52] == 2'd1) ?
 		 { 1'd0, modulus_wide[23:1] } :
-		 b__h54516,
+		 b__h61240,
 	       job[51:47] } ;
-  assign IF_job_read__08_BITS_53_TO_52_13_EQ_1_14_THEN__ETC___d772 =
+  assign IF_job_read__08_BITS_53_TO_52_44_EQ_1_45_THEN__ETC___d902 =
 	     { (job[53:52] == 2'd1) ? job[107:84] : modulus_q,
 	       derived,
 	       job[2:0] == 3'd2 && walker_tokens[23],
 	       job[2:0] == 3'd2 && walker_tokens[18] } ;
-  assign IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1093 =
+  assign IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1148 =
 	     job[180] ?
-	       SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1082 :
-	       SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1092 ;
-  assign IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1107 =
+	       SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1137 :
+	       SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1147 ;
+  assign IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1162 =
 	     job[180] ?
-	       SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1105 :
-	       SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1106 ;
-  assign IF_job_read__08_BIT_198_07_THEN_NOT_modulus_cy_ETC___d418 =
+	       SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1160 :
+	       SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1161 ;
+  assign IF_job_read__08_BIT_198_44_THEN_NOT_modulus_cy_ETC___d555 =
 	     job[198] ?
 	       modulus_cyclesLeft != 5'd1 :
 	       ((job[2:0] == 3'd0) ?
-		  IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d414 :
+		  IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d551 :
 		  !walker_tokens[28]) ;
   assign IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d199 =
 	     job_BITS_41_TO_31_AND_job_BIT_42_CONCAT_job_BI_ETC__q11[8:0] +
 	     walker_stepRead_read__20_PLUS_1___d156[8:0] ;
-  assign IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d287 =
-	     z__h20769 ^ job_BITS_39_TO_31__q10[8] ;
-  assign IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d923 =
+  assign IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d305 =
 	     job[39:31] + walker_stepWritten[8:0] ;
-  assign IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d942 =
+  assign IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d324 =
 	     job[39:31] +
 	     ((job[197:196] == 2'd1) ?
-		IF_job_read__08_BITS_30_TO_29_37_EQ_0_98_THEN__ETC___d921[10:2] :
-		walker_stepWritten_read__28_BITS_8_TO_0_86_XOR_ETC___d940) ;
+		IF_job_read__08_BITS_30_TO_29_79_EQ_0_80_THEN__ETC___d303[10:2] :
+		walker_stepWritten_read__28_BITS_8_TO_0_70_XOR_ETC___d322) ;
+  assign IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d426 =
+	     z__h27611 ^ job_BITS_39_TO_31__q10[8] ;
   assign IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q53 =
 	     reducer_term[24] ? -reducer_term : reducer_term ;
   assign IF_reducer_total_BIT_35_THEN_NEG_reducer_total_ETC__q54 =
 	     reducer_total[35] ? -reducer_total : reducer_total ;
-  assign IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d414 =
+  assign IF_walker_lags_read__03_THEN_NOT_walker_tokens_ETC___d551 =
 	     (walker_lags ? !walker_tokens[25] : !walker_tokens[22]) ||
 	     (job[197:196] == 2'd2 || job[197:196] == 2'd3) &&
 	     walker_stagesLeft != 4'd1 ;
@@ -1067,219 +1088,146 @@ module mkArithmeticUnit(CLK,
 	     walker_stagesLeft != 4'd1 ||
 	     walker_reading ;
   assign IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d225 =
-	     walker_lags ? walker_tokens[26] : walker_tokens[23] ;
+	     walker_lags ? walker_tokens[23] : walker_tokens[20] ;
   assign IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d226 =
 	     IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107 &&
 	     (job[197:196] == 2'd2 || job[197:196] == 2'd3) &&
 	     walker_stagesLeft != 4'd1 ||
 	     IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d225 ;
+  assign IF_walker_stagesLeft_read__13_EQ_1_14_THEN_IF__ETC___d254 =
+	     (walker_stagesLeft == 4'd1) ?
+	       job[41:40] :
+	       CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q13 ;
   assign IF_walker_started_wget__58_BITS_197_TO_196_59__ETC___d186 =
 	     (start_job[197:196] == 2'd0) ?
-	       ((z__h18116 ^
+	       ((z__h18506 ^
 		 IF_walker_started_wget__58_BIT_42_61_THEN_walk_ETC___d169[8]) ?
 		  9'd1 :
 		  9'd0) :
 	       9'd0 ;
   assign IF_walker_started_wget__58_BIT_42_61_THEN_walk_ETC___d169 =
 	     start_job[41:31] & {11{start_job[42]}} ;
-  assign IF_walker_swapped_read__34_THEN_0_ELSE_1___d881 =
+  assign IF_walker_swapped_read__34_THEN_0_ELSE_1___d252 =
 	     walker_swapped ? 32'd0 : 32'd1 ;
-  assign IF_walker_swapped_read__34_THEN_1_ELSE_0___d461 =
+  assign IF_walker_swapped_read__34_THEN_1_ELSE_0___d596 =
 	     walker_swapped ? 32'd1 : 32'd0 ;
-  assign NOT_lane_0_first__83_ULE_job_read__08_BITS_26__ETC___d816 =
-	     lane_0_first > b__h58361 &&
+  assign NOT_job_read__08_BITS_162_TO_161_30_EQ_1_31_99_ETC___d1047 =
+	     { (job[162:161] != 2'd1 || job[173:172] != job[160:159] ||
+		job[171:163] != job[158:150]) &&
+	       (job[149:148] != 2'd1 || job[173:172] != job[147:146] ||
+		job[171:163] != job[145:137]) &&
+	       walker_reading &&
+	       job[175:174] == 2'd1,
+	       job[173:172],
+	       z__h76117 ^
+	       job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[8],
+	       job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[8:1],
+	       (job[149:148] != 2'd1 || job[160:159] != job[147:146] ||
+		job[158:150] != job[145:137]) &&
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d603,
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d598,
+	       z__h76991 ^
+	       IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[8],
+	       IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[8:1] } ;
+  assign NOT_lane_0_first__13_ULE_job_read__08_BITS_26__ETC___d946 =
+	     lane_0_first > b__h65085 &&
 	     (job[28:27] == 2'd2 || lane_0_first < derived) ;
-  assign NOT_lane_1_first__84_ULE_job_read__08_BITS_26__ETC___d821 =
-	     lane_1_first > b__h58361 &&
+  assign NOT_lane_1_first__14_ULE_job_read__08_BITS_26__ETC___d951 =
+	     lane_1_first > b__h65085 &&
 	     (job[28:27] == 2'd2 || lane_1_first < derived) ;
-  assign NOT_lane_2_first__85_ULE_job_read__08_BITS_26__ETC___d826 =
-	     lane_2_first > b__h58361 &&
+  assign NOT_lane_2_first__15_ULE_job_read__08_BITS_26__ETC___d956 =
+	     lane_2_first > b__h65085 &&
 	     (job[28:27] == 2'd2 || lane_2_first < derived) ;
-  assign NOT_lane_3_first__86_ULE_job_read__08_BITS_26__ETC___d831 =
-	     lane_3_first > b__h58361 &&
+  assign NOT_lane_3_first__16_ULE_job_read__08_BITS_26__ETC___d961 =
+	     lane_3_first > b__h65085 &&
 	     (job[28:27] == 2'd2 || lane_3_first < derived) ;
-  assign SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d480 =
-	     SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d472 |
-	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d475 |
+  assign SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d610 =
+	     SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d604 |
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d607 |
 	     ((job[197:196] == 2'd2) ?
-		job_read__08_BITS_193_TO_185_76_PLUS_1___d477 :
+		job_read__08_BITS_193_TO_185_74_PLUS_1___d275 :
 		9'd1) ;
-  assign SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d509 =
-	     SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d472 |
-	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d475 ;
-  assign SEL_ARR_memories_polys_BITS_23_TO_0_033_memori_ETC___d1222 =
-	     { b__h99407 | b__h101889 | b__h104294,
+  assign SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d639 =
+	     SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d604 |
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d607 ;
+  assign SEL_ARR_memories_polys_BITS_23_TO_0_088_memori_ETC___d1277 =
+	     { b__h104671 | b__h107153 | b__h109558,
 	       job[175:174] == 2'd3 && twiddleChoices[0] } ;
-  assign SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1256 =
-	     { b__h117552 | b__h101889 | b__h122384,
+  assign SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1311 =
+	     { b__h122816 | b__h107153 | b__h127648,
 	       job[175:174] == 2'd3 && twiddleChoices[3] } ;
-  assign SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1288 =
-	     { b__h135394 | b__h101889 | b__h140226,
+  assign SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1343 =
+	     { b__h140658 | b__h107153 | b__h145490,
 	       job[175:174] == 2'd3 && twiddleChoices[6] } ;
-  assign SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1322 =
-	     { b__h153234 | b__h101889 | b__h158066,
+  assign SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1377 =
+	     { b__h158498 | b__h107153 | b__h163330,
 	       job[175:174] == 2'd3 && twiddleChoices[9] } ;
   assign _0_CONCAT_modulus_remainder_read__7_CONCAT_1_8__ETC___d91 =
 	     { 1'd0, modulus_remainder, 1'd1 } - { 2'd0, modulus_wide } ;
-  assign _0_CONCAT_reducer_total_read__78_BITS_23_TO_0_7_ETC___d384 =
+  assign _0_CONCAT_reducer_total_read__15_BITS_23_TO_0_1_ETC___d521 =
 	     { 2'd0, reducer_total[23:0] } + { 2'd0, reducer_term[23:0] } ;
-  assign _0_CONCAT_reducer_total_read__78_BITS_23_TO_0_7_ETC___d386 =
-	     _0_CONCAT_reducer_total_read__78_BITS_23_TO_0_7_ETC___d384 -
+  assign _0_CONCAT_reducer_total_read__15_BITS_23_TO_0_1_ETC___d523 =
+	     _0_CONCAT_reducer_total_read__15_BITS_23_TO_0_1_ETC___d521 -
 	     { 2'd0, modulus_q } ;
-  assign b__h101889 = job[107:84] & {24{job[175:174] == 2'd2}} ;
-  assign b__h104294 =
+  assign b__h102264 = job[83:60] & {24{job[162:161] == 2'd2}} ;
+  assign b__h104671 =
+	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q2 &
+	     {24{job[175:174] == 2'd1}} ;
+  assign b__h107153 = job[107:84] & {24{job[175:174] == 2'd2}} ;
+  assign b__h109558 =
 	     CASE_twiddleChoices_BITS_2_TO_1_0_memories_twi_ETC__q3 &
 	     {24{job[175:174] == 2'd3}} ;
-  assign b__h107126 =
+  assign b__h112390 =
 	     ((job[197:196] != 2'd3 || job[180]) ?
-		SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1092 :
-		SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1082) &
+		SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1147 :
+		SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1137) &
 	     {24{job[149:148] == 2'd1}} ;
-  assign b__h112600 =
+  assign b__h117864 =
 	     ((job[197:196] == 2'd3) ?
-		SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1232 :
-		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1242) &
+		SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1287 :
+		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1297) &
 	     {24{job[162:161] == 2'd1}} ;
-  assign b__h117552 =
+  assign b__h122816 =
 	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q4 &
 	     {24{job[175:174] == 2'd1}} ;
-  assign b__h122384 =
+  assign b__h127648 =
 	     (job[108] ?
 		job[107:84] :
 		CASE_twiddleChoices_BITS_5_TO_4_0_memories_twi_ETC__q5) &
 	     {24{job[175:174] == 2'd3}} ;
-  assign b__h124934 =
+  assign b__h130198 =
 	     ((job[197:196] == 2'd3) ?
 		CASE_sramsRead_BITS_5_TO_3_0_memories_polys_BI_ETC__q15 :
-		SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1082) &
+		SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1137) &
 	     {24{job[149:148] == 2'd1}} ;
-  assign b__h130442 =
+  assign b__h135706 =
 	     ((job[197:196] == 2'd3) ?
-		SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1265 :
-		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1275) &
+		SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1320 :
+		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1330) &
 	     {24{job[162:161] == 2'd1}} ;
-  assign b__h135394 =
+  assign b__h140658 =
 	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q7 &
 	     {24{job[175:174] == 2'd1}} ;
-  assign b__h140226 =
+  assign b__h145490 =
 	     CASE_twiddleChoices_BITS_8_TO_7_0_memories_twi_ETC__q8 &
 	     {24{job[175:174] == 2'd3}} ;
-  assign b__h142774 =
-	     IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d1291 &
+  assign b__h148038 =
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_3_11_THE_ETC___d1346 &
 	     {24{job[149:148] == 2'd1}} ;
-  assign b__h148282 =
+  assign b__h153546 =
 	     ((job[197:196] == 2'd3) ?
-		SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1298 :
-		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1308) &
+		SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1353 :
+		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1363) &
 	     {24{job[162:161] == 2'd1}} ;
-  assign b__h153234 =
-	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q6 &
+  assign b__h158498 =
+	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q9 &
 	     {24{job[175:174] == 2'd1}} ;
-  assign b__h158066 =
+  assign b__h163330 =
 	     (job[108] ?
 		job[107:84] :
-		CASE_twiddleChoices_BITS_11_TO_10_0_memories_t_ETC__q9) &
+		CASE_twiddleChoices_BITS_11_TO_10_0_memories_t_ETC__q6) &
 	     {24{job[175:174] == 2'd3}} ;
-  assign b__h23195 =
-	     modulus_q &
-	     {24{(job[2:0] == 3'd3 || job[2:0] == 3'd4) &&
-		 b__h23127 >= { 1'd0, modulus_q[23:1] }}} ;
-  assign b__h31580 =
-	     ({ walker_mask[9:0], 1'd1 } ^ walker_mask) & {11{job[110]}} ;
-  assign b__h32715 =
-	     { 1'd0,
-	       walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544[10:1] |
-	       { 1'd0,
-		 walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544[10:2] } |
-	       { 2'd0,
-		 walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544[10:3] } |
-	       { 3'd0,
-		 walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544[10:4] } |
-	       { 4'd0,
-		 walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544[10:5] } |
-	       { 5'd0,
-		 walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544[10:6] } |
-	       { 6'd0,
-		 walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544[10:7] } |
-	       { 7'd0,
-		 walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544[10:8] } |
-	       { 8'd0,
-		 walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544[10:9] } |
-	       { 9'd0,
-		 walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544[10] } } &
-	     {11{job[109]}} ;
-  assign b__h37768 =
-	     { 1'd0,
-	       walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592[10:1] |
-	       { 1'd0,
-		 walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592[10:2] } |
-	       { 2'd0,
-		 walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592[10:3] } |
-	       { 3'd0,
-		 walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592[10:4] } |
-	       { 4'd0,
-		 walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592[10:5] } |
-	       { 5'd0,
-		 walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592[10:6] } |
-	       { 6'd0,
-		 walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592[10:7] } |
-	       { 7'd0,
-		 walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592[10:8] } |
-	       { 8'd0,
-		 walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592[10:9] } |
-	       { 9'd0,
-		 walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592[10] } } &
-	     {11{job[109]}} ;
-  assign b__h42876 =
-	     { 1'd0,
-	       walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633[10:1] |
-	       { 1'd0,
-		 walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633[10:2] } |
-	       { 2'd0,
-		 walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633[10:3] } |
-	       { 3'd0,
-		 walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633[10:4] } |
-	       { 4'd0,
-		 walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633[10:5] } |
-	       { 5'd0,
-		 walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633[10:6] } |
-	       { 6'd0,
-		 walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633[10:7] } |
-	       { 7'd0,
-		 walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633[10:8] } |
-	       { 8'd0,
-		 walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633[10:9] } |
-	       { 9'd0,
-		 walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633[10] } } &
-	     {11{job[109]}} ;
-  assign b__h47924 =
-	     { 1'd0,
-	       walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674[10:1] |
-	       { 1'd0,
-		 walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674[10:2] } |
-	       { 2'd0,
-		 walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674[10:3] } |
-	       { 3'd0,
-		 walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674[10:4] } |
-	       { 4'd0,
-		 walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674[10:5] } |
-	       { 5'd0,
-		 walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674[10:6] } |
-	       { 6'd0,
-		 walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674[10:7] } |
-	       { 7'd0,
-		 walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674[10:8] } |
-	       { 8'd0,
-		 walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674[10:9] } |
-	       { 9'd0,
-		 walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674[10] } } &
-	     {11{job[109]}} ;
-  assign b__h51858 =
-	     modulus_q - job[26:3] &
-	     {24{job_read__08_BITS_26_TO_3_17_ULT_modulus_q_rea_ETC___d719}} ;
-  assign b__h54516 = job[83:60] & {24{job[53:52] == 2'd2}} ;
-  assign b__h58361 = job[26:3] & {24{job[28:27] == 2'd1}} ;
-  assign b__h71811 =
+  assign b__h21950 =
 	     { walker_stepWritten[0],
 	       walker_stepWritten[1],
 	       walker_stepWritten[2],
@@ -1291,73 +1239,170 @@ module mkArithmeticUnit(CLK,
 	       walker_stepWritten[8],
 	       walker_stepWritten[9],
 	       walker_stepWritten[10] } ;
-  assign b__h82951 =
+  assign b__h29925 =
+	     modulus_q &
+	     {24{(job[2:0] == 3'd3 || job[2:0] == 3'd4) &&
+		 b__h29857 >= { 1'd0, modulus_q[23:1] }}} ;
+  assign b__h38308 =
+	     ({ walker_mask[9:0], 1'd1 } ^ walker_mask) & {11{job[110]}} ;
+  assign b__h39443 =
+	     { 1'd0,
+	       walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675[10:1] |
+	       { 1'd0,
+		 walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675[10:2] } |
+	       { 2'd0,
+		 walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675[10:3] } |
+	       { 3'd0,
+		 walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675[10:4] } |
+	       { 4'd0,
+		 walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675[10:5] } |
+	       { 5'd0,
+		 walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675[10:6] } |
+	       { 6'd0,
+		 walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675[10:7] } |
+	       { 7'd0,
+		 walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675[10:8] } |
+	       { 8'd0,
+		 walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675[10:9] } |
+	       { 9'd0,
+		 walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675[10] } } &
+	     {11{job[109]}} ;
+  assign b__h44496 =
+	     { 1'd0,
+	       walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723[10:1] |
+	       { 1'd0,
+		 walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723[10:2] } |
+	       { 2'd0,
+		 walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723[10:3] } |
+	       { 3'd0,
+		 walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723[10:4] } |
+	       { 4'd0,
+		 walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723[10:5] } |
+	       { 5'd0,
+		 walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723[10:6] } |
+	       { 6'd0,
+		 walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723[10:7] } |
+	       { 7'd0,
+		 walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723[10:8] } |
+	       { 8'd0,
+		 walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723[10:9] } |
+	       { 9'd0,
+		 walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723[10] } } &
+	     {11{job[109]}} ;
+  assign b__h49604 =
+	     { 1'd0,
+	       walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764[10:1] |
+	       { 1'd0,
+		 walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764[10:2] } |
+	       { 2'd0,
+		 walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764[10:3] } |
+	       { 3'd0,
+		 walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764[10:4] } |
+	       { 4'd0,
+		 walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764[10:5] } |
+	       { 5'd0,
+		 walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764[10:6] } |
+	       { 6'd0,
+		 walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764[10:7] } |
+	       { 7'd0,
+		 walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764[10:8] } |
+	       { 8'd0,
+		 walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764[10:9] } |
+	       { 9'd0,
+		 walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764[10] } } &
+	     {11{job[109]}} ;
+  assign b__h54652 =
+	     { 1'd0,
+	       walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805[10:1] |
+	       { 1'd0,
+		 walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805[10:2] } |
+	       { 2'd0,
+		 walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805[10:3] } |
+	       { 3'd0,
+		 walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805[10:4] } |
+	       { 4'd0,
+		 walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805[10:5] } |
+	       { 5'd0,
+		 walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805[10:6] } |
+	       { 6'd0,
+		 walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805[10:7] } |
+	       { 7'd0,
+		 walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805[10:8] } |
+	       { 8'd0,
+		 walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805[10:9] } |
+	       { 9'd0,
+		 walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805[10] } } &
+	     {11{job[109]}} ;
+  assign b__h58586 =
+	     modulus_q - job[26:3] &
+	     {24{job_read__08_BITS_26_TO_3_48_ULT_modulus_q_rea_ETC___d850}} ;
+  assign b__h61240 = job[83:60] & {24{job[53:52] == 2'd2}} ;
+  assign b__h65085 = job[26:3] & {24{job[28:27] == 2'd1}} ;
+  assign b__h88215 =
 	     CASE_sramsRead_BITS_2_TO_0_0_memories_polys_BI_ETC__q1 &
 	     {24{job[149:148] == 2'd1}} ;
-  assign b__h88606 = job[107:84] & {24{job[149:148] == 2'd2}} ;
-  assign b__h91012 =
+  assign b__h93870 = job[107:84] & {24{job[149:148] == 2'd2}} ;
+  assign b__h96276 =
 	     ((job[197:196] == 2'd3) ?
-		SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1120 :
-		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1138) &
+		SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1175 :
+		SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1193) &
 	     {24{job[162:161] == 2'd1}} ;
-  assign b__h97000 = job[83:60] & {24{job[162:161] == 2'd2}} ;
-  assign b__h99407 =
-	     CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q2 &
-	     {24{job[175:174] == 2'd1}} ;
-  assign busy_read__06_AND_IF_job_read__08_BIT_198_07_T_ETC___d843 =
+  assign busy_read__43_AND_IF_job_read__08_BIT_198_44_T_ETC___d969 =
 	     busy &&
 	     (job[198] ?
 		modulus_cyclesLeft == 5'd1 :
-		IF_job_read__08_BITS_2_TO_0_49_EQ_0_10_THEN_IF_ETC___d841) ;
-  assign busy_read__06_AND_walker_tokens_read__04_BIT_2_ETC___d835 =
+		IF_job_read__08_BITS_2_TO_0_86_EQ_0_47_THEN_IF_ETC___d967) ;
+  assign busy_read__43_AND_walker_tokens_read__04_BIT_2_ETC___d965 =
 	     busy && walker_tokens[23] && job[28:27] != 2'd0 &&
-	     (NOT_lane_0_first__83_ULE_job_read__08_BITS_26__ETC___d816 ||
-	      NOT_lane_1_first__84_ULE_job_read__08_BITS_26__ETC___d821 ||
-	      NOT_lane_2_first__85_ULE_job_read__08_BITS_26__ETC___d826 ||
-	      NOT_lane_3_first__86_ULE_job_read__08_BITS_26__ETC___d831) ;
-  assign job_BITS_133_TO_126_CONCAT_0_PLUS_walker_wordR_ETC__q12 =
+	     (NOT_lane_0_first__13_ULE_job_read__08_BITS_26__ETC___d946 ||
+	      NOT_lane_1_first__14_ULE_job_read__08_BITS_26__ETC___d951 ||
+	      NOT_lane_2_first__15_ULE_job_read__08_BITS_26__ETC___d956 ||
+	      NOT_lane_3_first__16_ULE_job_read__08_BITS_26__ETC___d961) ;
+  assign job_BITS_133_TO_126_CONCAT_0_PLUS_walker_wordR_ETC__q14 =
 	     { job[133:126], 3'd0 } +
-	     walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d705 ;
-  assign job_BITS_195_TO_185_MINUS_walker_stepRead__q59 =
+	     walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d836 ;
+  assign job_BITS_195_TO_185_MINUS_walker_stepRead__q58 =
 	     job[195:185] - walker_stepRead ;
   assign job_BITS_39_TO_31__q10 = job[39:31] ;
   assign job_BITS_41_TO_31_AND_job_BIT_42_CONCAT_job_BI_ETC__q11 =
 	     job[41:31] & {11{job[42]}} ;
-  assign job_read__08_BITS_145_TO_137_69_PLUS_walker_wo_ETC___d510 =
-	     job[145:137] + walker_wordRead ;
-  assign job_read__08_BITS_149_TO_148_46_EQ_1_47_AND_jo_ETC___d340 =
+  assign job_read__08_BITS_149_TO_148_90_EQ_1_91_AND_jo_ETC___d477 =
 	     job[149:148] == 2'd1 && job[147:146] == job[41:40] &&
-	     (z__h20508 ^ job[145]) ==
-	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d287 ||
+	     (z__h27351 ^ job[145]) ==
+	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d426 ||
 	     job[162:161] == 2'd1 && job[160:159] == job[41:40] &&
-	     (z__h21161 ^ job[158]) ==
-	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d287 ||
+	     (z__h27926 ^ job[158]) ==
+	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d426 ||
 	     job[175:174] == 2'd1 && job[173:172] == job[41:40] &&
-	     (z__h21773 ^ job[171]) ==
-	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d287 ;
-  assign job_read__08_BITS_158_TO_150_70_PLUS_walker_wo_ETC___d481 =
-	     job[158:150] + walker_wordRead ;
-  assign job_read__08_BITS_171_TO_163_38_PLUS_walker_wo_ETC___d440 =
+	     (z__h28504 ^ job[171]) ==
+	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d426 ;
+  assign job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576 =
 	     job[171:163] + walker_wordRead ;
-  assign job_read__08_BITS_193_TO_185_76_PLUS_1___d477 = job[193:185] + 9'd1 ;
-  assign job_read__08_BITS_26_TO_3_17_ULT_modulus_q_rea_ETC___d719 =
+  assign job_read__08_BITS_193_TO_185_74_PLUS_1___d275 = job[193:185] + 9'd1 ;
+  assign job_read__08_BITS_197_TO_196_09_EQ_2_10_OR_job_ETC___d370 =
+	     { job[197:196] == 2'd2 || job[197:196] == 2'd3 || walker_lags,
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d255,
+	       z__h23405 ^
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325[8],
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325[8:1],
+	       job[197:196] == 2'd2 || job[197:196] == 2'd3 || !walker_lags,
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d255,
+	       z__h24172 ^
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349[8],
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349[8:1] } ;
+  assign job_read__08_BITS_26_TO_3_48_ULT_modulus_q_rea_ETC___d850 =
 	     job[26:3] < modulus_q ;
-  assign lane_1_second__004_CONCAT_IF_job_read__08_BIT__ETC___d1008 =
+  assign lane_1_second__059_CONCAT_IF_job_read__08_BIT__ETC___d1063 =
 	     { lane_1_second, job[180] ? lane_0_second : lane_1_first } ;
-  assign lane_3_second__014_CONCAT_IF_NOT_job_read__08__ETC___d1017 =
+  assign lane_3_second__069_CONCAT_IF_NOT_job_read__08__ETC___d1072 =
 	     { lane_3_second,
 	       (job[197:196] != 2'd2 || job[180]) ?
 		 lane_2_second :
 		 lane_3_first } ;
-  assign lane_3_second__014_CONCAT_IF_NOT_job_read__08__ETC___d1021 =
-	     { lane_3_second__014_CONCAT_IF_NOT_job_read__08__ETC___d1017,
-	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1019,
+  assign lane_3_second__069_CONCAT_IF_NOT_job_read__08__ETC___d1076 =
+	     { lane_3_second__069_CONCAT_IF_NOT_job_read__08__ETC___d1072,
+	       IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_THE_ETC___d1074,
 	       (job[197:196] == 2'd2) ? lane_2_first : lane_0_second } ;
-  assign polyRequest_mask__h68378 =
-	     (job[197:196] == 2'd1) ?
-	       4'd1 <<
-	       IF_job_read__08_BITS_30_TO_29_37_EQ_0_98_THEN__ETC___d921[1:0] :
-	       4'd15 ;
   assign walker_started_whas__02_OR_IF_walker_lags_read_ETC___d118 =
 	     walker_started_whas ||
 	     IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d107 &&
@@ -1367,249 +1412,287 @@ module mkArithmeticUnit(CLK,
 	     walker_stepRead == job[195:185] ;
   assign walker_stepRead_read__20_PLUS_1_56_BITS_8_TO_0_ETC___d216 =
 	     walker_stepRead_read__20_PLUS_1___d156[8:0] ^
-	     ((z__h16246 ^
+	     ((z__h16636 ^
 	       IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d199[8]) ?
 		9'd1 :
 		9'd0) ;
   assign walker_stepRead_read__20_PLUS_1___d156 = walker_stepRead + 11'd1 ;
-  assign walker_stepWritten_read__28_BITS_8_TO_0_86_XOR_ETC___d940 =
+  assign walker_stepWritten_read__28_BITS_8_TO_0_70_XOR_ETC___d322 =
 	     walker_stepWritten[8:0] ^
-	     ((z__h71237 ^
-	       IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d923[8]) ?
+	     ((z__h22922 ^
+	       IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d305[8]) ?
 		9'd1 :
 		9'd0) ;
   assign walker_stepWritten_read__28_PLUS_1___d229 =
 	     walker_stepWritten + 11'd1 ;
-  assign walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674 =
+  assign walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805 =
 	     { walker_wordRead, 2'd0 } >> job[125:122] & walker_mask |
-	     b__h31580 ;
-  assign walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d705 =
-	     walker_wordRead_read__39_CONCAT_0_71_SRL_job_r_ETC___d674 ^
-	     b__h47924 ;
-  assign walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633 =
+	     b__h38308 ;
+  assign walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d836 =
+	     walker_wordRead_read__75_CONCAT_0_02_SRL_job_r_ETC___d805 ^
+	     b__h54652 ;
+  assign walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764 =
 	     { walker_wordRead, 2'd1 } >> job[125:122] & walker_mask |
-	     b__h31580 ;
-  assign walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC__q58 =
-	     walker_wordRead_read__39_CONCAT_0_CONCAT_1_30__ETC___d633 ^
-	     b__h42876 ;
-  assign walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592 =
+	     b__h38308 ;
+  assign walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC__q57 =
+	     walker_wordRead_read__75_CONCAT_0_CONCAT_1_61__ETC___d764 ^
+	     b__h49604 ;
+  assign walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723 =
 	     { walker_wordRead, 2'd2 } >> job[125:122] & walker_mask |
-	     b__h31580 ;
-  assign walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC__q49 =
-	     walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592 ^
-	     b__h37768 ;
-  assign walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544 =
+	     b__h38308 ;
+  assign walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC__q50 =
+	     walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723 ^
+	     b__h44496 ;
+  assign walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675 =
 	     { walker_wordRead, 2'd3 } >> job[125:122] & walker_mask |
-	     b__h31580 ;
-  assign walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d629 =
-	     { walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC__q48[1:0],
+	     b__h38308 ;
+  assign walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d760 =
+	     { walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC__q49[1:0],
 	       !job[108] && job[109] &&
-	       walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544 !=
+	       walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675 !=
 	       11'd0,
-	       walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC__q49[1:0],
+	       walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC__q50[1:0],
 	       job[108] ||
 	       job[109] &&
-	       walker_wordRead_read__39_CONCAT_1_CONCAT_0_89__ETC___d592 !=
+	       walker_wordRead_read__75_CONCAT_1_CONCAT_0_20__ETC___d723 !=
 	       11'd0 } ;
-  assign walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC__q48 =
-	     walker_wordRead_read__39_CONCAT_3_32_SRL_job_r_ETC___d544 ^
-	     b__h32715 ;
-  assign x__h71112 = 4'd11 - job[179:176] ;
-  assign z__h16211 =
+  assign walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC__q49 =
+	     walker_wordRead_read__75_CONCAT_3_63_SRL_job_r_ETC___d675 ^
+	     b__h39443 ;
+  assign x__h22798 = 4'd11 - job[179:176] ;
+  assign z__h16601 =
 	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d199[1] ^
 	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d199[2] ;
-  assign z__h16218 =
-	     z__h16211 ^
+  assign z__h16608 =
+	     z__h16601 ^
 	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d199[3] ;
-  assign z__h16225 =
-	     z__h16218 ^
+  assign z__h16615 =
+	     z__h16608 ^
 	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d199[4] ;
-  assign z__h16232 =
-	     z__h16225 ^
+  assign z__h16622 =
+	     z__h16615 ^
 	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d199[5] ;
-  assign z__h16239 =
-	     z__h16232 ^
+  assign z__h16629 =
+	     z__h16622 ^
 	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d199[6] ;
-  assign z__h16246 =
-	     z__h16239 ^
+  assign z__h16636 =
+	     z__h16629 ^
 	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d199[7] ;
-  assign z__h18081 =
+  assign z__h18471 =
 	     IF_walker_started_wget__58_BIT_42_61_THEN_walk_ETC___d169[1] ^
 	     IF_walker_started_wget__58_BIT_42_61_THEN_walk_ETC___d169[2] ;
-  assign z__h18088 =
-	     z__h18081 ^
+  assign z__h18478 =
+	     z__h18471 ^
 	     IF_walker_started_wget__58_BIT_42_61_THEN_walk_ETC___d169[3] ;
-  assign z__h18095 =
-	     z__h18088 ^
+  assign z__h18485 =
+	     z__h18478 ^
 	     IF_walker_started_wget__58_BIT_42_61_THEN_walk_ETC___d169[4] ;
-  assign z__h18102 =
-	     z__h18095 ^
+  assign z__h18492 =
+	     z__h18485 ^
 	     IF_walker_started_wget__58_BIT_42_61_THEN_walk_ETC___d169[5] ;
-  assign z__h18109 =
-	     z__h18102 ^
+  assign z__h18499 =
+	     z__h18492 ^
 	     IF_walker_started_wget__58_BIT_42_61_THEN_walk_ETC___d169[6] ;
-  assign z__h18116 =
-	     z__h18109 ^
+  assign z__h18506 =
+	     z__h18499 ^
 	     IF_walker_started_wget__58_BIT_42_61_THEN_walk_ETC___d169[7] ;
-  assign z__h20466 = job[137] ^ job[138] ;
-  assign z__h20473 = z__h20466 ^ job[139] ;
-  assign z__h20480 = z__h20473 ^ job[140] ;
-  assign z__h20487 = z__h20480 ^ job[141] ;
-  assign z__h20494 = z__h20487 ^ job[142] ;
-  assign z__h20501 = z__h20494 ^ job[143] ;
-  assign z__h20508 = z__h20501 ^ job[144] ;
-  assign z__h20727 = job_BITS_39_TO_31__q10[0] ^ job_BITS_39_TO_31__q10[1] ;
-  assign z__h20734 = z__h20727 ^ job_BITS_39_TO_31__q10[2] ;
-  assign z__h20741 = z__h20734 ^ job_BITS_39_TO_31__q10[3] ;
-  assign z__h20748 = z__h20741 ^ job_BITS_39_TO_31__q10[4] ;
-  assign z__h20755 = z__h20748 ^ job_BITS_39_TO_31__q10[5] ;
-  assign z__h20762 = z__h20755 ^ job_BITS_39_TO_31__q10[6] ;
-  assign z__h20769 = z__h20762 ^ job_BITS_39_TO_31__q10[7] ;
-  assign z__h21119 = job[150] ^ job[151] ;
-  assign z__h21126 = z__h21119 ^ job[152] ;
-  assign z__h21133 = z__h21126 ^ job[153] ;
-  assign z__h21140 = z__h21133 ^ job[154] ;
-  assign z__h21147 = z__h21140 ^ job[155] ;
-  assign z__h21154 = z__h21147 ^ job[156] ;
-  assign z__h21161 = z__h21154 ^ job[157] ;
-  assign z__h21731 = job[163] ^ job[164] ;
-  assign z__h21738 = z__h21731 ^ job[165] ;
-  assign z__h21745 = z__h21738 ^ job[166] ;
-  assign z__h21752 = z__h21745 ^ job[167] ;
-  assign z__h21759 = z__h21752 ^ job[168] ;
-  assign z__h21766 = z__h21759 ^ job[169] ;
-  assign z__h21773 = z__h21766 ^ job[170] ;
-  assign z__h29247 =
-	     job_read__08_BITS_171_TO_163_38_PLUS_walker_wo_ETC___d440[0] ^
-	     job_read__08_BITS_171_TO_163_38_PLUS_walker_wo_ETC___d440[1] ;
-  assign z__h29254 =
-	     z__h29247 ^
-	     job_read__08_BITS_171_TO_163_38_PLUS_walker_wo_ETC___d440[2] ;
-  assign z__h29261 =
-	     z__h29254 ^
-	     job_read__08_BITS_171_TO_163_38_PLUS_walker_wo_ETC___d440[3] ;
-  assign z__h29268 =
-	     z__h29261 ^
-	     job_read__08_BITS_171_TO_163_38_PLUS_walker_wo_ETC___d440[4] ;
-  assign z__h29275 =
-	     z__h29268 ^
-	     job_read__08_BITS_171_TO_163_38_PLUS_walker_wo_ETC___d440[5] ;
-  assign z__h29282 =
-	     z__h29275 ^
-	     job_read__08_BITS_171_TO_163_38_PLUS_walker_wo_ETC___d440[6] ;
-  assign z__h29289 =
-	     z__h29282 ^
-	     job_read__08_BITS_171_TO_163_38_PLUS_walker_wo_ETC___d440[7] ;
-  assign z__h30120 =
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d484[0] ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d484[1] ;
-  assign z__h30127 =
-	     z__h30120 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d484[2] ;
-  assign z__h30134 =
-	     z__h30127 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d484[3] ;
-  assign z__h30141 =
-	     z__h30134 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d484[4] ;
-  assign z__h30148 =
-	     z__h30141 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d484[5] ;
-  assign z__h30155 =
-	     z__h30148 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d484[6] ;
-  assign z__h30162 =
-	     z__h30155 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d484[7] ;
-  assign z__h30800 =
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d513[0] ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d513[1] ;
-  assign z__h30807 =
-	     z__h30800 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d513[2] ;
-  assign z__h30814 =
-	     z__h30807 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d513[3] ;
-  assign z__h30821 =
-	     z__h30814 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d513[4] ;
-  assign z__h30828 =
-	     z__h30821 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d513[5] ;
-  assign z__h30835 =
-	     z__h30828 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d513[6] ;
-  assign z__h30842 =
-	     z__h30835 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d513[7] ;
-  assign z__h71202 =
-	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d923[1] ^
-	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d923[2] ;
-  assign z__h71209 =
-	     z__h71202 ^
-	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d923[3] ;
-  assign z__h71216 =
-	     z__h71209 ^
-	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d923[4] ;
-  assign z__h71223 =
-	     z__h71216 ^
-	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d923[5] ;
-  assign z__h71230 =
-	     z__h71223 ^
-	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d923[6] ;
-  assign z__h71237 =
-	     z__h71230 ^
-	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d923[7] ;
-  assign z__h73114 =
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d961[0] ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d961[1] ;
-  assign z__h73121 =
-	     z__h73114 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d961[2] ;
-  assign z__h73128 =
-	     z__h73121 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d961[3] ;
-  assign z__h73135 =
-	     z__h73128 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d961[4] ;
-  assign z__h73142 =
-	     z__h73135 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d961[5] ;
-  assign z__h73149 =
-	     z__h73142 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d961[6] ;
-  assign z__h73156 =
-	     z__h73149 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d961[7] ;
-  assign z__h73548 =
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d984[0] ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d984[1] ;
-  assign z__h73555 =
-	     z__h73548 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d984[2] ;
-  assign z__h73562 =
-	     z__h73555 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d984[3] ;
-  assign z__h73569 =
-	     z__h73562 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d984[4] ;
-  assign z__h73576 =
-	     z__h73569 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d984[5] ;
-  assign z__h73583 =
-	     z__h73576 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d984[6] ;
-  assign z__h73590 =
-	     z__h73583 ^
-	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d984[7] ;
+  assign z__h22887 =
+	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d305[1] ^
+	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d305[2] ;
+  assign z__h22894 =
+	     z__h22887 ^
+	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d305[3] ;
+  assign z__h22901 =
+	     z__h22894 ^
+	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d305[4] ;
+  assign z__h22908 =
+	     z__h22901 ^
+	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d305[5] ;
+  assign z__h22915 =
+	     z__h22908 ^
+	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d305[6] ;
+  assign z__h22922 =
+	     z__h22915 ^
+	     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d305[7] ;
+  assign z__h23363 =
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325[0] ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325[1] ;
+  assign z__h23370 =
+	     z__h23363 ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325[2] ;
+  assign z__h23377 =
+	     z__h23370 ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325[3] ;
+  assign z__h23384 =
+	     z__h23377 ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325[4] ;
+  assign z__h23391 =
+	     z__h23384 ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325[5] ;
+  assign z__h23398 =
+	     z__h23391 ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325[6] ;
+  assign z__h23405 =
+	     z__h23398 ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325[7] ;
+  assign z__h24130 =
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349[0] ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349[1] ;
+  assign z__h24137 =
+	     z__h24130 ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349[2] ;
+  assign z__h24144 =
+	     z__h24137 ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349[3] ;
+  assign z__h24151 =
+	     z__h24144 ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349[4] ;
+  assign z__h24158 =
+	     z__h24151 ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349[5] ;
+  assign z__h24165 =
+	     z__h24158 ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349[6] ;
+  assign z__h24172 =
+	     z__h24165 ^
+	     IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349[7] ;
+  assign z__h27309 = job[137] ^ job[138] ;
+  assign z__h27316 = z__h27309 ^ job[139] ;
+  assign z__h27323 = z__h27316 ^ job[140] ;
+  assign z__h27330 = z__h27323 ^ job[141] ;
+  assign z__h27337 = z__h27330 ^ job[142] ;
+  assign z__h27344 = z__h27337 ^ job[143] ;
+  assign z__h27351 = z__h27344 ^ job[144] ;
+  assign z__h27569 = job_BITS_39_TO_31__q10[0] ^ job_BITS_39_TO_31__q10[1] ;
+  assign z__h27576 = z__h27569 ^ job_BITS_39_TO_31__q10[2] ;
+  assign z__h27583 = z__h27576 ^ job_BITS_39_TO_31__q10[3] ;
+  assign z__h27590 = z__h27583 ^ job_BITS_39_TO_31__q10[4] ;
+  assign z__h27597 = z__h27590 ^ job_BITS_39_TO_31__q10[5] ;
+  assign z__h27604 = z__h27597 ^ job_BITS_39_TO_31__q10[6] ;
+  assign z__h27611 = z__h27604 ^ job_BITS_39_TO_31__q10[7] ;
+  assign z__h27884 = job[150] ^ job[151] ;
+  assign z__h27891 = z__h27884 ^ job[152] ;
+  assign z__h27898 = z__h27891 ^ job[153] ;
+  assign z__h27905 = z__h27898 ^ job[154] ;
+  assign z__h27912 = z__h27905 ^ job[155] ;
+  assign z__h27919 = z__h27912 ^ job[156] ;
+  assign z__h27926 = z__h27919 ^ job[157] ;
+  assign z__h28462 = job[163] ^ job[164] ;
+  assign z__h28469 = z__h28462 ^ job[165] ;
+  assign z__h28476 = z__h28469 ^ job[166] ;
+  assign z__h28483 = z__h28476 ^ job[167] ;
+  assign z__h28490 = z__h28483 ^ job[168] ;
+  assign z__h28497 = z__h28490 ^ job[169] ;
+  assign z__h28504 = z__h28497 ^ job[170] ;
+  assign z__h35975 =
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[0] ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[1] ;
+  assign z__h35982 =
+	     z__h35975 ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[2] ;
+  assign z__h35989 =
+	     z__h35982 ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[3] ;
+  assign z__h35996 =
+	     z__h35989 ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[4] ;
+  assign z__h36003 =
+	     z__h35996 ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[5] ;
+  assign z__h36010 =
+	     z__h36003 ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[6] ;
+  assign z__h36017 =
+	     z__h36010 ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[7] ;
+  assign z__h36848 =
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[0] ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[1] ;
+  assign z__h36855 =
+	     z__h36848 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[2] ;
+  assign z__h36862 =
+	     z__h36855 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[3] ;
+  assign z__h36869 =
+	     z__h36862 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[4] ;
+  assign z__h36876 =
+	     z__h36869 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[5] ;
+  assign z__h36883 =
+	     z__h36876 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[6] ;
+  assign z__h36890 =
+	     z__h36883 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[7] ;
+  assign z__h37528 =
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643[0] ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643[1] ;
+  assign z__h37535 =
+	     z__h37528 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643[2] ;
+  assign z__h37542 =
+	     z__h37535 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643[3] ;
+  assign z__h37549 =
+	     z__h37542 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643[4] ;
+  assign z__h37556 =
+	     z__h37549 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643[5] ;
+  assign z__h37563 =
+	     z__h37556 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643[6] ;
+  assign z__h37570 =
+	     z__h37563 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643[7] ;
+  assign z__h76075 = z__h35975 ;
+  assign z__h76082 =
+	     z__h76075 ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[2] ;
+  assign z__h76089 =
+	     z__h76082 ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[3] ;
+  assign z__h76096 =
+	     z__h76089 ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[4] ;
+  assign z__h76103 =
+	     z__h76096 ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[5] ;
+  assign z__h76110 =
+	     z__h76103 ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[6] ;
+  assign z__h76117 =
+	     z__h76110 ^
+	     job_read__08_BITS_171_TO_163_66_PLUS_walker_wo_ETC___d576[7] ;
+  assign z__h76949 = z__h36848 ;
+  assign z__h76956 =
+	     z__h76949 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[2] ;
+  assign z__h76963 =
+	     z__h76956 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[3] ;
+  assign z__h76970 =
+	     z__h76963 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[4] ;
+  assign z__h76977 =
+	     z__h76970 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[5] ;
+  assign z__h76984 =
+	     z__h76977 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[6] ;
+  assign z__h76991 =
+	     z__h76984 ^
+	     IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613[7] ;
   always@(foldLane or
 	  lane_0_first or lane_1_first or lane_2_first or lane_3_first)
   begin
     case (foldLane)
-      2'd0: b__h23127 = lane_0_first;
-      2'd1: b__h23127 = lane_1_first;
-      2'd2: b__h23127 = lane_2_first;
-      2'd3: b__h23127 = lane_3_first;
+      2'd0: b__h29857 = lane_0_first;
+      2'd1: b__h29857 = lane_1_first;
+      2'd2: b__h29857 = lane_2_first;
+      2'd3: b__h29857 = lane_3_first;
     endcase
   end
   always@(sramsRead or memories_polys)
@@ -1733,33 +1816,21 @@ module mkArithmeticUnit(CLK,
 	      memories_twiddles[95:72];
     endcase
   end
-  always@(sramsRead or memories_polys)
+  always@(twiddleChoices or memories_twiddles)
   begin
-    case (sramsRead[8:6])
-      3'd0:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q6 =
-	      memories_polys[95:72];
-      3'd1:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q6 =
-	      memories_polys[191:168];
-      3'd2:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q6 =
-	      memories_polys[287:264];
-      3'd3:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q6 =
-	      memories_polys[383:360];
-      3'd4:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q6 =
-	      memories_polys[479:456];
-      3'd5:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q6 =
-	      memories_polys[575:552];
-      3'd6:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q6 =
-	      memories_polys[671:648];
-      3'd7:
-	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q6 =
-	      memories_polys[767:744];
+    case (twiddleChoices[11:10])
+      2'd0:
+	  CASE_twiddleChoices_BITS_11_TO_10_0_memories_t_ETC__q6 =
+	      memories_twiddles[23:0];
+      2'd1:
+	  CASE_twiddleChoices_BITS_11_TO_10_0_memories_t_ETC__q6 =
+	      memories_twiddles[47:24];
+      2'd2:
+	  CASE_twiddleChoices_BITS_11_TO_10_0_memories_t_ETC__q6 =
+	      memories_twiddles[71:48];
+      2'd3:
+	  CASE_twiddleChoices_BITS_11_TO_10_0_memories_t_ETC__q6 =
+	      memories_twiddles[95:72];
     endcase
   end
   always@(sramsRead or memories_polys)
@@ -1808,72 +1879,166 @@ module mkArithmeticUnit(CLK,
 	      memories_twiddles[95:72];
     endcase
   end
-  always@(twiddleChoices or memories_twiddles)
+  always@(sramsRead or memories_polys)
   begin
-    case (twiddleChoices[11:10])
-      2'd0:
-	  CASE_twiddleChoices_BITS_11_TO_10_0_memories_t_ETC__q9 =
-	      memories_twiddles[23:0];
-      2'd1:
-	  CASE_twiddleChoices_BITS_11_TO_10_0_memories_t_ETC__q9 =
-	      memories_twiddles[47:24];
-      2'd2:
-	  CASE_twiddleChoices_BITS_11_TO_10_0_memories_t_ETC__q9 =
-	      memories_twiddles[71:48];
-      2'd3:
-	  CASE_twiddleChoices_BITS_11_TO_10_0_memories_t_ETC__q9 =
-	      memories_twiddles[95:72];
+    case (sramsRead[8:6])
+      3'd0:
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q9 =
+	      memories_polys[95:72];
+      3'd1:
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q9 =
+	      memories_polys[191:168];
+      3'd2:
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q9 =
+	      memories_polys[287:264];
+      3'd3:
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q9 =
+	      memories_polys[383:360];
+      3'd4:
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q9 =
+	      memories_polys[479:456];
+      3'd5:
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q9 =
+	      memories_polys[575:552];
+      3'd6:
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q9 =
+	      memories_polys[671:648];
+      3'd7:
+	  CASE_sramsRead_BITS_8_TO_6_0_memories_polys_BI_ETC__q9 =
+	      memories_polys[767:744];
     endcase
   end
   always@(job or stepLane)
   begin
     case (job[136:134])
-      3'd1: x__h91085 = 2'd0;
-      3'd2, 3'd3: x__h91085 = 2'd1;
-      3'd4: x__h91085 = stepLane;
-      default: x__h91085 = 2'd0;
+      3'd1: x__h96349 = 2'd0;
+      3'd2, 3'd3: x__h96349 = 2'd1;
+      3'd4: x__h96349 = stepLane;
+      default: x__h96349 = 2'd0;
     endcase
   end
   always@(job or stepLane)
   begin
     case (job[136:134])
-      3'd1, 3'd3: x__h112668 = 2'd0;
-      3'd2: x__h112668 = 2'd1;
-      3'd4: x__h112668 = stepLane;
-      default: x__h112668 = 2'd1;
+      3'd1, 3'd3: x__h117932 = 2'd0;
+      3'd2: x__h117932 = 2'd1;
+      3'd4: x__h117932 = stepLane;
+      default: x__h117932 = 2'd1;
     endcase
   end
   always@(job or stepLane)
   begin
     case (job[136:134])
-      3'd1: x__h130510 = 2'd2;
-      3'd2, 3'd3: x__h130510 = 2'd3;
-      3'd4: x__h130510 = stepLane;
-      default: x__h130510 = 2'd2;
+      3'd1: x__h135774 = 2'd2;
+      3'd2, 3'd3: x__h135774 = 2'd3;
+      3'd4: x__h135774 = stepLane;
+      default: x__h135774 = 2'd2;
     endcase
   end
   always@(job or stepLane)
   begin
     case (job[136:134])
-      3'd1, 3'd3: x__h148350 = 2'd2;
-      3'd2: x__h148350 = 2'd3;
-      3'd4: x__h148350 = stepLane;
-      default: x__h148350 = 2'd3;
+      3'd1, 3'd3: x__h153614 = 2'd2;
+      3'd2: x__h153614 = 2'd3;
+      3'd4: x__h153614 = stepLane;
+      default: x__h153614 = 2'd3;
     endcase
   end
-  always@(IF_walker_swapped_read__34_THEN_1_ELSE_0___d461 or job)
+  always@(IF_walker_swapped_read__34_THEN_0_ELSE_1___d252 or job)
   begin
-    case (IF_walker_swapped_read__34_THEN_1_ELSE_0___d461)
+    case (IF_walker_swapped_read__34_THEN_0_ELSE_1___d252)
       32'd0:
-	  SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d472 =
+	  CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q12 =
 	      job[145:137];
       32'd1:
-	  SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d472 =
+	  CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q12 =
 	      job[158:150];
       32'd2:
-	  SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d472 =
+	  CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q12 =
 	      job[171:163];
-      default: SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d472 =
+      default: CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q12 =
+		   9'b0 /* unspecified value */ ;
+    endcase
+  end
+  always@(job or
+	  IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d324 or
+	  IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d278)
+  begin
+    case (job[197:196])
+      2'd2, 2'd3:
+	  IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325 =
+	      IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d278;
+      default: IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d325 =
+		   IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d324;
+    endcase
+  end
+  always@(job or
+	  IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d324 or
+	  IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d348)
+  begin
+    case (job[197:196])
+      2'd2, 2'd3:
+	  IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349 =
+	      IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d348;
+      default: IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d349 =
+		   IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d324;
+    endcase
+  end
+  always@(IF_walker_swapped_read__34_THEN_0_ELSE_1___d252 or job)
+  begin
+    case (IF_walker_swapped_read__34_THEN_0_ELSE_1___d252)
+      32'd0:
+	  CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q13 =
+	      job[147:146];
+      32'd1:
+	  CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q13 =
+	      job[160:159];
+      32'd2:
+	  CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q13 =
+	      job[173:172];
+      default: CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q13 =
+		   2'b0 /* unspecified value */ ;
+    endcase
+  end
+  always@(job or IF_walker_stagesLeft_read__13_EQ_1_14_THEN_IF__ETC___d254)
+  begin
+    case (job[197:196])
+      2'd2, 2'd3:
+	  IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d255 =
+	      IF_walker_stagesLeft_read__13_EQ_1_14_THEN_IF__ETC___d254;
+      default: IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d255 =
+		   job[41:40];
+    endcase
+  end
+  always@(IF_walker_swapped_read__34_THEN_1_ELSE_0___d596 or job)
+  begin
+    case (IF_walker_swapped_read__34_THEN_1_ELSE_0___d596)
+      32'd0:
+	  SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d597 =
+	      job[147:146];
+      32'd1:
+	  SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d597 =
+	      job[160:159];
+      32'd2:
+	  SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d597 =
+	      job[173:172];
+      default: SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d597 =
+		   2'b0 /* unspecified value */ ;
+    endcase
+  end
+  always@(IF_walker_swapped_read__34_THEN_1_ELSE_0___d596 or job)
+  begin
+    case (IF_walker_swapped_read__34_THEN_1_ELSE_0___d596)
+      32'd0:
+	  SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d604 =
+	      job[145:137];
+      32'd1:
+	  SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d604 =
+	      job[158:150];
+      32'd2:
+	  SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d604 =
+	      job[171:163];
+      default: SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d604 =
 		   9'b0 /* unspecified value */ ;
     endcase
   end
@@ -1881,134 +2046,72 @@ module mkArithmeticUnit(CLK,
   begin
     case (job[197:196])
       2'd2, 2'd3:
-	  IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d468 =
+	  IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d603 =
 	      walker_reading;
-      default: IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d468 =
+      default: IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d603 =
 		   walker_reading && job[162:161] == 2'd1;
     endcase
   end
   always@(job or
-	  job_read__08_BITS_158_TO_150_70_PLUS_walker_wo_ETC___d481 or
-	  SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d480)
+	  walker_wordRead or
+	  SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d610)
   begin
     case (job[197:196])
       2'd2, 2'd3:
-	  IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d484 =
-	      SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d480;
-      default: IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d484 =
-		   job_read__08_BITS_158_TO_150_70_PLUS_walker_wo_ETC___d481;
+	  IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613 =
+	      SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d610;
+      default: IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d613 =
+		   job[158:150] + walker_wordRead;
     endcase
   end
-  always@(IF_walker_swapped_read__34_THEN_1_ELSE_0___d461 or job)
+  always@(job or SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d597)
   begin
-    case (IF_walker_swapped_read__34_THEN_1_ELSE_0___d461)
-      32'd0:
-	  SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462 =
-	      job[147:146];
-      32'd1:
-	  SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462 =
-	      job[160:159];
-      32'd2:
-	  SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462 =
-	      job[173:172];
-      default: SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462 =
-		   2'b0 /* unspecified value */ ;
+    case (job[197:196])
+      2'd2, 2'd3:
+	  IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d598 =
+	      SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d597;
+      default: IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d598 =
+		   job[160:159];
     endcase
   end
   always@(job or
-	  job_read__08_BITS_145_TO_137_69_PLUS_walker_wo_ETC___d510 or
-	  SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d509)
+	  walker_wordRead or
+	  SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d639)
   begin
     case (job[197:196])
       2'd2, 2'd3:
-	  IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d513 =
-	      SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d509;
-      default: IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d513 =
-		   job_read__08_BITS_145_TO_137_69_PLUS_walker_wo_ETC___d510;
-    endcase
-  end
-  always@(IF_walker_swapped_read__34_THEN_0_ELSE_1___d881 or job)
-  begin
-    case (IF_walker_swapped_read__34_THEN_0_ELSE_1___d881)
-      32'd0:
-	  CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q13 =
-	      job[145:137];
-      32'd1:
-	  CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q13 =
-	      job[158:150];
-      32'd2:
-	  CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q13 =
-	      job[171:163];
-      default: CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q13 =
-		   9'b0 /* unspecified value */ ;
-    endcase
-  end
-  always@(IF_walker_swapped_read__34_THEN_0_ELSE_1___d881 or job)
-  begin
-    case (IF_walker_swapped_read__34_THEN_0_ELSE_1___d881)
-      32'd0:
-	  CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q14 =
-	      job[147:146];
-      32'd1:
-	  CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q14 =
-	      job[160:159];
-      32'd2:
-	  CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q14 =
-	      job[173:172];
-      default: CASE_IF_walker_swapped_read__34_THEN_0_ELSE_1__ETC__q14 =
-		   2'b0 /* unspecified value */ ;
-    endcase
-  end
-  always@(job or
-	  IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d942 or
-	  IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d894)
-  begin
-    case (job[197:196])
-      2'd2, 2'd3:
-	  IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d961 =
-	      IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d894;
-      default: IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d961 =
-		   IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d942;
-    endcase
-  end
-  always@(job or
-	  IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d942 or
-	  IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d892)
-  begin
-    case (job[197:196])
-      2'd2, 2'd3:
-	  IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d984 =
-	      IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d892;
-      default: IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d984 =
-		   IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d942;
+	  IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643 =
+	      SEL_ARR_job_read__08_BITS_145_TO_137_64_job_re_ETC___d639;
+      default: IF_IF_job_read__08_BITS_197_TO_196_09_EQ_2_10__ETC___d643 =
+		   job[145:137] + walker_wordRead;
     endcase
   end
   always@(sramsRead or memories_polys)
   begin
     case (sramsRead[2:0])
       3'd0:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1082 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1137 =
 	      memories_polys[71:48];
       3'd1:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1082 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1137 =
 	      memories_polys[167:144];
       3'd2:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1082 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1137 =
 	      memories_polys[263:240];
       3'd3:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1082 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1137 =
 	      memories_polys[359:336];
       3'd4:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1082 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1137 =
 	      memories_polys[455:432];
       3'd5:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1082 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1137 =
 	      memories_polys[551:528];
       3'd6:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1082 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1137 =
 	      memories_polys[647:624];
       3'd7:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1082 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1137 =
 	      memories_polys[743:720];
     endcase
   end
@@ -2045,28 +2148,28 @@ module mkArithmeticUnit(CLK,
   begin
     case (sramsRead[5:3])
       3'd0:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1105 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1160 =
 	      memories_polys[71:48];
       3'd1:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1105 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1160 =
 	      memories_polys[167:144];
       3'd2:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1105 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1160 =
 	      memories_polys[263:240];
       3'd3:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1105 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1160 =
 	      memories_polys[359:336];
       3'd4:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1105 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1160 =
 	      memories_polys[455:432];
       3'd5:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1105 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1160 =
 	      memories_polys[551:528];
       3'd6:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1105 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1160 =
 	      memories_polys[647:624];
       3'd7:
-	  SEL_ARR_memories_polys_BITS_71_TO_48_073_memor_ETC___d1105 =
+	  SEL_ARR_memories_polys_BITS_71_TO_48_128_memor_ETC___d1160 =
 	      memories_polys[743:720];
     endcase
   end
@@ -2074,28 +2177,28 @@ module mkArithmeticUnit(CLK,
   begin
     case (sramsRead[2:0])
       3'd0:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1092 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1147 =
 	      memories_polys[47:24];
       3'd1:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1092 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1147 =
 	      memories_polys[143:120];
       3'd2:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1092 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1147 =
 	      memories_polys[239:216];
       3'd3:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1092 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1147 =
 	      memories_polys[335:312];
       3'd4:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1092 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1147 =
 	      memories_polys[431:408];
       3'd5:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1092 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1147 =
 	      memories_polys[527:504];
       3'd6:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1092 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1147 =
 	      memories_polys[623:600];
       3'd7:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1092 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1147 =
 	      memories_polys[719:696];
     endcase
   end
@@ -2103,28 +2206,28 @@ module mkArithmeticUnit(CLK,
   begin
     case (sramsRead[2:0])
       3'd0:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 =
 	      memories_polys[95:72];
       3'd1:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 =
 	      memories_polys[191:168];
       3'd2:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 =
 	      memories_polys[287:264];
       3'd3:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 =
 	      memories_polys[383:360];
       3'd4:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 =
 	      memories_polys[479:456];
       3'd5:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 =
 	      memories_polys[575:552];
       3'd6:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 =
 	      memories_polys[671:648];
       3'd7:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 =
 	      memories_polys[767:744];
     endcase
   end
@@ -2132,28 +2235,28 @@ module mkArithmeticUnit(CLK,
   begin
     case (sramsRead[5:3])
       3'd0:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1106 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1161 =
 	      memories_polys[47:24];
       3'd1:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1106 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1161 =
 	      memories_polys[143:120];
       3'd2:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1106 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1161 =
 	      memories_polys[239:216];
       3'd3:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1106 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1161 =
 	      memories_polys[335:312];
       3'd4:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1106 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1161 =
 	      memories_polys[431:408];
       3'd5:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1106 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1161 =
 	      memories_polys[527:504];
       3'd6:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1106 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1161 =
 	      memories_polys[623:600];
       3'd7:
-	  SEL_ARR_memories_polys_BITS_47_TO_24_083_memor_ETC___d1106 =
+	  SEL_ARR_memories_polys_BITS_47_TO_24_138_memor_ETC___d1161 =
 	      memories_polys[719:696];
     endcase
   end
@@ -2161,835 +2264,815 @@ module mkArithmeticUnit(CLK,
   begin
     case (sramsRead[5:3])
       3'd0:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163 =
 	      memories_polys[95:72];
       3'd1:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163 =
 	      memories_polys[191:168];
       3'd2:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163 =
 	      memories_polys[287:264];
       3'd3:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163 =
 	      memories_polys[383:360];
       3'd4:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163 =
 	      memories_polys[479:456];
       3'd5:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163 =
 	      memories_polys[575:552];
       3'd6:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163 =
 	      memories_polys[671:648];
       3'd7:
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108 =
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163 =
 	      memories_polys[767:744];
     endcase
   end
-  always@(x__h91085 or
-	  IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1093 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 or
-	  IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1107 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108)
+  always@(x__h96349 or
+	  IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1148 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 or
+	  IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1162 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163)
   begin
-    case (x__h91085)
+    case (x__h96349)
       2'd0:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1120 =
-	      IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1093;
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1175 =
+	      IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1148;
       2'd1:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1120 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103;
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1175 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158;
       2'd2:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1120 =
-	      IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1107;
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1175 =
+	      IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1162;
       2'd3:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1120 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108;
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1175 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163;
     endcase
   end
-  always@(x__h91085 or memories_polys)
+  always@(x__h96349 or memories_polys)
   begin
-    case (x__h91085)
+    case (x__h96349)
       2'd0:
-	  CASE_x1085_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16 =
+	  CASE_x6349_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16 =
 	      memories_polys[23:0];
       2'd1:
-	  CASE_x1085_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16 =
+	  CASE_x6349_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16 =
 	      memories_polys[47:24];
       2'd2:
-	  CASE_x1085_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16 =
+	  CASE_x6349_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16 =
 	      memories_polys[71:48];
       2'd3:
-	  CASE_x1085_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16 =
+	  CASE_x6349_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16 =
 	      memories_polys[95:72];
     endcase
   end
-  always@(x__h91085 or memories_polys)
+  always@(x__h96349 or memories_polys)
   begin
-    case (x__h91085)
+    case (x__h96349)
       2'd0:
-	  CASE_x1085_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17 =
+	  CASE_x6349_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17 =
 	      memories_polys[119:96];
       2'd1:
-	  CASE_x1085_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17 =
+	  CASE_x6349_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17 =
 	      memories_polys[143:120];
       2'd2:
-	  CASE_x1085_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17 =
+	  CASE_x6349_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17 =
 	      memories_polys[167:144];
       2'd3:
-	  CASE_x1085_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17 =
+	  CASE_x6349_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h91085 or memories_polys)
+  always@(x__h96349 or memories_polys)
   begin
-    case (x__h91085)
+    case (x__h96349)
       2'd0:
-	  CASE_x1085_0_memories_polys_BITS_215_TO_192_1__ETC__q18 =
+	  CASE_x6349_0_memories_polys_BITS_215_TO_192_1__ETC__q18 =
 	      memories_polys[215:192];
       2'd1:
-	  CASE_x1085_0_memories_polys_BITS_215_TO_192_1__ETC__q18 =
+	  CASE_x6349_0_memories_polys_BITS_215_TO_192_1__ETC__q18 =
 	      memories_polys[239:216];
       2'd2:
-	  CASE_x1085_0_memories_polys_BITS_215_TO_192_1__ETC__q18 =
+	  CASE_x6349_0_memories_polys_BITS_215_TO_192_1__ETC__q18 =
 	      memories_polys[263:240];
       2'd3:
-	  CASE_x1085_0_memories_polys_BITS_215_TO_192_1__ETC__q18 =
+	  CASE_x6349_0_memories_polys_BITS_215_TO_192_1__ETC__q18 =
 	      memories_polys[287:264];
     endcase
   end
-  always@(x__h91085 or memories_polys)
+  always@(x__h96349 or memories_polys)
   begin
-    case (x__h91085)
+    case (x__h96349)
       2'd0:
-	  CASE_x1085_0_memories_polys_BITS_311_TO_288_1__ETC__q19 =
+	  CASE_x6349_0_memories_polys_BITS_311_TO_288_1__ETC__q19 =
 	      memories_polys[311:288];
       2'd1:
-	  CASE_x1085_0_memories_polys_BITS_311_TO_288_1__ETC__q19 =
+	  CASE_x6349_0_memories_polys_BITS_311_TO_288_1__ETC__q19 =
 	      memories_polys[335:312];
       2'd2:
-	  CASE_x1085_0_memories_polys_BITS_311_TO_288_1__ETC__q19 =
+	  CASE_x6349_0_memories_polys_BITS_311_TO_288_1__ETC__q19 =
 	      memories_polys[359:336];
       2'd3:
-	  CASE_x1085_0_memories_polys_BITS_311_TO_288_1__ETC__q19 =
+	  CASE_x6349_0_memories_polys_BITS_311_TO_288_1__ETC__q19 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h91085 or memories_polys)
+  always@(x__h96349 or memories_polys)
   begin
-    case (x__h91085)
+    case (x__h96349)
       2'd0:
-	  CASE_x1085_0_memories_polys_BITS_407_TO_384_1__ETC__q20 =
+	  CASE_x6349_0_memories_polys_BITS_407_TO_384_1__ETC__q20 =
 	      memories_polys[407:384];
       2'd1:
-	  CASE_x1085_0_memories_polys_BITS_407_TO_384_1__ETC__q20 =
+	  CASE_x6349_0_memories_polys_BITS_407_TO_384_1__ETC__q20 =
 	      memories_polys[431:408];
       2'd2:
-	  CASE_x1085_0_memories_polys_BITS_407_TO_384_1__ETC__q20 =
+	  CASE_x6349_0_memories_polys_BITS_407_TO_384_1__ETC__q20 =
 	      memories_polys[455:432];
       2'd3:
-	  CASE_x1085_0_memories_polys_BITS_407_TO_384_1__ETC__q20 =
+	  CASE_x6349_0_memories_polys_BITS_407_TO_384_1__ETC__q20 =
 	      memories_polys[479:456];
     endcase
   end
-  always@(x__h91085 or memories_polys)
+  always@(x__h96349 or memories_polys)
   begin
-    case (x__h91085)
+    case (x__h96349)
       2'd0:
-	  CASE_x1085_0_memories_polys_BITS_503_TO_480_1__ETC__q21 =
+	  CASE_x6349_0_memories_polys_BITS_503_TO_480_1__ETC__q21 =
 	      memories_polys[503:480];
       2'd1:
-	  CASE_x1085_0_memories_polys_BITS_503_TO_480_1__ETC__q21 =
+	  CASE_x6349_0_memories_polys_BITS_503_TO_480_1__ETC__q21 =
 	      memories_polys[527:504];
       2'd2:
-	  CASE_x1085_0_memories_polys_BITS_503_TO_480_1__ETC__q21 =
+	  CASE_x6349_0_memories_polys_BITS_503_TO_480_1__ETC__q21 =
 	      memories_polys[551:528];
       2'd3:
-	  CASE_x1085_0_memories_polys_BITS_503_TO_480_1__ETC__q21 =
+	  CASE_x6349_0_memories_polys_BITS_503_TO_480_1__ETC__q21 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(x__h91085 or memories_polys)
+  always@(x__h96349 or memories_polys)
   begin
-    case (x__h91085)
+    case (x__h96349)
       2'd0:
-	  CASE_x1085_0_memories_polys_BITS_599_TO_576_1__ETC__q22 =
+	  CASE_x6349_0_memories_polys_BITS_599_TO_576_1__ETC__q22 =
 	      memories_polys[599:576];
       2'd1:
-	  CASE_x1085_0_memories_polys_BITS_599_TO_576_1__ETC__q22 =
+	  CASE_x6349_0_memories_polys_BITS_599_TO_576_1__ETC__q22 =
 	      memories_polys[623:600];
       2'd2:
-	  CASE_x1085_0_memories_polys_BITS_599_TO_576_1__ETC__q22 =
+	  CASE_x6349_0_memories_polys_BITS_599_TO_576_1__ETC__q22 =
 	      memories_polys[647:624];
       2'd3:
-	  CASE_x1085_0_memories_polys_BITS_599_TO_576_1__ETC__q22 =
+	  CASE_x6349_0_memories_polys_BITS_599_TO_576_1__ETC__q22 =
 	      memories_polys[671:648];
     endcase
   end
-  always@(x__h91085 or memories_polys)
+  always@(x__h96349 or memories_polys)
   begin
-    case (x__h91085)
+    case (x__h96349)
       2'd0:
-	  CASE_x1085_0_memories_polys_BITS_695_TO_672_1__ETC__q23 =
+	  CASE_x6349_0_memories_polys_BITS_695_TO_672_1__ETC__q23 =
 	      memories_polys[695:672];
       2'd1:
-	  CASE_x1085_0_memories_polys_BITS_695_TO_672_1__ETC__q23 =
+	  CASE_x6349_0_memories_polys_BITS_695_TO_672_1__ETC__q23 =
 	      memories_polys[719:696];
       2'd2:
-	  CASE_x1085_0_memories_polys_BITS_695_TO_672_1__ETC__q23 =
+	  CASE_x6349_0_memories_polys_BITS_695_TO_672_1__ETC__q23 =
 	      memories_polys[743:720];
       2'd3:
-	  CASE_x1085_0_memories_polys_BITS_695_TO_672_1__ETC__q23 =
+	  CASE_x6349_0_memories_polys_BITS_695_TO_672_1__ETC__q23 =
 	      memories_polys[767:744];
     endcase
   end
   always@(sramsRead or
-	  CASE_x1085_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16 or
-	  CASE_x1085_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17 or
-	  CASE_x1085_0_memories_polys_BITS_215_TO_192_1__ETC__q18 or
-	  CASE_x1085_0_memories_polys_BITS_311_TO_288_1__ETC__q19 or
-	  CASE_x1085_0_memories_polys_BITS_407_TO_384_1__ETC__q20 or
-	  CASE_x1085_0_memories_polys_BITS_503_TO_480_1__ETC__q21 or
-	  CASE_x1085_0_memories_polys_BITS_599_TO_576_1__ETC__q22 or
-	  CASE_x1085_0_memories_polys_BITS_695_TO_672_1__ETC__q23)
+	  CASE_x6349_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16 or
+	  CASE_x6349_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17 or
+	  CASE_x6349_0_memories_polys_BITS_215_TO_192_1__ETC__q18 or
+	  CASE_x6349_0_memories_polys_BITS_311_TO_288_1__ETC__q19 or
+	  CASE_x6349_0_memories_polys_BITS_407_TO_384_1__ETC__q20 or
+	  CASE_x6349_0_memories_polys_BITS_503_TO_480_1__ETC__q21 or
+	  CASE_x6349_0_memories_polys_BITS_599_TO_576_1__ETC__q22 or
+	  CASE_x6349_0_memories_polys_BITS_695_TO_672_1__ETC__q23)
   begin
     case (sramsRead[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1138 =
-	      CASE_x1085_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1193 =
+	      CASE_x6349_0_memories_polys_BITS_23_TO_0_1_mem_ETC__q16;
       3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1138 =
-	      CASE_x1085_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1193 =
+	      CASE_x6349_0_memories_polys_BITS_119_TO_96_1_m_ETC__q17;
       3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1138 =
-	      CASE_x1085_0_memories_polys_BITS_215_TO_192_1__ETC__q18;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1193 =
+	      CASE_x6349_0_memories_polys_BITS_215_TO_192_1__ETC__q18;
       3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1138 =
-	      CASE_x1085_0_memories_polys_BITS_311_TO_288_1__ETC__q19;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1193 =
+	      CASE_x6349_0_memories_polys_BITS_311_TO_288_1__ETC__q19;
       3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1138 =
-	      CASE_x1085_0_memories_polys_BITS_407_TO_384_1__ETC__q20;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1193 =
+	      CASE_x6349_0_memories_polys_BITS_407_TO_384_1__ETC__q20;
       3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1138 =
-	      CASE_x1085_0_memories_polys_BITS_503_TO_480_1__ETC__q21;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1193 =
+	      CASE_x6349_0_memories_polys_BITS_503_TO_480_1__ETC__q21;
       3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1138 =
-	      CASE_x1085_0_memories_polys_BITS_599_TO_576_1__ETC__q22;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1193 =
+	      CASE_x6349_0_memories_polys_BITS_599_TO_576_1__ETC__q22;
       3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1138 =
-	      CASE_x1085_0_memories_polys_BITS_695_TO_672_1__ETC__q23;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1193 =
+	      CASE_x6349_0_memories_polys_BITS_695_TO_672_1__ETC__q23;
     endcase
   end
-  always@(x__h112668 or
-	  IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1093 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 or
-	  IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1107 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108)
+  always@(x__h117932 or
+	  IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1148 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 or
+	  IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1162 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163)
   begin
-    case (x__h112668)
+    case (x__h117932)
       2'd0:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1232 =
-	      IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1093;
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1287 =
+	      IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1148;
       2'd1:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1232 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103;
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1287 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158;
       2'd2:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1232 =
-	      IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1107;
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1287 =
+	      IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1162;
       2'd3:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1232 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108;
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1287 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163;
     endcase
   end
-  always@(x__h112668 or memories_polys)
+  always@(x__h117932 or memories_polys)
   begin
-    case (x__h112668)
+    case (x__h117932)
       2'd0:
-	  CASE_x12668_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
+	  CASE_x17932_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
 	      memories_polys[23:0];
       2'd1:
-	  CASE_x12668_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
+	  CASE_x17932_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
 	      memories_polys[47:24];
       2'd2:
-	  CASE_x12668_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
+	  CASE_x17932_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
 	      memories_polys[71:48];
       2'd3:
-	  CASE_x12668_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
+	  CASE_x17932_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 =
 	      memories_polys[95:72];
     endcase
   end
-  always@(x__h112668 or memories_polys)
+  always@(x__h117932 or memories_polys)
   begin
-    case (x__h112668)
+    case (x__h117932)
       2'd0:
-	  CASE_x12668_0_memories_polys_BITS_119_TO_96_1__ETC__q25 =
+	  CASE_x17932_0_memories_polys_BITS_119_TO_96_1__ETC__q25 =
 	      memories_polys[119:96];
       2'd1:
-	  CASE_x12668_0_memories_polys_BITS_119_TO_96_1__ETC__q25 =
+	  CASE_x17932_0_memories_polys_BITS_119_TO_96_1__ETC__q25 =
 	      memories_polys[143:120];
       2'd2:
-	  CASE_x12668_0_memories_polys_BITS_119_TO_96_1__ETC__q25 =
+	  CASE_x17932_0_memories_polys_BITS_119_TO_96_1__ETC__q25 =
 	      memories_polys[167:144];
       2'd3:
-	  CASE_x12668_0_memories_polys_BITS_119_TO_96_1__ETC__q25 =
+	  CASE_x17932_0_memories_polys_BITS_119_TO_96_1__ETC__q25 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h112668 or memories_polys)
+  always@(x__h117932 or memories_polys)
   begin
-    case (x__h112668)
+    case (x__h117932)
       2'd0:
-	  CASE_x12668_0_memories_polys_BITS_215_TO_192_1_ETC__q26 =
+	  CASE_x17932_0_memories_polys_BITS_215_TO_192_1_ETC__q26 =
 	      memories_polys[215:192];
       2'd1:
-	  CASE_x12668_0_memories_polys_BITS_215_TO_192_1_ETC__q26 =
+	  CASE_x17932_0_memories_polys_BITS_215_TO_192_1_ETC__q26 =
 	      memories_polys[239:216];
       2'd2:
-	  CASE_x12668_0_memories_polys_BITS_215_TO_192_1_ETC__q26 =
+	  CASE_x17932_0_memories_polys_BITS_215_TO_192_1_ETC__q26 =
 	      memories_polys[263:240];
       2'd3:
-	  CASE_x12668_0_memories_polys_BITS_215_TO_192_1_ETC__q26 =
+	  CASE_x17932_0_memories_polys_BITS_215_TO_192_1_ETC__q26 =
 	      memories_polys[287:264];
     endcase
   end
-  always@(x__h112668 or memories_polys)
+  always@(x__h117932 or memories_polys)
   begin
-    case (x__h112668)
+    case (x__h117932)
       2'd0:
-	  CASE_x12668_0_memories_polys_BITS_311_TO_288_1_ETC__q27 =
+	  CASE_x17932_0_memories_polys_BITS_311_TO_288_1_ETC__q27 =
 	      memories_polys[311:288];
       2'd1:
-	  CASE_x12668_0_memories_polys_BITS_311_TO_288_1_ETC__q27 =
+	  CASE_x17932_0_memories_polys_BITS_311_TO_288_1_ETC__q27 =
 	      memories_polys[335:312];
       2'd2:
-	  CASE_x12668_0_memories_polys_BITS_311_TO_288_1_ETC__q27 =
+	  CASE_x17932_0_memories_polys_BITS_311_TO_288_1_ETC__q27 =
 	      memories_polys[359:336];
       2'd3:
-	  CASE_x12668_0_memories_polys_BITS_311_TO_288_1_ETC__q27 =
+	  CASE_x17932_0_memories_polys_BITS_311_TO_288_1_ETC__q27 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h112668 or memories_polys)
+  always@(x__h117932 or memories_polys)
   begin
-    case (x__h112668)
+    case (x__h117932)
       2'd0:
-	  CASE_x12668_0_memories_polys_BITS_407_TO_384_1_ETC__q28 =
+	  CASE_x17932_0_memories_polys_BITS_407_TO_384_1_ETC__q28 =
 	      memories_polys[407:384];
       2'd1:
-	  CASE_x12668_0_memories_polys_BITS_407_TO_384_1_ETC__q28 =
+	  CASE_x17932_0_memories_polys_BITS_407_TO_384_1_ETC__q28 =
 	      memories_polys[431:408];
       2'd2:
-	  CASE_x12668_0_memories_polys_BITS_407_TO_384_1_ETC__q28 =
+	  CASE_x17932_0_memories_polys_BITS_407_TO_384_1_ETC__q28 =
 	      memories_polys[455:432];
       2'd3:
-	  CASE_x12668_0_memories_polys_BITS_407_TO_384_1_ETC__q28 =
+	  CASE_x17932_0_memories_polys_BITS_407_TO_384_1_ETC__q28 =
 	      memories_polys[479:456];
     endcase
   end
-  always@(x__h112668 or memories_polys)
+  always@(x__h117932 or memories_polys)
   begin
-    case (x__h112668)
+    case (x__h117932)
       2'd0:
-	  CASE_x12668_0_memories_polys_BITS_503_TO_480_1_ETC__q29 =
+	  CASE_x17932_0_memories_polys_BITS_503_TO_480_1_ETC__q29 =
 	      memories_polys[503:480];
       2'd1:
-	  CASE_x12668_0_memories_polys_BITS_503_TO_480_1_ETC__q29 =
+	  CASE_x17932_0_memories_polys_BITS_503_TO_480_1_ETC__q29 =
 	      memories_polys[527:504];
       2'd2:
-	  CASE_x12668_0_memories_polys_BITS_503_TO_480_1_ETC__q29 =
+	  CASE_x17932_0_memories_polys_BITS_503_TO_480_1_ETC__q29 =
 	      memories_polys[551:528];
       2'd3:
-	  CASE_x12668_0_memories_polys_BITS_503_TO_480_1_ETC__q29 =
+	  CASE_x17932_0_memories_polys_BITS_503_TO_480_1_ETC__q29 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(x__h112668 or memories_polys)
+  always@(x__h117932 or memories_polys)
   begin
-    case (x__h112668)
+    case (x__h117932)
       2'd0:
-	  CASE_x12668_0_memories_polys_BITS_599_TO_576_1_ETC__q30 =
+	  CASE_x17932_0_memories_polys_BITS_599_TO_576_1_ETC__q30 =
 	      memories_polys[599:576];
       2'd1:
-	  CASE_x12668_0_memories_polys_BITS_599_TO_576_1_ETC__q30 =
+	  CASE_x17932_0_memories_polys_BITS_599_TO_576_1_ETC__q30 =
 	      memories_polys[623:600];
       2'd2:
-	  CASE_x12668_0_memories_polys_BITS_599_TO_576_1_ETC__q30 =
+	  CASE_x17932_0_memories_polys_BITS_599_TO_576_1_ETC__q30 =
 	      memories_polys[647:624];
       2'd3:
-	  CASE_x12668_0_memories_polys_BITS_599_TO_576_1_ETC__q30 =
+	  CASE_x17932_0_memories_polys_BITS_599_TO_576_1_ETC__q30 =
 	      memories_polys[671:648];
     endcase
   end
-  always@(x__h112668 or memories_polys)
+  always@(x__h117932 or memories_polys)
   begin
-    case (x__h112668)
+    case (x__h117932)
       2'd0:
-	  CASE_x12668_0_memories_polys_BITS_695_TO_672_1_ETC__q31 =
+	  CASE_x17932_0_memories_polys_BITS_695_TO_672_1_ETC__q31 =
 	      memories_polys[695:672];
       2'd1:
-	  CASE_x12668_0_memories_polys_BITS_695_TO_672_1_ETC__q31 =
+	  CASE_x17932_0_memories_polys_BITS_695_TO_672_1_ETC__q31 =
 	      memories_polys[719:696];
       2'd2:
-	  CASE_x12668_0_memories_polys_BITS_695_TO_672_1_ETC__q31 =
+	  CASE_x17932_0_memories_polys_BITS_695_TO_672_1_ETC__q31 =
 	      memories_polys[743:720];
       2'd3:
-	  CASE_x12668_0_memories_polys_BITS_695_TO_672_1_ETC__q31 =
+	  CASE_x17932_0_memories_polys_BITS_695_TO_672_1_ETC__q31 =
 	      memories_polys[767:744];
     endcase
   end
   always@(sramsRead or
-	  CASE_x12668_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 or
-	  CASE_x12668_0_memories_polys_BITS_119_TO_96_1__ETC__q25 or
-	  CASE_x12668_0_memories_polys_BITS_215_TO_192_1_ETC__q26 or
-	  CASE_x12668_0_memories_polys_BITS_311_TO_288_1_ETC__q27 or
-	  CASE_x12668_0_memories_polys_BITS_407_TO_384_1_ETC__q28 or
-	  CASE_x12668_0_memories_polys_BITS_503_TO_480_1_ETC__q29 or
-	  CASE_x12668_0_memories_polys_BITS_599_TO_576_1_ETC__q30 or
-	  CASE_x12668_0_memories_polys_BITS_695_TO_672_1_ETC__q31)
+	  CASE_x17932_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24 or
+	  CASE_x17932_0_memories_polys_BITS_119_TO_96_1__ETC__q25 or
+	  CASE_x17932_0_memories_polys_BITS_215_TO_192_1_ETC__q26 or
+	  CASE_x17932_0_memories_polys_BITS_311_TO_288_1_ETC__q27 or
+	  CASE_x17932_0_memories_polys_BITS_407_TO_384_1_ETC__q28 or
+	  CASE_x17932_0_memories_polys_BITS_503_TO_480_1_ETC__q29 or
+	  CASE_x17932_0_memories_polys_BITS_599_TO_576_1_ETC__q30 or
+	  CASE_x17932_0_memories_polys_BITS_695_TO_672_1_ETC__q31)
   begin
     case (sramsRead[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1242 =
-	      CASE_x12668_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1297 =
+	      CASE_x17932_0_memories_polys_BITS_23_TO_0_1_me_ETC__q24;
       3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1242 =
-	      CASE_x12668_0_memories_polys_BITS_119_TO_96_1__ETC__q25;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1297 =
+	      CASE_x17932_0_memories_polys_BITS_119_TO_96_1__ETC__q25;
       3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1242 =
-	      CASE_x12668_0_memories_polys_BITS_215_TO_192_1_ETC__q26;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1297 =
+	      CASE_x17932_0_memories_polys_BITS_215_TO_192_1_ETC__q26;
       3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1242 =
-	      CASE_x12668_0_memories_polys_BITS_311_TO_288_1_ETC__q27;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1297 =
+	      CASE_x17932_0_memories_polys_BITS_311_TO_288_1_ETC__q27;
       3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1242 =
-	      CASE_x12668_0_memories_polys_BITS_407_TO_384_1_ETC__q28;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1297 =
+	      CASE_x17932_0_memories_polys_BITS_407_TO_384_1_ETC__q28;
       3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1242 =
-	      CASE_x12668_0_memories_polys_BITS_503_TO_480_1_ETC__q29;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1297 =
+	      CASE_x17932_0_memories_polys_BITS_503_TO_480_1_ETC__q29;
       3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1242 =
-	      CASE_x12668_0_memories_polys_BITS_599_TO_576_1_ETC__q30;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1297 =
+	      CASE_x17932_0_memories_polys_BITS_599_TO_576_1_ETC__q30;
       3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1242 =
-	      CASE_x12668_0_memories_polys_BITS_695_TO_672_1_ETC__q31;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1297 =
+	      CASE_x17932_0_memories_polys_BITS_695_TO_672_1_ETC__q31;
     endcase
   end
-  always@(x__h130510 or memories_polys)
+  always@(x__h135774 or
+	  IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1148 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 or
+	  IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1162 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163)
   begin
-    case (x__h130510)
+    case (x__h135774)
       2'd0:
-	  CASE_x30510_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1320 =
+	      IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1148;
+      2'd1:
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1320 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158;
+      2'd2:
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1320 =
+	      IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1162;
+      2'd3:
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1320 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163;
+    endcase
+  end
+  always@(x__h135774 or memories_polys)
+  begin
+    case (x__h135774)
+      2'd0:
+	  CASE_x35774_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
 	      memories_polys[23:0];
       2'd1:
-	  CASE_x30510_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
+	  CASE_x35774_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
 	      memories_polys[47:24];
       2'd2:
-	  CASE_x30510_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
+	  CASE_x35774_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
 	      memories_polys[71:48];
       2'd3:
-	  CASE_x30510_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
+	  CASE_x35774_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 =
 	      memories_polys[95:72];
     endcase
   end
-  always@(x__h130510 or memories_polys)
+  always@(x__h135774 or memories_polys)
   begin
-    case (x__h130510)
+    case (x__h135774)
       2'd0:
-	  CASE_x30510_0_memories_polys_BITS_119_TO_96_1__ETC__q33 =
+	  CASE_x35774_0_memories_polys_BITS_119_TO_96_1__ETC__q33 =
 	      memories_polys[119:96];
       2'd1:
-	  CASE_x30510_0_memories_polys_BITS_119_TO_96_1__ETC__q33 =
+	  CASE_x35774_0_memories_polys_BITS_119_TO_96_1__ETC__q33 =
 	      memories_polys[143:120];
       2'd2:
-	  CASE_x30510_0_memories_polys_BITS_119_TO_96_1__ETC__q33 =
+	  CASE_x35774_0_memories_polys_BITS_119_TO_96_1__ETC__q33 =
 	      memories_polys[167:144];
       2'd3:
-	  CASE_x30510_0_memories_polys_BITS_119_TO_96_1__ETC__q33 =
+	  CASE_x35774_0_memories_polys_BITS_119_TO_96_1__ETC__q33 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h130510 or memories_polys)
+  always@(x__h135774 or memories_polys)
   begin
-    case (x__h130510)
+    case (x__h135774)
       2'd0:
-	  CASE_x30510_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
+	  CASE_x35774_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
 	      memories_polys[215:192];
       2'd1:
-	  CASE_x30510_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
+	  CASE_x35774_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
 	      memories_polys[239:216];
       2'd2:
-	  CASE_x30510_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
+	  CASE_x35774_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
 	      memories_polys[263:240];
       2'd3:
-	  CASE_x30510_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
+	  CASE_x35774_0_memories_polys_BITS_215_TO_192_1_ETC__q34 =
 	      memories_polys[287:264];
     endcase
   end
-  always@(x__h130510 or memories_polys)
+  always@(x__h135774 or memories_polys)
   begin
-    case (x__h130510)
+    case (x__h135774)
       2'd0:
-	  CASE_x30510_0_memories_polys_BITS_311_TO_288_1_ETC__q35 =
+	  CASE_x35774_0_memories_polys_BITS_311_TO_288_1_ETC__q35 =
 	      memories_polys[311:288];
       2'd1:
-	  CASE_x30510_0_memories_polys_BITS_311_TO_288_1_ETC__q35 =
+	  CASE_x35774_0_memories_polys_BITS_311_TO_288_1_ETC__q35 =
 	      memories_polys[335:312];
       2'd2:
-	  CASE_x30510_0_memories_polys_BITS_311_TO_288_1_ETC__q35 =
+	  CASE_x35774_0_memories_polys_BITS_311_TO_288_1_ETC__q35 =
 	      memories_polys[359:336];
       2'd3:
-	  CASE_x30510_0_memories_polys_BITS_311_TO_288_1_ETC__q35 =
+	  CASE_x35774_0_memories_polys_BITS_311_TO_288_1_ETC__q35 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h130510 or memories_polys)
+  always@(x__h135774 or memories_polys)
   begin
-    case (x__h130510)
+    case (x__h135774)
       2'd0:
-	  CASE_x30510_0_memories_polys_BITS_407_TO_384_1_ETC__q36 =
+	  CASE_x35774_0_memories_polys_BITS_407_TO_384_1_ETC__q36 =
 	      memories_polys[407:384];
       2'd1:
-	  CASE_x30510_0_memories_polys_BITS_407_TO_384_1_ETC__q36 =
+	  CASE_x35774_0_memories_polys_BITS_407_TO_384_1_ETC__q36 =
 	      memories_polys[431:408];
       2'd2:
-	  CASE_x30510_0_memories_polys_BITS_407_TO_384_1_ETC__q36 =
+	  CASE_x35774_0_memories_polys_BITS_407_TO_384_1_ETC__q36 =
 	      memories_polys[455:432];
       2'd3:
-	  CASE_x30510_0_memories_polys_BITS_407_TO_384_1_ETC__q36 =
+	  CASE_x35774_0_memories_polys_BITS_407_TO_384_1_ETC__q36 =
 	      memories_polys[479:456];
     endcase
   end
-  always@(x__h130510 or memories_polys)
+  always@(x__h135774 or memories_polys)
   begin
-    case (x__h130510)
+    case (x__h135774)
       2'd0:
-	  CASE_x30510_0_memories_polys_BITS_503_TO_480_1_ETC__q37 =
+	  CASE_x35774_0_memories_polys_BITS_503_TO_480_1_ETC__q37 =
 	      memories_polys[503:480];
       2'd1:
-	  CASE_x30510_0_memories_polys_BITS_503_TO_480_1_ETC__q37 =
+	  CASE_x35774_0_memories_polys_BITS_503_TO_480_1_ETC__q37 =
 	      memories_polys[527:504];
       2'd2:
-	  CASE_x30510_0_memories_polys_BITS_503_TO_480_1_ETC__q37 =
+	  CASE_x35774_0_memories_polys_BITS_503_TO_480_1_ETC__q37 =
 	      memories_polys[551:528];
       2'd3:
-	  CASE_x30510_0_memories_polys_BITS_503_TO_480_1_ETC__q37 =
+	  CASE_x35774_0_memories_polys_BITS_503_TO_480_1_ETC__q37 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(x__h130510 or memories_polys)
+  always@(x__h135774 or memories_polys)
   begin
-    case (x__h130510)
+    case (x__h135774)
       2'd0:
-	  CASE_x30510_0_memories_polys_BITS_599_TO_576_1_ETC__q38 =
+	  CASE_x35774_0_memories_polys_BITS_599_TO_576_1_ETC__q38 =
 	      memories_polys[599:576];
       2'd1:
-	  CASE_x30510_0_memories_polys_BITS_599_TO_576_1_ETC__q38 =
+	  CASE_x35774_0_memories_polys_BITS_599_TO_576_1_ETC__q38 =
 	      memories_polys[623:600];
       2'd2:
-	  CASE_x30510_0_memories_polys_BITS_599_TO_576_1_ETC__q38 =
+	  CASE_x35774_0_memories_polys_BITS_599_TO_576_1_ETC__q38 =
 	      memories_polys[647:624];
       2'd3:
-	  CASE_x30510_0_memories_polys_BITS_599_TO_576_1_ETC__q38 =
+	  CASE_x35774_0_memories_polys_BITS_599_TO_576_1_ETC__q38 =
 	      memories_polys[671:648];
     endcase
   end
-  always@(x__h130510 or memories_polys)
+  always@(x__h135774 or memories_polys)
   begin
-    case (x__h130510)
+    case (x__h135774)
       2'd0:
-	  CASE_x30510_0_memories_polys_BITS_695_TO_672_1_ETC__q39 =
+	  CASE_x35774_0_memories_polys_BITS_695_TO_672_1_ETC__q39 =
 	      memories_polys[695:672];
       2'd1:
-	  CASE_x30510_0_memories_polys_BITS_695_TO_672_1_ETC__q39 =
+	  CASE_x35774_0_memories_polys_BITS_695_TO_672_1_ETC__q39 =
 	      memories_polys[719:696];
       2'd2:
-	  CASE_x30510_0_memories_polys_BITS_695_TO_672_1_ETC__q39 =
+	  CASE_x35774_0_memories_polys_BITS_695_TO_672_1_ETC__q39 =
 	      memories_polys[743:720];
       2'd3:
-	  CASE_x30510_0_memories_polys_BITS_695_TO_672_1_ETC__q39 =
+	  CASE_x35774_0_memories_polys_BITS_695_TO_672_1_ETC__q39 =
 	      memories_polys[767:744];
     endcase
   end
   always@(sramsRead or
-	  CASE_x30510_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 or
-	  CASE_x30510_0_memories_polys_BITS_119_TO_96_1__ETC__q33 or
-	  CASE_x30510_0_memories_polys_BITS_215_TO_192_1_ETC__q34 or
-	  CASE_x30510_0_memories_polys_BITS_311_TO_288_1_ETC__q35 or
-	  CASE_x30510_0_memories_polys_BITS_407_TO_384_1_ETC__q36 or
-	  CASE_x30510_0_memories_polys_BITS_503_TO_480_1_ETC__q37 or
-	  CASE_x30510_0_memories_polys_BITS_599_TO_576_1_ETC__q38 or
-	  CASE_x30510_0_memories_polys_BITS_695_TO_672_1_ETC__q39)
+	  CASE_x35774_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32 or
+	  CASE_x35774_0_memories_polys_BITS_119_TO_96_1__ETC__q33 or
+	  CASE_x35774_0_memories_polys_BITS_215_TO_192_1_ETC__q34 or
+	  CASE_x35774_0_memories_polys_BITS_311_TO_288_1_ETC__q35 or
+	  CASE_x35774_0_memories_polys_BITS_407_TO_384_1_ETC__q36 or
+	  CASE_x35774_0_memories_polys_BITS_503_TO_480_1_ETC__q37 or
+	  CASE_x35774_0_memories_polys_BITS_599_TO_576_1_ETC__q38 or
+	  CASE_x35774_0_memories_polys_BITS_695_TO_672_1_ETC__q39)
   begin
     case (sramsRead[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1275 =
-	      CASE_x30510_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1330 =
+	      CASE_x35774_0_memories_polys_BITS_23_TO_0_1_me_ETC__q32;
       3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1275 =
-	      CASE_x30510_0_memories_polys_BITS_119_TO_96_1__ETC__q33;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1330 =
+	      CASE_x35774_0_memories_polys_BITS_119_TO_96_1__ETC__q33;
       3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1275 =
-	      CASE_x30510_0_memories_polys_BITS_215_TO_192_1_ETC__q34;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1330 =
+	      CASE_x35774_0_memories_polys_BITS_215_TO_192_1_ETC__q34;
       3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1275 =
-	      CASE_x30510_0_memories_polys_BITS_311_TO_288_1_ETC__q35;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1330 =
+	      CASE_x35774_0_memories_polys_BITS_311_TO_288_1_ETC__q35;
       3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1275 =
-	      CASE_x30510_0_memories_polys_BITS_407_TO_384_1_ETC__q36;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1330 =
+	      CASE_x35774_0_memories_polys_BITS_407_TO_384_1_ETC__q36;
       3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1275 =
-	      CASE_x30510_0_memories_polys_BITS_503_TO_480_1_ETC__q37;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1330 =
+	      CASE_x35774_0_memories_polys_BITS_503_TO_480_1_ETC__q37;
       3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1275 =
-	      CASE_x30510_0_memories_polys_BITS_599_TO_576_1_ETC__q38;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1330 =
+	      CASE_x35774_0_memories_polys_BITS_599_TO_576_1_ETC__q38;
       3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1275 =
-	      CASE_x30510_0_memories_polys_BITS_695_TO_672_1_ETC__q39;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1330 =
+	      CASE_x35774_0_memories_polys_BITS_695_TO_672_1_ETC__q39;
     endcase
   end
-  always@(x__h130510 or
-	  IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1093 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 or
-	  IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1107 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108)
+  always@(x__h153614 or
+	  IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1148 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158 or
+	  IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1162 or
+	  SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163)
   begin
-    case (x__h130510)
+    case (x__h153614)
       2'd0:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1265 =
-	      IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1093;
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1353 =
+	      IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1148;
       2'd1:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1265 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103;
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1353 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1158;
       2'd2:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1265 =
-	      IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1107;
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1353 =
+	      IF_job_read__08_BIT_180_060_THEN_SEL_ARR_memor_ETC___d1162;
       2'd3:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1265 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108;
+	  SEL_ARR_IF_job_read__08_BIT_180_060_THEN_SEL_A_ETC___d1353 =
+	      SEL_ARR_memories_polys_BITS_95_TO_72_149_memor_ETC___d1163;
     endcase
   end
-  always@(x__h148350 or
-	  IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1093 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103 or
-	  IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1107 or
-	  SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108)
+  always@(x__h153614 or memories_polys)
   begin
-    case (x__h148350)
+    case (x__h153614)
       2'd0:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1298 =
-	      IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1093;
-      2'd1:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1298 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1103;
-      2'd2:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1298 =
-	      IF_job_read__08_BIT_180_005_THEN_SEL_ARR_memor_ETC___d1107;
-      2'd3:
-	  SEL_ARR_IF_job_read__08_BIT_180_005_THEN_SEL_A_ETC___d1298 =
-	      SEL_ARR_memories_polys_BITS_95_TO_72_094_memor_ETC___d1108;
-    endcase
-  end
-  always@(x__h148350 or memories_polys)
-  begin
-    case (x__h148350)
-      2'd0:
-	  CASE_x48350_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40 =
+	  CASE_x53614_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40 =
 	      memories_polys[23:0];
       2'd1:
-	  CASE_x48350_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40 =
+	  CASE_x53614_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40 =
 	      memories_polys[47:24];
       2'd2:
-	  CASE_x48350_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40 =
+	  CASE_x53614_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40 =
 	      memories_polys[71:48];
       2'd3:
-	  CASE_x48350_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40 =
+	  CASE_x53614_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40 =
 	      memories_polys[95:72];
     endcase
   end
-  always@(x__h148350 or memories_polys)
+  always@(x__h153614 or memories_polys)
   begin
-    case (x__h148350)
+    case (x__h153614)
       2'd0:
-	  CASE_x48350_0_memories_polys_BITS_119_TO_96_1__ETC__q41 =
+	  CASE_x53614_0_memories_polys_BITS_119_TO_96_1__ETC__q41 =
 	      memories_polys[119:96];
       2'd1:
-	  CASE_x48350_0_memories_polys_BITS_119_TO_96_1__ETC__q41 =
+	  CASE_x53614_0_memories_polys_BITS_119_TO_96_1__ETC__q41 =
 	      memories_polys[143:120];
       2'd2:
-	  CASE_x48350_0_memories_polys_BITS_119_TO_96_1__ETC__q41 =
+	  CASE_x53614_0_memories_polys_BITS_119_TO_96_1__ETC__q41 =
 	      memories_polys[167:144];
       2'd3:
-	  CASE_x48350_0_memories_polys_BITS_119_TO_96_1__ETC__q41 =
+	  CASE_x53614_0_memories_polys_BITS_119_TO_96_1__ETC__q41 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h148350 or memories_polys)
+  always@(x__h153614 or memories_polys)
   begin
-    case (x__h148350)
+    case (x__h153614)
       2'd0:
-	  CASE_x48350_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
+	  CASE_x53614_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
 	      memories_polys[215:192];
       2'd1:
-	  CASE_x48350_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
+	  CASE_x53614_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
 	      memories_polys[239:216];
       2'd2:
-	  CASE_x48350_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
+	  CASE_x53614_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
 	      memories_polys[263:240];
       2'd3:
-	  CASE_x48350_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
+	  CASE_x53614_0_memories_polys_BITS_215_TO_192_1_ETC__q42 =
 	      memories_polys[287:264];
     endcase
   end
-  always@(x__h148350 or memories_polys)
+  always@(x__h153614 or memories_polys)
   begin
-    case (x__h148350)
+    case (x__h153614)
       2'd0:
-	  CASE_x48350_0_memories_polys_BITS_311_TO_288_1_ETC__q43 =
+	  CASE_x53614_0_memories_polys_BITS_311_TO_288_1_ETC__q43 =
 	      memories_polys[311:288];
       2'd1:
-	  CASE_x48350_0_memories_polys_BITS_311_TO_288_1_ETC__q43 =
+	  CASE_x53614_0_memories_polys_BITS_311_TO_288_1_ETC__q43 =
 	      memories_polys[335:312];
       2'd2:
-	  CASE_x48350_0_memories_polys_BITS_311_TO_288_1_ETC__q43 =
+	  CASE_x53614_0_memories_polys_BITS_311_TO_288_1_ETC__q43 =
 	      memories_polys[359:336];
       2'd3:
-	  CASE_x48350_0_memories_polys_BITS_311_TO_288_1_ETC__q43 =
+	  CASE_x53614_0_memories_polys_BITS_311_TO_288_1_ETC__q43 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h148350 or memories_polys)
+  always@(x__h153614 or memories_polys)
   begin
-    case (x__h148350)
+    case (x__h153614)
       2'd0:
-	  CASE_x48350_0_memories_polys_BITS_407_TO_384_1_ETC__q44 =
+	  CASE_x53614_0_memories_polys_BITS_407_TO_384_1_ETC__q44 =
 	      memories_polys[407:384];
       2'd1:
-	  CASE_x48350_0_memories_polys_BITS_407_TO_384_1_ETC__q44 =
+	  CASE_x53614_0_memories_polys_BITS_407_TO_384_1_ETC__q44 =
 	      memories_polys[431:408];
       2'd2:
-	  CASE_x48350_0_memories_polys_BITS_407_TO_384_1_ETC__q44 =
+	  CASE_x53614_0_memories_polys_BITS_407_TO_384_1_ETC__q44 =
 	      memories_polys[455:432];
       2'd3:
-	  CASE_x48350_0_memories_polys_BITS_407_TO_384_1_ETC__q44 =
+	  CASE_x53614_0_memories_polys_BITS_407_TO_384_1_ETC__q44 =
 	      memories_polys[479:456];
     endcase
   end
-  always@(x__h148350 or memories_polys)
+  always@(x__h153614 or memories_polys)
   begin
-    case (x__h148350)
+    case (x__h153614)
       2'd0:
-	  CASE_x48350_0_memories_polys_BITS_503_TO_480_1_ETC__q45 =
+	  CASE_x53614_0_memories_polys_BITS_503_TO_480_1_ETC__q45 =
 	      memories_polys[503:480];
       2'd1:
-	  CASE_x48350_0_memories_polys_BITS_503_TO_480_1_ETC__q45 =
+	  CASE_x53614_0_memories_polys_BITS_503_TO_480_1_ETC__q45 =
 	      memories_polys[527:504];
       2'd2:
-	  CASE_x48350_0_memories_polys_BITS_503_TO_480_1_ETC__q45 =
+	  CASE_x53614_0_memories_polys_BITS_503_TO_480_1_ETC__q45 =
 	      memories_polys[551:528];
       2'd3:
-	  CASE_x48350_0_memories_polys_BITS_503_TO_480_1_ETC__q45 =
+	  CASE_x53614_0_memories_polys_BITS_503_TO_480_1_ETC__q45 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(x__h148350 or memories_polys)
+  always@(x__h153614 or memories_polys)
   begin
-    case (x__h148350)
+    case (x__h153614)
       2'd0:
-	  CASE_x48350_0_memories_polys_BITS_599_TO_576_1_ETC__q46 =
+	  CASE_x53614_0_memories_polys_BITS_599_TO_576_1_ETC__q46 =
 	      memories_polys[599:576];
       2'd1:
-	  CASE_x48350_0_memories_polys_BITS_599_TO_576_1_ETC__q46 =
+	  CASE_x53614_0_memories_polys_BITS_599_TO_576_1_ETC__q46 =
 	      memories_polys[623:600];
       2'd2:
-	  CASE_x48350_0_memories_polys_BITS_599_TO_576_1_ETC__q46 =
+	  CASE_x53614_0_memories_polys_BITS_599_TO_576_1_ETC__q46 =
 	      memories_polys[647:624];
       2'd3:
-	  CASE_x48350_0_memories_polys_BITS_599_TO_576_1_ETC__q46 =
+	  CASE_x53614_0_memories_polys_BITS_599_TO_576_1_ETC__q46 =
 	      memories_polys[671:648];
     endcase
   end
-  always@(x__h148350 or memories_polys)
+  always@(x__h153614 or memories_polys)
   begin
-    case (x__h148350)
+    case (x__h153614)
       2'd0:
-	  CASE_x48350_0_memories_polys_BITS_695_TO_672_1_ETC__q47 =
+	  CASE_x53614_0_memories_polys_BITS_695_TO_672_1_ETC__q47 =
 	      memories_polys[695:672];
       2'd1:
-	  CASE_x48350_0_memories_polys_BITS_695_TO_672_1_ETC__q47 =
+	  CASE_x53614_0_memories_polys_BITS_695_TO_672_1_ETC__q47 =
 	      memories_polys[719:696];
       2'd2:
-	  CASE_x48350_0_memories_polys_BITS_695_TO_672_1_ETC__q47 =
+	  CASE_x53614_0_memories_polys_BITS_695_TO_672_1_ETC__q47 =
 	      memories_polys[743:720];
       2'd3:
-	  CASE_x48350_0_memories_polys_BITS_695_TO_672_1_ETC__q47 =
+	  CASE_x53614_0_memories_polys_BITS_695_TO_672_1_ETC__q47 =
 	      memories_polys[767:744];
     endcase
   end
   always@(sramsRead or
-	  CASE_x48350_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40 or
-	  CASE_x48350_0_memories_polys_BITS_119_TO_96_1__ETC__q41 or
-	  CASE_x48350_0_memories_polys_BITS_215_TO_192_1_ETC__q42 or
-	  CASE_x48350_0_memories_polys_BITS_311_TO_288_1_ETC__q43 or
-	  CASE_x48350_0_memories_polys_BITS_407_TO_384_1_ETC__q44 or
-	  CASE_x48350_0_memories_polys_BITS_503_TO_480_1_ETC__q45 or
-	  CASE_x48350_0_memories_polys_BITS_599_TO_576_1_ETC__q46 or
-	  CASE_x48350_0_memories_polys_BITS_695_TO_672_1_ETC__q47)
+	  CASE_x53614_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40 or
+	  CASE_x53614_0_memories_polys_BITS_119_TO_96_1__ETC__q41 or
+	  CASE_x53614_0_memories_polys_BITS_215_TO_192_1_ETC__q42 or
+	  CASE_x53614_0_memories_polys_BITS_311_TO_288_1_ETC__q43 or
+	  CASE_x53614_0_memories_polys_BITS_407_TO_384_1_ETC__q44 or
+	  CASE_x53614_0_memories_polys_BITS_503_TO_480_1_ETC__q45 or
+	  CASE_x53614_0_memories_polys_BITS_599_TO_576_1_ETC__q46 or
+	  CASE_x53614_0_memories_polys_BITS_695_TO_672_1_ETC__q47)
   begin
     case (sramsRead[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1308 =
-	      CASE_x48350_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1363 =
+	      CASE_x53614_0_memories_polys_BITS_23_TO_0_1_me_ETC__q40;
       3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1308 =
-	      CASE_x48350_0_memories_polys_BITS_119_TO_96_1__ETC__q41;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1363 =
+	      CASE_x53614_0_memories_polys_BITS_119_TO_96_1__ETC__q41;
       3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1308 =
-	      CASE_x48350_0_memories_polys_BITS_215_TO_192_1_ETC__q42;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1363 =
+	      CASE_x53614_0_memories_polys_BITS_215_TO_192_1_ETC__q42;
       3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1308 =
-	      CASE_x48350_0_memories_polys_BITS_311_TO_288_1_ETC__q43;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1363 =
+	      CASE_x53614_0_memories_polys_BITS_311_TO_288_1_ETC__q43;
       3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1308 =
-	      CASE_x48350_0_memories_polys_BITS_407_TO_384_1_ETC__q44;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1363 =
+	      CASE_x53614_0_memories_polys_BITS_407_TO_384_1_ETC__q44;
       3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1308 =
-	      CASE_x48350_0_memories_polys_BITS_503_TO_480_1_ETC__q45;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1363 =
+	      CASE_x53614_0_memories_polys_BITS_503_TO_480_1_ETC__q45;
       3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1308 =
-	      CASE_x48350_0_memories_polys_BITS_599_TO_576_1_ETC__q46;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1363 =
+	      CASE_x53614_0_memories_polys_BITS_599_TO_576_1_ETC__q46;
       3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_03_ETC___d1308 =
-	      CASE_x48350_0_memories_polys_BITS_695_TO_672_1_ETC__q47;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_08_ETC___d1363 =
+	      CASE_x53614_0_memories_polys_BITS_695_TO_672_1_ETC__q47;
     endcase
   end
-  always@(job or
-	  job_read__08_BITS_158_TO_150_70_PLUS_walker_wo_ETC___d481 or
-	  SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462 or
-	  SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d480)
+  always@(job or SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d597)
   begin
     case (job[197:196])
       2'd2, 2'd3:
-	  IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d875 =
-	      { SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462,
-		SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d480 };
-      default: IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d875 =
-		   { job[160:159],
-		     job_read__08_BITS_158_TO_150_70_PLUS_walker_wo_ETC___d481 };
-    endcase
-  end
-  always@(job or
-	  IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d225 or
-	  walker_lags)
-  begin
-    case (job[197:196])
-      2'd2, 2'd3:
-	  CASE_job_BITS_197_TO_196_2_IF_walker_lags_read_ETC__q50 =
-	      IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d225 &&
-	      job[42];
-      default: CASE_job_BITS_197_TO_196_2_IF_walker_lags_read_ETC__q50 =
-		   IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d225 &&
-		   job[42] &&
-		   !walker_lags;
+	  CASE_job_BITS_197_TO_196_2_SEL_ARR_job_read__0_ETC__q48 =
+	      SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d597;
+      default: CASE_job_BITS_197_TO_196_2_SEL_ARR_job_read__0_ETC__q48 =
+		   job[147:146];
     endcase
   end
   always@(job or
@@ -3010,93 +3093,33 @@ module mkArithmeticUnit(CLK,
   always@(job or
 	  reducer_total or
 	  reducer_term or
-	  IF_0_CONCAT_reducer_total_read__78_BITS_23_TO__ETC__q52 or
+	  IF_0_CONCAT_reducer_total_read__15_BITS_23_TO__ETC__q52 or
 	  IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q53)
   begin
     case (job[2:0])
       3'd2:
-	  IF_job_read__08_BITS_2_TO_0_49_EQ_2_77_THEN_0__ETC___d401 =
+	  IF_job_read__08_BITS_2_TO_0_86_EQ_2_14_THEN_0__ETC___d538 =
 	      { 12'd0,
-		IF_0_CONCAT_reducer_total_read__78_BITS_23_TO__ETC__q52[23:0] };
+		IF_0_CONCAT_reducer_total_read__15_BITS_23_TO__ETC__q52[23:0] };
       3'd3:
-	  IF_job_read__08_BITS_2_TO_0_49_EQ_2_77_THEN_0__ETC___d401 =
+	  IF_job_read__08_BITS_2_TO_0_86_EQ_2_14_THEN_0__ETC___d538 =
 	      { 12'd0,
 		(reducer_total[23:0] <=
 		 IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q53[23:0]) ?
 		  IF_reducer_term_BIT_24_THEN_NEG_reducer_term_E_ETC__q53[23:0] :
 		  reducer_total[23:0] };
-      default: IF_job_read__08_BITS_2_TO_0_49_EQ_2_77_THEN_0__ETC___d401 =
+      default: IF_job_read__08_BITS_2_TO_0_86_EQ_2_14_THEN_0__ETC___d538 =
 		   reducer_total + { {11{reducer_term[24]}}, reducer_term };
     endcase
   end
-  always@(job or
-	  walker_reading or
-	  job_read__08_BITS_145_TO_137_69_PLUS_walker_wo_ETC___d510 or
-	  SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462 or
-	  SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d509)
+  always@(job or walker_reading)
   begin
     case (job[197:196])
       2'd2, 2'd3:
-	  IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d879 =
-	      { walker_reading,
-		SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462,
-		SEL_ARR_job_read__08_BITS_145_TO_137_69_job_re_ETC___d509 };
-      default: IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d879 =
-		   { walker_reading && job[149:148] == 2'd1,
-		     job[147:146],
-		     job_read__08_BITS_145_TO_137_69_PLUS_walker_wo_ETC___d510 };
-    endcase
-  end
-  always@(job or
-	  IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d225 or
-	  walker_lags or
-	  IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d942 or
-	  IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d883 or
-	  IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d892 or
-	  IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d894)
-  begin
-    case (job[197:196])
-      2'd2, 2'd3:
-	  IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d947 =
-	      { IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d225 &&
-		job[42],
-		IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d883,
-		IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d892,
-		IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d225 &&
-		job[42],
-		IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d883,
-		IF_NOT_job_read__08_BITS_197_TO_196_09_EQ_2_10_ETC___d894 };
-      default: IF_job_read__08_BITS_197_TO_196_09_EQ_2_10_OR__ETC___d947 =
-		   { IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d225 &&
-		     job[42] &&
-		     walker_lags,
-		     job[41:40],
-		     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d942,
-		     IF_walker_lags_read__03_THEN_walker_tokens_rea_ETC___d225 &&
-		     job[42] &&
-		     !walker_lags,
-		     job[41:40],
-		     IF_job_read__08_BIT_42_89_THEN_job_read__08_BI_ETC___d942 };
-    endcase
-  end
-  always@(job or SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462)
-  begin
-    case (job[197:196])
-      2'd2, 2'd3:
-	  CASE_job_BITS_197_TO_196_2_SEL_ARR_job_read__0_ETC__q56 =
-	      SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462;
-      default: CASE_job_BITS_197_TO_196_2_SEL_ARR_job_read__0_ETC__q56 =
-		   job[160:159];
-    endcase
-  end
-  always@(job or SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462)
-  begin
-    case (job[197:196])
-      2'd2, 2'd3:
-	  CASE_job_BITS_197_TO_196_2_SEL_ARR_job_read__0_ETC__q57 =
-	      SEL_ARR_job_read__08_BITS_147_TO_146_48_job_re_ETC___d462;
-      default: CASE_job_BITS_197_TO_196_2_SEL_ARR_job_read__0_ETC__q57 =
-		   job[147:146];
+	  CASE_job_BITS_197_TO_196_2_walker_reading_3_wa_ETC__q55 =
+	      walker_reading;
+      default: CASE_job_BITS_197_TO_196_2_walker_reading_3_wa_ETC__q55 =
+		   walker_reading && job[149:148] == 2'd1;
     endcase
   end
 
@@ -3108,6 +3131,11 @@ module mkArithmeticUnit(CLK,
       begin
         busy <= `BSV_ASSIGNMENT_DELAY 1'd0;
 	modulus_cyclesLeft <= `BSV_ASSIGNMENT_DELAY 5'd0;
+	walker_places <= `BSV_ASSIGNMENT_DELAY
+	    { 1'd0,
+	      11'b0 /* unspecified value */ ,
+	      1'd0,
+	      11'b0 /* unspecified value */  };
 	walker_reading <= `BSV_ASSIGNMENT_DELAY 1'd0;
 	walker_tokens <= `BSV_ASSIGNMENT_DELAY 30'd0;
       end
@@ -3116,6 +3144,8 @@ module mkArithmeticUnit(CLK,
         if (busy_EN) busy <= `BSV_ASSIGNMENT_DELAY busy_D_IN;
 	if (modulus_cyclesLeft_EN)
 	  modulus_cyclesLeft <= `BSV_ASSIGNMENT_DELAY modulus_cyclesLeft_D_IN;
+	if (walker_places_EN)
+	  walker_places <= `BSV_ASSIGNMENT_DELAY walker_places_D_IN;
 	if (walker_reading_EN)
 	  walker_reading <= `BSV_ASSIGNMENT_DELAY walker_reading_D_IN;
 	if (walker_tokens_EN)
@@ -3144,6 +3174,8 @@ module mkArithmeticUnit(CLK,
     if (twiddleChoices_EN)
       twiddleChoices <= `BSV_ASSIGNMENT_DELAY twiddleChoices_D_IN;
     if (walker_lags_EN) walker_lags <= `BSV_ASSIGNMENT_DELAY walker_lags_D_IN;
+    if (walker_lanesWritten_EN)
+      walker_lanesWritten <= `BSV_ASSIGNMENT_DELAY walker_lanesWritten_D_IN;
     if (walker_mask_EN) walker_mask <= `BSV_ASSIGNMENT_DELAY walker_mask_D_IN;
     if (walker_stagesLeft_EN)
       walker_stagesLeft <= `BSV_ASSIGNMENT_DELAY walker_stagesLeft_D_IN;
@@ -3179,7 +3211,9 @@ module mkArithmeticUnit(CLK,
     stepLane = 2'h2;
     twiddleChoices = 12'hAAA;
     walker_lags = 1'h0;
+    walker_lanesWritten = 4'hA;
     walker_mask = 11'h2AA;
+    walker_places = 24'hAAAAAA;
     walker_reading = 1'h0;
     walker_stagesLeft = 4'hA;
     walker_stepRead = 11'h2AA;

@@ -317,36 +317,37 @@ module mkControl(CLK,
   // remaining internal signals
   reg [31 : 0] IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174;
   reg [23 : 0] CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q14,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1985,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2314,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2328,
-	       SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865;
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1983,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2312,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2326,
+	       SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863,
+	       SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611;
   reg [15 : 0] CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q1;
   reg [14 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1197;
   reg [13 : 0] CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q32;
-  reg [12 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2183,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2217,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2238;
-  reg [11 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2129;
+  reg [12 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2181,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2215,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2236;
+  reg [11 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2127;
   reg [10 : 0] CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q27,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2213,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2271;
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2211,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2269;
   reg [5 : 0] x__h57389;
   reg [4 : 0] CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q13;
   reg [3 : 0] CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q26,
 	      CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q30,
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2382,
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2390;
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2380,
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2388;
   reg [2 : 0] CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q19,
 	      CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q20,
 	      CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q21,
 	      CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q23,
 	      CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q29,
 	      CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q36,
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2242,
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2243,
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2341,
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2352;
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2240,
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2241,
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2339,
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2350;
   reg [1 : 0] CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q12,
 	      CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q15,
 	      CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q16,
@@ -359,8 +360,8 @@ module mkControl(CLK,
 	      CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q33,
 	      CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q35,
 	      CASE_fetch_current_BITS_30_TO_24_96_0_97_1_98_2_3__q10,
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2082,
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2361;
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2080,
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2359;
   reg CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q28,
       CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q8,
       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1136,
@@ -374,69 +375,69 @@ module mkControl(CLK,
       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d524,
       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d716,
       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d902;
-  wire [231 : 0] IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d2599;
-  wire [214 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2597;
-  wire [197 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2425;
-  wire [186 : 0] NOT_IF_fetch_current_read__25_BITS_31_TO_24_26_ETC___d2596;
-  wire [184 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2424;
-  wire [136 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2422;
-  wire [99 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2590;
-  wire [59 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2420;
-  wire [54 : 0] IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d2419;
+  wire [231 : 0] IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d2597;
+  wire [214 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2595;
+  wire [197 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2423;
+  wire [186 : 0] NOT_IF_fetch_current_read__25_BITS_31_TO_24_26_ETC___d2594;
+  wire [184 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2422;
+  wire [136 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2420;
+  wire [99 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2588;
+  wire [59 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2418;
+  wire [54 : 0] IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d2417;
   wire [31 : 0] IF_fetch_current_read__25_BITS_23_TO_14_42_EQ__ETC___d144,
 		IF_fetch_current_read__25_BITS_23_TO_21_48_EQ__ETC___d152;
-  wire [28 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2416;
-  wire [25 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871,
-		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2566,
-		IF_prefixes_read__12_BIT_51_913_THEN_prefixes__ETC___d2404,
-		IF_prefixes_read__12_BIT_88_45_THEN_prefixes_r_ETC___d2300,
-		IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1918;
+  wire [28 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2414;
+  wire [25 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869,
+		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2564,
+		IF_prefixes_read__12_BIT_51_911_THEN_prefixes__ETC___d2402,
+		IF_prefixes_read__12_BIT_88_45_THEN_prefixes_r_ETC___d2298,
+		IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1916;
   wire [24 : 0] _16384_MINUS_0_CONCAT_0_CONCAT_IF_prefixes_read_ETC___d1157,
 		_16384_MINUS_0_CONCAT_IF_prefixes_read__12_BIT__ETC___d1166,
 		_16384_MINUS_0_CONCAT_IF_prefixes_read__12_BIT__ETC___d1223;
-  wire [23 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1991,
+  wire [23 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1989,
 		IF_IF_prefixes_read__12_BIT_24_18_THEN_prefixe_ETC__q5,
 		IF_prefixes_read__12_BIT_24_18_THEN_prefixes_r_ETC___d820,
-		IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1963,
+		IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1961,
 		IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d815,
-		IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1911,
-		IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1924,
+		IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1909,
+		IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1922,
 		x__h45958,
 		x__h46011,
 		x__h46146,
 		x__h46999;
   wire [21 : 0] IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC__q7;
   wire [20 : 0] x7000_PLUS_7__q4, x__h57000;
-  wire [19 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2588;
+  wire [19 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2586;
   wire [15 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d943,
 		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d967;
   wire [14 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1193,
 		IF_prefixes_read__12_BIT_104_26_THEN_prefixes__ETC___d1189,
 		IF_prefixes_read__12_BIT_104_26_THEN_prefixes__ETC___d828,
 		IF_prefixes_read__12_BIT_104_26_THEN_prefixes__ETC__q3,
-		IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1898,
+		IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1896,
 		_0_CONCAT_1_SL_ring_read__29_BITS_27_TO_24_30_3_ETC__q9,
 		_0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC__q11,
 		x__h57002;
   wire [13 : 0] IF_prefixes_read__12_BIT_119_151_THEN_prefixes_ETC___d1153,
-		IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1891,
-		_0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2542;
-  wire [12 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2171,
-		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2172,
-		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2226,
+		IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1889,
+		_0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2540;
+  wire [12 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2169,
+		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2170,
+		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2224,
 		_0_CONCAT_IF_prefixes_read__12_BIT_127_34_THEN__ETC___d1034,
 		_0_CONCAT_IF_prefixes_read__12_BIT_135_001_THEN_ETC___d1009,
 		_0_CONCAT_IF_prefixes_read__12_BIT_143_04_THEN__ETC___d969,
 		_0_CONCAT_IF_ring_read__29_BIT_24_050_EQ_IF_fet_ETC__q2;
-  wire [11 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2088,
-		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2115,
+  wire [11 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2086,
+		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2113,
 		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC__q34,
-		_0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2121,
+		_0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2119,
 		_1_SL_ring_read__29_BITS_27_TO_24_30___d831;
-  wire [10 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2208,
-		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2474,
+  wire [10 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2206,
+		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2472,
 		IF_prefixes_read__12_BIT_88_45_THEN_prefixes_r_ETC___d947,
-		IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1904,
+		IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1902,
 		b__h52502,
 		b__h692,
 		b__h713;
@@ -445,11 +446,11 @@ module mkControl(CLK,
 	       IF_prefixes_read__12_BIT_135_001_THEN_prefixes_ETC___d1004,
 	       IF_prefixes_read__12_BIT_143_04_THEN_prefixes__ETC___d906,
 	       IF_ring_read__29_BIT_24_050_EQ_IF_fetch_curren_ETC___d1054,
-	       IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1874,
-	       IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1879,
-	       IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1885;
-  wire [4 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2204,
-	       x__h62635;
+	       IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1872,
+	       IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1877,
+	       IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1883;
+  wire [4 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2202,
+	       x__h62631;
   wire [3 : 0] IF_IF_IF_fetch_current_read__25_BITS_31_TO_24__ETC___d1744,
 	       IF_IF_IF_fetch_current_read__25_BITS_31_TO_24__ETC___d1745,
 	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1736,
@@ -458,12 +459,12 @@ module mkControl(CLK,
 	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1739,
 	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1741,
 	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1742,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2138,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2378,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2379,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2136,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2376,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2377,
 	       IF_masked_masksSponge_read__284_AND_IF_fetch_c_ETC___d1311,
 	       held__h41220,
-	       ring_read__29_BITS_27_TO_24_30_MINUS_IF_IF_fet_ETC___d2139,
+	       ring_read__29_BITS_27_TO_24_30_MINUS_IF_IF_fet_ETC___d2137,
 	       value__h58344,
 	       value__h59052,
 	       value__h59695,
@@ -471,29 +472,29 @@ module mkControl(CLK,
 	       x__h42745,
 	       x__h58337,
 	       x__h58339,
-	       x__h61312,
-	       x__h73295,
-	       x__h73327,
+	       x__h61308,
+	       x__h73291,
+	       x__h73323,
 	       x_banks__h50838,
 	       y__h58338,
 	       y__h58340;
-  wire [2 : 0] IF_IF_IF_fetch_current_read__25_BITS_31_TO_24__ETC___d2537,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2339,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2410,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2539,
+  wire [2 : 0] IF_IF_IF_fetch_current_read__25_BITS_31_TO_24__ETC___d2535,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2337,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2408,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2537,
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC__q6;
-  wire [1 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2174,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2202,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2360,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2398,
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2003,
+  wire [1 : 0] IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2172,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2200,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2358,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2396,
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2001,
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2059,
 	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2061,
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2063,
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2604;
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2602;
   wire IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1013,
        IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1038,
        IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1415,
-       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2529,
+       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2527,
        IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d717,
        IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d974,
        IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d1349,
@@ -553,7 +554,7 @@ module mkControl(CLK,
        NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d1831,
        NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d1834,
        NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d1838,
-       NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d2011,
+       NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d2009,
        _0_CONCAT_0_CONCAT_IF_prefixes_read__12_BIT_24__ETC___d1163,
        _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d1220,
        _0_CONCAT_IF_IF_prefixes_read__12_BIT_24_18_THE_ETC___d1239,
@@ -589,12 +590,12 @@ module mkControl(CLK,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1797,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1805,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1815,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1955,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1953,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d196,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2040,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2055,
-       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2606,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2038,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2053,
+       steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2604,
        steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2616;
 
   // value method programRequest
@@ -610,7 +611,7 @@ module mkControl(CLK,
 	       !observe_arithmetic[26],
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	       7'd16,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2425 } ;
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2423 } ;
 
   // value method streamJob
   assign streamJob =
@@ -621,7 +622,7 @@ module mkControl(CLK,
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	       7'd65 &&
 	       sponge == 2'd1,
-	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d2599 } ;
+	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d2597 } ;
 
   // value method outcome
   assign outcome =
@@ -637,11 +638,11 @@ module mkControl(CLK,
 		 IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 		 7'd3) ?
 		  2'd2 :
-		  IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2604) ;
+		  IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2602) ;
 
   // value method executes
   assign executes =
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2606 ||
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2604 ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1789 ;
 
   // value method view
@@ -654,7 +655,7 @@ module mkControl(CLK,
 	       IF_prefixes_read__12_BIT_119_151_THEN_prefixes_ETC___d1153,
 	       IF_prefixes_read__12_BIT_104_26_THEN_prefixes__ETC___d828,
 	       IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d815,
-	       SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865,
+	       SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611,
 	       flag,
 	       failed,
 	       arithmeticResult,
@@ -695,7 +696,7 @@ module mkControl(CLK,
   // inlined wires
   assign scalars_written_wget =
 	     { IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[23:20],
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1991 } ;
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1989 } ;
   assign stack_pushed_wget = fetch_currentPc + 11'd1 ;
   assign stack_pushed_whas =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1797 &&
@@ -725,7 +726,7 @@ module mkControl(CLK,
   // register failed
   assign failed_D_IN =
 	     !steer_steering[6] && !steer_steering[4] &&
-	     NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d2011 &&
+	     NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d2009 &&
 	     (failed || observe_arithmetic[25] || observe_stream[25]) ;
   assign failed_EN = 1'd1 ;
 
@@ -774,7 +775,7 @@ module mkControl(CLK,
   assign flag_D_IN =
 	     (steer_steering[6] || steer_steering[4]) ?
 	       2'd1 :
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2003 ;
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2001 ;
   assign flag_EN =
 	     steer_steering[6] || steer_steering[4] ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1791 &&
@@ -804,7 +805,7 @@ module mkControl(CLK,
   assign hasRing_D_IN =
 	     !steer_steering[6] && !steer_steering[4] &&
 	     (hasRing ||
-	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2040 &&
+	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2038 &&
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd16) ;
   assign hasRing_EN = 1'd1 ;
@@ -834,7 +835,7 @@ module mkControl(CLK,
 	     !steer_steering[6] && !steer_steering[4] &&
 	     NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d1838 &&
 	     (prefixOverflowed ||
-	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1955) ;
+	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1953) ;
   assign prefixOverflowed_EN = 1'd1 ;
 
   // register prefixes
@@ -846,55 +847,55 @@ module mkControl(CLK,
 		 (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		  4'd0 ||
 		  prefixes[143]),
-		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1874,
+		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1872,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d1838 &&
 		 (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		  4'd1 ||
 		  prefixes[135]),
-		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1879,
+		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1877,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d1838 &&
 		 (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		  4'd2 ||
 		  prefixes[127]),
-		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1885,
+		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1883,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d1838 &&
 		 (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		  4'd3 ||
 		  prefixes[119]),
-		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1891,
+		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1889,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d1838 &&
 		 (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		  4'd4 ||
 		  prefixes[104]),
-		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1898,
+		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1896,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d1838 &&
 		 (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		  4'd5 ||
 		  prefixes[88]),
-		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1904,
+		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1902,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d1838 &&
 		 (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		  4'd6 ||
 		  prefixes[76]),
-		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1911,
+		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1909,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d1838 &&
 		 (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		  4'd7 ||
 		  prefixes[51]),
-		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1918,
+		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1916,
 		 !steer_steering[6] &&
 		 NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d1838 &&
 		 (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		  4'd8 ||
 		  prefixes[24]),
-		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1924 } ;
+		 IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1922 } ;
   assign prefixes_EN =
 	     steer_steering[4] || steer_steering[6] ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1815 ;
@@ -907,7 +908,7 @@ module mkControl(CLK,
 		 IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d815 } ;
   assign ring_EN =
 	     steer_steering[6] || steer_steering[4] ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2040 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2038 &&
 	     IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	     7'd16 ;
 
@@ -916,98 +917,98 @@ module mkControl(CLK,
 	     scalars_written_wget[23:0] & {24{!scalars_cleared_whas}} ;
   assign scalars_registers_0_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd0 ;
 
   // register scalars_registers_1
   assign scalars_registers_1_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_1_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd1 ;
 
   // register scalars_registers_10
   assign scalars_registers_10_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_10_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd10 ;
 
   // register scalars_registers_11
   assign scalars_registers_11_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_11_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd11 ;
 
   // register scalars_registers_12
   assign scalars_registers_12_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_12_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd12 ;
 
   // register scalars_registers_13
   assign scalars_registers_13_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_13_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd13 ;
 
   // register scalars_registers_2
   assign scalars_registers_2_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_2_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd2 ;
 
   // register scalars_registers_3
   assign scalars_registers_3_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_3_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd3 ;
 
   // register scalars_registers_4
   assign scalars_registers_4_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_4_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd4 ;
 
   // register scalars_registers_5
   assign scalars_registers_5_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_5_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd5 ;
 
   // register scalars_registers_6
   assign scalars_registers_6_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_6_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd6 ;
 
   // register scalars_registers_7
   assign scalars_registers_7_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_7_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd7 ;
 
   // register scalars_registers_8
   assign scalars_registers_8_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_8_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd8 ;
 
   // register scalars_registers_9
   assign scalars_registers_9_D_IN = scalars_registers_0_D_IN ;
   assign scalars_registers_9_EN =
 	     scalars_cleared_whas ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 &&
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 &&
 	     scalars_written_wget[27:24] == 4'd9 ;
 
   // register screened
@@ -1023,13 +1024,13 @@ module mkControl(CLK,
   assign sponge_D_IN =
 	     (steer_steering[6] || steer_steering[4]) ?
 	       2'd0 :
-	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2063 ;
+	       IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2061 ;
   assign sponge_EN =
 	     steer_steering[6] || steer_steering[4] || masking_opensSponge ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d196 &&
 	     IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	     7'd64 ||
-	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2055 ;
+	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2053 ;
 
   // register stack_depth
   assign stack_depth_D_IN =
@@ -1073,8 +1074,8 @@ module mkControl(CLK,
 	      !IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[31]) ?
 	       IF_masked_masksSponge_read__284_AND_IF_fetch_c_ETC___d1311 :
 	       IF_IF_IF_fetch_current_read__25_BITS_31_TO_24__ETC___d1744 ;
-  assign IF_IF_IF_fetch_current_read__25_BITS_31_TO_24__ETC___d2537 =
-	     (IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2529 &&
+  assign IF_IF_IF_fetch_current_read__25_BITS_31_TO_24__ETC___d2535 =
+	     (IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2527 &&
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] !=
 	      7'd68 &&
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] !=
@@ -1097,7 +1098,7 @@ module mkControl(CLK,
 		  7'd75 ||
 		  IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 		  7'd83 ||
-		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2529)) ?
+		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2527)) ?
 		  3'd2 :
 		  3'd1) ;
   assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1013 =
@@ -1513,19 +1514,19 @@ module mkControl(CLK,
 	      gated[0]) ?
 	       4'd2 :
 	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1741 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869 =
 	     IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[26] ?
 	       { 2'd0,
-		 SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 +
+		 SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 +
 		 { {2{IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC__q7[21]}},
 		   IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC__q7 } } :
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[25:0] ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1991 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1989 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd7) ?
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1985 :
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1983 :
 	       CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q14 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2088 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2086 =
 	     ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	       7'd17 ||
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -1589,7 +1590,7 @@ module mkControl(CLK,
 	      prefixes[104]) ?
 	       prefixes[100:89] :
 	       _1_SL_ring_read__29_BITS_27_TO_24_30___d831 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2115 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2113 =
 	     ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	       7'd18 ||
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -1641,7 +1642,7 @@ module mkControl(CLK,
 	      prefixes[104]) ?
 	       prefixes[100:89] :
 	       _1_SL_ring_read__29_BITS_27_TO_24_30___d831 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2138 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2136 =
 	     ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	       7'd48 ||
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -1649,26 +1650,26 @@ module mkControl(CLK,
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[21]) ?
 	       4'd1 :
 	       4'd0 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2171 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2169 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd32) ?
 	       { 2'd1,
 		 _0_CONCAT_IF_prefixes_read__12_BIT_127_34_THEN__ETC___d1034[12:6],
 		 4'd0 } :
 	       { 2'd2, 11'b0 /* unspecified value */  } ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2172 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2170 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd36) ?
 	       { 2'd2, 11'b0 /* unspecified value */  } :
 	       { 2'd1,
 		 _0_CONCAT_IF_prefixes_read__12_BIT_127_34_THEN__ETC___d1034[12:6],
 		 4'd0 } ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2174 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2172 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd43) ?
 	       2'd1 :
 	       2'd2 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2202 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2200 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd41 &&
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[22:21] ==
@@ -1678,7 +1679,7 @@ module mkControl(CLK,
 		 7'd41) ?
 		  _0_CONCAT_IF_prefixes_read__12_BIT_127_34_THEN__ETC___d1034[12:11] :
 		  _0_CONCAT_IF_prefixes_read__12_BIT_135_001_THEN_ETC___d1009[12:11]) ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2204 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2202 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd41 &&
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[22:21] ==
@@ -1688,11 +1689,11 @@ module mkControl(CLK,
 		 7'd41) ?
 		  _0_CONCAT_IF_prefixes_read__12_BIT_127_34_THEN__ETC___d1034[10:6] :
 		  _0_CONCAT_IF_prefixes_read__12_BIT_135_001_THEN_ETC___d1009[10:6]) ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2208 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2206 =
 	     { CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q12,
 	       CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q13,
 	       4'd0 } ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2226 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2224 =
 	     { (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 		7'd41) ?
 		 2'd1 :
@@ -1705,12 +1706,12 @@ module mkControl(CLK,
 		   4'd0 } :
 		 { _0_CONCAT_IF_prefixes_read__12_BIT_135_001_THEN_ETC___d1009[12:6],
 		   4'd0 } } ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2339 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2337 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd21) ?
 	       3'd1 :
 	       3'd2 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2360 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2358 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd41 &&
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[22:21] ==
@@ -1723,19 +1724,19 @@ module mkControl(CLK,
 		     2'd1 :
 		     2'd2) :
 		  2'd0) ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2378 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2376 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd34) ?
 	       4'd3 :
 	       4'd2 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2379 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2377 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd41 &&
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[22:21] ==
 	      2'd2) ?
 	       4'd8 :
 	       4'd7 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2398 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2396 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd23 ||
 	      (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -1749,31 +1750,31 @@ module mkControl(CLK,
 	      prefixes[51]) ?
 	       2'd1 :
 	       2'd0 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2410 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2408 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd26) ?
 	       (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[21] ?
 		  3'd4 :
 		  3'd3) :
 	       3'd0 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2416 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2414 =
 	     { CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q18,
-	       (IF_prefixes_read__12_BIT_51_913_THEN_prefixes__ETC___d2404[25:24] ==
+	       (IF_prefixes_read__12_BIT_51_911_THEN_prefixes__ETC___d2402[25:24] ==
 		2'd0) ?
-		 IF_prefixes_read__12_BIT_51_913_THEN_prefixes__ETC___d2404[23:0] :
+		 IF_prefixes_read__12_BIT_51_911_THEN_prefixes__ETC___d2402[23:0] :
 		 24'd16777215,
 	       CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q19 } ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2420 =
-	     { IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2352,
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2418 =
+	     { IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2350,
 	       CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q25,
-	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d2419 } ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2422 =
+	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d2417 } ;
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2420 =
 	     { CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q29,
-	       IF_prefixes_read__12_BIT_88_45_THEN_prefixes_r_ETC___d2300,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2314,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2328,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2420 } ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2424 =
+	       IF_prefixes_read__12_BIT_88_45_THEN_prefixes_r_ETC___d2298,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2312,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2326,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2418 } ;
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2422 =
 	     { CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q30,
 	       (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 		7'd48 ||
@@ -1781,22 +1782,22 @@ module mkControl(CLK,
 		7'd49) &&
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[21],
 	       ring[27:24],
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2183,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2217,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2238,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2422 } ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2425 =
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2181,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2215,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2236,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2420 } ;
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2423 =
 	     { CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q33,
 	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC__q34[10:0],
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2424 } ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2474 =
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2422 } ;
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2472 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd91) ?
 	       _0_CONCAT_1_SL_ring_read__29_BITS_27_TO_24_30_3_ETC__q9[10:0] :
 	       b__h52502 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2529 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2527 =
 	     x__h57389 <= 6'd24 ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2539 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2537 =
 	     ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	       7'd68 ||
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -1874,15 +1875,15 @@ module mkControl(CLK,
 		  7'd75 ||
 		  IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 		  7'd83 ||
-		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2529)) ?
+		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2527)) ?
 		  3'd4 :
-		  IF_IF_IF_fetch_current_read__25_BITS_31_TO_24__ETC___d2537) ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2566 =
+		  IF_IF_IF_fetch_current_read__25_BITS_31_TO_24__ETC___d2535) ;
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2564 =
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd87) ?
-	       IF_prefixes_read__12_BIT_51_913_THEN_prefixes__ETC___d2404 :
+	       IF_prefixes_read__12_BIT_51_911_THEN_prefixes__ETC___d2402 :
 	       (prefixes[51] ? prefixes[50:25] : { 2'd0, ring[23:0] }) ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2588 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2586 =
 	     { CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q23,
 	       (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 		7'd89) ?
@@ -1910,15 +1911,15 @@ module mkControl(CLK,
 	       7'd83 ||
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	       7'd84 } ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2590 =
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2588 =
 	     { CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q24,
 	       IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d815 &
 	       {24{IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] !=
 		   7'd80}},
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2566,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2564,
 	       ring,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2588 } ;
-  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2597 =
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2586 } ;
+  assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2595 =
 	     { CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q32,
 	       IF_prefixes_read__12_BIT_119_151_THEN_prefixes_ETC___d1153 &
 	       {14{IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -1949,7 +1950,7 @@ module mkControl(CLK,
 		   7'd89 ||
 		   IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 		   7'd91}},
-	       NOT_IF_fetch_current_read__25_BITS_31_TO_24_26_ETC___d2596 } ;
+	       NOT_IF_fetch_current_read__25_BITS_31_TO_24_26_ETC___d2594 } ;
   assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d717 =
 	     IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[31] ?
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d531 &&
@@ -2030,7 +2031,7 @@ module mkControl(CLK,
 	       _0_CONCAT_IF_prefixes_read__12_BIT_143_04_THEN__ETC___d969[10:6],
 	       6'd0 } ;
   assign IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC__q34 =
-	     IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2129 -
+	     IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2127 -
 	     12'd1 ;
   assign IF_IF_prefixes_read__12_BIT_24_18_THEN_prefixe_ETC__q5 =
 	     (IF_prefixes_read__12_BIT_24_18_THEN_prefixes_r_ETC___d820 <
@@ -2548,7 +2549,7 @@ module mkControl(CLK,
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d1665) &&
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d1688 ||
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d1691) ;
-  assign IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d2419 =
+  assign IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d2417 =
 	     { IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	       7'd32 ||
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -2585,7 +2586,7 @@ module mkControl(CLK,
 	       7'd51,
 	       CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q22,
 	       IF_prefixes_read__12_BIT_127_34_THEN_prefixes__ETC___d838[4:0],
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2390,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2388,
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	       7'd17 ||
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -2665,8 +2666,8 @@ module mkControl(CLK,
 	       _0_CONCAT_IF_prefixes_read__12_BIT_143_04_THEN__ETC___d969[12:6],
 	       4'd0,
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[22:21],
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2416 } ;
-  assign IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d2599 =
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2414 } ;
+  assign IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d2597 =
 	     { IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[2:0],
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[10:3],
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -2678,7 +2679,7 @@ module mkControl(CLK,
 	       x__h57002 == 15'd0,
 	       CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q35,
 	       CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q36,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2597 } ;
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2595 } ;
   assign IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d468 =
 	     IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[23:20] <=
 	     4'd13 ;
@@ -2828,9 +2829,9 @@ module mkControl(CLK,
   assign IF_prefixes_read__12_BIT_24_18_THEN_prefixes_r_ETC___d823 =
 	     IF_prefixes_read__12_BIT_24_18_THEN_prefixes_r_ETC___d820 <=
 	     24'd255 ;
-  assign IF_prefixes_read__12_BIT_51_913_THEN_prefixes__ETC___d2404 =
+  assign IF_prefixes_read__12_BIT_51_911_THEN_prefixes__ETC___d2402 =
 	     prefixes[51] ? prefixes[50:25] : 26'd0 ;
-  assign IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1963 =
+  assign IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1961 =
 	     prefixes[76] ?
 	       prefixes[75:52] :
 	       { 11'd0,
@@ -2840,7 +2841,7 @@ module mkControl(CLK,
   assign IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d816 =
 	     IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d815 <
 	     24'd2 ;
-  assign IF_prefixes_read__12_BIT_88_45_THEN_prefixes_r_ETC___d2300 =
+  assign IF_prefixes_read__12_BIT_88_45_THEN_prefixes_r_ETC___d2298 =
 	     { IF_prefixes_read__12_BIT_88_45_THEN_prefixes_r_ETC___d947[10:3],
 	       CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q26,
 	       CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q27,
@@ -2872,93 +2873,93 @@ module mkControl(CLK,
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[21])) ?
 	       IF_prefixes_read__12_BIT_127_34_THEN_prefixes__ETC___d1029 :
 	       IF_prefixes_read__12_BIT_135_001_THEN_prefixes_ETC___d1004 ;
-  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1874 =
+  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1872 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1787) ?
 	       prefixes[142:136] :
 	       ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		 4'd0) ?
-		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[6:0] :
+		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[6:0] :
 		  prefixes[142:136]) ;
-  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1879 =
+  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1877 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1787) ?
 	       prefixes[134:128] :
 	       ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		 4'd1) ?
-		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[6:0] :
+		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[6:0] :
 		  prefixes[134:128]) ;
-  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1885 =
+  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1883 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1787) ?
 	       prefixes[126:120] :
 	       ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		 4'd2) ?
-		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[6:0] :
+		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[6:0] :
 		  prefixes[126:120]) ;
-  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1891 =
+  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1889 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1787) ?
 	       prefixes[118:105] :
 	       ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		 4'd3) ?
-		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[13:0] :
+		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[13:0] :
 		  prefixes[118:105]) ;
-  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1898 =
+  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1896 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1787) ?
 	       prefixes[103:89] :
 	       ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		 4'd4) ?
-		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[14:0] :
+		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[14:0] :
 		  prefixes[103:89]) ;
-  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1904 =
+  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1902 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1787) ?
 	       prefixes[87:77] :
 	       ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		 4'd5) ?
-		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[10:0] :
+		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[10:0] :
 		  prefixes[87:77]) ;
-  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1911 =
+  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1909 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1787) ?
 	       prefixes[75:52] :
 	       ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		 4'd6) ?
-		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[23:0] :
+		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[23:0] :
 		  prefixes[75:52]) ;
-  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1918 =
+  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1916 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1787) ?
 	       prefixes[50:25] :
 	       ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		 4'd7) ?
-		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871 :
+		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869 :
 		  prefixes[50:25]) ;
-  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1924 =
+  assign IF_steering_wget_BIT_6_16_OR_steering_wget_BIT_ETC___d1922 =
 	     (steer_steering[6] || steer_steering[4] ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1787) ?
 	       prefixes[23:0] :
 	       ((IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		 4'd8) ?
-		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[23:0] :
+		  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[23:0] :
 		  prefixes[23:0]) ;
-  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2003 =
+  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2001 =
 	     (steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1791 &&
 	      !prefixOverflowed &&
 	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1781 &&
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'h08) ?
-	       ((SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 <
-		 IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1963) ?
+	       ((SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 <
+		 IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1961) ?
 		  2'd0 :
-		  ((SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 ==
-		    IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1963) ?
+		  ((SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 ==
+		    IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1961) ?
 		     2'd1 :
 		     2'd2)) :
 	       (failed ? 2'd1 : 2'd2) ;
-  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2061 =
+  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2059 =
 	     (steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1764 &&
 	      !observe_stream[26] &&
 	      (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -2982,15 +2983,15 @@ module mkControl(CLK,
 		 2'd2) ?
 		  2'd0 :
 		  2'd3) ;
-  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2063 =
+  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2061 =
 	     masking_opensSponge ?
 	       2'd2 :
 	       ((steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d196 &&
 		 IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 		 7'd64) ?
 		  2'd1 :
-		  IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2061) ;
-  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2604 =
+		  IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2059) ;
+  assign IF_steering_wget_BIT_7_AND_fetch_wordValid_rea_ETC___d2602 =
 	     (steer_steering[7] && fetch_wordValid && isScreened &&
 	      screened[24:21] != 4'd0 &&
 	      !observe_arithmetic[26] &&
@@ -3629,7 +3630,7 @@ module mkControl(CLK,
 	     6'd0 ||
 	     !IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d624 ||
 	     !IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d637 ;
-  assign NOT_IF_fetch_current_read__25_BITS_31_TO_24_26_ETC___d2596 =
+  assign NOT_IF_fetch_current_read__25_BITS_31_TO_24_26_ETC___d2594 =
 	     { IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] !=
 	       7'd72 ||
 	       !IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[15] ||
@@ -3637,7 +3638,7 @@ module mkControl(CLK,
 	       _0_CONCAT_IF_prefixes_read__12_BIT_143_04_THEN__ETC___d969[12:11],
 	       { _0_CONCAT_IF_prefixes_read__12_BIT_143_04_THEN__ETC___d969[10:6],
 		 6'd0 } +
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2474,
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2472,
 	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1197,
 	       x__h57002,
 	       (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -3702,8 +3703,8 @@ module mkControl(CLK,
 		    IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[18:13] :
 		    x__h57389) :
 		 x__h57389,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2539,
-	       _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2542[6:0],
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2537,
+	       _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2540[6:0],
 	       (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 		7'd68 ||
 		IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -3728,7 +3729,7 @@ module mkControl(CLK,
 		7'd91) &&
 	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[19],
 	       CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q31,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2590 } ;
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2588 } ;
   assign NOT_IF_fetch_current_read__25_BITS_31_TO_24_26_ETC___d642 =
 	     IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[12:7] !=
 	     6'd0 &&
@@ -4185,7 +4186,7 @@ module mkControl(CLK,
 	      7'd2 ||
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd3) ;
-  assign NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d2011 =
+  assign NOT_steering_wget_BIT_7_818_OR_NOT_fetch_wordV_ETC___d2009 =
 	     !steer_steering[7] || !fetch_wordValid ||
 	     IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[31] ||
 	     IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d504 ||
@@ -4204,17 +4205,17 @@ module mkControl(CLK,
   assign _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d1220 =
 	     { 8'd0, x7000_PLUS_7__q4[19:3] } <=
 	     _16384_MINUS_0_CONCAT_IF_prefixes_read__12_BIT__ETC___d1166 ;
-  assign _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2121 =
+  assign _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2119 =
 	     { 2'd0,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2088[11:2] } +
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2086[11:2] } +
 	     12'd4 ;
-  assign _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2542 =
+  assign _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2540 =
 	     { 4'd0,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2539 } *
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2537 } *
 	     { 1'd0, x__h57389 } ;
   assign _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC__q11 =
 	     { 4'd0,
-	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2474 } |
+	       IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2472 } |
 	     IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1197 ;
   assign _0_CONCAT_IF_IF_prefixes_read__12_BIT_24_18_THE_ETC___d1239 =
 	     { 7'd0,
@@ -4599,9 +4600,9 @@ module mkControl(CLK,
   assign prefixes_read__12_BITS_103_TO_89_27_ULE_0_CONC_ETC___d1107 =
 	     prefixes[103:89] <=
 	     { 3'd0, _1_SL_ring_read__29_BITS_27_TO_24_30___d831 } ;
-  assign ring_read__29_BITS_27_TO_24_30_MINUS_IF_IF_fet_ETC___d2139 =
+  assign ring_read__29_BITS_27_TO_24_30_MINUS_IF_IF_fet_ETC___d2137 =
 	     ring[27:24] -
-	     IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2138 ;
+	     IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2136 ;
   assign steering_wget_BIT_6_16_OR_steering_wget_BIT_7__ETC___d1807 =
 	     steer_steering[6] ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1794 &&
@@ -4911,10 +4912,10 @@ module mkControl(CLK,
 	     IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] !=
 	     7'd3 ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1789 ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1955 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1953 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1789 &&
 	     CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q8 ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1959 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1957 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1791 &&
 	     !prefixOverflowed &&
 	     IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1781 &&
@@ -4927,12 +4928,12 @@ module mkControl(CLK,
 	     !IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[31] &&
 	     (screened[20:17] & held__h41220) == 4'd0 &&
 	     !observe_stream[26] ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2040 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2038 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d124 &&
 	     !IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[31] &&
 	     (screened[20:17] & held__h41220) == 4'd0 &&
 	     !observe_arithmetic[26] ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2055 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2053 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1764 &&
 	     !observe_stream[26] &&
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -4961,7 +4962,7 @@ module mkControl(CLK,
 	      7'd90 ||
 	      IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 	      7'd91) ;
-  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2606 =
+  assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2604 =
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1761 &&
 	     !observe_arithmetic[26] ||
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1764 &&
@@ -4969,7 +4970,7 @@ module mkControl(CLK,
 	     steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1773 &&
 	     IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1781 ;
   assign steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2616 =
-	     (steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2040 ||
+	     (steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d2038 ||
 	      steering_wget_BIT_7_AND_fetch_wordValid_read_1_ETC___d1764 &&
 	      !observe_stream[26]) &&
 	     (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -5152,20 +5153,18 @@ module mkControl(CLK,
 		7'd90 ||
 		IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
 		7'd91}} ;
-  assign x__h61312 =
-	     steer_steering[7] ?
-	       (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[31] ?
-		  IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[25:22] :
-		  IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[19:16]) :
-	       steer_steering[3:0] ;
-  assign x__h62635 =
-	     (IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1963[23:5] ==
+  assign x__h61308 =
+	     IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[31] ?
+	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[25:22] :
+	       IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[19:16] ;
+  assign x__h62631 =
+	     (IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1961[23:5] ==
 	      19'd0) ?
-	       IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1963[4:0] :
+	       IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1961[4:0] :
 	       5'd31 ;
-  assign x__h73295 = ring[27:24] - 4'd2 ;
-  assign x__h73327 =
-	     ring_read__29_BITS_27_TO_24_30_MINUS_IF_IF_fet_ETC___d2139 -
+  assign x__h73291 = ring[27:24] - 4'd2 ;
+  assign x__h73323 =
+	     ring_read__29_BITS_27_TO_24_30_MINUS_IF_IF_fet_ETC___d2137 -
 	     4'd1 ;
   assign x_banks__h50838 = x__h58337 | y__h58338 ;
   assign y__h58338 =
@@ -5943,7 +5942,7 @@ module mkControl(CLK,
 		    !observe_stream[26]);
     endcase
   end
-  always@(x__h61312 or
+  always@(x__h61308 or
 	  scalars_registers_1 or
 	  scalars_registers_2 or
 	  scalars_registers_3 or
@@ -5957,78 +5956,78 @@ module mkControl(CLK,
 	  scalars_registers_11 or
 	  scalars_registers_12 or scalars_registers_13)
   begin
-    case (x__h61312)
+    case (x__h61308)
       4'd0, 4'd14, 4'd15:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 = 24'd0;
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 = 24'd0;
       4'd1:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      scalars_registers_1;
       4'd2:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      scalars_registers_2;
       4'd3:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      { 8'd0, scalars_registers_3[15:0] };
       4'd4:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      { 8'd0, scalars_registers_4[15:0] };
       4'd5:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      scalars_registers_5;
       4'd6:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      scalars_registers_6;
       4'd7:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      scalars_registers_7;
       4'd8:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      scalars_registers_8;
       4'd9:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      scalars_registers_9;
       4'd10:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      scalars_registers_10;
       4'd11:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      scalars_registers_11;
       4'd12:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      scalars_registers_12;
       4'd13:
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 =
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 =
 	      scalars_registers_13;
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27])
       4'd0, 4'd1, 4'd2:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q8 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[25:7] !=
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[25:7] !=
 	      19'd0;
       4'd3:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q8 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[25:14] !=
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[25:14] !=
 	      12'd0;
       4'd4:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q8 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[25:15] !=
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[25:15] !=
 	      11'd0;
       4'd5:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q8 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[25:11] !=
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[25:11] !=
 	      15'd0;
       4'd6:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q8 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[25:24] !=
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[25:24] !=
 	      2'd0;
       default: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q8 =
 		   IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:27] ==
 		   4'd8 &&
-		   IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1871[25:24] !=
+		   IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1869[25:24] !=
 		   2'd0;
     endcase
   end
@@ -6036,8 +6035,8 @@ module mkControl(CLK,
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd48, 7'd50:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2082 = 2'd2;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2082 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2080 = 2'd2;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2080 =
 		   2'd3;
     endcase
   end
@@ -6045,8 +6044,8 @@ module mkControl(CLK,
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd48, 7'd50:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2361 = 2'd0;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2361 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2359 = 2'd0;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2359 =
 		   2'd2;
     endcase
   end
@@ -6054,10 +6053,10 @@ module mkControl(CLK,
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd48, 7'd50:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2382 = 4'd4;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2380 = 4'd4;
       7'd49:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2382 = 4'd6;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2382 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2380 = 4'd6;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2380 =
 		   4'd5;
     endcase
   end
@@ -6073,20 +6072,20 @@ module mkControl(CLK,
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[22:21])
-      2'd1: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2242 = 3'd1;
-      2'd2: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2242 = 3'd2;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2242 =
+      2'd1: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2240 = 3'd1;
+      2'd2: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2240 = 3'd2;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2240 =
 		   3'd0;
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2242)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2240)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd32, 7'd33, 7'd34:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2243 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2242;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2243 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2241 =
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2240;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2241 =
 		   3'd0;
     endcase
   end
@@ -6115,15 +6114,15 @@ module mkControl(CLK,
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2208 or
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2206 or
 	  _0_CONCAT_IF_prefixes_read__12_BIT_127_34_THEN__ETC___d1034 or
 	  _0_CONCAT_IF_prefixes_read__12_BIT_135_001_THEN_ETC___d1009 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2202 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2204)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2200 or
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2202)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd21, 7'd22, 7'd24:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2213 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2211 =
 	      { _0_CONCAT_IF_prefixes_read__12_BIT_127_34_THEN__ETC___d1034[12:6],
 		4'd0 };
       7'd25,
@@ -6138,61 +6137,61 @@ module mkControl(CLK,
       7'd39,
       7'd42,
       7'd43:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2213 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2211 =
 	      { _0_CONCAT_IF_prefixes_read__12_BIT_135_001_THEN_ETC___d1009[12:6],
 		4'd0 };
       7'd40, 7'd41:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2213 =
-	      { IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2202,
-		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2204,
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2211 =
+	      { IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2200,
+		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2202,
 		4'd0 };
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2213 =
-		   IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2208;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2211 =
+		   IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2206;
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  x__h73327)
+	  x__h73323)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd48, 7'd50:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2271 = 11'd0;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2271 =
-		   ~(11'd2047 << x__h73327);
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2269 = 11'd0;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2269 =
+		   ~(11'd2047 << x__h73323);
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 or
-	  x__h62635 or
-	  IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1963)
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 or
+	  x__h62631 or
+	  IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1961)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[15:13])
       3'd0:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1985 =
-	      SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 +
-	      IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1963;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1983 =
+	      SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 +
+	      IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1961;
       3'd1:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1985 =
-	      SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 -
-	      IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1963;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1983 =
+	      SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 -
+	      IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1961;
       3'd2:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1985 =
-	      SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 &
-	      IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1963;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1983 =
+	      SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 &
+	      IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1961;
       3'd3:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1985 =
-	      SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 |
-	      IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1963;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1983 =
+	      SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 |
+	      IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1961;
       3'd4:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1985 =
-	      SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 ^
-	      IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1963;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1983 =
+	      SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 ^
+	      IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d1961;
       3'd5:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1985 =
-	      SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 <<
-	      x__h62635;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1985 =
-		   SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1865 >>
-		   x__h62635;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1983 =
+	      SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 <<
+	      x__h62631;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d1983 =
+		   SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d1863 >>
+		   x__h62631;
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
@@ -6210,7 +6209,7 @@ module mkControl(CLK,
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2174)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2172)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd37, 7'd38, 7'd48, 7'd49, 7'd50, 7'd51:
@@ -6219,27 +6218,27 @@ module mkControl(CLK,
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q15 = 2'd2;
       7'd42, 7'd43:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q15 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2174;
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2172;
       default: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q15 = 2'd0;
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q15 or
 	  _0_CONCAT_IF_prefixes_read__12_BIT_127_34_THEN__ETC___d1034 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2171 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2172)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2169 or
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2170)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17, 7'd19, 7'd20, 7'd21, 7'd22, 7'd24, 7'd25, 7'd26:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2183 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2181 =
 	      { 2'd0, 11'b0 /* unspecified value */  };
       7'd32, 7'd35:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2183 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2171;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2181 =
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2169;
       7'd33, 7'd34, 7'd36:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2183 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2172;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2183 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2181 =
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2170;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2181 =
 		   { CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q15,
 		     _0_CONCAT_IF_prefixes_read__12_BIT_127_34_THEN__ETC___d1034[12:6],
 		     4'd0 };
@@ -6272,30 +6271,30 @@ module mkControl(CLK,
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q16 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2213 or
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2211 or
 	  _0_CONCAT_IF_prefixes_read__12_BIT_127_34_THEN__ETC___d1034 or
 	  _0_CONCAT_IF_prefixes_read__12_BIT_135_001_THEN_ETC___d1009)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2217 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2215 =
 	      { 2'd0, 11'b0 /* unspecified value */  };
       7'd19:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2217 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2215 =
 	      { 2'd1,
 		_0_CONCAT_IF_prefixes_read__12_BIT_127_34_THEN__ETC___d1034[12:6],
 		4'd0 };
       7'd20:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2217 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2215 =
 	      (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[23:21] ==
 	       3'd1) ?
 		{ 2'd2, 11'b0 /* unspecified value */  } :
 		{ 2'd1,
 		  _0_CONCAT_IF_prefixes_read__12_BIT_135_001_THEN_ETC___d1009[12:6],
 		  4'd0 };
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2217 =
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2215 =
 		   { CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q16,
-		     IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2213 };
+		     IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2211 };
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174)
@@ -6313,19 +6312,19 @@ module mkControl(CLK,
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q17 or
 	  _0_CONCAT_IF_prefixes_read__12_BIT_135_001_THEN_ETC___d1009 or
 	  _0_CONCAT_IF_prefixes_read__12_BIT_143_04_THEN__ETC___d969 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2226)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2224)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2238 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2236 =
 	      { 2'd2, 11'b0 /* unspecified value */  };
       7'd19, 7'd21, 7'd22, 7'd24:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2238 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2236 =
 	      { 2'd1,
 		_0_CONCAT_IF_prefixes_read__12_BIT_135_001_THEN_ETC___d1009[12:6],
 		4'd0 };
       7'd20:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2238 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2236 =
 	      (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[23:21] ==
 	       3'd1) ?
 		{ 2'd1,
@@ -6333,17 +6332,17 @@ module mkControl(CLK,
 		  4'd0 } :
 		{ 2'd2, 11'b0 /* unspecified value */  };
       7'd25, 7'd26, 7'd32, 7'd35, 7'd37, 7'd38, 7'd39:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2238 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2236 =
 	      { 2'd0, 11'b0 /* unspecified value */  };
       7'd33, 7'd34, 7'd36:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2238 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2236 =
 	      { 2'd1,
 		_0_CONCAT_IF_prefixes_read__12_BIT_143_04_THEN__ETC___d969[12:6],
 		4'd0 };
       7'd40, 7'd41:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2238 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2226;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2238 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2236 =
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2224;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2236 =
 		   { CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q17,
 		     _0_CONCAT_IF_prefixes_read__12_BIT_135_001_THEN_ETC___d1009[12:6],
 		     4'd0 };
@@ -6351,12 +6350,12 @@ module mkControl(CLK,
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
 	  prefixes or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2398)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2396)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17, 7'd19, 7'd20, 7'd21, 7'd22:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q18 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2398;
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2396;
       7'd24: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q18 = 2'd2;
       default: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q18 =
 		   (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24] ==
@@ -6371,7 +6370,7 @@ module mkControl(CLK,
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2410)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2408)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17,
@@ -6393,7 +6392,7 @@ module mkControl(CLK,
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q19 = 3'd0;
       7'd25, 7'd26:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q19 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2410;
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2408;
       7'd42, 7'd43:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q19 = 3'd2;
       7'd44: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q19 = 3'd1;
@@ -6401,33 +6400,33 @@ module mkControl(CLK,
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2378 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2379 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2382)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2376 or
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2377 or
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2380)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17, 7'd19, 7'd20, 7'd21, 7'd22, 7'd24, 7'd25, 7'd26:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2390 = 4'd0;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2388 = 4'd0;
       7'd32, 7'd35, 7'd37, 7'd38, 7'd39:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2390 = 4'd1;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2388 = 4'd1;
       7'd33, 7'd34, 7'd36:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2390 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2378;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2388 =
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2376;
       7'd40, 7'd41:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2390 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2379;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2388 =
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2377;
       7'd42, 7'd43:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2390 = 4'd2;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2388 = 4'd2;
       7'd44:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2390 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2388 =
 	      (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[22:21] ==
 	       2'd2) ?
 		4'd1 :
 		4'd0;
       7'd48, 7'd49, 7'd50, 7'd51:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2390 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2382;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2390 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2388 =
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2380;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2388 =
 		   4'd0;
     endcase
   end
@@ -6435,8 +6434,8 @@ module mkControl(CLK,
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd48, 7'd50:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2341 = 3'd0;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2341 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2339 = 3'd0;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2339 =
 		   3'd1;
     endcase
   end
@@ -6461,35 +6460,35 @@ module mkControl(CLK,
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q20 or
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q21 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2339 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2341)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2337 or
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2339)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17, 7'd25, 7'd26, 7'd32, 7'd35, 7'd37, 7'd38, 7'd39:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2352 = 3'd4;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2350 = 3'd4;
       7'd19:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2352 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2350 =
 	      CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q20;
       7'd20:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2352 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2350 =
 	      CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q21;
       7'd21, 7'd22:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2352 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2339;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2350 =
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2337;
       7'd24:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2352 = 3'd5;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2350 = 3'd5;
       7'd33, 7'd34, 7'd36, 7'd40, 7'd41, 7'd42, 7'd43:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2352 = 3'd0;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2350 = 3'd0;
       7'd44:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2352 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2350 =
 	      (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[22:21] ==
 	       2'd0) ?
 		3'd1 :
 		3'd2;
       7'd48, 7'd49, 7'd50, 7'd51:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2352 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2341;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2352 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2350 =
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2339;
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2350 =
 		   3'd4;
     endcase
   end
@@ -6531,6 +6530,64 @@ module mkControl(CLK,
       default: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q23 = 3'd0;
     endcase
   end
+  always@(steer_steering or
+	  scalars_registers_1 or
+	  scalars_registers_2 or
+	  scalars_registers_3 or
+	  scalars_registers_4 or
+	  scalars_registers_5 or
+	  scalars_registers_6 or
+	  scalars_registers_7 or
+	  scalars_registers_8 or
+	  scalars_registers_9 or
+	  scalars_registers_10 or
+	  scalars_registers_11 or
+	  scalars_registers_12 or scalars_registers_13)
+  begin
+    case (steer_steering[3:0])
+      4'd0, 4'd14, 4'd15:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 = 24'd0;
+      4'd1:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      scalars_registers_1;
+      4'd2:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      scalars_registers_2;
+      4'd3:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      { 8'd0, scalars_registers_3[15:0] };
+      4'd4:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      { 8'd0, scalars_registers_4[15:0] };
+      4'd5:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      scalars_registers_5;
+      4'd6:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      scalars_registers_6;
+      4'd7:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      scalars_registers_7;
+      4'd8:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      scalars_registers_8;
+      4'd9:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      scalars_registers_9;
+      4'd10:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      scalars_registers_10;
+      4'd11:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      scalars_registers_11;
+      4'd12:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      scalars_registers_12;
+      4'd13:
+	  SEL_ARR_0_scalars_registers_1_read__844_scalar_ETC___d2611 =
+	      scalars_registers_13;
+    endcase
+  end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
@@ -6564,18 +6621,18 @@ module mkControl(CLK,
       7'd41,
       7'd42,
       7'd43:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2328 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2326 =
 	      IF_prefixes_read__12_BIT_24_18_THEN_prefixes_r_ETC___d820;
       7'd20:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2328 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2326 =
 	      IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d815;
       7'd44:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2328 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2326 =
 	      (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[22:21] ==
 	       2'd2) ?
 		IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d815 :
 		IF_prefixes_read__12_BIT_24_18_THEN_prefixes_r_ETC___d820;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2328 =
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2326 =
 		   IF_prefixes_read__12_BIT_24_18_THEN_prefixes_r_ETC___d820;
     endcase
   end
@@ -6601,26 +6658,26 @@ module mkControl(CLK,
       7'd37,
       7'd40,
       7'd41:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2314 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2312 =
 	      IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d815;
       7'd38, 7'd42, 7'd43:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2314 = 24'd1;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2312 = 24'd1;
       7'd39:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2314 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2312 =
 	      prefixes[76] ? prefixes[75:52] : 24'd1;
       7'd44:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2314 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2312 =
 	      (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[22:21] ==
 	       2'd2) ?
 		IF_prefixes_read__12_BIT_24_18_THEN_prefixes_r_ETC___d820 :
 		IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d815;
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2314 =
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2312 =
 		   IF_prefixes_read__12_BIT_76_13_THEN_prefixes_r_ETC___d815;
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2360 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2361)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2358 or
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2359)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17,
@@ -6645,15 +6702,15 @@ module mkControl(CLK,
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q25 = 2'd0;
       7'd40, 7'd41:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q25 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2360;
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2358;
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q25 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2361;
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2359;
       default: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q25 = 2'd0;
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2138)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2136)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17,
@@ -6682,13 +6739,13 @@ module mkControl(CLK,
       7'd38: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q26 = 4'd2;
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q26 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2138;
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2136;
       default: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q26 = 4'd0;
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  x__h73295 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2271)
+	  x__h73291 or
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2269)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17,
@@ -6717,10 +6774,10 @@ module mkControl(CLK,
 		IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[22:19]);
       7'd38:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q27 =
-	      ~(11'd2047 << x__h73295);
+	      ~(11'd2047 << x__h73291);
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q27 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2271;
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2269;
       default: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q27 =
 		   11'd0;
     endcase
@@ -6739,7 +6796,7 @@ module mkControl(CLK,
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2243)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2241)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17,
@@ -6755,7 +6812,7 @@ module mkControl(CLK,
       7'd36,
       7'd37:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q29 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2243;
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2241;
       7'd25, 7'd26:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q29 = 3'd4;
       7'd38: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q29 = 3'd3;
@@ -6763,9 +6820,9 @@ module mkControl(CLK,
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2088 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2115 or
-	  _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2121)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2086 or
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2113 or
+	  _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2119)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17,
@@ -6784,28 +6841,28 @@ module mkControl(CLK,
       7'd39,
       7'd40,
       7'd41:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2129 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2127 =
 	      { 2'd0,
-		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2088[11:2] };
+		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2086[11:2] };
       7'd25, 7'd26:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2129 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2115;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2127 =
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2113;
       7'd42, 7'd43:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2129 =
-	      _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2121;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2127 =
+	      _0_CONCAT_IF_IF_fetch_current_read__25_BITS_31__ETC___d2119;
       7'd44:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2129 = 12'd1;
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2127 = 12'd1;
       7'd48, 7'd49, 7'd50, 7'd51:
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2129 =
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2127 =
 	      { 3'd0,
-		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2088[11:3] };
-      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2129 =
+		IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2086[11:3] };
+      default: IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2127 =
 		   { 2'd0,
-		     IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2088[11:2] };
+		     IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2086[11:2] };
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  ring_read__29_BITS_27_TO_24_30_MINUS_IF_IF_fet_ETC___d2139)
+	  ring_read__29_BITS_27_TO_24_30_MINUS_IF_IF_fet_ETC___d2137)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17,
@@ -6832,7 +6889,7 @@ module mkControl(CLK,
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q30 = 4'd0;
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q30 =
-	      ring_read__29_BITS_27_TO_24_30_MINUS_IF_IF_fet_ETC___d2139;
+	      ring_read__29_BITS_27_TO_24_30_MINUS_IF_IF_fet_ETC___d2137;
       default: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q30 = 4'd0;
     endcase
   end
@@ -6868,7 +6925,7 @@ module mkControl(CLK,
     endcase
   end
   always@(IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174 or
-	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2082)
+	  IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2080)
   begin
     case (IF_fetch_current_read__25_BITS_31_TO_24_26_EQ__ETC___d174[30:24])
       7'd17,
@@ -6895,7 +6952,7 @@ module mkControl(CLK,
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q33 = 2'd1;
       7'd48, 7'd49, 7'd50, 7'd51:
 	  CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q33 =
-	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2082;
+	      IF_IF_fetch_current_read__25_BITS_31_TO_24_26__ETC___d2080;
       default: CASE_IF_fetch_current_read__25_BITS_31_TO_24_2_ETC__q33 = 2'd0;
     endcase
   end

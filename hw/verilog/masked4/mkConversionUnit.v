@@ -116,65 +116,87 @@ module mkConversionUnit(CLK,
   wire gate_enable, gate_gated;
 
   // remaining internal signals
-  reg [23 : 0] SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d561,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d583,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d511,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d582,
-	       SEL_ARR_memories_polys_BITS_1079_TO_1056_60_me_ETC___d465,
-	       SEL_ARR_memories_polys_BITS_1175_TO_1152_66_me_ETC___d471,
-	       SEL_ARR_memories_polys_BITS_119_TO_96_18_memor_ETC___d523,
-	       SEL_ARR_memories_polys_BITS_1271_TO_1248_72_me_ETC___d477,
-	       SEL_ARR_memories_polys_BITS_1367_TO_1344_78_me_ETC___d483,
-	       SEL_ARR_memories_polys_BITS_1463_TO_1440_84_me_ETC___d489,
-	       SEL_ARR_memories_polys_BITS_215_TO_192_24_memo_ETC___d529,
-	       SEL_ARR_memories_polys_BITS_23_TO_0_12_memorie_ETC___d517,
-	       SEL_ARR_memories_polys_BITS_311_TO_288_30_memo_ETC___d535,
-	       SEL_ARR_memories_polys_BITS_407_TO_384_36_memo_ETC___d541,
-	       SEL_ARR_memories_polys_BITS_503_TO_480_42_memo_ETC___d547,
-	       SEL_ARR_memories_polys_BITS_599_TO_576_48_memo_ETC___d553,
-	       SEL_ARR_memories_polys_BITS_695_TO_672_54_memo_ETC___d559,
-	       SEL_ARR_memories_polys_BITS_791_TO_768_41_memo_ETC___d447,
-	       SEL_ARR_memories_polys_BITS_887_TO_864_48_memo_ETC___d453,
-	       SEL_ARR_memories_polys_BITS_983_TO_960_54_memo_ETC___d459;
+  reg [23 : 0] SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d626,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d648,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d576,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d647,
+	       SEL_ARR_memories_polys_BITS_1079_TO_1056_25_me_ETC___d530,
+	       SEL_ARR_memories_polys_BITS_1175_TO_1152_31_me_ETC___d536,
+	       SEL_ARR_memories_polys_BITS_119_TO_96_83_memor_ETC___d588,
+	       SEL_ARR_memories_polys_BITS_1271_TO_1248_37_me_ETC___d542,
+	       SEL_ARR_memories_polys_BITS_1367_TO_1344_43_me_ETC___d548,
+	       SEL_ARR_memories_polys_BITS_1463_TO_1440_49_me_ETC___d554,
+	       SEL_ARR_memories_polys_BITS_215_TO_192_89_memo_ETC___d594,
+	       SEL_ARR_memories_polys_BITS_23_TO_0_77_memorie_ETC___d582,
+	       SEL_ARR_memories_polys_BITS_311_TO_288_95_memo_ETC___d600,
+	       SEL_ARR_memories_polys_BITS_407_TO_384_01_memo_ETC___d606,
+	       SEL_ARR_memories_polys_BITS_503_TO_480_07_memo_ETC___d612,
+	       SEL_ARR_memories_polys_BITS_599_TO_576_13_memo_ETC___d618,
+	       SEL_ARR_memories_polys_BITS_695_TO_672_19_memo_ETC___d624,
+	       SEL_ARR_memories_polys_BITS_791_TO_768_06_memo_ETC___d512,
+	       SEL_ARR_memories_polys_BITS_887_TO_864_13_memo_ETC___d518,
+	       SEL_ARR_memories_polys_BITS_983_TO_960_19_memo_ETC___d524;
   wire [671 : 0] IF_started_whas_THEN_started_wget__0_ELSE_DONT_ETC___d369;
-  wire [35 : 0] _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d424;
-  wire [23 : 0] _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d431;
-  wire [11 : 0] active_read_AND_0_CONCAT_step_read_BITS_11_TO__ETC___d421,
-		step_read_MINUS_1___d436,
-		step_read_MINUS_21___d6;
-  wire [8 : 0] job_read_BITS_28_TO_20_04_PLUS_step_read_MINUS_ETC___d563,
-	       job_read_BITS_39_TO_31_11_PLUS_step_read_MINUS_ETC___d492;
-  wire [2 : 0] x__h80413, x__h85147;
+  wire [35 : 0] _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d468;
+  wire [23 : 0] _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d496;
+  wire [11 : 0] step_read_MINUS_1___d501, step_read_MINUS_21___d6;
+  wire [8 : 0] IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d412,
+	       IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d448,
+	       IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d476,
+	       job_read_BITS_28_TO_20_09_PLUS_step_read_MINUS_ETC___d628,
+	       job_read_BITS_39_TO_31_36_PLUS_step_read_MINUS_ETC___d557;
+  wire [2 : 0] x__h84317, x__h89051;
   wire _0_CONCAT_step_read_MINUS_21_BITS_11_TO_2_ULE_0_ETC___d12,
        active_read_AND_0_CONCAT_step_read_BITS_11_TO__ETC___d402,
        active_read_AND_NOT_0_CONCAT_step_read_MINUS_2_ETC___d22,
-       z__h80442,
-       z__h80449,
-       z__h80456,
-       z__h80463,
-       z__h80470,
-       z__h80477,
-       z__h80484,
-       z__h85176,
-       z__h85183,
-       z__h85190,
-       z__h85197,
-       z__h85204,
-       z__h85211,
-       z__h85218;
+       z__h73922,
+       z__h73929,
+       z__h73936,
+       z__h73943,
+       z__h73950,
+       z__h73957,
+       z__h73964,
+       z__h76037,
+       z__h76044,
+       z__h76051,
+       z__h76058,
+       z__h76065,
+       z__h76072,
+       z__h76079,
+       z__h77150,
+       z__h77157,
+       z__h77164,
+       z__h77171,
+       z__h77178,
+       z__h77185,
+       z__h77192,
+       z__h84346,
+       z__h84353,
+       z__h84360,
+       z__h84367,
+       z__h84374,
+       z__h84381,
+       z__h84388,
+       z__h89080,
+       z__h89087,
+       z__h89094,
+       z__h89101,
+       z__h89108,
+       z__h89115,
+       z__h89122;
 
   // value method busy
   assign busy = active ;
 
   // value method requests
   assign requests =
-	     { _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d424,
-	       _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d431,
+	     { _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d468,
+	       _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d496,
 	       4'd15,
 	       gathered_1,
 	       gathered_1,
-	       _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d424,
-	       _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d431,
+	       _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d468,
+	       _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d496,
 	       4'd15,
 	       gathered_0,
 	       gathered_0 } ;
@@ -237,14 +259,14 @@ module mkConversionUnit(CLK,
   assign converter_key_keys =
 	     IF_started_whas_THEN_started_wget__0_ELSE_DONT_ETC___d369[575:0] ;
   assign converter_put_a =
-	     { SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d511,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d561 } ;
+	     { SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d576,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d626 } ;
   assign converter_put_b =
-	     { SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d582,
-	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d583 } ;
+	     { SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d647,
+	       SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d648 } ;
   assign converter_put_valid =
 	     active &&
-	     { 2'd0, step_read_MINUS_1___d436[11:2] } <= { 3'd0, job[8:0] } ;
+	     { 2'd0, step_read_MINUS_1___d501[11:2] } <= { 3'd0, job[8:0] } ;
   assign converter_run_constant = job[65:42] ;
   assign converter_run_job = job[95:66] ;
   assign converter_run_runs = active || EN_scrub ;
@@ -254,512 +276,585 @@ module mkConversionUnit(CLK,
   assign gate_enable = active || EN_scrub ;
 
   // remaining internal signals
+  assign IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d412 =
+	     job[28:20] + step[10:2] ;
+  assign IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d448 =
+	     job[39:31] + step[10:2] ;
+  assign IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d476 =
+	     job[17:9] + step_read_MINUS_21___d6[10:2] ;
   assign IF_started_whas_THEN_started_wget__0_ELSE_DONT_ETC___d369 =
 	     started_wget & {672{!EN_scrub}} ;
-  assign _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d424 =
+  assign _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d468 =
 	     { 1'd0,
 	       11'b0 /* unspecified value */ ,
-	       active_read_AND_0_CONCAT_step_read_BITS_11_TO__ETC___d421,
+	       { active_read_AND_0_CONCAT_step_read_BITS_11_TO__ETC___d402,
+		 job[30:29],
+		 z__h73964 ^
+		 IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d412[8],
+		 IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d412[8:1] } &
+	       {12{job[30:29] != job[41:40] || job[28:20] != job[39:31]}},
 	       active_read_AND_0_CONCAT_step_read_BITS_11_TO__ETC___d402,
 	       job[41:40],
-	       job[39:31] + step[10:2] } ;
-  assign _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d431 =
+	       z__h76079 ^
+	       IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d448[8],
+	       IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d448[8:1] } ;
+  assign _0_CONCAT_DONTCARE_95_CONCAT_active_read_AND_0__ETC___d496 =
 	     { 1'd0,
 	       11'b0 /* unspecified value */ ,
 	       active &&
 	       _0_CONCAT_step_read_MINUS_21_BITS_11_TO_2_ULE_0_ETC___d12 &&
 	       step_read_MINUS_21___d6[1:0] == 2'd0,
 	       job[19:18],
-	       job[17:9] + step_read_MINUS_21___d6[10:2] } ;
+	       z__h77192 ^
+	       IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d476[8],
+	       IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d476[8:1] } ;
   assign _0_CONCAT_step_read_MINUS_21_BITS_11_TO_2_ULE_0_ETC___d12 =
 	     { 2'd0, step_read_MINUS_21___d6[11:2] } <= { 3'd0, job[8:0] } ;
   assign active_read_AND_0_CONCAT_step_read_BITS_11_TO__ETC___d402 =
 	     active && { 2'd0, step[11:2] } <= { 3'd0, job[8:0] } &&
 	     step[1:0] == 2'd0 ;
-  assign active_read_AND_0_CONCAT_step_read_BITS_11_TO__ETC___d421 =
-	     { active_read_AND_0_CONCAT_step_read_BITS_11_TO__ETC___d402,
-	       job[30:29],
-	       job[28:20] + step[10:2] } &
-	     {12{job[30:29] != job[41:40] || job[28:20] != job[39:31]}} ;
   assign active_read_AND_NOT_0_CONCAT_step_read_MINUS_2_ETC___d22 =
 	     active &&
 	     (!_0_CONCAT_step_read_MINUS_21_BITS_11_TO_2_ULE_0_ETC___d12 ||
 	      step_read_MINUS_21___d6[1:0] != 2'd0 ||
 	      step_read_MINUS_21___d6[10:2] != job[8:0]) ;
-  assign job_read_BITS_28_TO_20_04_PLUS_step_read_MINUS_ETC___d563 =
-	     job[28:20] + step_read_MINUS_1___d436[10:2] ;
-  assign job_read_BITS_39_TO_31_11_PLUS_step_read_MINUS_ETC___d492 =
-	     job[39:31] + step_read_MINUS_1___d436[10:2] ;
-  assign step_read_MINUS_1___d436 = step - 12'd1 ;
+  assign job_read_BITS_28_TO_20_09_PLUS_step_read_MINUS_ETC___d628 =
+	     job[28:20] + step_read_MINUS_1___d501[10:2] ;
+  assign job_read_BITS_39_TO_31_36_PLUS_step_read_MINUS_ETC___d557 =
+	     job[39:31] + step_read_MINUS_1___d501[10:2] ;
+  assign step_read_MINUS_1___d501 = step - 12'd1 ;
   assign step_read_MINUS_21___d6 = step - 12'd21 ;
-  assign x__h80413 =
+  assign x__h84317 =
 	     { job[41:40],
-	       z__h80484 ^
-	       job_read_BITS_39_TO_31_11_PLUS_step_read_MINUS_ETC___d492[8] } ;
-  assign x__h85147 =
+	       z__h84388 ^
+	       job_read_BITS_39_TO_31_36_PLUS_step_read_MINUS_ETC___d557[8] } ;
+  assign x__h89051 =
 	     { job[30:29],
-	       z__h85218 ^
-	       job_read_BITS_28_TO_20_04_PLUS_step_read_MINUS_ETC___d563[8] } ;
-  assign z__h80442 =
-	     job_read_BITS_39_TO_31_11_PLUS_step_read_MINUS_ETC___d492[0] ^
-	     job_read_BITS_39_TO_31_11_PLUS_step_read_MINUS_ETC___d492[1] ;
-  assign z__h80449 =
-	     z__h80442 ^
-	     job_read_BITS_39_TO_31_11_PLUS_step_read_MINUS_ETC___d492[2] ;
-  assign z__h80456 =
-	     z__h80449 ^
-	     job_read_BITS_39_TO_31_11_PLUS_step_read_MINUS_ETC___d492[3] ;
-  assign z__h80463 =
-	     z__h80456 ^
-	     job_read_BITS_39_TO_31_11_PLUS_step_read_MINUS_ETC___d492[4] ;
-  assign z__h80470 =
-	     z__h80463 ^
-	     job_read_BITS_39_TO_31_11_PLUS_step_read_MINUS_ETC___d492[5] ;
-  assign z__h80477 =
-	     z__h80470 ^
-	     job_read_BITS_39_TO_31_11_PLUS_step_read_MINUS_ETC___d492[6] ;
-  assign z__h80484 =
-	     z__h80477 ^
-	     job_read_BITS_39_TO_31_11_PLUS_step_read_MINUS_ETC___d492[7] ;
-  assign z__h85176 =
-	     job_read_BITS_28_TO_20_04_PLUS_step_read_MINUS_ETC___d563[0] ^
-	     job_read_BITS_28_TO_20_04_PLUS_step_read_MINUS_ETC___d563[1] ;
-  assign z__h85183 =
-	     z__h85176 ^
-	     job_read_BITS_28_TO_20_04_PLUS_step_read_MINUS_ETC___d563[2] ;
-  assign z__h85190 =
-	     z__h85183 ^
-	     job_read_BITS_28_TO_20_04_PLUS_step_read_MINUS_ETC___d563[3] ;
-  assign z__h85197 =
-	     z__h85190 ^
-	     job_read_BITS_28_TO_20_04_PLUS_step_read_MINUS_ETC___d563[4] ;
-  assign z__h85204 =
-	     z__h85197 ^
-	     job_read_BITS_28_TO_20_04_PLUS_step_read_MINUS_ETC___d563[5] ;
-  assign z__h85211 =
-	     z__h85204 ^
-	     job_read_BITS_28_TO_20_04_PLUS_step_read_MINUS_ETC___d563[6] ;
-  assign z__h85218 =
-	     z__h85211 ^
-	     job_read_BITS_28_TO_20_04_PLUS_step_read_MINUS_ETC___d563[7] ;
-  always@(step_read_MINUS_1___d436 or memories_polys)
+	       z__h89122 ^
+	       job_read_BITS_28_TO_20_09_PLUS_step_read_MINUS_ETC___d628[8] } ;
+  assign z__h73922 =
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d412[0] ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d412[1] ;
+  assign z__h73929 =
+	     z__h73922 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d412[2] ;
+  assign z__h73936 =
+	     z__h73929 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d412[3] ;
+  assign z__h73943 =
+	     z__h73936 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d412[4] ;
+  assign z__h73950 =
+	     z__h73943 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d412[5] ;
+  assign z__h73957 =
+	     z__h73950 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d412[6] ;
+  assign z__h73964 =
+	     z__h73957 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d412[7] ;
+  assign z__h76037 =
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d448[0] ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d448[1] ;
+  assign z__h76044 =
+	     z__h76037 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d448[2] ;
+  assign z__h76051 =
+	     z__h76044 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d448[3] ;
+  assign z__h76058 =
+	     z__h76051 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d448[4] ;
+  assign z__h76065 =
+	     z__h76058 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d448[5] ;
+  assign z__h76072 =
+	     z__h76065 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d448[6] ;
+  assign z__h76079 =
+	     z__h76072 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d448[7] ;
+  assign z__h77150 =
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d476[0] ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d476[1] ;
+  assign z__h77157 =
+	     z__h77150 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d476[2] ;
+  assign z__h77164 =
+	     z__h77157 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d476[3] ;
+  assign z__h77171 =
+	     z__h77164 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d476[4] ;
+  assign z__h77178 =
+	     z__h77171 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d476[5] ;
+  assign z__h77185 =
+	     z__h77178 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d476[6] ;
+  assign z__h77192 =
+	     z__h77185 ^
+	     IF_NOT_active_read_04_OR_NOT_0_CONCAT_step_rea_ETC___d476[7] ;
+  assign z__h84346 =
+	     job_read_BITS_39_TO_31_36_PLUS_step_read_MINUS_ETC___d557[0] ^
+	     job_read_BITS_39_TO_31_36_PLUS_step_read_MINUS_ETC___d557[1] ;
+  assign z__h84353 =
+	     z__h84346 ^
+	     job_read_BITS_39_TO_31_36_PLUS_step_read_MINUS_ETC___d557[2] ;
+  assign z__h84360 =
+	     z__h84353 ^
+	     job_read_BITS_39_TO_31_36_PLUS_step_read_MINUS_ETC___d557[3] ;
+  assign z__h84367 =
+	     z__h84360 ^
+	     job_read_BITS_39_TO_31_36_PLUS_step_read_MINUS_ETC___d557[4] ;
+  assign z__h84374 =
+	     z__h84367 ^
+	     job_read_BITS_39_TO_31_36_PLUS_step_read_MINUS_ETC___d557[5] ;
+  assign z__h84381 =
+	     z__h84374 ^
+	     job_read_BITS_39_TO_31_36_PLUS_step_read_MINUS_ETC___d557[6] ;
+  assign z__h84388 =
+	     z__h84381 ^
+	     job_read_BITS_39_TO_31_36_PLUS_step_read_MINUS_ETC___d557[7] ;
+  assign z__h89080 =
+	     job_read_BITS_28_TO_20_09_PLUS_step_read_MINUS_ETC___d628[0] ^
+	     job_read_BITS_28_TO_20_09_PLUS_step_read_MINUS_ETC___d628[1] ;
+  assign z__h89087 =
+	     z__h89080 ^
+	     job_read_BITS_28_TO_20_09_PLUS_step_read_MINUS_ETC___d628[2] ;
+  assign z__h89094 =
+	     z__h89087 ^
+	     job_read_BITS_28_TO_20_09_PLUS_step_read_MINUS_ETC___d628[3] ;
+  assign z__h89101 =
+	     z__h89094 ^
+	     job_read_BITS_28_TO_20_09_PLUS_step_read_MINUS_ETC___d628[4] ;
+  assign z__h89108 =
+	     z__h89101 ^
+	     job_read_BITS_28_TO_20_09_PLUS_step_read_MINUS_ETC___d628[5] ;
+  assign z__h89115 =
+	     z__h89108 ^
+	     job_read_BITS_28_TO_20_09_PLUS_step_read_MINUS_ETC___d628[6] ;
+  assign z__h89122 =
+	     z__h89115 ^
+	     job_read_BITS_28_TO_20_09_PLUS_step_read_MINUS_ETC___d628[7] ;
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_23_TO_0_12_memorie_ETC___d517 =
+	  SEL_ARR_memories_polys_BITS_23_TO_0_77_memorie_ETC___d582 =
 	      memories_polys[23:0];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_23_TO_0_12_memorie_ETC___d517 =
+	  SEL_ARR_memories_polys_BITS_23_TO_0_77_memorie_ETC___d582 =
 	      memories_polys[47:24];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_23_TO_0_12_memorie_ETC___d517 =
+	  SEL_ARR_memories_polys_BITS_23_TO_0_77_memorie_ETC___d582 =
 	      memories_polys[71:48];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_23_TO_0_12_memorie_ETC___d517 =
+	  SEL_ARR_memories_polys_BITS_23_TO_0_77_memorie_ETC___d582 =
 	      memories_polys[95:72];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_791_TO_768_41_memo_ETC___d447 =
+	  SEL_ARR_memories_polys_BITS_791_TO_768_06_memo_ETC___d512 =
 	      memories_polys[791:768];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_791_TO_768_41_memo_ETC___d447 =
+	  SEL_ARR_memories_polys_BITS_791_TO_768_06_memo_ETC___d512 =
 	      memories_polys[815:792];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_791_TO_768_41_memo_ETC___d447 =
+	  SEL_ARR_memories_polys_BITS_791_TO_768_06_memo_ETC___d512 =
 	      memories_polys[839:816];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_791_TO_768_41_memo_ETC___d447 =
+	  SEL_ARR_memories_polys_BITS_791_TO_768_06_memo_ETC___d512 =
 	      memories_polys[863:840];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_119_TO_96_18_memor_ETC___d523 =
+	  SEL_ARR_memories_polys_BITS_119_TO_96_83_memor_ETC___d588 =
 	      memories_polys[119:96];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_119_TO_96_18_memor_ETC___d523 =
+	  SEL_ARR_memories_polys_BITS_119_TO_96_83_memor_ETC___d588 =
 	      memories_polys[143:120];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_119_TO_96_18_memor_ETC___d523 =
+	  SEL_ARR_memories_polys_BITS_119_TO_96_83_memor_ETC___d588 =
 	      memories_polys[167:144];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_119_TO_96_18_memor_ETC___d523 =
+	  SEL_ARR_memories_polys_BITS_119_TO_96_83_memor_ETC___d588 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_215_TO_192_24_memo_ETC___d529 =
+	  SEL_ARR_memories_polys_BITS_215_TO_192_89_memo_ETC___d594 =
 	      memories_polys[215:192];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_215_TO_192_24_memo_ETC___d529 =
+	  SEL_ARR_memories_polys_BITS_215_TO_192_89_memo_ETC___d594 =
 	      memories_polys[239:216];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_215_TO_192_24_memo_ETC___d529 =
+	  SEL_ARR_memories_polys_BITS_215_TO_192_89_memo_ETC___d594 =
 	      memories_polys[263:240];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_215_TO_192_24_memo_ETC___d529 =
+	  SEL_ARR_memories_polys_BITS_215_TO_192_89_memo_ETC___d594 =
 	      memories_polys[287:264];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_311_TO_288_30_memo_ETC___d535 =
+	  SEL_ARR_memories_polys_BITS_311_TO_288_95_memo_ETC___d600 =
 	      memories_polys[311:288];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_311_TO_288_30_memo_ETC___d535 =
+	  SEL_ARR_memories_polys_BITS_311_TO_288_95_memo_ETC___d600 =
 	      memories_polys[335:312];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_311_TO_288_30_memo_ETC___d535 =
+	  SEL_ARR_memories_polys_BITS_311_TO_288_95_memo_ETC___d600 =
 	      memories_polys[359:336];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_311_TO_288_30_memo_ETC___d535 =
+	  SEL_ARR_memories_polys_BITS_311_TO_288_95_memo_ETC___d600 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_407_TO_384_36_memo_ETC___d541 =
+	  SEL_ARR_memories_polys_BITS_407_TO_384_01_memo_ETC___d606 =
 	      memories_polys[407:384];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_407_TO_384_36_memo_ETC___d541 =
+	  SEL_ARR_memories_polys_BITS_407_TO_384_01_memo_ETC___d606 =
 	      memories_polys[431:408];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_407_TO_384_36_memo_ETC___d541 =
+	  SEL_ARR_memories_polys_BITS_407_TO_384_01_memo_ETC___d606 =
 	      memories_polys[455:432];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_407_TO_384_36_memo_ETC___d541 =
+	  SEL_ARR_memories_polys_BITS_407_TO_384_01_memo_ETC___d606 =
 	      memories_polys[479:456];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_503_TO_480_42_memo_ETC___d547 =
+	  SEL_ARR_memories_polys_BITS_503_TO_480_07_memo_ETC___d612 =
 	      memories_polys[503:480];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_503_TO_480_42_memo_ETC___d547 =
+	  SEL_ARR_memories_polys_BITS_503_TO_480_07_memo_ETC___d612 =
 	      memories_polys[527:504];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_503_TO_480_42_memo_ETC___d547 =
+	  SEL_ARR_memories_polys_BITS_503_TO_480_07_memo_ETC___d612 =
 	      memories_polys[551:528];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_503_TO_480_42_memo_ETC___d547 =
+	  SEL_ARR_memories_polys_BITS_503_TO_480_07_memo_ETC___d612 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_599_TO_576_48_memo_ETC___d553 =
-	      memories_polys[599:576];
-      2'd1:
-	  SEL_ARR_memories_polys_BITS_599_TO_576_48_memo_ETC___d553 =
-	      memories_polys[623:600];
-      2'd2:
-	  SEL_ARR_memories_polys_BITS_599_TO_576_48_memo_ETC___d553 =
-	      memories_polys[647:624];
-      2'd3:
-	  SEL_ARR_memories_polys_BITS_599_TO_576_48_memo_ETC___d553 =
-	      memories_polys[671:648];
-    endcase
-  end
-  always@(step_read_MINUS_1___d436 or memories_polys)
-  begin
-    case (step_read_MINUS_1___d436[1:0])
-      2'd0:
-	  SEL_ARR_memories_polys_BITS_695_TO_672_54_memo_ETC___d559 =
+	  SEL_ARR_memories_polys_BITS_695_TO_672_19_memo_ETC___d624 =
 	      memories_polys[695:672];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_695_TO_672_54_memo_ETC___d559 =
+	  SEL_ARR_memories_polys_BITS_695_TO_672_19_memo_ETC___d624 =
 	      memories_polys[719:696];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_695_TO_672_54_memo_ETC___d559 =
+	  SEL_ARR_memories_polys_BITS_695_TO_672_19_memo_ETC___d624 =
 	      memories_polys[743:720];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_695_TO_672_54_memo_ETC___d559 =
+	  SEL_ARR_memories_polys_BITS_695_TO_672_19_memo_ETC___d624 =
 	      memories_polys[767:744];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_887_TO_864_48_memo_ETC___d453 =
+	  SEL_ARR_memories_polys_BITS_599_TO_576_13_memo_ETC___d618 =
+	      memories_polys[599:576];
+      2'd1:
+	  SEL_ARR_memories_polys_BITS_599_TO_576_13_memo_ETC___d618 =
+	      memories_polys[623:600];
+      2'd2:
+	  SEL_ARR_memories_polys_BITS_599_TO_576_13_memo_ETC___d618 =
+	      memories_polys[647:624];
+      2'd3:
+	  SEL_ARR_memories_polys_BITS_599_TO_576_13_memo_ETC___d618 =
+	      memories_polys[671:648];
+    endcase
+  end
+  always@(step_read_MINUS_1___d501 or memories_polys)
+  begin
+    case (step_read_MINUS_1___d501[1:0])
+      2'd0:
+	  SEL_ARR_memories_polys_BITS_887_TO_864_13_memo_ETC___d518 =
 	      memories_polys[887:864];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_887_TO_864_48_memo_ETC___d453 =
+	  SEL_ARR_memories_polys_BITS_887_TO_864_13_memo_ETC___d518 =
 	      memories_polys[911:888];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_887_TO_864_48_memo_ETC___d453 =
+	  SEL_ARR_memories_polys_BITS_887_TO_864_13_memo_ETC___d518 =
 	      memories_polys[935:912];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_887_TO_864_48_memo_ETC___d453 =
+	  SEL_ARR_memories_polys_BITS_887_TO_864_13_memo_ETC___d518 =
 	      memories_polys[959:936];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_983_TO_960_54_memo_ETC___d459 =
-	      memories_polys[983:960];
-      2'd1:
-	  SEL_ARR_memories_polys_BITS_983_TO_960_54_memo_ETC___d459 =
-	      memories_polys[1007:984];
-      2'd2:
-	  SEL_ARR_memories_polys_BITS_983_TO_960_54_memo_ETC___d459 =
-	      memories_polys[1031:1008];
-      2'd3:
-	  SEL_ARR_memories_polys_BITS_983_TO_960_54_memo_ETC___d459 =
-	      memories_polys[1055:1032];
-    endcase
-  end
-  always@(step_read_MINUS_1___d436 or memories_polys)
-  begin
-    case (step_read_MINUS_1___d436[1:0])
-      2'd0:
-	  SEL_ARR_memories_polys_BITS_1079_TO_1056_60_me_ETC___d465 =
+	  SEL_ARR_memories_polys_BITS_1079_TO_1056_25_me_ETC___d530 =
 	      memories_polys[1079:1056];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_1079_TO_1056_60_me_ETC___d465 =
+	  SEL_ARR_memories_polys_BITS_1079_TO_1056_25_me_ETC___d530 =
 	      memories_polys[1103:1080];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_1079_TO_1056_60_me_ETC___d465 =
+	  SEL_ARR_memories_polys_BITS_1079_TO_1056_25_me_ETC___d530 =
 	      memories_polys[1127:1104];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_1079_TO_1056_60_me_ETC___d465 =
+	  SEL_ARR_memories_polys_BITS_1079_TO_1056_25_me_ETC___d530 =
 	      memories_polys[1151:1128];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_1175_TO_1152_66_me_ETC___d471 =
+	  SEL_ARR_memories_polys_BITS_983_TO_960_19_memo_ETC___d524 =
+	      memories_polys[983:960];
+      2'd1:
+	  SEL_ARR_memories_polys_BITS_983_TO_960_19_memo_ETC___d524 =
+	      memories_polys[1007:984];
+      2'd2:
+	  SEL_ARR_memories_polys_BITS_983_TO_960_19_memo_ETC___d524 =
+	      memories_polys[1031:1008];
+      2'd3:
+	  SEL_ARR_memories_polys_BITS_983_TO_960_19_memo_ETC___d524 =
+	      memories_polys[1055:1032];
+    endcase
+  end
+  always@(step_read_MINUS_1___d501 or memories_polys)
+  begin
+    case (step_read_MINUS_1___d501[1:0])
+      2'd0:
+	  SEL_ARR_memories_polys_BITS_1175_TO_1152_31_me_ETC___d536 =
 	      memories_polys[1175:1152];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_1175_TO_1152_66_me_ETC___d471 =
+	  SEL_ARR_memories_polys_BITS_1175_TO_1152_31_me_ETC___d536 =
 	      memories_polys[1199:1176];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_1175_TO_1152_66_me_ETC___d471 =
+	  SEL_ARR_memories_polys_BITS_1175_TO_1152_31_me_ETC___d536 =
 	      memories_polys[1223:1200];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_1175_TO_1152_66_me_ETC___d471 =
+	  SEL_ARR_memories_polys_BITS_1175_TO_1152_31_me_ETC___d536 =
 	      memories_polys[1247:1224];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_1271_TO_1248_72_me_ETC___d477 =
+	  SEL_ARR_memories_polys_BITS_1271_TO_1248_37_me_ETC___d542 =
 	      memories_polys[1271:1248];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_1271_TO_1248_72_me_ETC___d477 =
+	  SEL_ARR_memories_polys_BITS_1271_TO_1248_37_me_ETC___d542 =
 	      memories_polys[1295:1272];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_1271_TO_1248_72_me_ETC___d477 =
+	  SEL_ARR_memories_polys_BITS_1271_TO_1248_37_me_ETC___d542 =
 	      memories_polys[1319:1296];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_1271_TO_1248_72_me_ETC___d477 =
+	  SEL_ARR_memories_polys_BITS_1271_TO_1248_37_me_ETC___d542 =
 	      memories_polys[1343:1320];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_1367_TO_1344_78_me_ETC___d483 =
+	  SEL_ARR_memories_polys_BITS_1367_TO_1344_43_me_ETC___d548 =
 	      memories_polys[1367:1344];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_1367_TO_1344_78_me_ETC___d483 =
+	  SEL_ARR_memories_polys_BITS_1367_TO_1344_43_me_ETC___d548 =
 	      memories_polys[1391:1368];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_1367_TO_1344_78_me_ETC___d483 =
+	  SEL_ARR_memories_polys_BITS_1367_TO_1344_43_me_ETC___d548 =
 	      memories_polys[1415:1392];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_1367_TO_1344_78_me_ETC___d483 =
+	  SEL_ARR_memories_polys_BITS_1367_TO_1344_43_me_ETC___d548 =
 	      memories_polys[1439:1416];
     endcase
   end
-  always@(step_read_MINUS_1___d436 or memories_polys)
+  always@(step_read_MINUS_1___d501 or memories_polys)
   begin
-    case (step_read_MINUS_1___d436[1:0])
+    case (step_read_MINUS_1___d501[1:0])
       2'd0:
-	  SEL_ARR_memories_polys_BITS_1463_TO_1440_84_me_ETC___d489 =
+	  SEL_ARR_memories_polys_BITS_1463_TO_1440_49_me_ETC___d554 =
 	      memories_polys[1463:1440];
       2'd1:
-	  SEL_ARR_memories_polys_BITS_1463_TO_1440_84_me_ETC___d489 =
+	  SEL_ARR_memories_polys_BITS_1463_TO_1440_49_me_ETC___d554 =
 	      memories_polys[1487:1464];
       2'd2:
-	  SEL_ARR_memories_polys_BITS_1463_TO_1440_84_me_ETC___d489 =
+	  SEL_ARR_memories_polys_BITS_1463_TO_1440_49_me_ETC___d554 =
 	      memories_polys[1511:1488];
       2'd3:
-	  SEL_ARR_memories_polys_BITS_1463_TO_1440_84_me_ETC___d489 =
+	  SEL_ARR_memories_polys_BITS_1463_TO_1440_49_me_ETC___d554 =
 	      memories_polys[1535:1512];
     endcase
   end
-  always@(x__h85147 or
-	  SEL_ARR_memories_polys_BITS_791_TO_768_41_memo_ETC___d447 or
-	  SEL_ARR_memories_polys_BITS_887_TO_864_48_memo_ETC___d453 or
-	  SEL_ARR_memories_polys_BITS_983_TO_960_54_memo_ETC___d459 or
-	  SEL_ARR_memories_polys_BITS_1079_TO_1056_60_me_ETC___d465 or
-	  SEL_ARR_memories_polys_BITS_1175_TO_1152_66_me_ETC___d471 or
-	  SEL_ARR_memories_polys_BITS_1271_TO_1248_72_me_ETC___d477 or
-	  SEL_ARR_memories_polys_BITS_1367_TO_1344_78_me_ETC___d483 or
-	  SEL_ARR_memories_polys_BITS_1463_TO_1440_84_me_ETC___d489)
+  always@(x__h89051 or
+	  SEL_ARR_memories_polys_BITS_791_TO_768_06_memo_ETC___d512 or
+	  SEL_ARR_memories_polys_BITS_887_TO_864_13_memo_ETC___d518 or
+	  SEL_ARR_memories_polys_BITS_983_TO_960_19_memo_ETC___d524 or
+	  SEL_ARR_memories_polys_BITS_1079_TO_1056_25_me_ETC___d530 or
+	  SEL_ARR_memories_polys_BITS_1175_TO_1152_31_me_ETC___d536 or
+	  SEL_ARR_memories_polys_BITS_1271_TO_1248_37_me_ETC___d542 or
+	  SEL_ARR_memories_polys_BITS_1367_TO_1344_43_me_ETC___d548 or
+	  SEL_ARR_memories_polys_BITS_1463_TO_1440_49_me_ETC___d554)
   begin
-    case (x__h85147)
+    case (x__h89051)
       3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d582 =
-	      SEL_ARR_memories_polys_BITS_791_TO_768_41_memo_ETC___d447;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d647 =
+	      SEL_ARR_memories_polys_BITS_791_TO_768_06_memo_ETC___d512;
       3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d582 =
-	      SEL_ARR_memories_polys_BITS_887_TO_864_48_memo_ETC___d453;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d647 =
+	      SEL_ARR_memories_polys_BITS_887_TO_864_13_memo_ETC___d518;
       3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d582 =
-	      SEL_ARR_memories_polys_BITS_983_TO_960_54_memo_ETC___d459;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d647 =
+	      SEL_ARR_memories_polys_BITS_983_TO_960_19_memo_ETC___d524;
       3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d582 =
-	      SEL_ARR_memories_polys_BITS_1079_TO_1056_60_me_ETC___d465;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d647 =
+	      SEL_ARR_memories_polys_BITS_1079_TO_1056_25_me_ETC___d530;
       3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d582 =
-	      SEL_ARR_memories_polys_BITS_1175_TO_1152_66_me_ETC___d471;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d647 =
+	      SEL_ARR_memories_polys_BITS_1175_TO_1152_31_me_ETC___d536;
       3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d582 =
-	      SEL_ARR_memories_polys_BITS_1271_TO_1248_72_me_ETC___d477;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d647 =
+	      SEL_ARR_memories_polys_BITS_1271_TO_1248_37_me_ETC___d542;
       3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d582 =
-	      SEL_ARR_memories_polys_BITS_1367_TO_1344_78_me_ETC___d483;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d647 =
+	      SEL_ARR_memories_polys_BITS_1367_TO_1344_43_me_ETC___d548;
       3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d582 =
-	      SEL_ARR_memories_polys_BITS_1463_TO_1440_84_me_ETC___d489;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d647 =
+	      SEL_ARR_memories_polys_BITS_1463_TO_1440_49_me_ETC___d554;
     endcase
   end
-  always@(x__h80413 or
-	  SEL_ARR_memories_polys_BITS_791_TO_768_41_memo_ETC___d447 or
-	  SEL_ARR_memories_polys_BITS_887_TO_864_48_memo_ETC___d453 or
-	  SEL_ARR_memories_polys_BITS_983_TO_960_54_memo_ETC___d459 or
-	  SEL_ARR_memories_polys_BITS_1079_TO_1056_60_me_ETC___d465 or
-	  SEL_ARR_memories_polys_BITS_1175_TO_1152_66_me_ETC___d471 or
-	  SEL_ARR_memories_polys_BITS_1271_TO_1248_72_me_ETC___d477 or
-	  SEL_ARR_memories_polys_BITS_1367_TO_1344_78_me_ETC___d483 or
-	  SEL_ARR_memories_polys_BITS_1463_TO_1440_84_me_ETC___d489)
+  always@(x__h84317 or
+	  SEL_ARR_memories_polys_BITS_791_TO_768_06_memo_ETC___d512 or
+	  SEL_ARR_memories_polys_BITS_887_TO_864_13_memo_ETC___d518 or
+	  SEL_ARR_memories_polys_BITS_983_TO_960_19_memo_ETC___d524 or
+	  SEL_ARR_memories_polys_BITS_1079_TO_1056_25_me_ETC___d530 or
+	  SEL_ARR_memories_polys_BITS_1175_TO_1152_31_me_ETC___d536 or
+	  SEL_ARR_memories_polys_BITS_1271_TO_1248_37_me_ETC___d542 or
+	  SEL_ARR_memories_polys_BITS_1367_TO_1344_43_me_ETC___d548 or
+	  SEL_ARR_memories_polys_BITS_1463_TO_1440_49_me_ETC___d554)
   begin
-    case (x__h80413)
+    case (x__h84317)
       3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d511 =
-	      SEL_ARR_memories_polys_BITS_791_TO_768_41_memo_ETC___d447;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d576 =
+	      SEL_ARR_memories_polys_BITS_791_TO_768_06_memo_ETC___d512;
       3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d511 =
-	      SEL_ARR_memories_polys_BITS_887_TO_864_48_memo_ETC___d453;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d576 =
+	      SEL_ARR_memories_polys_BITS_887_TO_864_13_memo_ETC___d518;
       3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d511 =
-	      SEL_ARR_memories_polys_BITS_983_TO_960_54_memo_ETC___d459;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d576 =
+	      SEL_ARR_memories_polys_BITS_983_TO_960_19_memo_ETC___d524;
       3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d511 =
-	      SEL_ARR_memories_polys_BITS_1079_TO_1056_60_me_ETC___d465;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d576 =
+	      SEL_ARR_memories_polys_BITS_1079_TO_1056_25_me_ETC___d530;
       3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d511 =
-	      SEL_ARR_memories_polys_BITS_1175_TO_1152_66_me_ETC___d471;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d576 =
+	      SEL_ARR_memories_polys_BITS_1175_TO_1152_31_me_ETC___d536;
       3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d511 =
-	      SEL_ARR_memories_polys_BITS_1271_TO_1248_72_me_ETC___d477;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d576 =
+	      SEL_ARR_memories_polys_BITS_1271_TO_1248_37_me_ETC___d542;
       3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d511 =
-	      SEL_ARR_memories_polys_BITS_1367_TO_1344_78_me_ETC___d483;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d576 =
+	      SEL_ARR_memories_polys_BITS_1367_TO_1344_43_me_ETC___d548;
       3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d511 =
-	      SEL_ARR_memories_polys_BITS_1463_TO_1440_84_me_ETC___d489;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_791_TO_768_ETC___d576 =
+	      SEL_ARR_memories_polys_BITS_1463_TO_1440_49_me_ETC___d554;
     endcase
   end
-  always@(x__h85147 or
-	  SEL_ARR_memories_polys_BITS_23_TO_0_12_memorie_ETC___d517 or
-	  SEL_ARR_memories_polys_BITS_119_TO_96_18_memor_ETC___d523 or
-	  SEL_ARR_memories_polys_BITS_215_TO_192_24_memo_ETC___d529 or
-	  SEL_ARR_memories_polys_BITS_311_TO_288_30_memo_ETC___d535 or
-	  SEL_ARR_memories_polys_BITS_407_TO_384_36_memo_ETC___d541 or
-	  SEL_ARR_memories_polys_BITS_503_TO_480_42_memo_ETC___d547 or
-	  SEL_ARR_memories_polys_BITS_599_TO_576_48_memo_ETC___d553 or
-	  SEL_ARR_memories_polys_BITS_695_TO_672_54_memo_ETC___d559)
+  always@(x__h84317 or
+	  SEL_ARR_memories_polys_BITS_23_TO_0_77_memorie_ETC___d582 or
+	  SEL_ARR_memories_polys_BITS_119_TO_96_83_memor_ETC___d588 or
+	  SEL_ARR_memories_polys_BITS_215_TO_192_89_memo_ETC___d594 or
+	  SEL_ARR_memories_polys_BITS_311_TO_288_95_memo_ETC___d600 or
+	  SEL_ARR_memories_polys_BITS_407_TO_384_01_memo_ETC___d606 or
+	  SEL_ARR_memories_polys_BITS_503_TO_480_07_memo_ETC___d612 or
+	  SEL_ARR_memories_polys_BITS_599_TO_576_13_memo_ETC___d618 or
+	  SEL_ARR_memories_polys_BITS_695_TO_672_19_memo_ETC___d624)
   begin
-    case (x__h85147)
+    case (x__h84317)
       3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d583 =
-	      SEL_ARR_memories_polys_BITS_23_TO_0_12_memorie_ETC___d517;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d626 =
+	      SEL_ARR_memories_polys_BITS_23_TO_0_77_memorie_ETC___d582;
       3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d583 =
-	      SEL_ARR_memories_polys_BITS_119_TO_96_18_memor_ETC___d523;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d626 =
+	      SEL_ARR_memories_polys_BITS_119_TO_96_83_memor_ETC___d588;
       3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d583 =
-	      SEL_ARR_memories_polys_BITS_215_TO_192_24_memo_ETC___d529;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d626 =
+	      SEL_ARR_memories_polys_BITS_215_TO_192_89_memo_ETC___d594;
       3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d583 =
-	      SEL_ARR_memories_polys_BITS_311_TO_288_30_memo_ETC___d535;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d626 =
+	      SEL_ARR_memories_polys_BITS_311_TO_288_95_memo_ETC___d600;
       3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d583 =
-	      SEL_ARR_memories_polys_BITS_407_TO_384_36_memo_ETC___d541;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d626 =
+	      SEL_ARR_memories_polys_BITS_407_TO_384_01_memo_ETC___d606;
       3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d583 =
-	      SEL_ARR_memories_polys_BITS_503_TO_480_42_memo_ETC___d547;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d626 =
+	      SEL_ARR_memories_polys_BITS_503_TO_480_07_memo_ETC___d612;
       3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d583 =
-	      SEL_ARR_memories_polys_BITS_599_TO_576_48_memo_ETC___d553;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d626 =
+	      SEL_ARR_memories_polys_BITS_599_TO_576_13_memo_ETC___d618;
       3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d583 =
-	      SEL_ARR_memories_polys_BITS_695_TO_672_54_memo_ETC___d559;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d626 =
+	      SEL_ARR_memories_polys_BITS_695_TO_672_19_memo_ETC___d624;
     endcase
   end
-  always@(x__h80413 or
-	  SEL_ARR_memories_polys_BITS_23_TO_0_12_memorie_ETC___d517 or
-	  SEL_ARR_memories_polys_BITS_119_TO_96_18_memor_ETC___d523 or
-	  SEL_ARR_memories_polys_BITS_215_TO_192_24_memo_ETC___d529 or
-	  SEL_ARR_memories_polys_BITS_311_TO_288_30_memo_ETC___d535 or
-	  SEL_ARR_memories_polys_BITS_407_TO_384_36_memo_ETC___d541 or
-	  SEL_ARR_memories_polys_BITS_503_TO_480_42_memo_ETC___d547 or
-	  SEL_ARR_memories_polys_BITS_599_TO_576_48_memo_ETC___d553 or
-	  SEL_ARR_memories_polys_BITS_695_TO_672_54_memo_ETC___d559)
+  always@(x__h89051 or
+	  SEL_ARR_memories_polys_BITS_23_TO_0_77_memorie_ETC___d582 or
+	  SEL_ARR_memories_polys_BITS_119_TO_96_83_memor_ETC___d588 or
+	  SEL_ARR_memories_polys_BITS_215_TO_192_89_memo_ETC___d594 or
+	  SEL_ARR_memories_polys_BITS_311_TO_288_95_memo_ETC___d600 or
+	  SEL_ARR_memories_polys_BITS_407_TO_384_01_memo_ETC___d606 or
+	  SEL_ARR_memories_polys_BITS_503_TO_480_07_memo_ETC___d612 or
+	  SEL_ARR_memories_polys_BITS_599_TO_576_13_memo_ETC___d618 or
+	  SEL_ARR_memories_polys_BITS_695_TO_672_19_memo_ETC___d624)
   begin
-    case (x__h80413)
+    case (x__h89051)
       3'd0:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d561 =
-	      SEL_ARR_memories_polys_BITS_23_TO_0_12_memorie_ETC___d517;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d648 =
+	      SEL_ARR_memories_polys_BITS_23_TO_0_77_memorie_ETC___d582;
       3'd1:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d561 =
-	      SEL_ARR_memories_polys_BITS_119_TO_96_18_memor_ETC___d523;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d648 =
+	      SEL_ARR_memories_polys_BITS_119_TO_96_83_memor_ETC___d588;
       3'd2:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d561 =
-	      SEL_ARR_memories_polys_BITS_215_TO_192_24_memo_ETC___d529;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d648 =
+	      SEL_ARR_memories_polys_BITS_215_TO_192_89_memo_ETC___d594;
       3'd3:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d561 =
-	      SEL_ARR_memories_polys_BITS_311_TO_288_30_memo_ETC___d535;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d648 =
+	      SEL_ARR_memories_polys_BITS_311_TO_288_95_memo_ETC___d600;
       3'd4:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d561 =
-	      SEL_ARR_memories_polys_BITS_407_TO_384_36_memo_ETC___d541;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d648 =
+	      SEL_ARR_memories_polys_BITS_407_TO_384_01_memo_ETC___d606;
       3'd5:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d561 =
-	      SEL_ARR_memories_polys_BITS_503_TO_480_42_memo_ETC___d547;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d648 =
+	      SEL_ARR_memories_polys_BITS_503_TO_480_07_memo_ETC___d612;
       3'd6:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d561 =
-	      SEL_ARR_memories_polys_BITS_599_TO_576_48_memo_ETC___d553;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d648 =
+	      SEL_ARR_memories_polys_BITS_599_TO_576_13_memo_ETC___d618;
       3'd7:
-	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_12_ETC___d561 =
-	      SEL_ARR_memories_polys_BITS_695_TO_672_54_memo_ETC___d559;
+	  SEL_ARR_SEL_ARR_memories_polys_BITS_23_TO_0_77_ETC___d648 =
+	      SEL_ARR_memories_polys_BITS_695_TO_672_19_memo_ETC___d624;
     endcase
   end
 

@@ -262,9 +262,9 @@ module mkCore(CLK,
   wire [19 : 0] IF_first_streamUnit_dataRequest__249_BIT_84_25_ETC___d1278,
 		IF_second_streamUnit_dataRequest__358_BIT_84_3_ETC___d1387,
 		x__h294261,
-		x__h328106,
+		x__h328239,
 		y__h294262,
-		y__h328107;
+		y__h328240;
   wire [13 : 0] IF_first_arithmeticUnit_twiddleRequest__166_BI_ETC___d1189,
 		x__h280949,
 		y__h280950;
@@ -706,7 +706,7 @@ module mkCore(CLK,
   assign IF_first_streamUnit_dataRequest__249_BIT_84_25_ETC___d1278 =
 	     x__h294261 | y__h294262 ;
   assign IF_second_streamUnit_dataRequest__358_BIT_84_3_ETC___d1387 =
-	     x__h328106 | y__h328107 ;
+	     x__h328239 | y__h328240 ;
   assign b__h59695 =
 	     control_streamJob[97:74] & {24{!control_masking_firstOnly}} ;
   assign first_polys_outputs_AND_first_showsPolys_read__ETC___d1133 =
@@ -735,7 +735,7 @@ module mkCore(CLK,
   assign x__h294261 =
 	     first_streamUnit_dataRequest[83:64] &
 	     {20{first_streamUnit_dataRequest[84]}} ;
-  assign x__h328106 =
+  assign x__h328239 =
 	     second_streamUnit_dataRequest[83:64] &
 	     {20{second_streamUnit_dataRequest[84]}} ;
   assign x__h90874 = first_dataRam_data_out & {64{first_showsData}} ;
@@ -744,7 +744,7 @@ module mkCore(CLK,
   assign y__h294262 =
 	     host_requests__137_BITS_308_TO_224_194_AND_IF__ETC___d1247[83:64] &
 	     {20{host_requests__137_BITS_308_TO_224_194_AND_IF__ETC___d1247[84]}} ;
-  assign y__h328107 =
+  assign y__h328240 =
 	     host_requests__137_BITS_308_TO_224_194_AND_IF__ETC___d1356[83:64] &
 	     {20{host_requests__137_BITS_308_TO_224_194_AND_IF__ETC___d1356[84]}} ;
 

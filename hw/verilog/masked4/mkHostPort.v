@@ -204,6 +204,11 @@ module mkHostPort(CLK,
   wire [31 : 0] supervisor_limit_D_IN;
   wire supervisor_limit_EN;
 
+  // register supervisor_resumed
+  reg [7 : 0] supervisor_resumed;
+  wire [7 : 0] supervisor_resumed_D_IN;
+  wire supervisor_resumed_EN;
+
   // register supervisor_unseen
   reg supervisor_unseen;
   wire supervisor_unseen_D_IN, supervisor_unseen_EN;
@@ -221,7 +226,7 @@ module mkHostPort(CLK,
   wire masking_root_gate_enable, masking_root_gate_gated;
 
   // remaining internal signals
-  reg [31 : 0] IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972;
+  reg [31 : 0] IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973;
   reg [23 : 0] CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q1,
 	       CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q2,
 	       CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q3,
@@ -230,41 +235,41 @@ module mkHostPort(CLK,
 	       CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q6,
 	       CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q7,
 	       CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q8,
-	       x__h68750,
-	       x__h68994;
+	       x__h68811,
+	       x__h69055;
   reg [2 : 0] CASE_conclude_outcome_1_3_2_2_IF_NOT_superviso_ETC__q9;
-  wire [255 : 0] masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1206;
-  wire [110 : 0] b_c__h1282, n_c__h90982;
-  wire [92 : 0] b_a__h1284, n_a__h90984;
-  wire [83 : 0] b_b__h1283, n_b__h90983;
-  wire [63 : 0] fromA__h1277,
-		fromA__h1370,
-		fromA__h1421,
-		fromA__h1472,
-		fromA__h1523,
-		fromA__h1574,
-		fromA__h1625,
-		fromA__h1676,
-		fromA__h1727,
-		fromB__h1278,
-		fromB__h1371,
-		fromB__h1422,
-		fromB__h1473,
-		fromB__h1524,
-		fromB__h1575,
-		fromB__h1626,
-		fromB__h1677,
-		fromB__h1728,
-		fromC__h1279,
-		fromC__h1372,
-		fromC__h1423,
-		fromC__h1474,
-		fromC__h1525,
-		fromC__h1576,
-		fromC__h1627,
-		fromC__h1678,
-		fromC__h1729,
-		masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1214,
+  wire [255 : 0] masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1210;
+  wire [110 : 0] b_c__h1326, n_c__h91151;
+  wire [92 : 0] b_a__h1328, n_a__h91153;
+  wire [83 : 0] b_b__h1327, n_b__h91152;
+  wire [63 : 0] fromA__h1321,
+		fromA__h1414,
+		fromA__h1465,
+		fromA__h1516,
+		fromA__h1567,
+		fromA__h1618,
+		fromA__h1669,
+		fromA__h1720,
+		fromA__h1771,
+		fromB__h1322,
+		fromB__h1415,
+		fromB__h1466,
+		fromB__h1517,
+		fromB__h1568,
+		fromB__h1619,
+		fromB__h1670,
+		fromB__h1721,
+		fromB__h1772,
+		fromC__h1323,
+		fromC__h1416,
+		fromC__h1467,
+		fromC__h1518,
+		fromC__h1569,
+		fromC__h1620,
+		fromC__h1671,
+		fromC__h1722,
+		fromC__h1773,
+		masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1218,
 		masking_root_current_read__1_BITS_171_TO_108_9_ETC___d144,
 		masking_root_current_read__1_BITS_171_TO_108_9_ETC___d201,
 		masking_root_current_read__1_BITS_171_TO_108_9_ETC___d258,
@@ -273,8 +278,8 @@ module mkHostPort(CLK,
 		masking_root_current_read__1_BITS_171_TO_108_9_ETC___d429,
 		masking_root_current_read__1_BITS_171_TO_108_9_ETC___d458,
 		masking_root_current_read__1_BITS_171_TO_108_9_ETC___d87,
-		masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1208,
-		masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1219,
+		masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1212,
+		masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1223,
 		masking_root_current_read__1_BITS_285_TO_222_2_ETC___d152,
 		masking_root_current_read__1_BITS_285_TO_222_2_ETC___d20,
 		masking_root_current_read__1_BITS_285_TO_222_2_ETC___d209,
@@ -291,204 +296,204 @@ module mkHostPort(CLK,
 		masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d433,
 		masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d44,
 		masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d91,
-		x__h1332,
-		x__h1389,
-		x__h1440,
-		x__h1491,
-		x__h1542,
-		x__h1593,
-		x__h1644,
-		x__h1695,
-		x__h1746,
-		x__h1919,
-		x__h2002,
-		x__h2189,
-		x__h2272,
-		x__h2321,
-		x__h2404,
-		x__h2615,
-		x__h2698,
-		x__h2747,
-		x__h2830,
-		x__h2879,
-		x__h3047,
-		x__h3130,
-		x__h3179,
-		x__h3262,
-		x__h3311,
-		x__h3479,
-		x__h3562,
-		x__h3611,
-		x__h3694,
-		x__h3743,
-		x__h3911,
-		x__h3994,
-		x__h4043,
-		x__h4126,
-		x__h4175,
-		x__h4343,
-		x__h4426,
-		x__h4475,
-		x__h4558,
-		x__h4607,
-		x__h4775,
-		x__h4858,
-		x__h4907,
-		x__h4990,
-		x__h5039,
-		x__h5211,
-		x__h5247,
-		x__h5296,
-		x__h5416,
-		x__h5534,
-		x__h5583,
-		x__h88425,
-		x__h90519,
-		x__h90571,
-		x__h90623,
-		x__h90675,
-		x__h90727,
-		x__h90779,
-		x__h90831,
-		x__h90883,
-		x__h90935,
-		y__h1333,
-		y__h1334,
-		y__h1390,
-		y__h1391,
-		y__h1441,
-		y__h1442,
-		y__h1492,
-		y__h1493,
-		y__h1543,
-		y__h1544,
-		y__h1594,
-		y__h1595,
-		y__h1645,
-		y__h1646,
-		y__h1696,
-		y__h1697,
-		y__h1748,
-		y__h1920,
-		y__h2004,
-		y__h2190,
-		y__h2273,
-		y__h2274,
-		y__h2322,
-		y__h2406,
-		y__h2616,
-		y__h2699,
-		y__h2700,
-		y__h2748,
-		y__h2831,
-		y__h2832,
-		y__h2880,
-		y__h3048,
-		y__h3131,
-		y__h3132,
-		y__h3180,
-		y__h3263,
-		y__h3264,
-		y__h3312,
-		y__h3480,
-		y__h3563,
-		y__h3564,
-		y__h3612,
-		y__h3695,
-		y__h3696,
-		y__h3744,
-		y__h3912,
-		y__h3995,
-		y__h3996,
-		y__h4044,
-		y__h4127,
-		y__h4128,
-		y__h4176,
-		y__h4344,
-		y__h4427,
-		y__h4428,
-		y__h4476,
-		y__h4559,
-		y__h4560,
-		y__h4608,
-		y__h4776,
-		y__h4859,
-		y__h4860,
-		y__h4908,
-		y__h4991,
-		y__h4992,
-		y__h5040,
-		y__h5212,
-		y__h5213,
-		y__h5248,
-		y__h5249,
-		y__h5297,
-		y__h5417,
-		y__h5535,
-		y__h5536,
-		y__h5584;
-  wire [31 : 0] IF_current_read__07_BITS_52_TO_50_15_EQ_1_16_T_ETC___d1057,
-		data__h84711,
-		status__h41584,
-		value__h40558,
-		value__h43063,
-		value__h46262,
-		value__h49466,
-		value__h52670,
-		value__h55853,
-		value__h59064,
-		value__h62247,
-		value__h65424,
-		x__h40564,
-		x__h43066,
-		x__h46263,
-		x__h49467,
-		x__h52671,
-		x__h55854,
-		x__h59065,
-		x__h62248,
-		x__h65425,
-		x_word__h37853;
-  wire [19 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1171;
-  wire [15 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1194;
-  wire [14 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1182,
+		x__h1376,
+		x__h1433,
+		x__h1484,
+		x__h1535,
+		x__h1586,
+		x__h1637,
+		x__h1688,
+		x__h1739,
+		x__h1790,
+		x__h1963,
+		x__h2046,
+		x__h2233,
+		x__h2316,
+		x__h2365,
+		x__h2448,
+		x__h2659,
+		x__h2742,
+		x__h2791,
+		x__h2874,
+		x__h2923,
+		x__h3091,
+		x__h3174,
+		x__h3223,
+		x__h3306,
+		x__h3355,
+		x__h3523,
+		x__h3606,
+		x__h3655,
+		x__h3738,
+		x__h3787,
+		x__h3955,
+		x__h4038,
+		x__h4087,
+		x__h4170,
+		x__h4219,
+		x__h4387,
+		x__h4470,
+		x__h4519,
+		x__h4602,
+		x__h4651,
+		x__h4819,
+		x__h4902,
+		x__h4951,
+		x__h5034,
+		x__h5083,
+		x__h5255,
+		x__h5291,
+		x__h5340,
+		x__h5460,
+		x__h5578,
+		x__h5627,
+		x__h88594,
+		x__h90688,
+		x__h90740,
+		x__h90792,
+		x__h90844,
+		x__h90896,
+		x__h90948,
+		x__h91000,
+		x__h91052,
+		x__h91104,
+		y__h1377,
+		y__h1378,
+		y__h1434,
+		y__h1435,
+		y__h1485,
+		y__h1486,
+		y__h1536,
+		y__h1537,
+		y__h1587,
+		y__h1588,
+		y__h1638,
+		y__h1639,
+		y__h1689,
+		y__h1690,
+		y__h1740,
+		y__h1741,
+		y__h1792,
+		y__h1964,
+		y__h2048,
+		y__h2234,
+		y__h2317,
+		y__h2318,
+		y__h2366,
+		y__h2450,
+		y__h2660,
+		y__h2743,
+		y__h2744,
+		y__h2792,
+		y__h2875,
+		y__h2876,
+		y__h2924,
+		y__h3092,
+		y__h3175,
+		y__h3176,
+		y__h3224,
+		y__h3307,
+		y__h3308,
+		y__h3356,
+		y__h3524,
+		y__h3607,
+		y__h3608,
+		y__h3656,
+		y__h3739,
+		y__h3740,
+		y__h3788,
+		y__h3956,
+		y__h4039,
+		y__h4040,
+		y__h4088,
+		y__h4171,
+		y__h4172,
+		y__h4220,
+		y__h4388,
+		y__h4471,
+		y__h4472,
+		y__h4520,
+		y__h4603,
+		y__h4604,
+		y__h4652,
+		y__h4820,
+		y__h4903,
+		y__h4904,
+		y__h4952,
+		y__h5035,
+		y__h5036,
+		y__h5084,
+		y__h5256,
+		y__h5257,
+		y__h5292,
+		y__h5293,
+		y__h5341,
+		y__h5461,
+		y__h5579,
+		y__h5580,
+		y__h5628;
+  wire [31 : 0] IF_current_read__07_BITS_52_TO_50_15_EQ_1_16_T_ETC___d1058,
+		data__h84880,
+		status__h41628,
+		value__h40602,
+		value__h43124,
+		value__h46323,
+		value__h49527,
+		value__h52731,
+		value__h55914,
+		value__h59125,
+		value__h62308,
+		value__h65485,
+		x__h40608,
+		x__h43127,
+		x__h46324,
+		x__h49528,
+		x__h52732,
+		x__h55915,
+		x__h59126,
+		x__h62309,
+		x__h65486,
+		x_word__h37897;
+  wire [19 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1175;
+  wire [15 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1198;
+  wire [14 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1186,
 		_0_CONCAT_current_read__07_BITS_49_TO_38_30_CON_ETC___d734,
 		_0_CONCAT_current_read__07_BITS_49_TO_38_30_CON_ETC___d756,
 		_0_CONCAT_current_read__07_BITS_49_TO_38_30_CON_ETC___d768,
 		_0_CONCAT_current_read__07_BITS_49_TO_38_30_CON_ETC___d778,
 		_0_CONCAT_current_read__07_BITS_50_TO_38_44_45__ETC___d746;
-  wire [13 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1161;
-  wire [7 : 0] exitBits__h41701;
-  wire [3 : 0] _1_SL_current_read__07_BITS_39_TO_38_84___d1180,
-	       allowed__h937,
-	       asked__h936,
-	       causeBits__h41700,
-	       value__h41747;
-  wire [2 : 0] IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1118,
-	       IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1122,
+  wire [13 : 0] IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1165;
+  wire [7 : 0] exitBits__h41747;
+  wire [3 : 0] _1_SL_current_read__07_BITS_39_TO_38_85___d1184,
+	       allowed__h981,
+	       asked__h980,
+	       causeBits__h41746,
+	       value__h41796;
+  wire [2 : 0] IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1119,
 	       IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1123,
+	       IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1124,
 	       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817,
-	       x__h69030;
-  wire IF_supervisor_current_read_EQ_1_093_THEN_NOT_s_ETC___d1110,
-       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1155,
-       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d1138,
+	       x__h69091;
+  wire IF_supervisor_current_read_EQ_1_094_THEN_NOT_s_ETC___d1111,
+       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1159,
+       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d1139,
        current_read__07_BITS_35_TO_4_27_ULE_6___d794,
        current_read__07_BITS_52_TO_44_14_EQ_0_15_OR_s_ETC___d742,
        current_read__07_BITS_52_TO_44_14_EQ_0_15_OR_s_ETC___d763,
        current_read__07_BITS_52_TO_44_14_EQ_0_15_OR_s_ETC___d775,
        current_read__07_BITS_52_TO_44_14_EQ_0_15_OR_s_ETC___d785,
        current_read__07_BITS_52_TO_51_20_EQ_2_21_AND__ETC___d752,
-       seededBits__h41644,
+       seededBits__h41688,
        stage_read__05_EQ_1_06_AND_current_read__07_BI_ETC___d519,
        stage_read__05_EQ_1_06_AND_current_read__07_BI_ETC___d684,
-       z__h69059,
-       z__h69066,
-       z__h69073,
-       z__h69080,
-       z__h69087,
-       z__h69094,
-       z__h69101,
-       zeroizer_step_read_ULT_2048___d1149;
+       z__h69120,
+       z__h69127,
+       z__h69134,
+       z__h69141,
+       z__h69148,
+       z__h69155,
+       z__h69162,
+       zeroizer_step_read_ULT_2048___d1153;
 
   // action method bus_request
   assign RDY_bus_request = stage == 2'd0 ;
@@ -526,30 +531,30 @@ module mkHostPort(CLK,
 	     3'd3 &&
 	     (supervisor_current == 3'd1 || supervisor_current == 3'd2) ||
 	     supervisor_limit != 32'd0 &&
-	     IF_supervisor_current_read_EQ_1_093_THEN_NOT_s_ETC___d1110 ;
+	     IF_supervisor_current_read_EQ_1_094_THEN_NOT_s_ETC___d1111 ;
 
   // value method requests
   assign requests =
-	     { IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1161,
-	       data__h84711,
+	     { IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1165,
+	       data__h84880,
 	       supervisor_current == 3'd5 ||
-	       stage == 2'd1 && allowed__h937 != 4'd0 &&
+	       stage == 2'd1 && allowed__h981 != 4'd0 &&
 	       current[52:50] == 3'd1,
-	       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1171,
-	       x__h88425,
-	       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1182,
-	       data__h84711[23:0],
-	       data__h84711[23:0],
-	       data__h84711[23:0],
-	       data__h84711[23:0],
+	       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1175,
+	       x__h88594,
+	       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1186,
+	       data__h84880[23:0],
+	       data__h84880[23:0],
+	       data__h84880[23:0],
+	       data__h84880[23:0],
 	       supervisor_current == 3'd5 ||
-	       stage == 2'd1 && allowed__h937 != 4'd0 &&
+	       stage == 2'd1 && allowed__h981 != 4'd0 &&
 	       current[52:51] == 2'd2,
-	       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1194,
-	       data__h84711[23:0],
-	       data__h84711[23:0],
-	       data__h84711[23:0],
-	       data__h84711[23:0] } ;
+	       IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1198,
+	       data__h84880[23:0],
+	       data__h84880[23:0],
+	       data__h84880[23:0],
+	       data__h84880[23:0] } ;
 
   // value method cycles
   assign cycles = supervisor_count ;
@@ -561,11 +566,11 @@ module mkHostPort(CLK,
 
   // value method masks_keys
   assign masks_keys =
-	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1206,
-	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1208[63:32],
-	       n_c__h90982,
-	       n_b__h90983,
-	       n_a__h90984 } ;
+	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1210,
+	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1212[63:32],
+	       n_c__h91151,
+	       n_b__h91152,
+	       n_a__h91153 } ;
 
   // value method masks_reached
   assign masks_reached =
@@ -601,7 +606,7 @@ module mkHostPort(CLK,
 	      supervisor_current == 3'd4) ;
 
   // register bytesRead
-  assign bytesRead_D_IN = allowed__h937 ;
+  assign bytesRead_D_IN = allowed__h981 ;
   assign bytesRead_EN = 1'd1 ;
 
   // register current
@@ -617,7 +622,7 @@ module mkHostPort(CLK,
 	      current[35:4] == 32'd0 ||
 	      !current_read__07_BITS_35_TO_4_27_ULE_6___d794) &&
 	     (denied ||
-	      stage == 2'd1 && asked__h936 != 4'd0 && allowed__h937 == 4'd0) ;
+	      stage == 2'd1 && asked__h980 != 4'd0 && allowed__h981 == 4'd0) ;
   assign denied_EN = 1'd1 ;
 
   // register interruptEnabled
@@ -628,7 +633,7 @@ module mkHostPort(CLK,
 	     current[43:38] == 6'd4 ;
 
   // register masking_allowsZero
-  assign masking_allowsZero_D_IN = data__h84711[2] ;
+  assign masking_allowsZero_D_IN = data__h84880[2] ;
   assign masking_allowsZero_EN =
 	     supervisor_current == 3'd5 ||
 	     stage_read__05_EQ_1_06_AND_current_read__07_BI_ETC___d684 ;
@@ -637,11 +642,11 @@ module mkHostPort(CLK,
   assign masking_root_current_D_IN =
 	     masking_root_loaded_whas ?
 	       masking_root_loaded_wget :
-	       { b_c__h1282, b_b__h1283, b_a__h1284 } ;
+	       { b_c__h1326, b_b__h1327, b_a__h1328 } ;
   assign masking_root_current_EN = 1'd1 ;
 
   // register masking_shares
-  assign masking_shares_D_IN = data__h84711[1:0] ;
+  assign masking_shares_D_IN = data__h84880[1:0] ;
   assign masking_shares_EN =
 	     supervisor_current == 3'd5 ||
 	     stage_read__05_EQ_1_06_AND_current_read__07_BI_ETC___d684 ;
@@ -659,7 +664,7 @@ module mkHostPort(CLK,
 	     masking_wordsMissing != 4'd0 ;
 
   // register readData
-  assign readData_D_IN = (stage == 2'd2) ? x__h40564 : 32'd0 ;
+  assign readData_D_IN = (stage == 2'd2) ? x__h40608 : 32'd0 ;
   assign readData_EN =
 	     stage == 2'd2 ||
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
@@ -708,7 +713,7 @@ module mkHostPort(CLK,
 
   // register supervisor_current
   assign supervisor_current_D_IN =
-	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1123 ;
+	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1124 ;
   assign supervisor_current_EN = 1'd1 ;
 
   // register supervisor_forced
@@ -738,7 +743,7 @@ module mkHostPort(CLK,
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
 	     3'd5 &&
 	     supervisor_current != 3'd5 ||
-	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d1138 ;
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d1139 ;
 
   // register supervisor_limit
   assign supervisor_limit_D_IN = current[35:4] ;
@@ -747,13 +752,40 @@ module mkHostPort(CLK,
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd6 ;
 
+  // register supervisor_resumed
+  assign supervisor_resumed_D_IN =
+	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
+	      3'd1 &&
+	      (supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
+	       supervisor_current == 3'd4) ||
+	      IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
+	      3'd4 ||
+	      IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
+	      3'd5 &&
+	      supervisor_current != 3'd5) ?
+	       8'd0 :
+	       supervisor_resumed + 8'd1 ;
+  assign supervisor_resumed_EN =
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
+	     3'd1 &&
+	     (supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
+	      supervisor_current == 3'd4) ||
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
+	     3'd4 ||
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
+	     3'd5 &&
+	     supervisor_current != 3'd5 ||
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
+	     3'd2 &&
+	     supervisor_current == 3'd2 ;
+
   // register supervisor_unseen
   assign supervisor_unseen_D_IN =
-	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1123 !=
+	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1124 !=
 	     supervisor_current &&
-	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1123 !=
+	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1124 !=
 	     3'd1 &&
-	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1123 !=
+	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1124 !=
 	     3'd5 ||
 	     supervisor_unseen &&
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
@@ -775,7 +807,7 @@ module mkHostPort(CLK,
 	     masking_root_loaded_whas || EN_masks_next ;
 
   // remaining internal signals
-  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1118 =
+  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1119 =
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
 	      3'd1 &&
 	      (supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
@@ -787,86 +819,86 @@ module mkHostPort(CLK,
 	       ((supervisor_current == 3'd5 && zeroizer_step == 13'd2079) ?
 		  3'd0 :
 		  supervisor_current) ;
-  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1122 =
+  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1123 =
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
 	      3'd3 &&
 	      (supervisor_current == 3'd1 || supervisor_current == 3'd2) ||
 	      conclude_outcome == 2'd3) ?
 	       3'd4 :
 	       CASE_conclude_outcome_1_3_2_2_IF_NOT_superviso_ETC__q9 ;
-  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1123 =
+  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1124 =
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
 	      3'd4 ||
 	      IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
 	      3'd5 &&
 	      supervisor_current != 3'd5) ?
 	       3'd5 :
-	       IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1122 ;
-  assign IF_current_read__07_BITS_52_TO_50_15_EQ_1_16_T_ETC___d1057 =
+	       IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1123 ;
+  assign IF_current_read__07_BITS_52_TO_50_15_EQ_1_16_T_ETC___d1058 =
 	     (current[52:50] == 3'd1) ?
 	       (current[38] ?
 		  observe_outputs[927:896] :
 		  observe_outputs[895:864]) :
-	       { 8'd0, (current[52:49] == 4'd4) ? x__h68750 : x__h68994 } ;
-  assign IF_supervisor_current_read_EQ_1_093_THEN_NOT_s_ETC___d1110 =
+	       { 8'd0, (current[52:49] == 4'd4) ? x__h68811 : x__h69055 } ;
+  assign IF_supervisor_current_read_EQ_1_094_THEN_NOT_s_ETC___d1111 =
 	     (supervisor_current == 3'd1) ?
 	       supervisor_count >= supervisor_limit - 32'd1 :
 	       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
 	       3'd2 &&
 	       supervisor_current == 3'd2 &&
 	       supervisor_count >= supervisor_limit ;
-  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1155 =
+  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1159 =
 	     (supervisor_current == 3'd5) ?
 	       zeroizer_clearsProgram ||
-	       !zeroizer_step_read_ULT_2048___d1149 :
-	       stage == 2'd1 && allowed__h937 != 4'd0 &&
+	       !zeroizer_step_read_ULT_2048___d1153 :
+	       stage == 2'd1 && allowed__h981 != 4'd0 &&
 	       current[52:49] == 4'd1 ;
-  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1161 =
-	     { IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1155,
+  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1165 =
+	     { IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1159,
 	       (supervisor_current == 3'd5) ?
-		 zeroizer_step_read_ULT_2048___d1149 :
+		 zeroizer_step_read_ULT_2048___d1153 :
 		 current[53],
 	       (supervisor_current == 3'd5) ?
 		 zeroizer_step[10:0] :
 		 current[48:38],
 	       1'd1 } ;
-  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1171 =
+  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1175 =
 	     (supervisor_current == 3'd5) ?
-	       { zeroizer_step_read_ULT_2048___d1149,
+	       { zeroizer_step_read_ULT_2048___d1153,
 		 zeroizer_step[10:0],
 		 8'd255 } :
 	       { current[53],
 		 current[49:39],
 		 current[38] ?
-		   { allowed__h937, 4'd0 } :
-		   { 4'd0, allowed__h937 } } ;
-  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1182 =
+		   { allowed__h981, 4'd0 } :
+		   { 4'd0, allowed__h981 } } ;
+  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1186 =
 	     (supervisor_current == 3'd5) ?
 	       { zeroizer_clearsProgram ||
-		 !zeroizer_step_read_ULT_2048___d1149,
-		 zeroizer_step_read_ULT_2048___d1149,
+		 !zeroizer_step_read_ULT_2048___d1153,
+		 zeroizer_step_read_ULT_2048___d1153,
 		 zeroizer_step[8:0],
 		 4'd15 } :
-	       { stage == 2'd1 && allowed__h937 != 4'd0 &&
+	       { stage == 2'd1 && allowed__h981 != 4'd0 &&
 		 current[52:49] == 4'd4,
 		 current[53],
 		 current[48:40],
-		 _1_SL_current_read__07_BITS_39_TO_38_84___d1180 } ;
-  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1194 =
+		 _1_SL_current_read__07_BITS_39_TO_38_85___d1184 } ;
+  assign IF_supervisor_current_read_EQ_5_THEN_zeroizer__ETC___d1198 =
 	     (supervisor_current == 3'd5) ?
-	       { zeroizer_step_read_ULT_2048___d1149,
+	       { zeroizer_step_read_ULT_2048___d1153,
 		 zeroizer_step[1:0],
 		 zeroizer_step[10:2],
 		 4'd15 } :
 	       { current[53],
 		 current[50:40],
-		 _1_SL_current_read__07_BITS_39_TO_38_84___d1180 } ;
-  assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d1138 =
+		 _1_SL_current_read__07_BITS_39_TO_38_85___d1184 } ;
+  assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d1139 =
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 ==
 	     3'd3 &&
 	     (supervisor_current == 3'd1 || supervisor_current == 3'd2) ||
 	     supervisor_limit != 32'd0 &&
-	     IF_supervisor_current_read_EQ_1_093_THEN_NOT_s_ETC___d1110 &&
+	     IF_supervisor_current_read_EQ_1_094_THEN_NOT_s_ETC___d1111 &&
 	     conclude_outcome == 2'd0 ;
   assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d817 =
 	     supervisor_ordered_whas ? current[6:4] : 3'd0 ;
@@ -884,10 +916,10 @@ module mkHostPort(CLK,
 	     { 1'd0, observe_view[127:114] } ;
   assign _0_CONCAT_current_read__07_BITS_50_TO_38_44_45__ETC___d746 =
 	     { 2'd0, current[50:38] } - { 1'd0, observe_view[127:114] } ;
-  assign _1_SL_current_read__07_BITS_39_TO_38_84___d1180 =
+  assign _1_SL_current_read__07_BITS_39_TO_38_85___d1184 =
 	     4'd1 << current[39:38] ;
-  assign allowed__h937 =
-	     asked__h936 &
+  assign allowed__h981 =
+	     asked__h980 &
 	     { current_read__07_BITS_52_TO_44_14_EQ_0_15_OR_s_ETC___d742 ||
 	       current_read__07_BITS_52_TO_51_20_EQ_2_21_AND__ETC___d752,
 	       current_read__07_BITS_52_TO_44_14_EQ_0_15_OR_s_ETC___d763 ||
@@ -896,17 +928,17 @@ module mkHostPort(CLK,
 	       current_read__07_BITS_52_TO_51_20_EQ_2_21_AND__ETC___d752,
 	       current_read__07_BITS_52_TO_44_14_EQ_0_15_OR_s_ETC___d785 ||
 	       current_read__07_BITS_52_TO_51_20_EQ_2_21_AND__ETC___d752 } ;
-  assign asked__h936 = current[53] ? current[3:0] : 4'd15 ;
-  assign b_a__h1284 =
-	     { x__h5534 ^ y__h5535,
+  assign asked__h980 = current[53] ? current[3:0] : 4'd15 ;
+  assign b_a__h1328 =
+	     { x__h5578 ^ y__h5579,
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d458[63:35] } ;
-  assign b_b__h1283 =
-	     { x__h5211 ^ y__h5212,
+  assign b_b__h1327 =
+	     { x__h5255 ^ y__h5256,
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d380[63:44] } ;
-  assign b_c__h1282 =
-	     { x__h1332 ^ y__h1333,
+  assign b_c__h1326 =
+	     { x__h1376 ^ y__h1377,
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d433[63:17] } ;
-  assign causeBits__h41700 = value__h41747 & {4{supervisor_current == 3'd4}} ;
+  assign causeBits__h41746 = value__h41796 & {4{supervisor_current == 3'd4}} ;
   assign current_read__07_BITS_35_TO_4_27_ULE_6___d794 =
 	     current[35:4] <= 32'd6 ;
   assign current_read__07_BITS_52_TO_44_14_EQ_0_15_OR_s_ETC___d742 =
@@ -963,205 +995,205 @@ module mkHostPort(CLK,
 	     !_0_CONCAT_current_read__07_BITS_50_TO_38_44_45__ETC___d746[14] &&
 	     _0_CONCAT_current_read__07_BITS_50_TO_38_44_45__ETC___d746 <
 	     observe_view[113:99] ;
-  assign data__h84711 = current[35:4] & {32{supervisor_current != 3'd5}} ;
-  assign exitBits__h41701 =
+  assign data__h84880 = current[35:4] & {32{supervisor_current != 3'd5}} ;
+  assign exitBits__h41747 =
 	     observe_view[148:141] & {8{supervisor_current == 3'd3}} ;
-  assign fromA__h1277 =
+  assign fromA__h1321 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d458[61:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d323[63:62] } ^
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d458[34:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d323[63:35] } ;
-  assign fromA__h1370 =
+  assign fromA__h1414 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d323[61:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d319[63:62] } ^
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d323[34:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d319[63:35] } ;
-  assign fromA__h1421 =
+  assign fromA__h1465 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d319[61:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d315[63:62] } ^
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d319[34:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d315[63:35] } ;
-  assign fromA__h1472 =
+  assign fromA__h1516 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d315[61:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d152[63:62] } ^
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d315[34:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d152[63:35] } ;
-  assign fromA__h1523 =
+  assign fromA__h1567 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d152[61:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d148[63:62] } ^
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d152[34:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d148[63:35] } ;
-  assign fromA__h1574 =
+  assign fromA__h1618 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d148[61:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d144[63:62] } ^
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d148[34:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d144[63:35] } ;
-  assign fromA__h1625 =
+  assign fromA__h1669 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d144[61:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d20[63:62] } ^
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d144[34:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d20[63:35] } ;
-  assign fromA__h1676 =
+  assign fromA__h1720 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d20[61:0],
 	       masking_root_current[92:91] } ^
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d20[34:0],
 	       masking_root_current[92:64] } ;
-  assign fromA__h1727 =
+  assign fromA__h1771 =
 	     masking_root_current[90:27] ^ masking_root_current[63:0] ;
-  assign fromB__h1278 =
+  assign fromB__h1322 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d380[58:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d376[63:59] } ^
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d380[43:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d376[63:44] } ;
-  assign fromB__h1371 =
+  assign fromB__h1415 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d376[58:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d372[63:59] } ^
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d376[43:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d372[63:44] } ;
-  assign fromB__h1422 =
+  assign fromB__h1466 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d372[58:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d209[63:59] } ^
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d372[43:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d209[63:44] } ;
-  assign fromB__h1473 =
+  assign fromB__h1517 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d209[58:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d205[63:59] } ^
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d209[43:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d205[63:44] } ;
-  assign fromB__h1524 =
+  assign fromB__h1568 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d205[58:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d201[63:59] } ^
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d205[43:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d201[63:44] } ;
-  assign fromB__h1575 =
+  assign fromB__h1619 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d201[58:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d48[63:59] } ^
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d201[43:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d48[63:44] } ;
-  assign fromB__h1626 =
+  assign fromB__h1670 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d48[58:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d44[63:59] } ^
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d48[43:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d44[63:44] } ;
-  assign fromB__h1677 =
+  assign fromB__h1721 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d44[58:0],
 	       masking_root_current[176:172] } ^
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d44[43:0],
 	       masking_root_current[176:157] } ;
-  assign fromB__h1728 =
+  assign fromB__h1772 =
 	     masking_root_current[171:108] ^ masking_root_current[156:93] ;
-  assign fromC__h1279 =
+  assign fromC__h1323 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d433[61:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d429[63:62] } ^
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d433[16:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d429[63:17] } ;
-  assign fromC__h1372 =
+  assign fromC__h1416 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d429[61:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d266[63:62] } ^
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d429[16:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d266[63:17] } ;
-  assign fromC__h1423 =
+  assign fromC__h1467 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d266[61:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d262[63:62] } ^
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d266[16:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d262[63:17] } ;
-  assign fromC__h1474 =
+  assign fromC__h1518 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d262[61:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d258[63:62] } ^
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d262[16:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d258[63:17] } ;
-  assign fromC__h1525 =
+  assign fromC__h1569 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d258[61:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d95[63:62] } ^
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d258[16:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d95[63:17] } ;
-  assign fromC__h1576 =
+  assign fromC__h1620 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d95[61:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d91[63:62] } ^
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d95[16:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d91[63:17] } ;
-  assign fromC__h1627 =
+  assign fromC__h1671 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d91[61:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d87[63:62] } ^
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d91[16:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d87[63:17] } ;
-  assign fromC__h1678 =
+  assign fromC__h1722 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d87[61:0],
 	       masking_root_current[287:286] } ^
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d87[16:0],
 	       masking_root_current[287:241] } ;
-  assign fromC__h1729 =
+  assign fromC__h1773 =
 	     masking_root_current[285:222] ^ masking_root_current[240:177] ;
-  assign masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1206 =
-	     { x__h90519 ^ fromC__h1279,
-	       x__h90571 ^ fromC__h1372,
-	       x__h90623 ^ fromC__h1423,
-	       x__h90675 ^ fromC__h1474 } ;
-  assign masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1214 =
-	     x__h90831 ^ fromC__h1627 ;
+  assign masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1210 =
+	     { x__h90688 ^ fromC__h1323,
+	       x__h90740 ^ fromC__h1416,
+	       x__h90792 ^ fromC__h1467,
+	       x__h90844 ^ fromC__h1518 } ;
+  assign masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1218 =
+	     x__h91000 ^ fromC__h1671 ;
   assign masking_root_current_read__1_BITS_171_TO_108_9_ETC___d144 =
-	     x__h2830 ^ y__h2831 ;
+	     x__h2874 ^ y__h2875 ;
   assign masking_root_current_read__1_BITS_171_TO_108_9_ETC___d201 =
-	     x__h3262 ^ y__h3263 ;
+	     x__h3306 ^ y__h3307 ;
   assign masking_root_current_read__1_BITS_171_TO_108_9_ETC___d258 =
-	     x__h3694 ^ y__h3695 ;
+	     x__h3738 ^ y__h3739 ;
   assign masking_root_current_read__1_BITS_171_TO_108_9_ETC___d315 =
-	     x__h4126 ^ y__h4127 ;
+	     x__h4170 ^ y__h4171 ;
   assign masking_root_current_read__1_BITS_171_TO_108_9_ETC___d372 =
-	     x__h4558 ^ y__h4559 ;
+	     x__h4602 ^ y__h4603 ;
   assign masking_root_current_read__1_BITS_171_TO_108_9_ETC___d429 =
-	     x__h4990 ^ y__h4991 ;
+	     x__h5034 ^ y__h5035 ;
   assign masking_root_current_read__1_BITS_171_TO_108_9_ETC___d458 =
-	     x__h5247 ^ y__h5248 ;
+	     x__h5291 ^ y__h5292 ;
   assign masking_root_current_read__1_BITS_171_TO_108_9_ETC___d87 =
-	     x__h2404 ^ masking_root_current[264:201] ;
-  assign masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1208 =
-	     x__h90727 ^ fromC__h1525 ;
-  assign masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1219 =
-	     x__h90883 ^ fromC__h1678 ;
+	     x__h2448 ^ masking_root_current[264:201] ;
+  assign masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1212 =
+	     x__h90896 ^ fromC__h1569 ;
+  assign masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1223 =
+	     x__h91052 ^ fromC__h1722 ;
   assign masking_root_current_read__1_BITS_285_TO_222_2_ETC___d152 =
-	     x__h1593 ^ y__h1594 ;
+	     x__h1637 ^ y__h1638 ;
   assign masking_root_current_read__1_BITS_285_TO_222_2_ETC___d20 =
-	     x__h1746 ^ masking_root_current[87:24] ;
+	     x__h1790 ^ masking_root_current[87:24] ;
   assign masking_root_current_read__1_BITS_285_TO_222_2_ETC___d209 =
-	     x__h1542 ^ y__h1543 ;
+	     x__h1586 ^ y__h1587 ;
   assign masking_root_current_read__1_BITS_285_TO_222_2_ETC___d266 =
-	     x__h1491 ^ y__h1492 ;
+	     x__h1535 ^ y__h1536 ;
   assign masking_root_current_read__1_BITS_285_TO_222_2_ETC___d323 =
-	     x__h1440 ^ y__h1441 ;
+	     x__h1484 ^ y__h1485 ;
   assign masking_root_current_read__1_BITS_285_TO_222_2_ETC___d380 =
-	     x__h1389 ^ y__h1390 ;
+	     x__h1433 ^ y__h1434 ;
   assign masking_root_current_read__1_BITS_285_TO_222_2_ETC___d48 =
-	     x__h1695 ^ y__h1696 ;
+	     x__h1739 ^ y__h1740 ;
   assign masking_root_current_read__1_BITS_285_TO_222_2_ETC___d95 =
-	     x__h1644 ^ y__h1645 ;
+	     x__h1688 ^ y__h1689 ;
   assign masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d148 =
-	     x__h2698 ^ y__h2699 ;
+	     x__h2742 ^ y__h2743 ;
   assign masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d205 =
-	     x__h3130 ^ y__h3131 ;
+	     x__h3174 ^ y__h3175 ;
   assign masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d262 =
-	     x__h3562 ^ y__h3563 ;
+	     x__h3606 ^ y__h3607 ;
   assign masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d319 =
-	     x__h3994 ^ y__h3995 ;
+	     x__h4038 ^ y__h4039 ;
   assign masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d376 =
-	     x__h4426 ^ y__h4427 ;
+	     x__h4470 ^ y__h4471 ;
   assign masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d433 =
-	     x__h4858 ^ y__h4859 ;
+	     x__h4902 ^ y__h4903 ;
   assign masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d44 =
-	     x__h2002 ^ masking_root_current[162:99] ;
+	     x__h2046 ^ masking_root_current[162:99] ;
   assign masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d91 =
-	     x__h2272 ^ y__h2273 ;
-  assign n_a__h90984 =
-	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1219[28:0],
-	       x__h90935 ^ fromC__h1729 } ;
-  assign n_b__h90983 =
-	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1214[48:0],
-	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1219[63:29] } ;
-  assign n_c__h90982 =
-	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1208[31:0],
-	       x__h90779 ^ fromC__h1576,
-	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1214[63:49] } ;
-  assign seededBits__h41644 =
+	     x__h2316 ^ y__h2317 ;
+  assign n_a__h91153 =
+	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1223[28:0],
+	       x__h91104 ^ fromC__h1773 } ;
+  assign n_b__h91152 =
+	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1218[48:0],
+	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1223[63:29] } ;
+  assign n_c__h91151 =
+	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d1212[31:0],
+	       x__h90948 ^ fromC__h1620,
+	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d1218[63:49] } ;
+  assign seededBits__h41688 =
 	     masking_wordsMissing == 4'd0 &&
 	     (masking_root_current != 288'd0 || masking_allowsZero) ;
   assign stage_read__05_EQ_1_06_AND_current_read__07_BI_ETC___d519 =
@@ -1172,367 +1204,367 @@ module mkHostPort(CLK,
 	     stage == 2'd1 && current[53] && current[3:0] != 4'd0 &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd14 ;
-  assign status__h41584 =
-	     { 8'd0,
-	       exitBits__h41701,
+  assign status__h41628 =
+	     { supervisor_resumed,
+	       exitBits__h41747,
 	       4'd0,
-	       causeBits__h41700,
+	       causeBits__h41746,
 	       2'd0,
 	       denied,
 	       supervisor_unseen,
 	       1'd0,
 	       supervisor_current } ;
-  assign value__h40558 =
+  assign value__h40602 =
 	     (current[52:44] == 9'd0) ?
-	       IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 :
+	       IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 :
 	       ((current[52:49] == 4'd1) ?
 		  observe_outputs[959:928] :
-		  IF_current_read__07_BITS_52_TO_50_15_EQ_1_16_T_ETC___d1057) ;
-  assign value__h41747 =
+		  IF_current_read__07_BITS_52_TO_50_15_EQ_1_16_T_ETC___d1058) ;
+  assign value__h41796 =
 	     (supervisor_forced == 4'd0) ?
 	       observe_view[152:149] :
 	       supervisor_forced ;
-  assign value__h43063 = { 21'd0, observe_view[163:153] } ;
-  assign value__h46262 = { 19'd0, observe_view[128], observe_view[140:129] } ;
-  assign value__h49466 =
+  assign value__h43124 = { 21'd0, observe_view[163:153] } ;
+  assign value__h46323 = { 19'd0, observe_view[128], observe_view[140:129] } ;
+  assign value__h49527 =
 	     { 1'd0, observe_view[113:99], 2'd0, observe_view[127:114] } ;
-  assign value__h52670 = { 8'd0, observe_view[98:75] } ;
-  assign value__h55853 = { 29'd0, observe_view[48], observe_view[50:49] } ;
-  assign value__h59064 = { 8'd0, observe_view[47:24] } ;
-  assign value__h62247 = { 8'd0, observe_view[23:0] } ;
-  assign value__h65424 = { 8'd0, observe_view[74:51] } ;
-  assign x__h1332 = fromB__h1278 ^ y__h1334 ;
-  assign x__h1389 = fromA__h1370 ^ y__h1391 ;
-  assign x__h1440 = fromC__h1423 ^ y__h1442 ;
-  assign x__h1491 = fromB__h1473 ^ y__h1493 ;
-  assign x__h1542 = fromA__h1523 ^ y__h1544 ;
-  assign x__h1593 = fromC__h1576 ^ y__h1595 ;
-  assign x__h1644 = fromB__h1626 ^ y__h1646 ;
-  assign x__h1695 = fromA__h1676 ^ y__h1697 ;
-  assign x__h1746 = fromC__h1729 ^ y__h1748 ;
-  assign x__h1919 =
+  assign value__h52731 = { 8'd0, observe_view[98:75] } ;
+  assign value__h55914 = { 29'd0, observe_view[48], observe_view[50:49] } ;
+  assign value__h59125 = { 8'd0, observe_view[47:24] } ;
+  assign value__h62308 = { 8'd0, observe_view[23:0] } ;
+  assign value__h65485 = { 8'd0, observe_view[74:51] } ;
+  assign x__h1376 = fromB__h1322 ^ y__h1378 ;
+  assign x__h1433 = fromA__h1414 ^ y__h1435 ;
+  assign x__h1484 = fromC__h1467 ^ y__h1486 ;
+  assign x__h1535 = fromB__h1517 ^ y__h1537 ;
+  assign x__h1586 = fromA__h1567 ^ y__h1588 ;
+  assign x__h1637 = fromC__h1620 ^ y__h1639 ;
+  assign x__h1688 = fromB__h1670 ^ y__h1690 ;
+  assign x__h1739 = fromA__h1720 ^ y__h1741 ;
+  assign x__h1790 = fromC__h1773 ^ y__h1792 ;
+  assign x__h1963 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d20[36:0],
 	       masking_root_current[92:66] } ;
-  assign x__h2002 = fromA__h1727 ^ y__h2004 ;
-  assign x__h2189 =
+  assign x__h2046 = fromA__h1771 ^ y__h2048 ;
+  assign x__h2233 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d48[45:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d44[63:46] } ;
-  assign x__h2272 = fromB__h1677 ^ y__h2274 ;
-  assign x__h2321 =
+  assign x__h2316 = fromB__h1721 ^ y__h2318 ;
+  assign x__h2365 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d44[45:0],
 	       masking_root_current[176:159] } ;
-  assign x__h2404 = fromB__h1728 ^ y__h2406 ;
-  assign x__h2615 =
+  assign x__h2448 = fromB__h1772 ^ y__h2450 ;
+  assign x__h2659 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d95[18:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d91[63:19] } ;
-  assign x__h2698 = fromC__h1627 ^ y__h2700 ;
-  assign x__h2747 =
+  assign x__h2742 = fromC__h1671 ^ y__h2744 ;
+  assign x__h2791 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d91[18:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d87[63:19] } ;
-  assign x__h2830 = fromC__h1678 ^ y__h2832 ;
-  assign x__h2879 =
+  assign x__h2874 = fromC__h1722 ^ y__h2876 ;
+  assign x__h2923 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d87[18:0],
 	       masking_root_current[287:243] } ;
-  assign x__h3047 =
+  assign x__h3091 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d152[36:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d148[63:37] } ;
-  assign x__h3130 = fromA__h1574 ^ y__h3132 ;
-  assign x__h3179 =
+  assign x__h3174 = fromA__h1618 ^ y__h3176 ;
+  assign x__h3223 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d148[36:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d144[63:37] } ;
-  assign x__h3262 = fromA__h1625 ^ y__h3264 ;
-  assign x__h3311 =
+  assign x__h3306 = fromA__h1669 ^ y__h3308 ;
+  assign x__h3355 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d144[36:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d20[63:37] } ;
-  assign x__h3479 =
+  assign x__h3523 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d209[45:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d205[63:46] } ;
-  assign x__h3562 = fromB__h1524 ^ y__h3564 ;
-  assign x__h3611 =
+  assign x__h3606 = fromB__h1568 ^ y__h3608 ;
+  assign x__h3655 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d205[45:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d201[63:46] } ;
-  assign x__h3694 = fromB__h1575 ^ y__h3696 ;
-  assign x__h3743 =
+  assign x__h3738 = fromB__h1619 ^ y__h3740 ;
+  assign x__h3787 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d201[45:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d48[63:46] } ;
-  assign x__h3911 =
+  assign x__h3955 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d266[18:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d262[63:19] } ;
-  assign x__h3994 = fromC__h1474 ^ y__h3996 ;
-  assign x__h4043 =
+  assign x__h4038 = fromC__h1518 ^ y__h4040 ;
+  assign x__h40608 =
+	     { value__h40602[31:24] & {8{bytesRead[3]}},
+	       value__h40602[23:16] & {8{bytesRead[2]}},
+	       value__h40602[15:8] & {8{bytesRead[1]}},
+	       value__h40602[7:0] & {8{bytesRead[0]}} } ;
+  assign x__h4087 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d262[18:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d258[63:19] } ;
-  assign x__h40564 =
-	     { value__h40558[31:24] & {8{bytesRead[3]}},
-	       value__h40558[23:16] & {8{bytesRead[2]}},
-	       value__h40558[15:8] & {8{bytesRead[1]}},
-	       value__h40558[7:0] & {8{bytesRead[0]}} } ;
-  assign x__h4126 = fromC__h1525 ^ y__h4128 ;
-  assign x__h4175 =
+  assign x__h4170 = fromC__h1569 ^ y__h4172 ;
+  assign x__h4219 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d258[18:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d95[63:19] } ;
-  assign x__h43066 =
-	     value__h43063 &
+  assign x__h43127 =
+	     value__h43124 &
 	     {32{supervisor_current == 3'd2 || supervisor_current == 3'd3 ||
 		 supervisor_current == 3'd4}} ;
-  assign x__h4343 =
+  assign x__h4387 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d323[36:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d319[63:37] } ;
-  assign x__h4426 = fromA__h1421 ^ y__h4428 ;
-  assign x__h4475 =
+  assign x__h4470 = fromA__h1465 ^ y__h4472 ;
+  assign x__h4519 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d319[36:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d315[63:37] } ;
-  assign x__h4558 = fromA__h1472 ^ y__h4560 ;
-  assign x__h4607 =
+  assign x__h4602 = fromA__h1516 ^ y__h4604 ;
+  assign x__h46324 = value__h46323 & {32{supervisor_current == 3'd2}} ;
+  assign x__h4651 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d315[36:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d152[63:37] } ;
-  assign x__h46263 = value__h46262 & {32{supervisor_current == 3'd2}} ;
-  assign x__h4775 =
+  assign x__h4819 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d380[45:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d376[63:46] } ;
-  assign x__h4858 = fromB__h1371 ^ y__h4860 ;
-  assign x__h4907 =
+  assign x__h4902 = fromB__h1415 ^ y__h4904 ;
+  assign x__h4951 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d376[45:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d372[63:46] } ;
-  assign x__h49467 = value__h49466 & {32{supervisor_current == 3'd2}} ;
-  assign x__h4990 = fromB__h1422 ^ y__h4992 ;
-  assign x__h5039 =
+  assign x__h49528 = value__h49527 & {32{supervisor_current == 3'd2}} ;
+  assign x__h5034 = fromB__h1466 ^ y__h5036 ;
+  assign x__h5083 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d372[45:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d209[63:46] } ;
-  assign x__h5211 = fromA__h1277 ^ y__h5213 ;
-  assign x__h5247 = fromC__h1372 ^ y__h5249 ;
-  assign x__h52671 = value__h52670 & {32{supervisor_current == 3'd2}} ;
-  assign x__h5296 =
+  assign x__h5255 = fromA__h1321 ^ y__h5257 ;
+  assign x__h52732 = value__h52731 & {32{supervisor_current == 3'd2}} ;
+  assign x__h5291 = fromC__h1416 ^ y__h5293 ;
+  assign x__h5340 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d429[18:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d266[63:19] } ;
-  assign x__h5416 =
+  assign x__h5460 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d458[36:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d323[63:37] } ;
-  assign x__h5534 = fromC__h1279 ^ y__h5536 ;
-  assign x__h5583 =
+  assign x__h5578 = fromC__h1323 ^ y__h5580 ;
+  assign x__h55915 =
+	     value__h55914 &
+	     {32{supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
+		 supervisor_current == 3'd4}} ;
+  assign x__h5627 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d433[18:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d429[63:19] } ;
-  assign x__h55854 =
-	     value__h55853 &
+  assign x__h59126 =
+	     value__h59125 &
 	     {32{supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
 		 supervisor_current == 3'd4}} ;
-  assign x__h59065 =
-	     value__h59064 &
+  assign x__h62309 =
+	     value__h62308 &
 	     {32{supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
 		 supervisor_current == 3'd4}} ;
-  assign x__h62248 =
-	     value__h62247 &
-	     {32{supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
-		 supervisor_current == 3'd4}} ;
-  assign x__h65425 =
-	     value__h65424 &
+  assign x__h65486 =
+	     value__h65485 &
 	     {32{(supervisor_current == 3'd0 || supervisor_current == 3'd3 ||
 		  supervisor_current == 3'd4) &&
 		 current[43:42] == 2'd1}} ;
-  assign x__h69030 = { current[50:49], z__h69101 ^ current[48] } ;
-  assign x__h88425 = {2{data__h84711}} ;
-  assign x__h90519 = fromA__h1277 ^ fromB__h1278 ;
-  assign x__h90571 = fromA__h1370 ^ fromB__h1371 ;
-  assign x__h90623 = fromA__h1421 ^ fromB__h1422 ;
-  assign x__h90675 = fromA__h1472 ^ fromB__h1473 ;
-  assign x__h90727 = fromA__h1523 ^ fromB__h1524 ;
-  assign x__h90779 = fromA__h1574 ^ fromB__h1575 ;
-  assign x__h90831 = fromA__h1625 ^ fromB__h1626 ;
-  assign x__h90883 = fromA__h1676 ^ fromB__h1677 ;
-  assign x__h90935 = fromA__h1727 ^ fromB__h1728 ;
-  assign x_word__h37853 =
+  assign x__h69091 = { current[50:49], z__h69162 ^ current[48] } ;
+  assign x__h88594 = {2{data__h84880}} ;
+  assign x__h90688 = fromA__h1321 ^ fromB__h1322 ;
+  assign x__h90740 = fromA__h1414 ^ fromB__h1415 ;
+  assign x__h90792 = fromA__h1465 ^ fromB__h1466 ;
+  assign x__h90844 = fromA__h1516 ^ fromB__h1517 ;
+  assign x__h90896 = fromA__h1567 ^ fromB__h1568 ;
+  assign x__h90948 = fromA__h1618 ^ fromB__h1619 ;
+  assign x__h91000 = fromA__h1669 ^ fromB__h1670 ;
+  assign x__h91052 = fromA__h1720 ^ fromB__h1721 ;
+  assign x__h91104 = fromA__h1771 ^ fromB__h1772 ;
+  assign x_word__h37897 =
 	     { 28'd0,
-	       seededBits__h41644,
+	       seededBits__h41688,
 	       masking_allowsZero,
 	       masking_shares } ;
-  assign y__h1333 =
+  assign y__h1377 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d433[40:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d429[63:41] } ;
-  assign y__h1334 = x__h4775 & y__h4776 ;
-  assign y__h1390 =
+  assign y__h1378 = x__h4819 & y__h4820 ;
+  assign y__h1434 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d376[49:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d372[63:50] } ;
-  assign y__h1391 = x__h4343 & y__h4344 ;
-  assign y__h1441 =
+  assign y__h1435 = x__h4387 & y__h4388 ;
+  assign y__h1485 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d319[58:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d315[63:59] } ;
-  assign y__h1442 = x__h3911 & y__h3912 ;
-  assign y__h1492 =
+  assign y__h1486 = x__h3955 & y__h3956 ;
+  assign y__h1536 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d262[40:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d258[63:41] } ;
-  assign y__h1493 = x__h3479 & y__h3480 ;
-  assign y__h1543 =
+  assign y__h1537 = x__h3523 & y__h3524 ;
+  assign y__h1587 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d205[49:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d201[63:50] } ;
-  assign y__h1544 = x__h3047 & y__h3048 ;
-  assign y__h1594 =
+  assign y__h1588 = x__h3091 & y__h3092 ;
+  assign y__h1638 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d148[58:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d144[63:59] } ;
-  assign y__h1595 = x__h2615 & y__h2616 ;
-  assign y__h1645 =
+  assign y__h1639 = x__h2659 & y__h2660 ;
+  assign y__h1689 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d91[40:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d87[63:41] } ;
-  assign y__h1646 = x__h2189 & y__h2190 ;
-  assign y__h1696 =
+  assign y__h1690 = x__h2233 & y__h2234 ;
+  assign y__h1740 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d44[49:0],
 	       masking_root_current[176:163] } ;
-  assign y__h1697 = x__h1919 & y__h1920 ;
-  assign y__h1748 =
+  assign y__h1741 = x__h1963 & y__h1964 ;
+  assign y__h1792 =
 	     masking_root_current[242:179] & masking_root_current[241:178] ;
-  assign y__h1920 =
+  assign y__h1964 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d20[35:0],
 	       masking_root_current[92:65] } ;
-  assign y__h2004 = masking_root_current[65:2] & masking_root_current[64:1] ;
-  assign y__h2190 =
+  assign y__h2048 = masking_root_current[65:2] & masking_root_current[64:1] ;
+  assign y__h2234 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d48[44:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d44[63:45] } ;
-  assign y__h2273 =
+  assign y__h2317 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d87[40:0],
 	       masking_root_current[287:265] } ;
-  assign y__h2274 = x__h2321 & y__h2322 ;
-  assign y__h2322 =
+  assign y__h2318 = x__h2365 & y__h2366 ;
+  assign y__h2366 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d44[44:0],
 	       masking_root_current[176:158] } ;
-  assign y__h2406 =
+  assign y__h2450 =
 	     masking_root_current[158:95] & masking_root_current[157:94] ;
-  assign y__h2616 =
+  assign y__h2660 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d95[17:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d91[63:18] } ;
-  assign y__h2699 =
+  assign y__h2743 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d144[58:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d20[63:59] } ;
-  assign y__h2700 = x__h2747 & y__h2748 ;
-  assign y__h2748 =
+  assign y__h2744 = x__h2791 & y__h2792 ;
+  assign y__h2792 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d91[17:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d87[63:18] } ;
-  assign y__h2831 =
+  assign y__h2875 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d20[58:0],
 	       masking_root_current[92:88] } ;
-  assign y__h2832 = x__h2879 & y__h2880 ;
-  assign y__h2880 =
+  assign y__h2876 = x__h2923 & y__h2924 ;
+  assign y__h2924 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d87[17:0],
 	       masking_root_current[287:242] } ;
-  assign y__h3048 =
+  assign y__h3092 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d152[35:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d148[63:36] } ;
-  assign y__h3131 =
+  assign y__h3175 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d201[49:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d48[63:50] } ;
-  assign y__h3132 = x__h3179 & y__h3180 ;
-  assign y__h3180 =
+  assign y__h3176 = x__h3223 & y__h3224 ;
+  assign y__h3224 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d148[35:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d144[63:36] } ;
-  assign y__h3263 =
+  assign y__h3307 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d48[49:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d44[63:50] } ;
-  assign y__h3264 = x__h3311 & y__h3312 ;
-  assign y__h3312 =
+  assign y__h3308 = x__h3355 & y__h3356 ;
+  assign y__h3356 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d144[35:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d20[63:36] } ;
-  assign y__h3480 =
+  assign y__h3524 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d209[44:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d205[63:45] } ;
-  assign y__h3563 =
+  assign y__h3607 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d258[40:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d95[63:41] } ;
-  assign y__h3564 = x__h3611 & y__h3612 ;
-  assign y__h3612 =
+  assign y__h3608 = x__h3655 & y__h3656 ;
+  assign y__h3656 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d205[44:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d201[63:45] } ;
-  assign y__h3695 =
+  assign y__h3739 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d95[40:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d91[63:41] } ;
-  assign y__h3696 = x__h3743 & y__h3744 ;
-  assign y__h3744 =
+  assign y__h3740 = x__h3787 & y__h3788 ;
+  assign y__h3788 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d201[44:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d48[63:45] } ;
-  assign y__h3912 =
+  assign y__h3956 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d266[17:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d262[63:18] } ;
-  assign y__h3995 =
+  assign y__h4039 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d315[58:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d152[63:59] } ;
-  assign y__h3996 = x__h4043 & y__h4044 ;
-  assign y__h4044 =
+  assign y__h4040 = x__h4087 & y__h4088 ;
+  assign y__h4088 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d262[17:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d258[63:18] } ;
-  assign y__h4127 =
+  assign y__h4171 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d152[58:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d148[63:59] } ;
-  assign y__h4128 = x__h4175 & y__h4176 ;
-  assign y__h4176 =
+  assign y__h4172 = x__h4219 & y__h4220 ;
+  assign y__h4220 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d258[17:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d95[63:18] } ;
-  assign y__h4344 =
+  assign y__h4388 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d323[35:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d319[63:36] } ;
-  assign y__h4427 =
+  assign y__h4471 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d372[49:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d209[63:50] } ;
-  assign y__h4428 = x__h4475 & y__h4476 ;
-  assign y__h4476 =
+  assign y__h4472 = x__h4519 & y__h4520 ;
+  assign y__h4520 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d319[35:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d315[63:36] } ;
-  assign y__h4559 =
+  assign y__h4603 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d209[49:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d205[63:50] } ;
-  assign y__h4560 = x__h4607 & y__h4608 ;
-  assign y__h4608 =
+  assign y__h4604 = x__h4651 & y__h4652 ;
+  assign y__h4652 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d315[35:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d152[63:36] } ;
-  assign y__h4776 =
+  assign y__h4820 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d380[44:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d376[63:45] } ;
-  assign y__h4859 =
+  assign y__h4903 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d429[40:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d266[63:41] } ;
-  assign y__h4860 = x__h4907 & y__h4908 ;
-  assign y__h4908 =
+  assign y__h4904 = x__h4951 & y__h4952 ;
+  assign y__h4952 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d376[44:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d372[63:45] } ;
-  assign y__h4991 =
+  assign y__h5035 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d266[40:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d262[63:41] } ;
-  assign y__h4992 = x__h5039 & y__h5040 ;
-  assign y__h5040 =
+  assign y__h5036 = x__h5083 & y__h5084 ;
+  assign y__h5084 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d372[44:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d209[63:45] } ;
-  assign y__h5212 =
+  assign y__h5256 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d380[49:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d376[63:50] } ;
-  assign y__h5213 = x__h5416 & y__h5417 ;
-  assign y__h5248 =
+  assign y__h5257 = x__h5460 & y__h5461 ;
+  assign y__h5292 =
 	     { masking_root_current_read__1_BITS_285_TO_222_2_ETC___d323[58:0],
 	       masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d319[63:59] } ;
-  assign y__h5249 = x__h5296 & y__h5297 ;
-  assign y__h5297 =
+  assign y__h5293 = x__h5340 & y__h5341 ;
+  assign y__h5341 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d429[17:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d266[63:18] } ;
-  assign y__h5417 =
+  assign y__h5461 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d458[35:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d323[63:36] } ;
-  assign y__h5535 =
+  assign y__h5579 =
 	     { masking_root_current_read__1_BITS_171_TO_108_9_ETC___d458[58:0],
 	       masking_root_current_read__1_BITS_285_TO_222_2_ETC___d323[63:59] } ;
-  assign y__h5536 = x__h5583 & y__h5584 ;
-  assign y__h5584 =
+  assign y__h5580 = x__h5627 & y__h5628 ;
+  assign y__h5628 =
 	     { masking_root_current_read__1_BITS_90_TO_27_6_X_ETC___d433[17:0],
 	       masking_root_current_read__1_BITS_171_TO_108_9_ETC___d429[63:18] } ;
-  assign z__h69059 = current[40] ^ current[41] ;
-  assign z__h69066 = z__h69059 ^ current[42] ;
-  assign z__h69073 = z__h69066 ^ current[43] ;
-  assign z__h69080 = z__h69073 ^ current[44] ;
-  assign z__h69087 = z__h69080 ^ current[45] ;
-  assign z__h69094 = z__h69087 ^ current[46] ;
-  assign z__h69101 = z__h69094 ^ current[47] ;
-  assign zeroizer_step_read_ULT_2048___d1149 = zeroizer_step < 13'd2048 ;
+  assign z__h69120 = current[40] ^ current[41] ;
+  assign z__h69127 = z__h69120 ^ current[42] ;
+  assign z__h69134 = z__h69127 ^ current[43] ;
+  assign z__h69141 = z__h69134 ^ current[44] ;
+  assign z__h69148 = z__h69141 ^ current[45] ;
+  assign z__h69155 = z__h69148 ^ current[46] ;
+  assign z__h69162 = z__h69155 ^ current[47] ;
+  assign zeroizer_step_read_ULT_2048___d1153 = zeroizer_step < 13'd2048 ;
   always@(current or observe_outputs)
   begin
     case (current[39:38])
-      2'd0: x__h68750 = observe_outputs[791:768];
-      2'd1: x__h68750 = observe_outputs[815:792];
-      2'd2: x__h68750 = observe_outputs[839:816];
-      2'd3: x__h68750 = observe_outputs[863:840];
+      2'd0: x__h68811 = observe_outputs[791:768];
+      2'd1: x__h68811 = observe_outputs[815:792];
+      2'd2: x__h68811 = observe_outputs[839:816];
+      2'd3: x__h68811 = observe_outputs[863:840];
     endcase
   end
   always@(current or observe_outputs)
@@ -1671,7 +1703,7 @@ module mkHostPort(CLK,
 	      observe_outputs[767:744];
     endcase
   end
-  always@(x__h69030 or
+  always@(x__h69091 or
 	  CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q1 or
 	  CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q2 or
 	  CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q3 or
@@ -1681,96 +1713,96 @@ module mkHostPort(CLK,
 	  CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q7 or
 	  CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q8)
   begin
-    case (x__h69030)
+    case (x__h69091)
       3'd0:
-	  x__h68994 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q1;
+	  x__h69055 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q1;
       3'd1:
-	  x__h68994 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q2;
+	  x__h69055 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q2;
       3'd2:
-	  x__h68994 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q3;
+	  x__h69055 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q3;
       3'd3:
-	  x__h68994 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q4;
+	  x__h69055 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q4;
       3'd4:
-	  x__h68994 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q5;
+	  x__h69055 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q5;
       3'd5:
-	  x__h68994 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q6;
+	  x__h69055 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q6;
       3'd6:
-	  x__h68994 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q7;
+	  x__h69055 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q7;
       3'd7:
-	  x__h68994 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q8;
+	  x__h69055 = CASE_current_BITS_39_TO_38_0_observe_outputs_B_ETC__q8;
     endcase
   end
   always@(current or
-	  x__h65425 or
-	  status__h41584 or
+	  x__h65486 or
+	  status__h41628 or
 	  interruptEnabled or
 	  supervisor_count or
 	  supervisor_limit or
-	  x__h43066 or
-	  x__h46263 or
-	  x__h49467 or
-	  x__h52671 or x__h55854 or x__h59065 or x__h62248 or x_word__h37853)
+	  x__h43127 or
+	  x__h46324 or
+	  x__h49528 or
+	  x__h52732 or x__h55915 or x__h59126 or x__h62309 or x_word__h37897)
   begin
     case (current[43:38])
       6'd0:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
 	      32'd1264140622;
       6'd1:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
 	      32'd66561;
       6'd3:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
-	      status__h41584;
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
+	      status__h41628;
       6'd4:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
 	      { 31'd0, interruptEnabled };
       6'd5:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
 	      supervisor_count;
       6'd6:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
 	      supervisor_limit;
       6'd7:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
-	      x__h43066;
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
+	      x__h43127;
       6'd8:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
-	      x__h46263;
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
+	      x__h46324;
       6'd9:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
-	      x__h49467;
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
+	      x__h49528;
       6'd10:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
-	      x__h52671;
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
+	      x__h52732;
       6'd11:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
-	      x__h55854;
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
+	      x__h55915;
       6'd12:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
-	      x__h59065;
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
+	      x__h59126;
       6'd13:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
-	      x__h62248;
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
+	      x__h62309;
       6'd14:
-	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
-	      x_word__h37853;
-      default: IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d972 =
-		   x__h65425;
+	  IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
+	      x_word__h37897;
+      default: IF_current_read__07_BITS_43_TO_38_17_EQ_0_25_T_ETC___d973 =
+		   x__h65486;
     endcase
   end
   always@(conclude_outcome or
 	  supervisor_limit or
-	  IF_supervisor_current_read_EQ_1_093_THEN_NOT_s_ETC___d1110 or
-	  IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1118)
+	  IF_supervisor_current_read_EQ_1_094_THEN_NOT_s_ETC___d1111 or
+	  IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1119)
   begin
     case (conclude_outcome)
       2'd1: CASE_conclude_outcome_1_3_2_2_IF_NOT_superviso_ETC__q9 = 3'd3;
       2'd2: CASE_conclude_outcome_1_3_2_2_IF_NOT_superviso_ETC__q9 = 3'd2;
       default: CASE_conclude_outcome_1_3_2_2_IF_NOT_superviso_ETC__q9 =
 		   (supervisor_limit != 32'd0 &&
-		    IF_supervisor_current_read_EQ_1_093_THEN_NOT_s_ETC___d1110) ?
+		    IF_supervisor_current_read_EQ_1_094_THEN_NOT_s_ETC___d1111) ?
 		     3'd4 :
-		     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1118;
+		     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d1119;
     endcase
   end
 
@@ -1790,6 +1822,7 @@ module mkHostPort(CLK,
 	supervisor_current <= `BSV_ASSIGNMENT_DELAY 3'd0;
 	supervisor_forced <= `BSV_ASSIGNMENT_DELAY 4'd0;
 	supervisor_limit <= `BSV_ASSIGNMENT_DELAY 32'd0;
+	supervisor_resumed <= `BSV_ASSIGNMENT_DELAY 8'd0;
 	supervisor_unseen <= `BSV_ASSIGNMENT_DELAY 1'd0;
       end
     else
@@ -1813,6 +1846,8 @@ module mkHostPort(CLK,
 	  supervisor_forced <= `BSV_ASSIGNMENT_DELAY supervisor_forced_D_IN;
 	if (supervisor_limit_EN)
 	  supervisor_limit <= `BSV_ASSIGNMENT_DELAY supervisor_limit_D_IN;
+	if (supervisor_resumed_EN)
+	  supervisor_resumed <= `BSV_ASSIGNMENT_DELAY supervisor_resumed_D_IN;
 	if (supervisor_unseen_EN)
 	  supervisor_unseen <= `BSV_ASSIGNMENT_DELAY supervisor_unseen_D_IN;
       end
@@ -1852,6 +1887,7 @@ module mkHostPort(CLK,
     supervisor_current = 3'h2;
     supervisor_forced = 4'hA;
     supervisor_limit = 32'hAAAAAAAA;
+    supervisor_resumed = 8'hAA;
     supervisor_unseen = 1'h0;
     zeroizer_clearsProgram = 1'h0;
     zeroizer_step = 13'h0AAA;

@@ -107,175 +107,130 @@ module mkPolyMemory(CLK,
   wire sram_7_write;
 
   // remaining internal signals
-  wire [95 : 0] IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d285;
-  wire [12 : 0] _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d273,
-		_0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d364,
-		_0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d459,
-		_0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d545,
-		_0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d639,
-		_0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d725,
-		_0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d819,
-		_0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d905,
-		x__h104907,
-		x__h106460,
-		x__h10781,
-		x__h108013,
-		x__h109566,
-		x__h111119,
-		x__h112672,
-		x__h12334,
-		x__h123873,
-		x__h125426,
-		x__h126979,
-		x__h128532,
-		x__h130085,
-		x__h131638,
-		x__h13887,
-		x__h142832,
-		x__h144385,
-		x__h145938,
-		x__h147491,
-		x__h149044,
-		x__h150597,
-		x__h15440,
-		x__h16993,
-		x__h28855,
-		x__h30408,
-		x__h31961,
-		x__h33514,
-		x__h35067,
-		x__h36620,
-		x__h48023,
-		x__h49576,
-		x__h51129,
-		x__h52682,
-		x__h54235,
-		x__h55788,
-		x__h66982,
-		x__h68535,
-		x__h70088,
-		x__h71641,
-		x__h73194,
-		x__h74747,
-		x__h85948,
-		x__h87501,
-		x__h89054,
-		x__h90607,
-		x__h92160,
-		x__h9228,
-		x__h93713,
-		y__h104908,
-		y__h106461,
-		y__h10782,
-		y__h108014,
-		y__h109567,
-		y__h111120,
-		y__h112673,
-		y__h12335,
-		y__h123874,
-		y__h125427,
-		y__h126980,
-		y__h128533,
-		y__h130086,
-		y__h131639,
-		y__h13888,
-		y__h142833,
-		y__h144386,
-		y__h145939,
-		y__h147492,
-		y__h149045,
-		y__h150598,
-		y__h15441,
-		y__h16994,
-		y__h28856,
-		y__h30409,
-		y__h31962,
-		y__h33515,
-		y__h35068,
-		y__h36621,
-		y__h48024,
-		y__h49577,
-		y__h51130,
-		y__h52683,
-		y__h54236,
-		y__h55789,
-		y__h66983,
-		y__h68536,
-		y__h70089,
-		y__h71642,
-		y__h73195,
-		y__h74748,
-		y__h85949,
-		y__h87502,
-		y__h89055,
-		y__h90608,
-		y__h92161,
-		y__h9229,
-		y__h93714;
+  wire [95 : 0] IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d197;
+  wire [12 : 0] _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d185,
+		_0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d276,
+		_0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d371,
+		_0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d457,
+		_0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d551,
+		_0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d637,
+		_0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d731,
+		_0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d817,
+		x__h103148,
+		x__h104701,
+		x__h10497,
+		x__h106254,
+		x__h107807,
+		x__h109360,
+		x__h110913,
+		x__h12050,
+		x__h121819,
+		x__h123372,
+		x__h124925,
+		x__h126478,
+		x__h128031,
+		x__h129584,
+		x__h13603,
+		x__h140483,
+		x__h142036,
+		x__h143589,
+		x__h145142,
+		x__h146695,
+		x__h148248,
+		x__h15156,
+		x__h16709,
+		x__h28276,
+		x__h29829,
+		x__h31382,
+		x__h32935,
+		x__h34488,
+		x__h36041,
+		x__h47149,
+		x__h48702,
+		x__h50255,
+		x__h51808,
+		x__h53361,
+		x__h54914,
+		x__h65813,
+		x__h67366,
+		x__h68919,
+		x__h70472,
+		x__h72025,
+		x__h73578,
+		x__h84484,
+		x__h86037,
+		x__h87590,
+		x__h89143,
+		x__h8944,
+		x__h90696,
+		x__h92249,
+		y__h103149,
+		y__h104702,
+		y__h10498,
+		y__h106255,
+		y__h107808,
+		y__h109361,
+		y__h110914,
+		y__h12051,
+		y__h121820,
+		y__h123373,
+		y__h124926,
+		y__h126479,
+		y__h128032,
+		y__h129585,
+		y__h13604,
+		y__h140484,
+		y__h142037,
+		y__h143590,
+		y__h145143,
+		y__h146696,
+		y__h148249,
+		y__h15157,
+		y__h16710,
+		y__h28277,
+		y__h29830,
+		y__h31383,
+		y__h32936,
+		y__h34489,
+		y__h36042,
+		y__h47150,
+		y__h48703,
+		y__h50256,
+		y__h51809,
+		y__h53362,
+		y__h54915,
+		y__h65814,
+		y__h67367,
+		y__h68920,
+		y__h70473,
+		y__h72026,
+		y__h73579,
+		y__h84485,
+		y__h86038,
+		y__h87591,
+		y__h89144,
+		y__h8945,
+		y__h90697,
+		y__h92250;
   wire [10 : 0] put_host_BITS_110_TO_100__q1, put_stream_BITS_110_TO_100__q3;
-  wire [8 : 0] put_arithmetic_BITS_204_TO_196__q6,
-	       put_arithmetic_BITS_216_TO_208__q5,
-	       put_arithmetic_BITS_228_TO_220__q9,
-	       put_arithmetic_BITS_240_TO_232__q8,
-	       put_arithmetic_BITS_252_TO_244__q7,
-	       put_host_BITS_110_TO_100_BITS_8_TO_0__q2,
+  wire [8 : 0] put_host_BITS_110_TO_100_BITS_8_TO_0__q2,
 	       put_stream_BITS_110_TO_100_BITS_8_TO_0__q4;
-  wire IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106,
-       IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79,
-       IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185,
-       IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159,
-       IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132,
-       IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25,
-       IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53,
-       z__h2921,
-       z__h2928,
-       z__h2935,
-       z__h2942,
-       z__h2949,
-       z__h2956,
-       z__h2963,
-       z__h4012,
-       z__h4019,
-       z__h4026,
-       z__h4033,
-       z__h4040,
-       z__h4047,
-       z__h4054,
-       z__h4909,
-       z__h4916,
-       z__h4923,
-       z__h4930,
-       z__h4937,
-       z__h4944,
-       z__h4951,
-       z__h5760,
-       z__h5767,
-       z__h5774,
-       z__h5781,
-       z__h5788,
-       z__h5795,
-       z__h5802,
-       z__h6620,
-       z__h6627,
-       z__h6634,
-       z__h6641,
-       z__h6648,
-       z__h6655,
-       z__h6662,
-       z__h7469,
-       z__h7476,
-       z__h7483,
-       z__h7490,
-       z__h7497,
-       z__h7504,
-       z__h7511,
-       z__h8318,
-       z__h8325,
-       z__h8332,
-       z__h8339,
-       z__h8346,
-       z__h8353,
-       z__h8360;
+  wire IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26,
+       IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55,
+       z__h2932,
+       z__h2939,
+       z__h2946,
+       z__h2953,
+       z__h2960,
+       z__h2967,
+       z__h2974,
+       z__h4387,
+       z__h4394,
+       z__h4401,
+       z__h4408,
+       z__h4415,
+       z__h4422,
+       z__h4429;
 
   // value method outputs
   assign outputs =
@@ -394,710 +349,618 @@ module mkPolyMemory(CLK,
 
   // submodule sram_0
   assign sram_0_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d273[11:4] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d185[11:4] ;
   assign sram_0_claims =
 	     { put_host[112] && put_host_BITS_110_TO_100__q1[10:9] == 2'd0 &&
-	       !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25,
+	       !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26,
 	       put_stream[112] &&
 	       put_stream_BITS_110_TO_100__q3[10:9] == 2'd0 &&
-	       !IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53,
+	       !IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55,
 	       put_arithmetic[219] && put_arithmetic[218:217] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79,
+	       !put_arithmetic[216],
 	       put_arithmetic[207] && put_arithmetic[206:205] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106,
+	       !put_arithmetic[204],
 	       put_arithmetic[255] && put_arithmetic[254:253] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132,
+	       !put_arithmetic[252],
 	       put_arithmetic[243] && put_arithmetic[242:241] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159,
+	       !put_arithmetic[240],
 	       put_arithmetic[231] && put_arithmetic[230:229] == 2'd0 &&
-	       !IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185 } ;
+	       !put_arithmetic[228] } ;
   assign sram_0_data_in =
 	     ((!put_arithmetic[207] || put_arithmetic[206:205] != 2'd0 ||
-	       IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106) ?
+	       put_arithmetic[204]) ?
 		put_arithmetic[219] && put_arithmetic[218:217] == 2'd0 &&
-		!IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79 :
+		!put_arithmetic[216] :
 		put_arithmetic[207]) ?
 	       put_arithmetic[95:0] :
-	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d285 ;
+	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d197 ;
   assign sram_0_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d273[3:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d185[3:0] ;
   assign sram_0_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d273[12] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d185[12] ;
 
   // submodule sram_1
   assign sram_1_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d364[11:4] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d276[11:4] ;
   assign sram_1_claims =
 	     { put_host[112] && put_host_BITS_110_TO_100__q1[10:9] == 2'd0 &&
-	       IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25,
+	       IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26,
 	       put_stream[112] &&
 	       put_stream_BITS_110_TO_100__q3[10:9] == 2'd0 &&
-	       IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53,
+	       IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55,
 	       put_arithmetic[219] && put_arithmetic[218:217] == 2'd0 &&
-	       IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79,
+	       put_arithmetic[216],
 	       put_arithmetic[207] && put_arithmetic[206:205] == 2'd0 &&
-	       IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106,
+	       put_arithmetic[204],
 	       put_arithmetic[255] && put_arithmetic[254:253] == 2'd0 &&
-	       IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132,
+	       put_arithmetic[252],
 	       put_arithmetic[243] && put_arithmetic[242:241] == 2'd0 &&
-	       IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159,
+	       put_arithmetic[240],
 	       put_arithmetic[231] && put_arithmetic[230:229] == 2'd0 &&
-	       IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185 } ;
+	       put_arithmetic[228] } ;
   assign sram_1_data_in =
 	     ((!put_arithmetic[207] || put_arithmetic[206:205] != 2'd0 ||
-	       !IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106) ?
+	       !put_arithmetic[204]) ?
 		put_arithmetic[219] && put_arithmetic[218:217] == 2'd0 &&
-		IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79 :
+		put_arithmetic[216] :
 		put_arithmetic[207]) ?
 	       put_arithmetic[191:96] :
-	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d285 ;
+	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d197 ;
   assign sram_1_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d364[3:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d276[3:0] ;
   assign sram_1_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d364[12] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d276[12] ;
 
   // submodule sram_2
   assign sram_2_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d459[11:4] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d371[11:4] ;
   assign sram_2_claims =
 	     { put_host[112] && put_host_BITS_110_TO_100__q1[10:9] == 2'd1 &&
-	       !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25,
+	       !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26,
 	       put_stream[112] &&
 	       put_stream_BITS_110_TO_100__q3[10:9] == 2'd1 &&
-	       !IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53,
+	       !IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55,
 	       put_arithmetic[219] && put_arithmetic[218:217] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79,
+	       !put_arithmetic[216],
 	       put_arithmetic[207] && put_arithmetic[206:205] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106,
+	       !put_arithmetic[204],
 	       put_arithmetic[255] && put_arithmetic[254:253] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132,
+	       !put_arithmetic[252],
 	       put_arithmetic[243] && put_arithmetic[242:241] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159,
+	       !put_arithmetic[240],
 	       put_arithmetic[231] && put_arithmetic[230:229] == 2'd1 &&
-	       !IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185 } ;
+	       !put_arithmetic[228] } ;
   assign sram_2_data_in =
 	     ((!put_arithmetic[207] || put_arithmetic[206:205] != 2'd1 ||
-	       IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106) ?
+	       put_arithmetic[204]) ?
 		put_arithmetic[219] && put_arithmetic[218:217] == 2'd1 &&
-		!IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79 :
+		!put_arithmetic[216] :
 		put_arithmetic[207]) ?
 	       put_arithmetic[95:0] :
-	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d285 ;
+	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d197 ;
   assign sram_2_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d459[3:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d371[3:0] ;
   assign sram_2_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d459[12] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d371[12] ;
 
   // submodule sram_3
   assign sram_3_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d545[11:4] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d457[11:4] ;
   assign sram_3_claims =
 	     { put_host[112] && put_host_BITS_110_TO_100__q1[10:9] == 2'd1 &&
-	       IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25,
+	       IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26,
 	       put_stream[112] &&
 	       put_stream_BITS_110_TO_100__q3[10:9] == 2'd1 &&
-	       IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53,
+	       IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55,
 	       put_arithmetic[219] && put_arithmetic[218:217] == 2'd1 &&
-	       IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79,
+	       put_arithmetic[216],
 	       put_arithmetic[207] && put_arithmetic[206:205] == 2'd1 &&
-	       IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106,
+	       put_arithmetic[204],
 	       put_arithmetic[255] && put_arithmetic[254:253] == 2'd1 &&
-	       IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132,
+	       put_arithmetic[252],
 	       put_arithmetic[243] && put_arithmetic[242:241] == 2'd1 &&
-	       IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159,
+	       put_arithmetic[240],
 	       put_arithmetic[231] && put_arithmetic[230:229] == 2'd1 &&
-	       IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185 } ;
+	       put_arithmetic[228] } ;
   assign sram_3_data_in =
 	     ((!put_arithmetic[207] || put_arithmetic[206:205] != 2'd1 ||
-	       !IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106) ?
+	       !put_arithmetic[204]) ?
 		put_arithmetic[219] && put_arithmetic[218:217] == 2'd1 &&
-		IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79 :
+		put_arithmetic[216] :
 		put_arithmetic[207]) ?
 	       put_arithmetic[191:96] :
-	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d285 ;
+	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d197 ;
   assign sram_3_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d545[3:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d457[3:0] ;
   assign sram_3_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d545[12] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d457[12] ;
 
   // submodule sram_4
   assign sram_4_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d639[11:4] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d551[11:4] ;
   assign sram_4_claims =
 	     { put_host[112] && put_host_BITS_110_TO_100__q1[10:9] == 2'd2 &&
-	       !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25,
+	       !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26,
 	       put_stream[112] &&
 	       put_stream_BITS_110_TO_100__q3[10:9] == 2'd2 &&
-	       !IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53,
+	       !IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55,
 	       put_arithmetic[219] && put_arithmetic[218:217] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79,
+	       !put_arithmetic[216],
 	       put_arithmetic[207] && put_arithmetic[206:205] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106,
+	       !put_arithmetic[204],
 	       put_arithmetic[255] && put_arithmetic[254:253] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132,
+	       !put_arithmetic[252],
 	       put_arithmetic[243] && put_arithmetic[242:241] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159,
+	       !put_arithmetic[240],
 	       put_arithmetic[231] && put_arithmetic[230:229] == 2'd2 &&
-	       !IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185 } ;
+	       !put_arithmetic[228] } ;
   assign sram_4_data_in =
 	     ((!put_arithmetic[207] || put_arithmetic[206:205] != 2'd2 ||
-	       IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106) ?
+	       put_arithmetic[204]) ?
 		put_arithmetic[219] && put_arithmetic[218:217] == 2'd2 &&
-		!IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79 :
+		!put_arithmetic[216] :
 		put_arithmetic[207]) ?
 	       put_arithmetic[95:0] :
-	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d285 ;
+	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d197 ;
   assign sram_4_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d639[3:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d551[3:0] ;
   assign sram_4_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d639[12] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d551[12] ;
 
   // submodule sram_5
   assign sram_5_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d725[11:4] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d637[11:4] ;
   assign sram_5_claims =
 	     { put_host[112] && put_host_BITS_110_TO_100__q1[10:9] == 2'd2 &&
-	       IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25,
+	       IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26,
 	       put_stream[112] &&
 	       put_stream_BITS_110_TO_100__q3[10:9] == 2'd2 &&
-	       IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53,
+	       IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55,
 	       put_arithmetic[219] && put_arithmetic[218:217] == 2'd2 &&
-	       IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79,
+	       put_arithmetic[216],
 	       put_arithmetic[207] && put_arithmetic[206:205] == 2'd2 &&
-	       IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106,
+	       put_arithmetic[204],
 	       put_arithmetic[255] && put_arithmetic[254:253] == 2'd2 &&
-	       IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132,
+	       put_arithmetic[252],
 	       put_arithmetic[243] && put_arithmetic[242:241] == 2'd2 &&
-	       IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159,
+	       put_arithmetic[240],
 	       put_arithmetic[231] && put_arithmetic[230:229] == 2'd2 &&
-	       IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185 } ;
+	       put_arithmetic[228] } ;
   assign sram_5_data_in =
 	     ((!put_arithmetic[207] || put_arithmetic[206:205] != 2'd2 ||
-	       !IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106) ?
+	       !put_arithmetic[204]) ?
 		put_arithmetic[219] && put_arithmetic[218:217] == 2'd2 &&
-		IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79 :
+		put_arithmetic[216] :
 		put_arithmetic[207]) ?
 	       put_arithmetic[191:96] :
-	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d285 ;
+	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d197 ;
   assign sram_5_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d725[3:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d637[3:0] ;
   assign sram_5_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d725[12] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d637[12] ;
 
   // submodule sram_6
   assign sram_6_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d819[11:4] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d731[11:4] ;
   assign sram_6_claims =
 	     { put_host[112] && put_host_BITS_110_TO_100__q1[10:9] == 2'd3 &&
-	       !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25,
+	       !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26,
 	       put_stream[112] &&
 	       put_stream_BITS_110_TO_100__q3[10:9] == 2'd3 &&
-	       !IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53,
+	       !IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55,
 	       put_arithmetic[219] && put_arithmetic[218:217] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79,
+	       !put_arithmetic[216],
 	       put_arithmetic[207] && put_arithmetic[206:205] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106,
+	       !put_arithmetic[204],
 	       put_arithmetic[255] && put_arithmetic[254:253] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132,
+	       !put_arithmetic[252],
 	       put_arithmetic[243] && put_arithmetic[242:241] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159,
+	       !put_arithmetic[240],
 	       put_arithmetic[231] && put_arithmetic[230:229] == 2'd3 &&
-	       !IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185 } ;
+	       !put_arithmetic[228] } ;
   assign sram_6_data_in =
 	     ((!put_arithmetic[207] || put_arithmetic[206:205] != 2'd3 ||
-	       IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106) ?
+	       put_arithmetic[204]) ?
 		put_arithmetic[219] && put_arithmetic[218:217] == 2'd3 &&
-		!IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79 :
+		!put_arithmetic[216] :
 		put_arithmetic[207]) ?
 	       put_arithmetic[95:0] :
-	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d285 ;
+	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d197 ;
   assign sram_6_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d819[3:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d731[3:0] ;
   assign sram_6_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d819[12] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d731[12] ;
 
   // submodule sram_7
   assign sram_7_address =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d905[11:4] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d817[11:4] ;
   assign sram_7_claims =
 	     { put_host[112] && put_host_BITS_110_TO_100__q1[10:9] == 2'd3 &&
-	       IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25,
+	       IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26,
 	       put_stream[112] &&
 	       put_stream_BITS_110_TO_100__q3[10:9] == 2'd3 &&
-	       IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53,
+	       IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55,
 	       put_arithmetic[219] && put_arithmetic[218:217] == 2'd3 &&
-	       IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79,
+	       put_arithmetic[216],
 	       put_arithmetic[207] && put_arithmetic[206:205] == 2'd3 &&
-	       IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106,
+	       put_arithmetic[204],
 	       put_arithmetic[255] && put_arithmetic[254:253] == 2'd3 &&
-	       IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132,
+	       put_arithmetic[252],
 	       put_arithmetic[243] && put_arithmetic[242:241] == 2'd3 &&
-	       IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159,
+	       put_arithmetic[240],
 	       put_arithmetic[231] && put_arithmetic[230:229] == 2'd3 &&
-	       IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185 } ;
+	       put_arithmetic[228] } ;
   assign sram_7_data_in =
 	     ((!put_arithmetic[207] || put_arithmetic[206:205] != 2'd3 ||
-	       !IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106) ?
+	       !put_arithmetic[204]) ?
 		put_arithmetic[219] && put_arithmetic[218:217] == 2'd3 &&
-		IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79 :
+		put_arithmetic[216] :
 		put_arithmetic[207]) ?
 	       put_arithmetic[191:96] :
-	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d285 ;
+	       IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d197 ;
   assign sram_7_mask =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d905[3:0] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d817[3:0] ;
   assign sram_7_write =
-	     _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d905[12] ;
+	     _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d817[12] ;
 
   // remaining internal signals
-  assign IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106 =
-	     z__h5802 ^ put_arithmetic_BITS_204_TO_196__q6[8] ;
-  assign IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79 =
-	     z__h4951 ^ put_arithmetic_BITS_216_TO_208__q5[8] ;
-  assign IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185 =
-	     z__h8360 ^ put_arithmetic_BITS_228_TO_220__q9[8] ;
-  assign IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159 =
-	     z__h7511 ^ put_arithmetic_BITS_240_TO_232__q8[8] ;
-  assign IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132 =
-	     z__h6662 ^ put_arithmetic_BITS_252_TO_244__q7[8] ;
-  assign IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25 =
-	     z__h2963 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[8] ;
-  assign IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d285 =
+  assign IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26 =
+	     z__h2974 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[8] ;
+  assign IF_put_host_BIT_112_THEN_put_host_BITS_95_TO_0_ETC___d197 =
 	     put_host[112] ? put_host[95:0] : put_stream[95:0] ;
-  assign IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53 =
-	     z__h4054 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[8] ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d273 =
-	     x__h9228 | y__h9229 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d364 =
-	     x__h28855 | y__h28856 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d459 =
-	     x__h48023 | y__h48024 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d545 =
-	     x__h66982 | y__h66983 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d639 =
-	     x__h85948 | y__h85949 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d725 =
-	     x__h104907 | y__h104908 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d819 =
-	     x__h123873 | y__h123874 ;
-  assign _0_CONCAT_IF_put_arithmetic_BIT_231_63_THEN_put_ETC___d905 =
-	     x__h142832 | y__h142833 ;
-  assign put_arithmetic_BITS_204_TO_196__q6 = put_arithmetic[204:196] ;
-  assign put_arithmetic_BITS_216_TO_208__q5 = put_arithmetic[216:208] ;
-  assign put_arithmetic_BITS_228_TO_220__q9 = put_arithmetic[228:220] ;
-  assign put_arithmetic_BITS_240_TO_232__q8 = put_arithmetic[240:232] ;
-  assign put_arithmetic_BITS_252_TO_244__q7 = put_arithmetic[252:244] ;
+  assign IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55 =
+	     z__h4429 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[8] ;
+  assign _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d185 =
+	     x__h8944 | y__h8945 ;
+  assign _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d276 =
+	     x__h28276 | y__h28277 ;
+  assign _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d371 =
+	     x__h47149 | y__h47150 ;
+  assign _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d457 =
+	     x__h65813 | y__h65814 ;
+  assign _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d551 =
+	     x__h84484 | y__h84485 ;
+  assign _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d637 =
+	     x__h103148 | y__h103149 ;
+  assign _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d731 =
+	     x__h121819 | y__h121820 ;
+  assign _0_CONCAT_put_arithmetic_BITS_227_TO_220_02_CON_ETC___d817 =
+	     x__h140483 | y__h140484 ;
   assign put_host_BITS_110_TO_100_BITS_8_TO_0__q2 =
 	     put_host_BITS_110_TO_100__q1[8:0] ;
   assign put_host_BITS_110_TO_100__q1 = put_host[110:100] ;
   assign put_stream_BITS_110_TO_100_BITS_8_TO_0__q4 =
 	     put_stream_BITS_110_TO_100__q3[8:0] ;
   assign put_stream_BITS_110_TO_100__q3 = put_stream[110:100] ;
-  assign x__h104907 =
-	     { 1'd0, put_arithmetic_BITS_228_TO_220__q9[8:1], 4'd0 } &
+  assign x__h103148 =
+	     { 1'd0, put_arithmetic[227:220], 4'd0 } &
 	     {13{put_arithmetic[231] && put_arithmetic[230:229] == 2'd2 &&
-		 IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185}} ;
-  assign x__h106460 =
-	     { 1'd0, put_arithmetic_BITS_240_TO_232__q8[8:1], 4'd0 } &
+		 put_arithmetic[228]}} ;
+  assign x__h104701 =
+	     { 1'd0, put_arithmetic[239:232], 4'd0 } &
 	     {13{put_arithmetic[243] && put_arithmetic[242:241] == 2'd2 &&
-		 IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159}} ;
-  assign x__h10781 =
-	     { 1'd0, put_arithmetic_BITS_240_TO_232__q8[8:1], 4'd0 } &
+		 put_arithmetic[240]}} ;
+  assign x__h10497 =
+	     { 1'd0, put_arithmetic[239:232], 4'd0 } &
 	     {13{put_arithmetic[243] && put_arithmetic[242:241] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159}} ;
-  assign x__h108013 =
-	     { 1'd0, put_arithmetic_BITS_252_TO_244__q7[8:1], 4'd0 } &
+		 !put_arithmetic[240]}} ;
+  assign x__h106254 =
+	     { 1'd0, put_arithmetic[251:244], 4'd0 } &
 	     {13{put_arithmetic[255] && put_arithmetic[254:253] == 2'd2 &&
-		 IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132}} ;
-  assign x__h109566 =
-	     { 1'd1,
-	       put_arithmetic_BITS_204_TO_196__q6[8:1],
-	       put_arithmetic[195:192] } &
+		 put_arithmetic[252]}} ;
+  assign x__h107807 =
+	     { 1'd1, put_arithmetic[203:192] } &
 	     {13{put_arithmetic[207] && put_arithmetic[206:205] == 2'd2 &&
-		 IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106}} ;
-  assign x__h111119 =
-	     { 1'd1,
-	       put_arithmetic_BITS_216_TO_208__q5[8:1],
-	       put_arithmetic[195:192] } &
+		 put_arithmetic[204]}} ;
+  assign x__h109360 =
+	     { 1'd1, put_arithmetic[215:208], put_arithmetic[195:192] } &
 	     {13{put_arithmetic[219] && put_arithmetic[218:217] == 2'd2 &&
-		 IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79}} ;
-  assign x__h112672 =
+		 put_arithmetic[216]}} ;
+  assign x__h110913 =
 	     { put_stream[111],
 	       put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[8:1],
 	       put_stream[99:96] } &
 	     {13{put_stream[112] &&
 		 put_stream_BITS_110_TO_100__q3[10:9] == 2'd2 &&
-		 IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53}} ;
-  assign x__h12334 =
-	     { 1'd0, put_arithmetic_BITS_252_TO_244__q7[8:1], 4'd0 } &
+		 IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55}} ;
+  assign x__h12050 =
+	     { 1'd0, put_arithmetic[251:244], 4'd0 } &
 	     {13{put_arithmetic[255] && put_arithmetic[254:253] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132}} ;
-  assign x__h123873 =
-	     { 1'd0, put_arithmetic_BITS_228_TO_220__q9[8:1], 4'd0 } &
+		 !put_arithmetic[252]}} ;
+  assign x__h121819 =
+	     { 1'd0, put_arithmetic[227:220], 4'd0 } &
 	     {13{put_arithmetic[231] && put_arithmetic[230:229] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185}} ;
-  assign x__h125426 =
-	     { 1'd0, put_arithmetic_BITS_240_TO_232__q8[8:1], 4'd0 } &
+		 !put_arithmetic[228]}} ;
+  assign x__h123372 =
+	     { 1'd0, put_arithmetic[239:232], 4'd0 } &
 	     {13{put_arithmetic[243] && put_arithmetic[242:241] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159}} ;
-  assign x__h126979 =
-	     { 1'd0, put_arithmetic_BITS_252_TO_244__q7[8:1], 4'd0 } &
+		 !put_arithmetic[240]}} ;
+  assign x__h124925 =
+	     { 1'd0, put_arithmetic[251:244], 4'd0 } &
 	     {13{put_arithmetic[255] && put_arithmetic[254:253] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132}} ;
-  assign x__h128532 =
-	     { 1'd1,
-	       put_arithmetic_BITS_204_TO_196__q6[8:1],
-	       put_arithmetic[195:192] } &
+		 !put_arithmetic[252]}} ;
+  assign x__h126478 =
+	     { 1'd1, put_arithmetic[203:192] } &
 	     {13{put_arithmetic[207] && put_arithmetic[206:205] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106}} ;
-  assign x__h130085 =
-	     { 1'd1,
-	       put_arithmetic_BITS_216_TO_208__q5[8:1],
-	       put_arithmetic[195:192] } &
+		 !put_arithmetic[204]}} ;
+  assign x__h128031 =
+	     { 1'd1, put_arithmetic[215:208], put_arithmetic[195:192] } &
 	     {13{put_arithmetic[219] && put_arithmetic[218:217] == 2'd3 &&
-		 !IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79}} ;
-  assign x__h131638 =
+		 !put_arithmetic[216]}} ;
+  assign x__h129584 =
 	     { put_stream[111],
 	       put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[8:1],
 	       put_stream[99:96] } &
 	     {13{put_stream[112] &&
 		 put_stream_BITS_110_TO_100__q3[10:9] == 2'd3 &&
-		 !IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53}} ;
-  assign x__h13887 =
-	     { 1'd1,
-	       put_arithmetic_BITS_204_TO_196__q6[8:1],
-	       put_arithmetic[195:192] } &
+		 !IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55}} ;
+  assign x__h13603 =
+	     { 1'd1, put_arithmetic[203:192] } &
 	     {13{put_arithmetic[207] && put_arithmetic[206:205] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106}} ;
-  assign x__h142832 =
-	     { 1'd0, put_arithmetic_BITS_228_TO_220__q9[8:1], 4'd0 } &
+		 !put_arithmetic[204]}} ;
+  assign x__h140483 =
+	     { 1'd0, put_arithmetic[227:220], 4'd0 } &
 	     {13{put_arithmetic[231] && put_arithmetic[230:229] == 2'd3 &&
-		 IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185}} ;
-  assign x__h144385 =
-	     { 1'd0, put_arithmetic_BITS_240_TO_232__q8[8:1], 4'd0 } &
+		 put_arithmetic[228]}} ;
+  assign x__h142036 =
+	     { 1'd0, put_arithmetic[239:232], 4'd0 } &
 	     {13{put_arithmetic[243] && put_arithmetic[242:241] == 2'd3 &&
-		 IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159}} ;
-  assign x__h145938 =
-	     { 1'd0, put_arithmetic_BITS_252_TO_244__q7[8:1], 4'd0 } &
+		 put_arithmetic[240]}} ;
+  assign x__h143589 =
+	     { 1'd0, put_arithmetic[251:244], 4'd0 } &
 	     {13{put_arithmetic[255] && put_arithmetic[254:253] == 2'd3 &&
-		 IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132}} ;
-  assign x__h147491 =
-	     { 1'd1,
-	       put_arithmetic_BITS_204_TO_196__q6[8:1],
-	       put_arithmetic[195:192] } &
+		 put_arithmetic[252]}} ;
+  assign x__h145142 =
+	     { 1'd1, put_arithmetic[203:192] } &
 	     {13{put_arithmetic[207] && put_arithmetic[206:205] == 2'd3 &&
-		 IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106}} ;
-  assign x__h149044 =
-	     { 1'd1,
-	       put_arithmetic_BITS_216_TO_208__q5[8:1],
-	       put_arithmetic[195:192] } &
+		 put_arithmetic[204]}} ;
+  assign x__h146695 =
+	     { 1'd1, put_arithmetic[215:208], put_arithmetic[195:192] } &
 	     {13{put_arithmetic[219] && put_arithmetic[218:217] == 2'd3 &&
-		 IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79}} ;
-  assign x__h150597 =
+		 put_arithmetic[216]}} ;
+  assign x__h148248 =
 	     { put_stream[111],
 	       put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[8:1],
 	       put_stream[99:96] } &
 	     {13{put_stream[112] &&
 		 put_stream_BITS_110_TO_100__q3[10:9] == 2'd3 &&
-		 IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53}} ;
-  assign x__h15440 =
-	     { 1'd1,
-	       put_arithmetic_BITS_216_TO_208__q5[8:1],
-	       put_arithmetic[195:192] } &
+		 IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55}} ;
+  assign x__h15156 =
+	     { 1'd1, put_arithmetic[215:208], put_arithmetic[195:192] } &
 	     {13{put_arithmetic[219] && put_arithmetic[218:217] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79}} ;
-  assign x__h16993 =
+		 !put_arithmetic[216]}} ;
+  assign x__h16709 =
 	     { put_stream[111],
 	       put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[8:1],
 	       put_stream[99:96] } &
 	     {13{put_stream[112] &&
 		 put_stream_BITS_110_TO_100__q3[10:9] == 2'd0 &&
-		 !IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53}} ;
-  assign x__h28855 =
-	     { 1'd0, put_arithmetic_BITS_228_TO_220__q9[8:1], 4'd0 } &
+		 !IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55}} ;
+  assign x__h28276 =
+	     { 1'd0, put_arithmetic[227:220], 4'd0 } &
 	     {13{put_arithmetic[231] && put_arithmetic[230:229] == 2'd0 &&
-		 IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185}} ;
-  assign x__h30408 =
-	     { 1'd0, put_arithmetic_BITS_240_TO_232__q8[8:1], 4'd0 } &
+		 put_arithmetic[228]}} ;
+  assign x__h29829 =
+	     { 1'd0, put_arithmetic[239:232], 4'd0 } &
 	     {13{put_arithmetic[243] && put_arithmetic[242:241] == 2'd0 &&
-		 IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159}} ;
-  assign x__h31961 =
-	     { 1'd0, put_arithmetic_BITS_252_TO_244__q7[8:1], 4'd0 } &
+		 put_arithmetic[240]}} ;
+  assign x__h31382 =
+	     { 1'd0, put_arithmetic[251:244], 4'd0 } &
 	     {13{put_arithmetic[255] && put_arithmetic[254:253] == 2'd0 &&
-		 IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132}} ;
-  assign x__h33514 =
-	     { 1'd1,
-	       put_arithmetic_BITS_204_TO_196__q6[8:1],
-	       put_arithmetic[195:192] } &
+		 put_arithmetic[252]}} ;
+  assign x__h32935 =
+	     { 1'd1, put_arithmetic[203:192] } &
 	     {13{put_arithmetic[207] && put_arithmetic[206:205] == 2'd0 &&
-		 IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106}} ;
-  assign x__h35067 =
-	     { 1'd1,
-	       put_arithmetic_BITS_216_TO_208__q5[8:1],
-	       put_arithmetic[195:192] } &
+		 put_arithmetic[204]}} ;
+  assign x__h34488 =
+	     { 1'd1, put_arithmetic[215:208], put_arithmetic[195:192] } &
 	     {13{put_arithmetic[219] && put_arithmetic[218:217] == 2'd0 &&
-		 IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79}} ;
-  assign x__h36620 =
+		 put_arithmetic[216]}} ;
+  assign x__h36041 =
 	     { put_stream[111],
 	       put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[8:1],
 	       put_stream[99:96] } &
 	     {13{put_stream[112] &&
 		 put_stream_BITS_110_TO_100__q3[10:9] == 2'd0 &&
-		 IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53}} ;
-  assign x__h48023 =
-	     { 1'd0, put_arithmetic_BITS_228_TO_220__q9[8:1], 4'd0 } &
+		 IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55}} ;
+  assign x__h47149 =
+	     { 1'd0, put_arithmetic[227:220], 4'd0 } &
 	     {13{put_arithmetic[231] && put_arithmetic[230:229] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185}} ;
-  assign x__h49576 =
-	     { 1'd0, put_arithmetic_BITS_240_TO_232__q8[8:1], 4'd0 } &
+		 !put_arithmetic[228]}} ;
+  assign x__h48702 =
+	     { 1'd0, put_arithmetic[239:232], 4'd0 } &
 	     {13{put_arithmetic[243] && put_arithmetic[242:241] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159}} ;
-  assign x__h51129 =
-	     { 1'd0, put_arithmetic_BITS_252_TO_244__q7[8:1], 4'd0 } &
+		 !put_arithmetic[240]}} ;
+  assign x__h50255 =
+	     { 1'd0, put_arithmetic[251:244], 4'd0 } &
 	     {13{put_arithmetic[255] && put_arithmetic[254:253] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132}} ;
-  assign x__h52682 =
-	     { 1'd1,
-	       put_arithmetic_BITS_204_TO_196__q6[8:1],
-	       put_arithmetic[195:192] } &
+		 !put_arithmetic[252]}} ;
+  assign x__h51808 =
+	     { 1'd1, put_arithmetic[203:192] } &
 	     {13{put_arithmetic[207] && put_arithmetic[206:205] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106}} ;
-  assign x__h54235 =
-	     { 1'd1,
-	       put_arithmetic_BITS_216_TO_208__q5[8:1],
-	       put_arithmetic[195:192] } &
+		 !put_arithmetic[204]}} ;
+  assign x__h53361 =
+	     { 1'd1, put_arithmetic[215:208], put_arithmetic[195:192] } &
 	     {13{put_arithmetic[219] && put_arithmetic[218:217] == 2'd1 &&
-		 !IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79}} ;
-  assign x__h55788 =
+		 !put_arithmetic[216]}} ;
+  assign x__h54914 =
 	     { put_stream[111],
 	       put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[8:1],
 	       put_stream[99:96] } &
 	     {13{put_stream[112] &&
 		 put_stream_BITS_110_TO_100__q3[10:9] == 2'd1 &&
-		 !IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53}} ;
-  assign x__h66982 =
-	     { 1'd0, put_arithmetic_BITS_228_TO_220__q9[8:1], 4'd0 } &
+		 !IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55}} ;
+  assign x__h65813 =
+	     { 1'd0, put_arithmetic[227:220], 4'd0 } &
 	     {13{put_arithmetic[231] && put_arithmetic[230:229] == 2'd1 &&
-		 IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185}} ;
-  assign x__h68535 =
-	     { 1'd0, put_arithmetic_BITS_240_TO_232__q8[8:1], 4'd0 } &
+		 put_arithmetic[228]}} ;
+  assign x__h67366 =
+	     { 1'd0, put_arithmetic[239:232], 4'd0 } &
 	     {13{put_arithmetic[243] && put_arithmetic[242:241] == 2'd1 &&
-		 IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159}} ;
-  assign x__h70088 =
-	     { 1'd0, put_arithmetic_BITS_252_TO_244__q7[8:1], 4'd0 } &
+		 put_arithmetic[240]}} ;
+  assign x__h68919 =
+	     { 1'd0, put_arithmetic[251:244], 4'd0 } &
 	     {13{put_arithmetic[255] && put_arithmetic[254:253] == 2'd1 &&
-		 IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132}} ;
-  assign x__h71641 =
-	     { 1'd1,
-	       put_arithmetic_BITS_204_TO_196__q6[8:1],
-	       put_arithmetic[195:192] } &
+		 put_arithmetic[252]}} ;
+  assign x__h70472 =
+	     { 1'd1, put_arithmetic[203:192] } &
 	     {13{put_arithmetic[207] && put_arithmetic[206:205] == 2'd1 &&
-		 IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106}} ;
-  assign x__h73194 =
-	     { 1'd1,
-	       put_arithmetic_BITS_216_TO_208__q5[8:1],
-	       put_arithmetic[195:192] } &
+		 put_arithmetic[204]}} ;
+  assign x__h72025 =
+	     { 1'd1, put_arithmetic[215:208], put_arithmetic[195:192] } &
 	     {13{put_arithmetic[219] && put_arithmetic[218:217] == 2'd1 &&
-		 IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79}} ;
-  assign x__h74747 =
+		 put_arithmetic[216]}} ;
+  assign x__h73578 =
 	     { put_stream[111],
 	       put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[8:1],
 	       put_stream[99:96] } &
 	     {13{put_stream[112] &&
 		 put_stream_BITS_110_TO_100__q3[10:9] == 2'd1 &&
-		 IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53}} ;
-  assign x__h85948 =
-	     { 1'd0, put_arithmetic_BITS_228_TO_220__q9[8:1], 4'd0 } &
+		 IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55}} ;
+  assign x__h84484 =
+	     { 1'd0, put_arithmetic[227:220], 4'd0 } &
 	     {13{put_arithmetic[231] && put_arithmetic[230:229] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185}} ;
-  assign x__h87501 =
-	     { 1'd0, put_arithmetic_BITS_240_TO_232__q8[8:1], 4'd0 } &
+		 !put_arithmetic[228]}} ;
+  assign x__h86037 =
+	     { 1'd0, put_arithmetic[239:232], 4'd0 } &
 	     {13{put_arithmetic[243] && put_arithmetic[242:241] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_243_37_THEN_put_arithmet_ETC___d159}} ;
-  assign x__h89054 =
-	     { 1'd0, put_arithmetic_BITS_252_TO_244__q7[8:1], 4'd0 } &
+		 !put_arithmetic[240]}} ;
+  assign x__h87590 =
+	     { 1'd0, put_arithmetic[251:244], 4'd0 } &
 	     {13{put_arithmetic[255] && put_arithmetic[254:253] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_255_10_THEN_put_arithmet_ETC___d132}} ;
-  assign x__h90607 =
-	     { 1'd1,
-	       put_arithmetic_BITS_204_TO_196__q6[8:1],
-	       put_arithmetic[195:192] } &
+		 !put_arithmetic[252]}} ;
+  assign x__h89143 =
+	     { 1'd1, put_arithmetic[203:192] } &
 	     {13{put_arithmetic[207] && put_arithmetic[206:205] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_207_4_THEN_put_arithmeti_ETC___d106}} ;
-  assign x__h92160 =
-	     { 1'd1,
-	       put_arithmetic_BITS_216_TO_208__q5[8:1],
-	       put_arithmetic[195:192] } &
-	     {13{put_arithmetic[219] && put_arithmetic[218:217] == 2'd2 &&
-		 !IF_put_arithmetic_BIT_219_7_THEN_put_arithmeti_ETC___d79}} ;
-  assign x__h9228 =
-	     { 1'd0, put_arithmetic_BITS_228_TO_220__q9[8:1], 4'd0 } &
+		 !put_arithmetic[204]}} ;
+  assign x__h8944 =
+	     { 1'd0, put_arithmetic[227:220], 4'd0 } &
 	     {13{put_arithmetic[231] && put_arithmetic[230:229] == 2'd0 &&
-		 !IF_put_arithmetic_BIT_231_63_THEN_put_arithmet_ETC___d185}} ;
-  assign x__h93713 =
+		 !put_arithmetic[228]}} ;
+  assign x__h90696 =
+	     { 1'd1, put_arithmetic[215:208], put_arithmetic[195:192] } &
+	     {13{put_arithmetic[219] && put_arithmetic[218:217] == 2'd2 &&
+		 !put_arithmetic[216]}} ;
+  assign x__h92249 =
 	     { put_stream[111],
 	       put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[8:1],
 	       put_stream[99:96] } &
 	     {13{put_stream[112] &&
 		 put_stream_BITS_110_TO_100__q3[10:9] == 2'd2 &&
-		 !IF_put_stream_BIT_112_9_THEN_IF_put_stream_BIT_ETC___d53}} ;
-  assign y__h104908 = x__h106460 | y__h106461 ;
-  assign y__h106461 = x__h108013 | y__h108014 ;
-  assign y__h10782 = x__h12334 | y__h12335 ;
-  assign y__h108014 = x__h109566 | y__h109567 ;
-  assign y__h109567 = x__h111119 | y__h111120 ;
-  assign y__h111120 = x__h112672 | y__h112673 ;
-  assign y__h112673 =
+		 !IF_put_stream_BIT_112_0_THEN_IF_put_stream_BIT_ETC___d55}} ;
+  assign y__h103149 = x__h104701 | y__h104702 ;
+  assign y__h104702 = x__h106254 | y__h106255 ;
+  assign y__h10498 = x__h12050 | y__h12051 ;
+  assign y__h106255 = x__h107807 | y__h107808 ;
+  assign y__h107808 = x__h109360 | y__h109361 ;
+  assign y__h109361 = x__h110913 | y__h110914 ;
+  assign y__h110914 =
 	     { put_host[111],
 	       put_host_BITS_110_TO_100_BITS_8_TO_0__q2[8:1],
 	       put_host[99:96] } &
 	     {13{put_host[112] &&
 		 put_host_BITS_110_TO_100__q1[10:9] == 2'd2 &&
-		 IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25}} ;
-  assign y__h12335 = x__h13887 | y__h13888 ;
-  assign y__h123874 = x__h125426 | y__h125427 ;
-  assign y__h125427 = x__h126979 | y__h126980 ;
-  assign y__h126980 = x__h128532 | y__h128533 ;
-  assign y__h128533 = x__h130085 | y__h130086 ;
-  assign y__h130086 = x__h131638 | y__h131639 ;
-  assign y__h131639 =
+		 IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26}} ;
+  assign y__h12051 = x__h13603 | y__h13604 ;
+  assign y__h121820 = x__h123372 | y__h123373 ;
+  assign y__h123373 = x__h124925 | y__h124926 ;
+  assign y__h124926 = x__h126478 | y__h126479 ;
+  assign y__h126479 = x__h128031 | y__h128032 ;
+  assign y__h128032 = x__h129584 | y__h129585 ;
+  assign y__h129585 =
 	     { put_host[111],
 	       put_host_BITS_110_TO_100_BITS_8_TO_0__q2[8:1],
 	       put_host[99:96] } &
 	     {13{put_host[112] &&
 		 put_host_BITS_110_TO_100__q1[10:9] == 2'd3 &&
-		 !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25}} ;
-  assign y__h13888 = x__h15440 | y__h15441 ;
-  assign y__h142833 = x__h144385 | y__h144386 ;
-  assign y__h144386 = x__h145938 | y__h145939 ;
-  assign y__h145939 = x__h147491 | y__h147492 ;
-  assign y__h147492 = x__h149044 | y__h149045 ;
-  assign y__h149045 = x__h150597 | y__h150598 ;
-  assign y__h150598 =
+		 !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26}} ;
+  assign y__h13604 = x__h15156 | y__h15157 ;
+  assign y__h140484 = x__h142036 | y__h142037 ;
+  assign y__h142037 = x__h143589 | y__h143590 ;
+  assign y__h143590 = x__h145142 | y__h145143 ;
+  assign y__h145143 = x__h146695 | y__h146696 ;
+  assign y__h146696 = x__h148248 | y__h148249 ;
+  assign y__h148249 =
 	     { put_host[111],
 	       put_host_BITS_110_TO_100_BITS_8_TO_0__q2[8:1],
 	       put_host[99:96] } &
 	     {13{put_host[112] &&
 		 put_host_BITS_110_TO_100__q1[10:9] == 2'd3 &&
-		 IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25}} ;
-  assign y__h15441 = x__h16993 | y__h16994 ;
-  assign y__h16994 =
+		 IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26}} ;
+  assign y__h15157 = x__h16709 | y__h16710 ;
+  assign y__h16710 =
 	     { put_host[111],
 	       put_host_BITS_110_TO_100_BITS_8_TO_0__q2[8:1],
 	       put_host[99:96] } &
 	     {13{put_host[112] &&
 		 put_host_BITS_110_TO_100__q1[10:9] == 2'd0 &&
-		 !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25}} ;
-  assign y__h28856 = x__h30408 | y__h30409 ;
-  assign y__h30409 = x__h31961 | y__h31962 ;
-  assign y__h31962 = x__h33514 | y__h33515 ;
-  assign y__h33515 = x__h35067 | y__h35068 ;
-  assign y__h35068 = x__h36620 | y__h36621 ;
-  assign y__h36621 =
+		 !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26}} ;
+  assign y__h28277 = x__h29829 | y__h29830 ;
+  assign y__h29830 = x__h31382 | y__h31383 ;
+  assign y__h31383 = x__h32935 | y__h32936 ;
+  assign y__h32936 = x__h34488 | y__h34489 ;
+  assign y__h34489 = x__h36041 | y__h36042 ;
+  assign y__h36042 =
 	     { put_host[111],
 	       put_host_BITS_110_TO_100_BITS_8_TO_0__q2[8:1],
 	       put_host[99:96] } &
 	     {13{put_host[112] &&
 		 put_host_BITS_110_TO_100__q1[10:9] == 2'd0 &&
-		 IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25}} ;
-  assign y__h48024 = x__h49576 | y__h49577 ;
-  assign y__h49577 = x__h51129 | y__h51130 ;
-  assign y__h51130 = x__h52682 | y__h52683 ;
-  assign y__h52683 = x__h54235 | y__h54236 ;
-  assign y__h54236 = x__h55788 | y__h55789 ;
-  assign y__h55789 =
+		 IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26}} ;
+  assign y__h47150 = x__h48702 | y__h48703 ;
+  assign y__h48703 = x__h50255 | y__h50256 ;
+  assign y__h50256 = x__h51808 | y__h51809 ;
+  assign y__h51809 = x__h53361 | y__h53362 ;
+  assign y__h53362 = x__h54914 | y__h54915 ;
+  assign y__h54915 =
 	     { put_host[111],
 	       put_host_BITS_110_TO_100_BITS_8_TO_0__q2[8:1],
 	       put_host[99:96] } &
 	     {13{put_host[112] &&
 		 put_host_BITS_110_TO_100__q1[10:9] == 2'd1 &&
-		 !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25}} ;
-  assign y__h66983 = x__h68535 | y__h68536 ;
-  assign y__h68536 = x__h70088 | y__h70089 ;
-  assign y__h70089 = x__h71641 | y__h71642 ;
-  assign y__h71642 = x__h73194 | y__h73195 ;
-  assign y__h73195 = x__h74747 | y__h74748 ;
-  assign y__h74748 =
+		 !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26}} ;
+  assign y__h65814 = x__h67366 | y__h67367 ;
+  assign y__h67367 = x__h68919 | y__h68920 ;
+  assign y__h68920 = x__h70472 | y__h70473 ;
+  assign y__h70473 = x__h72025 | y__h72026 ;
+  assign y__h72026 = x__h73578 | y__h73579 ;
+  assign y__h73579 =
 	     { put_host[111],
 	       put_host_BITS_110_TO_100_BITS_8_TO_0__q2[8:1],
 	       put_host[99:96] } &
 	     {13{put_host[112] &&
 		 put_host_BITS_110_TO_100__q1[10:9] == 2'd1 &&
-		 IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25}} ;
-  assign y__h85949 = x__h87501 | y__h87502 ;
-  assign y__h87502 = x__h89054 | y__h89055 ;
-  assign y__h89055 = x__h90607 | y__h90608 ;
-  assign y__h90608 = x__h92160 | y__h92161 ;
-  assign y__h92161 = x__h93713 | y__h93714 ;
-  assign y__h9229 = x__h10781 | y__h10782 ;
-  assign y__h93714 =
+		 IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26}} ;
+  assign y__h84485 = x__h86037 | y__h86038 ;
+  assign y__h86038 = x__h87590 | y__h87591 ;
+  assign y__h87591 = x__h89143 | y__h89144 ;
+  assign y__h89144 = x__h90696 | y__h90697 ;
+  assign y__h8945 = x__h10497 | y__h10498 ;
+  assign y__h90697 = x__h92249 | y__h92250 ;
+  assign y__h92250 =
 	     { put_host[111],
 	       put_host_BITS_110_TO_100_BITS_8_TO_0__q2[8:1],
 	       put_host[99:96] } &
 	     {13{put_host[112] &&
 		 put_host_BITS_110_TO_100__q1[10:9] == 2'd2 &&
-		 !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d25}} ;
-  assign z__h2921 =
+		 !IF_put_host_BIT_112_THEN_IF_put_host_BIT_112_T_ETC___d26}} ;
+  assign z__h2932 =
 	     put_host_BITS_110_TO_100_BITS_8_TO_0__q2[0] ^
 	     put_host_BITS_110_TO_100_BITS_8_TO_0__q2[1] ;
-  assign z__h2928 = z__h2921 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[2] ;
-  assign z__h2935 = z__h2928 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[3] ;
-  assign z__h2942 = z__h2935 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[4] ;
-  assign z__h2949 = z__h2942 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[5] ;
-  assign z__h2956 = z__h2949 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[6] ;
-  assign z__h2963 = z__h2956 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[7] ;
-  assign z__h4012 =
+  assign z__h2939 = z__h2932 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[2] ;
+  assign z__h2946 = z__h2939 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[3] ;
+  assign z__h2953 = z__h2946 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[4] ;
+  assign z__h2960 = z__h2953 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[5] ;
+  assign z__h2967 = z__h2960 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[6] ;
+  assign z__h2974 = z__h2967 ^ put_host_BITS_110_TO_100_BITS_8_TO_0__q2[7] ;
+  assign z__h4387 =
 	     put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[0] ^
 	     put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[1] ;
-  assign z__h4019 = z__h4012 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[2] ;
-  assign z__h4026 = z__h4019 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[3] ;
-  assign z__h4033 = z__h4026 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[4] ;
-  assign z__h4040 = z__h4033 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[5] ;
-  assign z__h4047 = z__h4040 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[6] ;
-  assign z__h4054 = z__h4047 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[7] ;
-  assign z__h4909 =
-	     put_arithmetic_BITS_216_TO_208__q5[0] ^
-	     put_arithmetic_BITS_216_TO_208__q5[1] ;
-  assign z__h4916 = z__h4909 ^ put_arithmetic_BITS_216_TO_208__q5[2] ;
-  assign z__h4923 = z__h4916 ^ put_arithmetic_BITS_216_TO_208__q5[3] ;
-  assign z__h4930 = z__h4923 ^ put_arithmetic_BITS_216_TO_208__q5[4] ;
-  assign z__h4937 = z__h4930 ^ put_arithmetic_BITS_216_TO_208__q5[5] ;
-  assign z__h4944 = z__h4937 ^ put_arithmetic_BITS_216_TO_208__q5[6] ;
-  assign z__h4951 = z__h4944 ^ put_arithmetic_BITS_216_TO_208__q5[7] ;
-  assign z__h5760 =
-	     put_arithmetic_BITS_204_TO_196__q6[0] ^
-	     put_arithmetic_BITS_204_TO_196__q6[1] ;
-  assign z__h5767 = z__h5760 ^ put_arithmetic_BITS_204_TO_196__q6[2] ;
-  assign z__h5774 = z__h5767 ^ put_arithmetic_BITS_204_TO_196__q6[3] ;
-  assign z__h5781 = z__h5774 ^ put_arithmetic_BITS_204_TO_196__q6[4] ;
-  assign z__h5788 = z__h5781 ^ put_arithmetic_BITS_204_TO_196__q6[5] ;
-  assign z__h5795 = z__h5788 ^ put_arithmetic_BITS_204_TO_196__q6[6] ;
-  assign z__h5802 = z__h5795 ^ put_arithmetic_BITS_204_TO_196__q6[7] ;
-  assign z__h6620 =
-	     put_arithmetic_BITS_252_TO_244__q7[0] ^
-	     put_arithmetic_BITS_252_TO_244__q7[1] ;
-  assign z__h6627 = z__h6620 ^ put_arithmetic_BITS_252_TO_244__q7[2] ;
-  assign z__h6634 = z__h6627 ^ put_arithmetic_BITS_252_TO_244__q7[3] ;
-  assign z__h6641 = z__h6634 ^ put_arithmetic_BITS_252_TO_244__q7[4] ;
-  assign z__h6648 = z__h6641 ^ put_arithmetic_BITS_252_TO_244__q7[5] ;
-  assign z__h6655 = z__h6648 ^ put_arithmetic_BITS_252_TO_244__q7[6] ;
-  assign z__h6662 = z__h6655 ^ put_arithmetic_BITS_252_TO_244__q7[7] ;
-  assign z__h7469 =
-	     put_arithmetic_BITS_240_TO_232__q8[0] ^
-	     put_arithmetic_BITS_240_TO_232__q8[1] ;
-  assign z__h7476 = z__h7469 ^ put_arithmetic_BITS_240_TO_232__q8[2] ;
-  assign z__h7483 = z__h7476 ^ put_arithmetic_BITS_240_TO_232__q8[3] ;
-  assign z__h7490 = z__h7483 ^ put_arithmetic_BITS_240_TO_232__q8[4] ;
-  assign z__h7497 = z__h7490 ^ put_arithmetic_BITS_240_TO_232__q8[5] ;
-  assign z__h7504 = z__h7497 ^ put_arithmetic_BITS_240_TO_232__q8[6] ;
-  assign z__h7511 = z__h7504 ^ put_arithmetic_BITS_240_TO_232__q8[7] ;
-  assign z__h8318 =
-	     put_arithmetic_BITS_228_TO_220__q9[0] ^
-	     put_arithmetic_BITS_228_TO_220__q9[1] ;
-  assign z__h8325 = z__h8318 ^ put_arithmetic_BITS_228_TO_220__q9[2] ;
-  assign z__h8332 = z__h8325 ^ put_arithmetic_BITS_228_TO_220__q9[3] ;
-  assign z__h8339 = z__h8332 ^ put_arithmetic_BITS_228_TO_220__q9[4] ;
-  assign z__h8346 = z__h8339 ^ put_arithmetic_BITS_228_TO_220__q9[5] ;
-  assign z__h8353 = z__h8346 ^ put_arithmetic_BITS_228_TO_220__q9[6] ;
-  assign z__h8360 = z__h8353 ^ put_arithmetic_BITS_228_TO_220__q9[7] ;
+  assign z__h4394 = z__h4387 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[2] ;
+  assign z__h4401 = z__h4394 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[3] ;
+  assign z__h4408 = z__h4401 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[4] ;
+  assign z__h4415 = z__h4408 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[5] ;
+  assign z__h4422 = z__h4415 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[6] ;
+  assign z__h4429 = z__h4422 ^ put_stream_BITS_110_TO_100_BITS_8_TO_0__q4[7] ;
 endmodule  // mkPolyMemory
 

@@ -391,9 +391,9 @@ module mkStreamUnit(CLK,
        MUX_source_groupStart_write_1__SEL_1;
 
   // remaining internal signals
-  reg [95 : 0] IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_IF_sl_ETC___d2467;
-  reg [63 : 0] word__h117997;
-  reg [27 : 0] IF_picker_step_read__154_EQ_0_155_THEN_job_rea_ETC___d1165;
+  reg [95 : 0] IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_IF_sl_ETC___d2475;
+  reg [63 : 0] word__h118570;
+  reg [27 : 0] IF_picker_step_read__154_BITS_1_TO_0_155_EQ_0__ETC___d1166;
   reg [23 : 0] CASE_job_BITS_101_TO_100_0_0_1_slot_fields_BIT_ETC__q10,
 	       CASE_job_BITS_101_TO_100_0_0_1_slot_fields_BIT_ETC__q4,
 	       CASE_job_BITS_101_TO_100_0_0_1_slot_fields_BIT_ETC__q6,
@@ -411,7 +411,6 @@ module mkStreamUnit(CLK,
 	       CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q18,
 	       CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q19,
 	       CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q20,
-	       CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q42,
 	       CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q43,
 	       CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q44,
 	       CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q45,
@@ -419,84 +418,87 @@ module mkStreamUnit(CLK,
 	       CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q47,
 	       CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q48,
 	       CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q49,
-	       CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q50,
-	       CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q41,
-	       CASE_x17705_0_memories_polys_BITS_119_TO_96_1__ETC__q22,
-	       CASE_x17705_0_memories_polys_BITS_215_TO_192_1_ETC__q23,
-	       CASE_x17705_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21,
-	       CASE_x17705_0_memories_polys_BITS_311_TO_288_1_ETC__q24,
-	       CASE_x17705_0_memories_polys_BITS_407_TO_384_1_ETC__q25,
-	       CASE_x17705_0_memories_polys_BITS_503_TO_480_1_ETC__q26,
-	       CASE_x17705_0_memories_polys_BITS_599_TO_576_1_ETC__q27,
-	       CASE_x17705_0_memories_polys_BITS_695_TO_672_1_ETC__q28,
-	       CASE_x17820_0_memories_polys_BITS_119_TO_96_1__ETC__q30,
-	       CASE_x17820_0_memories_polys_BITS_215_TO_192_1_ETC__q31,
-	       CASE_x17820_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29,
-	       CASE_x17820_0_memories_polys_BITS_311_TO_288_1_ETC__q32,
-	       CASE_x17820_0_memories_polys_BITS_407_TO_384_1_ETC__q33,
-	       CASE_x17820_0_memories_polys_BITS_503_TO_480_1_ETC__q34,
-	       CASE_x17820_0_memories_polys_BITS_599_TO_576_1_ETC__q35,
-	       CASE_x17820_0_memories_polys_BITS_695_TO_672_1_ETC__q36,
-	       SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1350,
-	       SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1598,
-	       SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1611;
-  reg [14 : 0] IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_job_r_ETC___d2444;
-  reg [13 : 0] CASE_IF_started_whas__051_THEN_started_wget__0_ETC__q37;
+	       CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q50,
+	       CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q51,
+	       CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q42,
+	       CASE_x18278_0_memories_polys_BITS_119_TO_96_1__ETC__q22,
+	       CASE_x18278_0_memories_polys_BITS_215_TO_192_1_ETC__q23,
+	       CASE_x18278_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21,
+	       CASE_x18278_0_memories_polys_BITS_311_TO_288_1_ETC__q24,
+	       CASE_x18278_0_memories_polys_BITS_407_TO_384_1_ETC__q25,
+	       CASE_x18278_0_memories_polys_BITS_503_TO_480_1_ETC__q26,
+	       CASE_x18278_0_memories_polys_BITS_599_TO_576_1_ETC__q27,
+	       CASE_x18278_0_memories_polys_BITS_695_TO_672_1_ETC__q28,
+	       CASE_x18393_0_memories_polys_BITS_119_TO_96_1__ETC__q30,
+	       CASE_x18393_0_memories_polys_BITS_215_TO_192_1_ETC__q31,
+	       CASE_x18393_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29,
+	       CASE_x18393_0_memories_polys_BITS_311_TO_288_1_ETC__q32,
+	       CASE_x18393_0_memories_polys_BITS_407_TO_384_1_ETC__q33,
+	       CASE_x18393_0_memories_polys_BITS_503_TO_480_1_ETC__q34,
+	       CASE_x18393_0_memories_polys_BITS_599_TO_576_1_ETC__q35,
+	       CASE_x18393_0_memories_polys_BITS_695_TO_672_1_ETC__q36,
+	       SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1356,
+	       SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1606,
+	       SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1619;
+  reg [14 : 0] IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_job_r_ETC___d2452;
+  reg [13 : 0] CASE_IF_started_whas__059_THEN_started_wget__0_ETC__q38;
   reg [8 : 0] CASE_job_BITS_19_TO_17_1_2_3_job_BITS_9_TO_1_P_ETC__q12;
   reg [6 : 0] IF_job_read_BITS_217_TO_215_EQ_0_OR_job_read_B_ETC___d19;
-  reg IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2025,
-      IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2063,
-      IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_busy__ETC___d2407,
-      IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2290;
-  wire [232 : 0] IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170;
+  reg IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2033,
+      IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2071,
+      IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_busy__ETC___d2415,
+      IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2298;
+  wire [232 : 0] IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178;
   wire [142 : 0] x__h1035, x__h836, x__h865, x__h871, y__h866;
-  wire [95 : 0] IF_slot_spilledLanes_read__356_BIT_3_447_THEN__ETC___d2460;
+  wire [95 : 0] IF_slot_spilledLanes_read__364_BIT_3_455_THEN__ETC___d2468;
   wire [78 : 0] IF_gearbox_pushed_whas_THEN_gearbox_pushed_wge_ETC___d65;
-  wire [71 : 0] IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d1824,
-		first__h118016,
-		x__h125847,
-		x__h125870,
-		x__h125884,
-		x__h131080,
-		x__h131101,
-		x__h136250,
+  wire [71 : 0] IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d1832,
+		first__h118589,
+		x__h126420,
+		x__h126443,
+		x__h126457,
+		x__h131653,
+		x__h131674,
+		x__h136823,
 		x__h19881,
 		x__h20024,
 		x__h20167,
-		y__h125848,
-		y__h125871,
-		y__h131102;
-  wire [63 : 0] IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1848,
-		dataOut_wget__222_XOR_bytes_expected_read__198___d2199,
-		data__h198410,
+		y__h126421,
+		y__h126444,
+		y__h131675;
+  wire [63 : 0] IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1856,
+		dataOut_wget__227_XOR_bytes_expected_read__206___d2207,
+		data__h198983,
 		word__h12073,
-		x__h141477,
-		x__h198782;
-  wire [47 : 0] IF_slot_spilledLanes_read__356_BIT_3_447_THEN__ETC___d2454;
-  wire [31 : 0] IF_picker_step_EQ_0_THEN_picker_field_ELSE_pic_ETC__q11,
+		x__h142050,
+		x__h199355;
+  wire [47 : 0] IF_slot_spilledLanes_read__364_BIT_3_455_THEN__ETC___d2462;
+  wire [31 : 0] IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q11,
 		INV_4294967295_SL_job_read_BITS_118_TO_113_40_41___d242,
-		_4294967295_SL_job_read_BITS_118_TO_113_40_MINU_ETC___d1241,
-		b__h105785,
+		_4294967295_SL_job_read_BITS_118_TO_113_40_MINU_ETC___d1246,
+		b__h106358,
 		b__h20312,
-		x0024_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q39,
-		x0167_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q40,
-		x9881_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q38,
-		x__h118024;
-  wire [28 : 0] _0_CONCAT_IF_0_CONCAT_IF_picker_step_read__154__ETC___d1174,
-		_0_CONCAT_IF_picker_step_read__154_EQ_0_155_THE_ETC___d1167;
-  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__154_EQ_0_155__ETC___d1170;
+		x0024_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q40,
+		x0167_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q41,
+		x9881_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q39,
+		x__h118597;
+  wire [29 : 0] _0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1168,
+		_0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1171,
+		_0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1174;
+  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__154_BITS_1_TO_ETC___d1179,
+		IF_0_CONCAT_IF_picker_step_read__154_BITS_1_TO_ETC__q37;
   wire [24 : 0] _0_CONCAT_IF_job_read_BITS_101_TO_100_76_EQ_0_7_ETC___d349,
 		_0_CONCAT_IF_job_read_BITS_101_TO_100_76_EQ_0_7_ETC___d430,
 		_0_CONCAT_IF_job_read_BITS_101_TO_100_76_EQ_0_7_ETC___d511,
 		_0_CONCAT_IF_job_read_BITS_101_TO_100_76_EQ_0_7_ETC___d591,
-		_0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1629,
-		_0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1706,
-		_0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1746,
-		_0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1785;
-  wire [23 : 0] IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1646,
-		IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1723,
-		IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1763,
-		IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1802,
+		_0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1637,
+		_0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1714,
+		_0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1754,
+		_0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1793;
+  wire [23 : 0] IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1654,
+		IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1731,
+		IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1771,
+		IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1810,
 		IF_job_read_BITS_101_TO_100_76_EQ_3_83_THEN_0__ETC___d313,
 		IF_job_read_BITS_101_TO_100_76_EQ_3_83_THEN_0__ETC___d344,
 		IF_job_read_BITS_101_TO_100_76_EQ_3_83_THEN_0__ETC___d394,
@@ -505,15 +507,17 @@ module mkStreamUnit(CLK,
 		IF_job_read_BITS_101_TO_100_76_EQ_3_83_THEN_0__ETC___d506,
 		IF_job_read_BITS_101_TO_100_76_EQ_3_83_THEN_0__ETC___d555,
 		IF_job_read_BITS_101_TO_100_76_EQ_3_83_THEN_0__ETC___d586,
-		IF_picker_step_read__154_EQ_1_161_THEN_SEL_ARR_ETC___d1408,
-		INV_16777215_SL_job_read_BITS_124_TO_119_68_647___d1648,
-		b__h102615,
-		b__h102648,
-		b__h118643,
-		b__h125977,
-		b__h131196,
-		b__h136343,
-		b__h198371,
+		IF_picker_step_read__154_EQ_1_279_THEN_SEL_ARR_ETC___d1416,
+		INV_16777215_SL_job_read_BITS_124_TO_119_68_655___d1656,
+		b__h100472,
+		b__h100485,
+		b__h103188,
+		b__h103221,
+		b__h119216,
+		b__h126550,
+		b__h131769,
+		b__h136916,
+		b__h198944,
 		b__h24103,
 		b__h27636,
 		b__h31158,
@@ -530,15 +534,13 @@ module mkStreamUnit(CLK,
 		b__h70910,
 		b__h73348,
 		b__h75786,
-		b__h86553,
-		b__h86589,
-		b__h89789,
-		b__h89794,
-		b__h89829,
-		b__h94975,
-		b__h95037,
-		b__h99899,
-		b__h99912,
+		b__h86555,
+		b__h86591,
+		b__h90358,
+		b__h90363,
+		b__h90398,
+		b__h95548,
+		b__h95610,
 		slot_values_read__09_BITS_23_TO_0_10_AND_slot__ETC___d632,
 		slot_values_read__09_BITS_23_TO_0_10_AND_slot__ETC___d698,
 		slot_values_read__09_BITS_23_TO_0_10_AND_slot__ETC___d713,
@@ -547,48 +549,48 @@ module mkStreamUnit(CLK,
 		slot_values_read__09_BITS_23_TO_0_10_AND_slot__ETC___d825,
 		slot_values_read__09_BITS_23_TO_0_10_AND_slot__ETC___d840,
 		slot_values_read__09_BITS_23_TO_0_10_AND_slot__ETC___d888,
-		x__h118467,
-		x__h125901,
-		x__h131120,
-		x__h136267,
-		x__h143320;
-  wire [19 : 0] IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2348;
-  wire [18 : 0] IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_job__ETC___d2345,
-		bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d2344;
-  wire [16 : 0] b__h10236, b__h113372;
+		x__h119040,
+		x__h126474,
+		x__h131693,
+		x__h136840,
+		x__h143893;
+  wire [19 : 0] IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2356;
+  wire [18 : 0] IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_job__ETC___d2353,
+		bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d2352;
+  wire [16 : 0] b__h10236, b__h113945;
   wire [15 : 0] slot_fields_read__78_BITS_111_TO_96_18_SRL_job_ETC___d319,
 		slot_fields_read__78_BITS_15_TO_0_60_SRL_job_r_ETC___d561,
 		slot_fields_read__78_BITS_47_TO_32_80_SRL_job__ETC___d481,
 		slot_fields_read__78_BITS_79_TO_64_99_SRL_job__ETC___d400;
-  wire [14 : 0] IF_picker_step_read__154_EQ_0_155_AND_busy_rea_ETC___d2438,
+  wire [14 : 0] IF_picker_step_read__154_EQ_0_387_AND_busy_rea_ETC___d2446,
 		job_read_BITS_157_TO_143_08_MINUS_slot_fieldsT_ETC___d909,
-		picker_produced_read__127_PLUS_1___d1429;
-  wire [13 : 0] IF_IF_started_whas__051_THEN_started_wget__070_ETC___d2186,
-		IF_job_read_BITS_19_TO_17_024_EQ_3_218_THEN_0__ETC___d1441,
+		picker_produced_read__127_PLUS_1___d1437;
+  wire [13 : 0] IF_IF_started_whas__059_THEN_started_wget__078_ETC___d2194,
+		IF_job_read_BITS_19_TO_17_024_EQ_3_223_THEN_0__ETC___d1449,
 		_0_CONCAT_job_read_BITS_123_TO_119_34_35_MUL_3___d236,
-		job_read_BITS_200_TO_187_436_PLUS_IF_job_read__ETC___d1442;
+		job_read_BITS_200_TO_187_444_PLUS_IF_job_read__ETC___d1450;
   wire [11 : 0] _0_CONCAT_IF_IF_slot_accepted_read__11_BIT_1_12_ETC___d1003,
 		job_read_BITS_169_TO_158_005_MINUS_slot_placed_ETC___d1007;
-  wire [10 : 0] _2047_SL_job_read_BITS_47_TO_44_280___d1281,
-		job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286,
+  wire [10 : 0] _2047_SL_job_read_BITS_47_TO_44_286___d1287,
+		job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292,
 		job_read_BITS_183_TO_173_13_PLUS_picker_produc_ETC___d1129,
 		job_read_BITS_183_TO_173_13_PLUS_slot_placed_r_ETC___d616,
-		job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550;
-  wire [8 : 0] IF_IF_job_read_BIT_16_237_THEN_NOT_picker_prod_ETC___d1359,
-	       IF_IF_job_read_BIT_16_237_THEN_picker_field_re_ETC___d1255,
-	       IF_picker_field_read__029_BIT_0_122_THEN_511_E_ETC___d1186,
-	       IF_picker_tally_read__131_BIT_0_390_THEN_511_E_ETC___d1391,
+		job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558;
+  wire [8 : 0] IF_IF_job_read_BIT_16_242_THEN_NOT_picker_prod_ETC___d1366,
+	       IF_IF_job_read_BIT_16_242_THEN_picker_field_re_ETC___d1260,
+	       IF_picker_field_read__029_BIT_0_122_THEN_511_E_ETC___d1191,
+	       IF_picker_tally_read__131_BIT_0_398_THEN_511_E_ETC___d1399,
 	       _0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71,
 	       picker_tally_read__131_BITS_8_TO_0_132_MINUS_0_ETC___d1134;
-  wire [7 : 0] IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1859,
-	       IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1877,
-	       IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1896,
-	       IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1915,
-	       IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1934,
-	       IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1953,
-	       IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1972,
-	       IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1991,
-	       INV_255_SL_IF_job_read_BITS_219_TO_218_510_EQ__ETC___d1853,
+  wire [7 : 0] IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1867,
+	       IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1885,
+	       IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1904,
+	       IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1923,
+	       IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1942,
+	       IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1961,
+	       IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1980,
+	       IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1999,
+	       INV_255_SL_IF_job_read_BITS_219_TO_218_518_EQ__ETC___d1861,
 	       INV_255_SL_job_read_BITS_123_TO_120_85_86___d287,
 	       mask__h12074,
 	       slot_fields_read__78_BITS_103_TO_96_84_AND_INV_ETC___d288,
@@ -597,80 +599,80 @@ module mkStreamUnit(CLK,
 	       slot_fields_read__78_BITS_7_TO_0_29_AND_INV_25_ETC___d530;
   wire [6 : 0] IF_gearbox_taken_whas_THEN_0_CONCAT_gearbox_fi_ETC___d80,
 	       b__h9016,
-	       x__h131078,
+	       x__h131651,
 	       x__h20066;
   wire [5 : 0] _0_CONCAT_picker_field_read__029_BIT_31_030_031_ETC___d1124,
 	       _32_MINUS_job_BITS_124_TO_119__q2,
-	       i__h102495,
-	       x__h145721,
-	       x__h85338,
-	       x__h85350,
-	       x__h85362,
-	       x__h85374,
-	       x__h85386,
-	       x__h85398,
-	       x__h85410,
-	       x__h85422,
-	       x__h85434,
-	       x__h85446,
-	       x__h85458,
-	       x__h85470,
-	       x__h85482,
-	       x__h85494,
-	       x__h85506,
-	       x__h85518,
-	       x__h85530,
-	       x__h85542,
-	       x__h85554,
-	       x__h85566,
-	       x__h85578,
-	       x__h85590,
-	       x__h85602,
-	       x__h85614,
-	       x__h85626,
-	       x__h85638,
-	       x__h85650,
-	       x__h85662,
-	       x__h85674,
-	       x__h85686,
-	       x__h85698,
-	       x__h94906,
-	       y__h85339,
-	       y__h85351,
-	       y__h85363,
-	       y__h85375,
-	       y__h85387,
-	       y__h85399,
-	       y__h85411,
-	       y__h85423,
-	       y__h85435,
-	       y__h85447,
-	       y__h85459,
-	       y__h85471,
-	       y__h85483,
-	       y__h85495,
-	       y__h85507,
-	       y__h85519,
-	       y__h85531,
-	       y__h85543,
-	       y__h85555,
-	       y__h85567,
-	       y__h85579,
-	       y__h85591,
-	       y__h85603,
-	       y__h85615,
-	       y__h85627,
-	       y__h85639,
-	       y__h85651,
-	       y__h85663,
-	       y__h85675,
-	       y__h85687,
-	       y__h85699;
-  wire [3 : 0] IF_NOT_job_read_BIT_142_06_07_AND_source_span__ETC___d1526,
-	       IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1851,
+	       i__h103068,
+	       x__h146294,
+	       x__h85340,
+	       x__h85352,
+	       x__h85364,
+	       x__h85376,
+	       x__h85388,
+	       x__h85400,
+	       x__h85412,
+	       x__h85424,
+	       x__h85436,
+	       x__h85448,
+	       x__h85460,
+	       x__h85472,
+	       x__h85484,
+	       x__h85496,
+	       x__h85508,
+	       x__h85520,
+	       x__h85532,
+	       x__h85544,
+	       x__h85556,
+	       x__h85568,
+	       x__h85580,
+	       x__h85592,
+	       x__h85604,
+	       x__h85616,
+	       x__h85628,
+	       x__h85640,
+	       x__h85652,
+	       x__h85664,
+	       x__h85676,
+	       x__h85688,
+	       x__h85700,
+	       x__h95479,
+	       y__h85341,
+	       y__h85353,
+	       y__h85365,
+	       y__h85377,
+	       y__h85389,
+	       y__h85401,
+	       y__h85413,
+	       y__h85425,
+	       y__h85437,
+	       y__h85449,
+	       y__h85461,
+	       y__h85473,
+	       y__h85485,
+	       y__h85497,
+	       y__h85509,
+	       y__h85521,
+	       y__h85533,
+	       y__h85545,
+	       y__h85557,
+	       y__h85569,
+	       y__h85581,
+	       y__h85593,
+	       y__h85605,
+	       y__h85617,
+	       y__h85629,
+	       y__h85641,
+	       y__h85653,
+	       y__h85665,
+	       y__h85677,
+	       y__h85689,
+	       y__h85701;
+  wire [3 : 0] IF_NOT_job_read_BIT_142_06_07_AND_source_span__ETC___d1534,
+	       IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1859,
 	       _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105,
-	       _8_MINUS_0_CONCAT_source_span_address_read__477_ETC___d1486,
-	       mask__h199719,
+	       _8_MINUS_0_CONCAT_source_span_address_read__485_ETC___d1494,
+	       mask__h200292,
 	       x__h23382,
 	       x__h23394,
 	       x__h23406,
@@ -792,50 +794,50 @@ module mkStreamUnit(CLK,
 	       _0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d659,
 	       _0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d681,
 	       b__h9888,
-	       x__h97659;
-  wire [1 : 0] x__h117705, x__h117820;
-  wire IF_NOT_slot_cut_read__29_BIT_2_45_266_OR_slot__ETC___d2273,
-       IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1507,
-       IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2331,
-       IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2332,
-       IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d1519,
-       IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d1548,
-       IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d2029,
-       IF_job_read_BIT_16_237_THEN_NOT_picker_produce_ETC___d1358,
+	       x__h98232;
+  wire [1 : 0] x__h118278, x__h118393;
+  wire IF_NOT_slot_cut_read__29_BIT_2_45_274_OR_slot__ETC___d2281,
+       IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1515,
+       IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2339,
+       IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2340,
+       IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d1527,
+       IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d1556,
+       IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d2037,
+       IF_job_read_BIT_16_242_THEN_NOT_picker_produce_ETC___d1365,
        IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d959,
        IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d963,
        IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d968,
-       NOT_busy_read__90_97_OR_job_read_BIT_220_91_98_ETC___d2412,
-       NOT_job_read_BITS_112_TO_110_03_ULE_1_725___d1726,
-       NOT_job_read_BITS_112_TO_110_03_ULE_2_767___d1768,
-       NOT_job_read_BITS_112_TO_110_03_ULE_3_804___d1805,
+       NOT_busy_read__90_97_OR_job_read_BIT_220_91_98_ETC___d2420,
+       NOT_job_read_BITS_112_TO_110_03_ULE_1_733___d1734,
+       NOT_job_read_BITS_112_TO_110_03_ULE_2_775___d1776,
+       NOT_job_read_BITS_112_TO_110_03_ULE_3_812___d1813,
        NOT_job_read_BIT_142_06_07_AND_job_read_BITS_1_ETC___d927,
-       _0_CONCAT_source_groupStart_read__512_513_EQ_jo_ETC___d1514,
+       _0_CONCAT_source_groupStart_read__520_521_EQ_jo_ETC___d1522,
        busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1023,
-       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1520,
        busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1528,
-       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1540,
-       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1581,
-       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2277,
-       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2282,
-       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2315,
-       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2322,
-       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2327,
-       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2355,
+       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1536,
+       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1548,
+       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1589,
+       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2285,
+       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2290,
+       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2323,
+       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2330,
+       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2335,
+       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2363,
        bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108,
-       job_read_BITS_99_TO_98_31_EQ_1_263_AND_IF_NOT__ETC___d2275,
-       picker_field_read__029_ULT_2___d1203,
-       picker_scratch_read__156_ULT_IF_job_read_BIT_1_ETC___d1245,
-       picker_step_read__154_EQ_0_155_AND_busy_read___ETC___d2404,
-       picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1234,
-       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2363,
-       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2369,
-       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2372,
-       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2376,
-       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2379,
-       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2383,
-       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2389,
-       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2393,
+       job_read_BITS_99_TO_98_31_EQ_1_271_AND_IF_NOT__ETC___d2283,
+       picker_field_read__029_ULT_2___d1208,
+       picker_scratch_read__157_ULT_IF_job_read_BIT_1_ETC___d1250,
+       picker_step_read__154_EQ_0_387_AND_busy_read___ETC___d2412,
+       picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1239,
+       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2371,
+       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2377,
+       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2380,
+       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2384,
+       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2387,
+       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2391,
+       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2397,
+       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2401,
        slot_accepted_read__11_BIT_2_34_AND_0_CONCAT_j_ETC___d967,
        slot_accepted_read__11_BIT_2_34_AND_0_CONCAT_j_ETC___d977,
        slot_accepted_read__11_BIT_2_34_AND_0_CONCAT_j_ETC___d986,
@@ -844,57 +846,57 @@ module mkStreamUnit(CLK,
        slot_fields_read__78_BITS_31_TO_0_52_ULT_0_CON_ETC___d953,
        slot_fields_read__78_BITS_63_TO_32_46_ULT_0_CO_ETC___d947,
        slot_fields_read__78_BITS_95_TO_64_41_ULT_0_CO_ETC___d942,
-       source_span_left_read__483_ULE_0_CONCAT_8_MINU_ETC___d1489,
-       x__h102494,
-       z__h116865,
-       z__h116872,
-       z__h116879,
-       z__h116886,
-       z__h116893,
-       z__h116900,
-       z__h116907,
-       z__h97687,
-       z__h97694,
-       z__h97701,
-       z__h97708,
-       z__h97715,
-       z__h97722,
-       z__h97729;
+       source_span_left_read__491_ULE_0_CONCAT_8_MINU_ETC___d1497,
+       x__h103067,
+       z__h117438,
+       z__h117445,
+       z__h117452,
+       z__h117459,
+       z__h117466,
+       z__h117473,
+       z__h117480,
+       z__h98260,
+       z__h98267,
+       z__h98274,
+       z__h98281,
+       z__h98288,
+       z__h98295,
+       z__h98302;
 
   // value method report
   assign report =
 	     { busy,
-	       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2277 ||
-	       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2282,
+	       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2285 ||
+	       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2290,
 	       busy &&
 	       (job[220] ||
-		IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2290) &&
+		IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2298) &&
 	       job[0],
-	       b__h198371 } ;
+	       b__h198944 } ;
 
   // value method dataRequest
   assign dataRequest =
-	     { IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2332,
-	       IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2348,
-	       x__h198782 } ;
+	     { IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2340,
+	       IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2356,
+	       x__h199355 } ;
 
   // value method polyRequest
   assign polyRequest =
 	     { (job[219:218] == 2'd3) ?
-		 busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2355 :
-		 IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_busy__ETC___d2407,
+		 busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2363 :
+		 IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_busy__ETC___d2415,
 	       job[219:218] != 2'd3 &&
 	       (job[217:215] != 3'd7 || picker_step != 9'd0 ||
-		(NOT_busy_read__90_97_OR_job_read_BIT_220_91_98_ETC___d2412 ||
+		(NOT_busy_read__90_97_OR_job_read_BIT_220_91_98_ETC___d2420 ||
 		 job[19:17] != 3'd4) &&
-		(NOT_busy_read__90_97_OR_job_read_BIT_220_91_98_ETC___d2412 ||
+		(NOT_busy_read__90_97_OR_job_read_BIT_220_91_98_ETC___d2420 ||
 		 job[19:17] != 3'd5)),
 	       (job[219:218] == 2'd3) ?
 		 { job[185:184],
-		   job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550[10:2],
+		   job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558[10:2],
 		   4'd0 } :
-		 IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_job_r_ETC___d2444,
-	       IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_IF_sl_ETC___d2467 } ;
+		 IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_job_r_ETC___d2452,
+	       IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_IF_sl_ETC___d2475 } ;
 
   // value method link_chiInput
   assign link_chiInput = sponge_link_chiInput ;
@@ -934,11 +936,11 @@ module mkStreamUnit(CLK,
 
   // rule RL_feedSink
   assign WILL_FIRE_RL_feedSink =
-	     IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2025 &&
+	     IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2033 &&
 	     busy &&
 	     !job[220] &&
 	     (!_0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71[8] ||
-	      IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d2029 &&
+	      IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d2037 &&
 	      !source_coefficientsValid &&
 	      !source_chunkValid) ;
 
@@ -1000,20 +1002,21 @@ module mkStreamUnit(CLK,
   assign WILL_FIRE_RL_source_advance =
 	     busy && !job[220] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1507) ;
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1515) ;
 
   // inputs to muxes for submodule ports
   assign MUX_picker_chosen_write_1__SEL_1 =
-	     WILL_FIRE_RL_picker_reduceCandidate && picker_step == 9'd0 ;
+	     WILL_FIRE_RL_picker_reduceCandidate && picker_step[1:0] == 2'd0 ;
   assign MUX_picker_chosen_write_1__SEL_2 =
 	     WILL_FIRE_RL_picker_swapIn && picker_step == 9'd0 ;
   assign MUX_picker_emit_wset_1__SEL_1 =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_chosen ;
   assign MUX_picker_emit_wset_1__SEL_2 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1234 ;
+	     picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1239 ;
   assign MUX_picker_emit_wset_1__SEL_3 =
-	     WILL_FIRE_RL_picker_reduceCandidate && picker_step == 9'd2 &&
+	     WILL_FIRE_RL_picker_reduceCandidate &&
+	     picker_step[1:0] == 2'd2 &&
 	     picker_chosen ;
   assign MUX_picker_emit_wset_1__SEL_4 =
 	     WILL_FIRE_RL_picker_fillIfZero && picker_step == 9'd2 &&
@@ -1031,14 +1034,14 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_gather && picker_field != 32'd0 ;
   assign MUX_picker_tally_write_1__SEL_3 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     (picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1234 ||
+	     (picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1239 ||
 	      picker_step >= 9'd2 &&
-	      picker_scratch_read__156_ULT_IF_job_read_BIT_1_ETC___d1245) ;
+	      picker_scratch_read__157_ULT_IF_job_read_BIT_1_ETC___d1250) ;
   assign MUX_slot_fieldsTaken_write_1__SEL_1 =
 	     WILL_FIRE_RL_slot_moveMarks && slot_taken_whas ;
   assign MUX_source_groupStart_write_1__SEL_1 =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d1519 &&
+	     IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d1527 &&
 	     job[219:218] == 2'd3 ;
   assign MUX_picker_chosen_write_1__VAL_1 =
 	     picker_field < { 6'd0, job[73:48] } ;
@@ -1046,51 +1049,51 @@ module mkStreamUnit(CLK,
 	     picker_field <=
 	     { 21'd0,
 	       job_read_BITS_183_TO_173_13_PLUS_picker_produc_ETC___d1129 &
-	       ~_2047_SL_job_read_BITS_47_TO_44_280___d1281 } ;
+	       ~_2047_SL_job_read_BITS_47_TO_44_286___d1287 } ;
   assign MUX_picker_emit_wset_1__VAL_1 =
 	     { job[185:184],
 	       job_read_BITS_183_TO_173_13_PLUS_picker_produc_ETC___d1129,
-	       b__h86553 + b__h86589 } ;
+	       b__h86555 + b__h86591 } ;
   assign MUX_picker_emit_wset_1__VAL_2 =
 	     { job[185:184],
 	       job_read_BITS_183_TO_173_13_PLUS_picker_produc_ETC___d1129,
-	       b__h94975 + b__h95037 } ;
+	       b__h95548 + b__h95610 } ;
   assign MUX_picker_emit_wset_1__VAL_3 =
 	     { job[185:184],
 	       job_read_BITS_183_TO_173_13_PLUS_picker_produc_ETC___d1129,
-	       IF_0_CONCAT_IF_picker_step_read__154_EQ_0_155__ETC___d1170[23:0] } ;
+	       IF_0_CONCAT_IF_picker_step_read__154_BITS_1_TO_ETC__q37[23:0] } ;
   assign MUX_picker_emit_wset_1__VAL_4 =
 	     { job[185:184],
-	       job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286,
-	       b__h99899 + b__h99912 } ;
+	       job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292,
+	       b__h100472 + b__h100485 } ;
   assign MUX_picker_emit_wset_1__VAL_5 =
 	     { job[185:184],
 	       (picker_step == 9'd1) ?
 		 job_read_BITS_183_TO_173_13_PLUS_picker_produc_ETC___d1129 :
-		 job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286,
-	       IF_picker_step_read__154_EQ_1_161_THEN_SEL_ARR_ETC___d1408 } ;
+		 job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292,
+	       IF_picker_step_read__154_EQ_1_279_THEN_SEL_ARR_ETC___d1416 } ;
   assign MUX_picker_emit_wset_1__VAL_6 =
 	     { job[185:184],
 	       job_read_BITS_183_TO_173_13_PLUS_picker_produc_ETC___d1129,
-	       b__h89789 } ;
+	       b__h90358 } ;
   assign MUX_picker_emit_wset_1__VAL_7 =
 	     { job[185:184],
-	       job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286,
+	       job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292,
 	       job[97:74] } ;
   assign MUX_picker_scratch_write_1__VAL_2 =
 	     { 8'd0,
-	       SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1350 } ;
+	       SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1356 } ;
   assign MUX_picker_scratch_write_1__VAL_3 =
 	     picker_byteRead[2] ? memories_data[63:32] : memories_data[31:0] ;
   assign MUX_picker_scratch_write_1__VAL_5 =
 	     { 4'd0,
-	       _0_CONCAT_IF_0_CONCAT_IF_picker_step_read__154__ETC___d1174[28] ?
-		 IF_0_CONCAT_IF_picker_step_read__154_EQ_0_155__ETC___d1170 :
-		 _0_CONCAT_IF_0_CONCAT_IF_picker_step_read__154__ETC___d1174[27:0] } ;
-  assign MUX_picker_tally_write_1__VAL_1 = { 11'd0, x__h102494 } ;
+	       _0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1171[29] ?
+		 IF_0_CONCAT_IF_picker_step_read__154_BITS_1_TO_ETC___d1179 :
+		 _0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1171[27:0] } ;
+  assign MUX_picker_tally_write_1__VAL_1 = { 11'd0, x__h103067 } ;
   assign MUX_picker_tally_write_1__VAL_2 = picker_tally + 12'd1 ;
   assign MUX_picker_tally_write_1__VAL_3 =
-	     picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1234 ?
+	     picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1239 ?
 	       12'd0 :
 	       picker_tally + 12'd1 ;
   assign MUX_picker_tally_write_1__VAL_4 =
@@ -1168,7 +1171,7 @@ module mkStreamUnit(CLK,
 	       job_read_BITS_169_TO_158_005_MINUS_slot_placed_ETC___d1007[2:0] :
 	       3'd4 ;
   assign MUX_source_chunkValid_write_1__VAL_1 =
-	     IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d1519 &&
+	     IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d1527 &&
 	     job[219:218] == 2'd0 ||
 	     source_squeezed_whas ||
 	     source_coefficientsValid ||
@@ -1176,21 +1179,21 @@ module mkStreamUnit(CLK,
   assign MUX_source_coefficientsValid_write_1__VAL_1 =
 	     source_fetched[12] && job[219:218] == 2'd3 ;
   assign MUX_source_fetched_write_1__VAL_1 =
-	     { IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d1548,
+	     { IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d1556,
 	       source_span_address[2:0],
-	       IF_NOT_job_read_BIT_142_06_07_AND_source_span__ETC___d1526,
+	       IF_NOT_job_read_BIT_142_06_07_AND_source_span__ETC___d1534,
 	       job[185:184],
-	       z__h116907 ^
-	       job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550[10],
-	       job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550[1:0] } ;
+	       z__h117480 ^
+	       job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558[10],
+	       job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558[1:0] } ;
   assign MUX_source_groupStart_write_1__VAL_1 =
 	     source_groupStart + { 9'd0, job[112:110] } ;
 
   // inlined wires
   assign gearbox_restarted_whas = EN_start || EN_scrub ;
   assign bytes_span_started_wget =
-	     { IF_IF_started_whas__051_THEN_started_wget__070_ETC___d2186,
-	       IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170[141:125] } ;
+	     { IF_IF_started_whas__059_THEN_started_wget__078_ETC___d2194,
+	       IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178[141:125] } ;
   assign picker_incoming_whas =
 	     WILL_FIRE_RL_feedSink && job[217:215] == 3'd7 ;
   always@(MUX_picker_emit_wset_1__SEL_1 or
@@ -1233,8 +1236,8 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_mapTernary ||
 	     WILL_FIRE_RL_picker_scatter ;
   assign source_span_started_wget =
-	     { CASE_IF_started_whas__051_THEN_started_wget__0_ETC__q37,
-	       IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170[141:125] } ;
+	     { CASE_IF_started_whas__059_THEN_started_wget__0_ETC__q38,
+	       IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178[141:125] } ;
   assign tookOne_whas =
 	     WILL_FIRE_RL_feedSink &&
 	     (job[217:215] == 3'd4 || job[217:215] == 3'd5) ;
@@ -1247,8 +1250,9 @@ module mkStreamUnit(CLK,
   assign picker_counted_whas =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_chosen ||
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1234 ||
-	     WILL_FIRE_RL_picker_reduceCandidate && picker_step == 9'd2 &&
+	     picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1239 ||
+	     WILL_FIRE_RL_picker_reduceCandidate &&
+	     picker_step[1:0] == 2'd2 &&
 	     picker_chosen ||
 	     WILL_FIRE_RL_picker_fillIfZero && picker_step == 9'd3 &&
 	     picker_scratch == 32'd0 ||
@@ -1258,11 +1262,11 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_scatter ||
 	     WILL_FIRE_RL_picker_mapTernary ;
   assign source_span_stepped_whas =
-	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1540 ||
+	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1548 ||
 	     source_squeezed_whas ;
   assign source_squeezed_whas =
 	     sponge_RDY_squeeze &&
-	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1520 &&
+	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1528 &&
 	     job[219:218] == 2'd2 ;
 
   // register busy
@@ -1270,7 +1274,7 @@ module mkStreamUnit(CLK,
 	     !EN_stop &&
 	     (EN_start ||
 	      busy && !job[220] &&
-	      IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2063) ;
+	      IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2071) ;
   assign busy_EN = 1'd1 ;
 
   // register bytes_compared
@@ -1304,7 +1308,7 @@ module mkStreamUnit(CLK,
   assign gearbox_bits_D_IN = gearbox_restarted_whas ? 143'd0 : x__h836 ;
   assign gearbox_bits_EN =
 	     gearbox_restarted_whas || WILL_FIRE_RL_feedSink ||
-	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1528 ;
+	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1536 ;
 
   // register gearbox_fill
   assign gearbox_fill_D_IN =
@@ -1316,7 +1320,7 @@ module mkStreamUnit(CLK,
 		 IF_gearbox_pushed_whas_THEN_gearbox_pushed_wge_ETC___d65[6:0] } ;
   assign gearbox_fill_EN =
 	     gearbox_restarted_whas || WILL_FIRE_RL_feedSink ||
-	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1528 ;
+	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1536 ;
 
   // register job
   assign job_D_IN = start_job & {233{!EN_scrub}} ;
@@ -1324,7 +1328,7 @@ module mkStreamUnit(CLK,
 
   // register picker_byteRead
   assign picker_byteRead_D_IN =
-	     job_read_BITS_200_TO_187_436_PLUS_IF_job_read__ETC___d1442[2:0] ;
+	     job_read_BITS_200_TO_187_444_PLUS_IF_job_read__ETC___d1450[2:0] ;
   assign picker_byteRead_EN = 1'd1 ;
 
   // register picker_chosen
@@ -1347,7 +1351,8 @@ module mkStreamUnit(CLK,
     endcase
   end
   assign picker_chosen_EN =
-	     WILL_FIRE_RL_picker_reduceCandidate && picker_step == 9'd0 ||
+	     WILL_FIRE_RL_picker_reduceCandidate &&
+	     picker_step[1:0] == 2'd0 ||
 	     WILL_FIRE_RL_picker_swapIn && picker_step == 9'd0 ||
 	     WILL_FIRE_RL_picker_subtractWeights ||
 	     WILL_FIRE_RL_picker_rest ;
@@ -1364,11 +1369,11 @@ module mkStreamUnit(CLK,
   assign picker_ended_D_IN =
 	     busy && !job[220] && job[217:215] == 3'd7 &&
 	     picker_counted_whas &&
-	     picker_produced_read__127_PLUS_1___d1429 == job[172:158] ;
+	     picker_produced_read__127_PLUS_1___d1437 == job[172:158] ;
   assign picker_ended_EN = 1'd1 ;
 
   // register picker_field
-  assign picker_field_D_IN = b__h105785 & {32{!EN_scrub}} ;
+  assign picker_field_D_IN = b__h106358 & {32{!EN_scrub}} ;
   assign picker_field_EN = picker_incoming_whas || EN_scrub ;
 
   // register picker_holding
@@ -1376,14 +1381,14 @@ module mkStreamUnit(CLK,
 	     busy && !job[220] && job[217:215] == 3'd7 &&
 	     (picker_incoming_whas ||
 	      picker_holding &&
-	      !picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1234) ;
+	      !picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1239) ;
   assign picker_holding_EN = 1'd1 ;
 
   // register picker_produced
   assign picker_produced_D_IN =
 	     (!busy || job[220] || job[217:215] != 3'd7) ?
 	       15'd0 :
-	       picker_produced_read__127_PLUS_1___d1429 ;
+	       picker_produced_read__127_PLUS_1___d1437 ;
   assign picker_produced_EN =
 	     !busy || job[220] || job[217:215] != 3'd7 ||
 	     picker_counted_whas ;
@@ -1477,12 +1482,12 @@ module mkStreamUnit(CLK,
   // register slot_fields
   assign slot_fields_D_IN =
 	     { 14'd0,
-	       x9881_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q38[17:0],
+	       x9881_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q39[17:0],
 	       8'd0,
-	       x0024_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q39[23:0],
+	       x0024_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q40[23:0],
 	       8'd0,
-	       x0167_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q40[23:0],
-	       b__h105785 } ;
+	       x0167_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q41[23:0],
+	       b__h106358 } ;
   assign slot_fields_EN = 1'd1 ;
 
   // register slot_fieldsTaken
@@ -1555,17 +1560,17 @@ module mkStreamUnit(CLK,
   // register source_chunk
   assign source_chunk_D_IN =
 	     (job[219:218] == 2'd3) ?
-	       { IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d1824,
+	       { IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d1832,
 		 job[109:103] } :
 	       { 8'd0,
-		 x__h141477,
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1851,
+		 x__h142050,
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1859,
 		 3'd0 } ;
   assign source_chunk_EN =
 	     EN_scrub ||
 	     busy && !job[220] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1507) ;
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1515) ;
 
   // register source_chunkValid
   assign source_chunkValid_D_IN =
@@ -1576,13 +1581,13 @@ module mkStreamUnit(CLK,
 
   // register source_coefficients
   assign source_coefficients_D_IN =
-	     { CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q41,
-	       SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1598,
-	       SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1611,
-	       CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q50 } ;
+	     { CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q42,
+	       SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1606,
+	       SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1619,
+	       CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q51 } ;
   assign source_coefficients_EN =
 	     EN_scrub ||
-	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1581 &&
+	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1589 &&
 	     job[219:218] == 2'd3 ;
 
   // register source_coefficientsValid
@@ -1607,7 +1612,7 @@ module mkStreamUnit(CLK,
 	       12'd0 ;
   assign source_groupStart_EN =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d1519 &&
+	     IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d1527 &&
 	     job[219:218] == 2'd3 ||
 	     WILL_FIRE_RL_source_empty ;
 
@@ -1623,7 +1628,7 @@ module mkStreamUnit(CLK,
   assign source_span_left_D_IN =
 	     gearbox_restarted_whas ?
 	       source_span_started_wget[16:0] :
-	       b__h113372 ;
+	       b__h113945 ;
   assign source_span_left_EN =
 	     gearbox_restarted_whas || source_span_stepped_whas ;
 
@@ -1649,7 +1654,7 @@ module mkStreamUnit(CLK,
   assign sponge_link_couple_role = link_couple_role ;
   assign sponge_run_squeezing = job[219:218] == 2'd2 ;
   assign sponge_squeeze_bytes =
-	     IF_NOT_job_read_BIT_142_06_07_AND_source_span__ETC___d1526 ;
+	     IF_NOT_job_read_BIT_142_06_07_AND_source_span__ETC___d1534 ;
   assign sponge_EN_init = busy && job[232] ;
   assign sponge_EN_run =
 	     busy && !job[220] &&
@@ -1658,43 +1663,49 @@ module mkStreamUnit(CLK,
   assign sponge_EN_absorb = WILL_FIRE_RL_feedSink && job[217:215] == 3'd3 ;
   assign sponge_EN_squeeze =
 	     sponge_RDY_squeeze &&
-	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1520 &&
+	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1528 &&
 	     job[219:218] == 2'd2 ;
 
   // remaining internal signals
-  assign IF_0_CONCAT_IF_picker_step_read__154_EQ_0_155__ETC___d1170 =
-	     _0_CONCAT_IF_picker_step_read__154_EQ_0_155_THE_ETC___d1167[28] ?
-	       IF_picker_step_EQ_0_THEN_picker_field_ELSE_pic_ETC__q11[27:0] :
-	       _0_CONCAT_IF_picker_step_read__154_EQ_0_155_THE_ETC___d1167[27:0] ;
-  assign IF_IF_job_read_BIT_16_237_THEN_NOT_picker_prod_ETC___d1359 =
-	     IF_job_read_BIT_16_237_THEN_NOT_picker_produce_ETC___d1358 ?
+  assign IF_0_CONCAT_IF_picker_step_read__154_BITS_1_TO_ETC___d1179 =
+	     _0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1168[29] ?
+	       (_0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1174[29] ?
+		  IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q11[27:0] :
+		  _0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1174[27:0]) :
+	       _0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1168[27:0] ;
+  assign IF_0_CONCAT_IF_picker_step_read__154_BITS_1_TO_ETC__q37 =
+	     _0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1168[29] ?
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q11[27:0] :
+	       _0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1168[27:0] ;
+  assign IF_IF_job_read_BIT_16_242_THEN_NOT_picker_prod_ETC___d1366 =
+	     IF_job_read_BIT_16_242_THEN_NOT_picker_produce_ETC___d1365 ?
 	       9'd511 :
 	       9'd1 ;
-  assign IF_IF_job_read_BIT_16_237_THEN_picker_field_re_ETC___d1255 =
+  assign IF_IF_job_read_BIT_16_242_THEN_picker_field_re_ETC___d1260 =
 	     (job[16] ?
 		picker_field[0] :
 		(picker_field &
-		 _4294967295_SL_job_read_BITS_118_TO_113_40_MINU_ETC___d1241) !=
+		 _4294967295_SL_job_read_BITS_118_TO_113_40_MINU_ETC___d1246) !=
 		32'd0) ?
 	       -picker_tally[8:0] :
 	       picker_tally[8:0] ;
-  assign IF_IF_started_whas__051_THEN_started_wget__070_ETC___d2186 =
-	     (IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170[217:215] ==
+  assign IF_IF_started_whas__059_THEN_started_wget__078_ETC___d2194 =
+	     (IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178[217:215] ==
 	      3'd3) ?
 	       { 11'd0, sponge_absorbSkew } :
-	       IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170[200:187] ;
+	       IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178[200:187] ;
   assign IF_NOT_job_read_BIT_142_06_07_AND_job_read_BIT_ETC___d913 =
 	     (!job[142] &&
 	      job_read_BITS_157_TO_143_08_MINUS_slot_fieldsT_ETC___d909 <=
 	      { 12'd0, job[112:110] }) ?
 	       job_read_BITS_157_TO_143_08_MINUS_slot_fieldsT_ETC___d909[2:0] :
 	       job[112:110] ;
-  assign IF_NOT_job_read_BIT_142_06_07_AND_source_span__ETC___d1526 =
+  assign IF_NOT_job_read_BIT_142_06_07_AND_source_span__ETC___d1534 =
 	     (!job[142] &&
-	      source_span_left_read__483_ULE_0_CONCAT_8_MINU_ETC___d1489) ?
+	      source_span_left_read__491_ULE_0_CONCAT_8_MINU_ETC___d1497) ?
 	       source_span_left[3:0] :
-	       _8_MINUS_0_CONCAT_source_span_address_read__477_ETC___d1486 ;
-  assign IF_NOT_slot_cut_read__29_BIT_2_45_266_OR_slot__ETC___d2273 =
+	       _8_MINUS_0_CONCAT_source_span_address_read__485_ETC___d1494 ;
+  assign IF_NOT_slot_cut_read__29_BIT_2_45_274_OR_slot__ETC___d2281 =
 	     (!slot_cut[2] ||
 	      slot_fields_read__78_BITS_63_TO_32_46_ULT_0_CO_ETC___d947) ?
 	       ((!slot_cut[3] ||
@@ -1705,34 +1716,34 @@ module mkStreamUnit(CLK,
 	       slot_cut[2] ;
   assign IF_gearbox_pushed_whas_THEN_gearbox_pushed_wge_ETC___d65 =
 	     source_chunk &
-	     {79{busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1528}} ;
+	     {79{busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1536}} ;
   assign IF_gearbox_taken_whas_THEN_0_CONCAT_gearbox_fi_ETC___d80 =
 	     WILL_FIRE_RL_feedSink ? b__h9016 : gearbox_fill[6:0] ;
-  assign IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1507 =
+  assign IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1515 =
 	     WILL_FIRE_RL_feedSink ?
 	       gearbox_fill <
 	       { IF_job_read_BITS_217_TO_215_EQ_0_OR_job_read_B_ETC___d19,
 		 1'd0 } :
 	       _0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71[8] ;
-  assign IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1646 =
+  assign IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1654 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1629[23:0] +
-	       b__h118643 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1637[23:0] +
+	       b__h119216 :
 	       source_coefficients[23:0] ;
-  assign IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1723 =
+  assign IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1731 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1706[23:0] +
-	       b__h125977 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1714[23:0] +
+	       b__h126550 :
 	       source_coefficients[47:24] ;
-  assign IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1763 =
+  assign IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1771 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1746[23:0] +
-	       b__h131196 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1754[23:0] +
+	       b__h131769 :
 	       source_coefficients[71:48] ;
-  assign IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1802 =
+  assign IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1810 =
 	     (job[101:100] == 2'd1) ?
-	       _0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1785[23:0] +
-	       b__h136343 :
+	       _0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1793[23:0] +
+	       b__h136916 :
 	       source_coefficients[95:72] ;
   assign IF_job_read_BITS_101_TO_100_76_EQ_3_83_THEN_0__ETC___d313 =
 	     { 20'd0, x__h23382 + y__h23383 } ;
@@ -1750,109 +1761,109 @@ module mkStreamUnit(CLK,
 	     { 20'd0, x__h33959 + y__h33960 } ;
   assign IF_job_read_BITS_101_TO_100_76_EQ_3_83_THEN_0__ETC___d586 =
 	     { 20'd0, x__h34357 + y__h34358 } ;
-  assign IF_job_read_BITS_19_TO_17_024_EQ_3_218_THEN_0__ETC___d1441 =
+  assign IF_job_read_BITS_19_TO_17_024_EQ_3_223_THEN_0__ETC___d1449 =
 	     (job[19:17] == 3'd3) ?
 	       { 3'd0, picker_step, 2'd0 } :
 	       { 2'd0,
 		 (job[19:17] == 3'd5) ?
 		   picker_produced[14:3] :
 		   picker_tally } ;
-  assign IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2331 =
+  assign IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2339 =
 	     (job[217:215] == 3'd7) ?
-	       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2322 ||
-	       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2327 :
+	       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2330 ||
+	       busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2335 :
 	       bytes_span_stepped_whas &&
 	       (job[217:215] == 3'd2 || job[217:215] == 3'd1) ;
-  assign IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2332 =
-	     IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2331 ||
-	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1520 &&
+  assign IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2340 =
+	     IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2339 ||
+	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1528 &&
 	     job[219:218] == 2'd1 &&
 	     (!bytes_span_stepped_whas ||
 	      job[217:215] != 3'd2 && job[217:215] != 3'd1) ;
-  assign IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2348 =
-	     { IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2331 &&
+  assign IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2356 =
+	     { IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2339 &&
 	       ((job[217:215] == 3'd7) ?
-		  busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2327 :
+		  busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2335 :
 		  job[217:215] != 3'd2),
-	       IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2331 ?
-		 IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_job__ETC___d2345 :
+	       IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_busy_ETC___d2339 ?
+		 IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_job__ETC___d2353 :
 		 { source_span_address[13:3], 8'd0 } } ;
-  assign IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_job__ETC___d2345 =
+  assign IF_job_read_BITS_217_TO_215_EQ_7_015_THEN_job__ETC___d2353 =
 	     (job[217:215] == 3'd7) ?
-	       { job_read_BITS_200_TO_187_436_PLUS_IF_job_read__ETC___d1442[13:3],
+	       { job_read_BITS_200_TO_187_444_PLUS_IF_job_read__ETC___d1450[13:3],
 		 8'd1 <<
-		 job_read_BITS_200_TO_187_436_PLUS_IF_job_read__ETC___d1442[2:0] } :
-	       bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d2344 ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1848 =
-	     word__h117997 >> x__h145721 ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1851 =
+		 job_read_BITS_200_TO_187_444_PLUS_IF_job_read__ETC___d1450[2:0] } :
+	       bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d2352 ;
+  assign IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1856 =
+	     word__h118570 >> x__h146294 ;
+  assign IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1859 =
 	     (job[219:218] == 2'd1) ?
 	       source_fetched[8:5] :
-	       IF_NOT_job_read_BIT_142_06_07_AND_source_span__ETC___d1526 ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1859 =
-	     IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1848[63:56] &
-	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_510_EQ__ETC___d1853[7]}} ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1877 =
-	     IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1848[55:48] &
-	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_510_EQ__ETC___d1853[6]}} ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1896 =
-	     IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1848[47:40] &
-	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_510_EQ__ETC___d1853[5]}} ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1915 =
-	     IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1848[39:32] &
-	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_510_EQ__ETC___d1853[4]}} ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1934 =
-	     IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1848[31:24] &
-	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_510_EQ__ETC___d1853[3]}} ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1953 =
-	     IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1848[23:16] &
-	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_510_EQ__ETC___d1853[2]}} ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1972 =
-	     IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1848[15:8] &
-	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_510_EQ__ETC___d1853[1]}} ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1991 =
-	     IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1848[7:0] &
-	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_510_EQ__ETC___d1853[0]}} ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d1519 =
+	       IF_NOT_job_read_BIT_142_06_07_AND_source_span__ETC___d1534 ;
+  assign IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1867 =
+	     IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1856[63:56] &
+	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_518_EQ__ETC___d1861[7]}} ;
+  assign IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1885 =
+	     IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1856[55:48] &
+	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_518_EQ__ETC___d1861[6]}} ;
+  assign IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1904 =
+	     IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1856[47:40] &
+	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_518_EQ__ETC___d1861[5]}} ;
+  assign IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1923 =
+	     IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1856[39:32] &
+	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_518_EQ__ETC___d1861[4]}} ;
+  assign IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1942 =
+	     IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1856[31:24] &
+	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_518_EQ__ETC___d1861[3]}} ;
+  assign IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1961 =
+	     IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1856[23:16] &
+	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_518_EQ__ETC___d1861[2]}} ;
+  assign IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1980 =
+	     IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1856[15:8] &
+	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_518_EQ__ETC___d1861[1]}} ;
+  assign IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1999 =
+	     IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1856[7:0] &
+	     {8{INV_255_SL_IF_job_read_BITS_219_TO_218_518_EQ__ETC___d1861[0]}} ;
+  assign IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d1527 =
 	     (job[219:218] == 2'd3) ?
-	       !_0_CONCAT_source_groupStart_read__512_513_EQ_jo_ETC___d1514 :
+	       !_0_CONCAT_source_groupStart_read__520_521_EQ_jo_ETC___d1522 :
 	       job[142] || source_span_left != 17'd0 ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d1548 =
-	     IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d1519 &&
+  assign IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d1556 =
+	     IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d1527 &&
 	     (job[219:218] == 2'd1 &&
 	      (!bytes_span_stepped_whas ||
 	       job[217:215] != 3'd2 && job[217:215] != 3'd1) ||
 	      job[219:218] == 2'd3) ;
-  assign IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d2029 =
+  assign IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d2037 =
 	     ((job[219:218] == 2'd3) ?
-		_0_CONCAT_source_groupStart_read__512_513_EQ_jo_ETC___d1514 :
+		_0_CONCAT_source_groupStart_read__520_521_EQ_jo_ETC___d1522 :
 		!job[142] && source_span_left == 17'd0) &&
 	     !source_fetched[12] ;
-  assign IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d1824 =
-	     job[102] ? first__h118016 : x__h125847 | y__h125848 ;
-  assign IF_job_read_BIT_16_237_THEN_NOT_picker_produce_ETC___d1358 =
+  assign IF_job_read_BIT_102_34_THEN_0_CONCAT_IF_job_re_ETC___d1832 =
+	     job[102] ? first__h118589 : x__h126420 | y__h126421 ;
+  assign IF_job_read_BIT_16_242_THEN_NOT_picker_produce_ETC___d1365 =
 	     job[16] ?
 	       picker_produced >= job[15:1] :
 	       (picker_field &
-		_4294967295_SL_job_read_BITS_118_TO_113_40_MINU_ETC___d1241) !=
+		_4294967295_SL_job_read_BITS_118_TO_113_40_MINU_ETC___d1246) !=
 	       32'd0 ;
-  assign IF_picker_field_read__029_BIT_0_122_THEN_511_E_ETC___d1186 =
+  assign IF_picker_field_read__029_BIT_0_122_THEN_511_E_ETC___d1191 =
 	     picker_field[0] ? 9'd511 : 9'd1 ;
-  assign IF_picker_step_EQ_0_THEN_picker_field_ELSE_pic_ETC__q11 =
-	     (picker_step == 9'd0) ? picker_field : picker_scratch ;
-  assign IF_picker_step_read__154_EQ_0_155_AND_busy_rea_ETC___d2438 =
+  assign IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q11 =
+	     (picker_step[1:0] == 2'd0) ? picker_field : picker_scratch ;
+  assign IF_picker_step_read__154_EQ_0_387_AND_busy_rea_ETC___d2446 =
 	     (picker_step == 9'd0 &&
-	      busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2315 &&
+	      busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2323 &&
 	      (job[19:17] == 3'd4 || job[19:17] == 3'd5)) ?
 	       { job[185:184],
-		 job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[10:2],
+		 job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[10:2],
 		 4'd0 } :
 	       { picker_emitted[36:26], 4'd1 << picker_emitted[25:24] } ;
-  assign IF_picker_step_read__154_EQ_1_161_THEN_SEL_ARR_ETC___d1408 =
+  assign IF_picker_step_read__154_EQ_1_279_THEN_SEL_ARR_ETC___d1416 =
 	     (picker_step == 9'd1) ?
-	       SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1350 :
-	       b__h102615 + b__h102648 ;
-  assign IF_picker_tally_read__131_BIT_0_390_THEN_511_E_ETC___d1391 =
+	       SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1356 :
+	       b__h103188 + b__h103221 ;
+  assign IF_picker_tally_read__131_BIT_0_398_THEN_511_E_ETC___d1399 =
 	     picker_tally[0] ? 9'd511 : 9'd1 ;
   assign IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_0___d636 =
 	     slot_accepted[1] ? 3'd1 : 3'd0 ;
@@ -1874,50 +1885,45 @@ module mkStreamUnit(CLK,
   assign IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d968 =
 	     IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d680 <
 	     slot_wanted ;
-  assign IF_slot_spilledLanes_read__356_BIT_3_447_THEN__ETC___d2454 =
+  assign IF_slot_spilledLanes_read__364_BIT_3_455_THEN__ETC___d2462 =
 	     { slot_spilledLanes[3] ?
 		 slot_spilled[95:72] :
 		 slot_values_read__09_BITS_23_TO_0_10_AND_slot__ETC___d698,
 	       slot_spilledLanes[2] ?
 		 slot_spilled[71:48] :
 		 slot_values_read__09_BITS_23_TO_0_10_AND_slot__ETC___d761 } ;
-  assign IF_slot_spilledLanes_read__356_BIT_3_447_THEN__ETC___d2460 =
-	     { IF_slot_spilledLanes_read__356_BIT_3_447_THEN__ETC___d2454,
+  assign IF_slot_spilledLanes_read__364_BIT_3_455_THEN__ETC___d2468 =
+	     { IF_slot_spilledLanes_read__364_BIT_3_455_THEN__ETC___d2462,
 	       slot_spilledLanes[1] ?
 		 slot_spilled[47:24] :
 		 slot_values_read__09_BITS_23_TO_0_10_AND_slot__ETC___d825,
 	       slot_spilledLanes[0] ?
 		 slot_spilled[23:0] :
 		 slot_values_read__09_BITS_23_TO_0_10_AND_slot__ETC___d888 } ;
-  assign IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170 =
+  assign IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178 =
 	     start_job & {233{!EN_scrub}} ;
-  assign INV_16777215_SL_job_read_BITS_124_TO_119_68_647___d1648 =
+  assign INV_16777215_SL_job_read_BITS_124_TO_119_68_655___d1656 =
 	     ~(24'd16777215 << job[124:119]) ;
-  assign INV_255_SL_IF_job_read_BITS_219_TO_218_510_EQ__ETC___d1853 =
+  assign INV_255_SL_IF_job_read_BITS_219_TO_218_518_EQ__ETC___d1861 =
 	     ~(8'd255 <<
-	       IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1851) ;
+	       IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1859) ;
   assign INV_255_SL_job_read_BITS_123_TO_120_85_86___d287 =
 	     ~(8'd255 << job[123:120]) ;
   assign INV_4294967295_SL_job_read_BITS_118_TO_113_40_41___d242 =
 	     ~(32'hFFFFFFFF << job[118:113]) ;
-  assign NOT_busy_read__90_97_OR_job_read_BIT_220_91_98_ETC___d2412 =
+  assign NOT_busy_read__90_97_OR_job_read_BIT_220_91_98_ETC___d2420 =
 	     !busy || job[220] || !picker_holding || picker_ended ;
-  assign NOT_job_read_BITS_112_TO_110_03_ULE_1_725___d1726 =
+  assign NOT_job_read_BITS_112_TO_110_03_ULE_1_733___d1734 =
 	     job[112:110] > 3'd1 ;
-  assign NOT_job_read_BITS_112_TO_110_03_ULE_2_767___d1768 =
+  assign NOT_job_read_BITS_112_TO_110_03_ULE_2_775___d1776 =
 	     job[112:110] > 3'd2 ;
-  assign NOT_job_read_BITS_112_TO_110_03_ULE_3_804___d1805 =
+  assign NOT_job_read_BITS_112_TO_110_03_ULE_3_812___d1813 =
 	     job[112:110] > 3'd3 ;
   assign NOT_job_read_BIT_142_06_07_AND_job_read_BITS_1_ETC___d927 =
 	     (!job[142] &&
 	      job_read_BITS_157_TO_143_08_MINUS_slot_fieldsT_ETC___d909 <=
 	      { 12'd0, job[112:110] }) &
 	     slot_taken_whas ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_picker_step_read__154__ETC___d1174 =
-	     { 1'd0,
-	       IF_0_CONCAT_IF_picker_step_read__154_EQ_0_155__ETC___d1170 } -
-	     { 2'd0,
-	       IF_picker_step_read__154_EQ_0_155_THEN_job_rea_ETC___d1165[27:1] } ;
   assign _0_CONCAT_IF_IF_slot_accepted_read__11_BIT_1_12_ETC___d1003 =
 	     { 9'd0,
 	       (IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d1000 <=
@@ -1944,11 +1950,20 @@ module mkStreamUnit(CLK,
 	       CASE_job_BITS_101_TO_100_0_slot_fields_BITS_23_ETC__q9 } -
 	     { 1'd0,
 	       CASE_job_BITS_101_TO_100_0_0_1_slot_fields_BIT_ETC__q10 } ;
-  assign _0_CONCAT_IF_picker_step_read__154_EQ_0_155_THE_ETC___d1167 =
-	     { 1'd0,
-	       IF_picker_step_EQ_0_THEN_picker_field_ELSE_pic_ETC__q11[27:0] } -
-	     { 1'd0,
-	       IF_picker_step_read__154_EQ_0_155_THEN_job_rea_ETC___d1165 } ;
+  assign _0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1168 =
+	     { 2'd0,
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q11[27:0] } -
+	     { 2'd0,
+	       IF_picker_step_read__154_BITS_1_TO_0_155_EQ_0__ETC___d1166 } ;
+  assign _0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1171 =
+	     _0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1168 -
+	     { 3'd0,
+	       IF_picker_step_read__154_BITS_1_TO_0_155_EQ_0__ETC___d1166[27:1] } ;
+  assign _0_CONCAT_IF_picker_step_read__154_BITS_1_TO_0__ETC___d1174 =
+	     { 2'd0,
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q11[27:0] } -
+	     { 3'd0,
+	       IF_picker_step_read__154_BITS_1_TO_0_155_EQ_0__ETC___d1166[27:1] } ;
   assign _0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71 =
 	     { 1'd0, gearbox_fill } -
 	     { 2'd0,
@@ -1967,60 +1982,66 @@ module mkStreamUnit(CLK,
 	     { 1'd0,
 	       job_read_BITS_183_TO_173_13_PLUS_slot_placed_r_ETC___d616[1:0] } +
 	     IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d680 ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1629 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1637 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[23:0] } ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1706 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1714 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[47:24] } ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1746 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1754 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[71:48] } ;
-  assign _0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1785 =
+  assign _0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1793 =
 	     { 1'd0, job[97:74] } - { 1'd0, source_coefficients[95:72] } ;
   assign _0_CONCAT_picker_field_read__029_BIT_31_030_031_ETC___d1124 =
-	     x__h85338 + y__h85339 ;
-  assign _0_CONCAT_source_groupStart_read__512_513_EQ_jo_ETC___d1514 =
+	     x__h85340 + y__h85341 ;
+  assign _0_CONCAT_source_groupStart_read__520_521_EQ_jo_ETC___d1522 =
 	     { 3'd0, source_groupStart } == job[172:158] ;
-  assign _2047_SL_job_read_BITS_47_TO_44_280___d1281 =
+  assign _2047_SL_job_read_BITS_47_TO_44_286___d1287 =
 	     11'd2047 << job[47:44] ;
   assign _32_MINUS_job_BITS_124_TO_119__q2 = 6'd32 - job[124:119] ;
-  assign _4294967295_SL_job_read_BITS_118_TO_113_40_MINU_ETC___d1241 =
-	     32'hFFFFFFFF << x__h94906 ;
+  assign _4294967295_SL_job_read_BITS_118_TO_113_40_MINU_ETC___d1246 =
+	     32'hFFFFFFFF << x__h95479 ;
   assign _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105 =
 	     4'd8 - { 1'd0, bytes_span_address[2:0] } ;
-  assign _8_MINUS_0_CONCAT_source_span_address_read__477_ETC___d1486 =
+  assign _8_MINUS_0_CONCAT_source_span_address_read__485_ETC___d1494 =
 	     4'd8 - { 1'd0, source_span_address[2:0] } ;
+  assign b__h100472 =
+	     { {15{IF_IF_job_read_BIT_16_242_THEN_NOT_picker_prod_ETC___d1366[8]}},
+	       IF_IF_job_read_BIT_16_242_THEN_NOT_picker_prod_ETC___d1366 } ;
+  assign b__h100485 =
+	     job[43:20] &
+	     {24{IF_IF_job_read_BIT_16_242_THEN_NOT_picker_prod_ETC___d1366[8]}} ;
   assign b__h10236 =
 	     bytes_span_left -
 	     { 13'd0,
 	       _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105 } &
 	     {17{!bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108}} ;
-  assign b__h102615 =
-	     { {15{IF_picker_tally_read__131_BIT_0_390_THEN_511_E_ETC___d1391[8]}},
-	       IF_picker_tally_read__131_BIT_0_390_THEN_511_E_ETC___d1391 } ;
-  assign b__h102648 =
+  assign b__h103188 =
+	     { {15{IF_picker_tally_read__131_BIT_0_398_THEN_511_E_ETC___d1399[8]}},
+	       IF_picker_tally_read__131_BIT_0_398_THEN_511_E_ETC___d1399 } ;
+  assign b__h103221 =
 	     job[43:20] &
-	     {24{IF_picker_tally_read__131_BIT_0_390_THEN_511_E_ETC___d1391[8]}} ;
-  assign b__h105785 =
+	     {24{IF_picker_tally_read__131_BIT_0_398_THEN_511_E_ETC___d1399[8]}} ;
+  assign b__h106358 =
 	     (job[102] ? b__h20312 : gearbox_bits[31:0]) &
 	     INV_4294967295_SL_job_read_BITS_118_TO_113_40_41___d242 ;
-  assign b__h113372 =
+  assign b__h113945 =
 	     source_span_left -
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_source_span_address_read__477_ETC___d1486 } &
+	       _8_MINUS_0_CONCAT_source_span_address_read__485_ETC___d1494 } &
 	     {17{job[142] ||
-		 !source_span_left_read__483_ULE_0_CONCAT_8_MINU_ETC___d1489}} ;
-  assign b__h118643 =
+		 !source_span_left_read__491_ULE_0_CONCAT_8_MINU_ETC___d1497}} ;
+  assign b__h119216 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1629[24]}} ;
-  assign b__h125977 =
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1637[24]}} ;
+  assign b__h126550 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1706[24]}} ;
-  assign b__h131196 =
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1714[24]}} ;
+  assign b__h131769 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1746[24]}} ;
-  assign b__h136343 =
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1754[24]}} ;
+  assign b__h136916 =
 	     job[43:20] &
-	     {24{_0_CONCAT_job_read_BITS_97_TO_74_81_625_MINUS_0_ETC___d1785[24]}} ;
-  assign b__h198371 =
+	     {24{_0_CONCAT_job_read_BITS_97_TO_74_81_633_MINUS_0_ETC___d1793[24]}} ;
+  assign b__h198944 =
 	     CASE_job_BITS_217_TO_215_6_0_CONCAT_slot_place_ETC__q1 &
 	     {24{!job[220]}} ;
   assign b__h20312 =
@@ -2129,146 +2150,140 @@ module mkStreamUnit(CLK,
 	     {24{slot_accepted[4] &&
 		 _0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d681[1:0] ==
 		 2'd0}} ;
-  assign b__h86553 =
+  assign b__h86555 =
 	     { {15{picker_tally_read__131_BITS_8_TO_0_132_MINUS_0_ETC___d1134[8]}},
 	       picker_tally_read__131_BITS_8_TO_0_132_MINUS_0_ETC___d1134 } ;
-  assign b__h86589 =
+  assign b__h86591 =
 	     job[43:20] &
 	     {24{picker_tally_read__131_BITS_8_TO_0_132_MINUS_0_ETC___d1134[8]}} ;
-  assign b__h89789 =
-	     b__h89794 + b__h89829 &
-	     {24{picker_field_read__029_ULT_2___d1203}} ;
-  assign b__h89794 =
-	     { {15{IF_picker_field_read__029_BIT_0_122_THEN_511_E_ETC___d1186[8]}},
-	       IF_picker_field_read__029_BIT_0_122_THEN_511_E_ETC___d1186 } ;
-  assign b__h89829 =
-	     job[43:20] &
-	     {24{IF_picker_field_read__029_BIT_0_122_THEN_511_E_ETC___d1186[8]}} ;
   assign b__h9016 =
 	     _0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71[6:0] &
 	     {7{!_0_CONCAT_gearbox_fill_read__8_9_MINUS_0_CONCAT_ETC___d71[8]}} ;
-  assign b__h94975 =
-	     { {15{IF_IF_job_read_BIT_16_237_THEN_picker_field_re_ETC___d1255[8]}},
-	       IF_IF_job_read_BIT_16_237_THEN_picker_field_re_ETC___d1255 } ;
-  assign b__h95037 =
+  assign b__h90358 =
+	     b__h90363 + b__h90398 &
+	     {24{picker_field_read__029_ULT_2___d1208}} ;
+  assign b__h90363 =
+	     { {15{IF_picker_field_read__029_BIT_0_122_THEN_511_E_ETC___d1191[8]}},
+	       IF_picker_field_read__029_BIT_0_122_THEN_511_E_ETC___d1191 } ;
+  assign b__h90398 =
 	     job[43:20] &
-	     {24{IF_IF_job_read_BIT_16_237_THEN_picker_field_re_ETC___d1255[8]}} ;
+	     {24{IF_picker_field_read__029_BIT_0_122_THEN_511_E_ETC___d1191[8]}} ;
+  assign b__h95548 =
+	     { {15{IF_IF_job_read_BIT_16_242_THEN_picker_field_re_ETC___d1260[8]}},
+	       IF_IF_job_read_BIT_16_242_THEN_picker_field_re_ETC___d1260 } ;
+  assign b__h95610 =
+	     job[43:20] &
+	     {24{IF_IF_job_read_BIT_16_242_THEN_picker_field_re_ETC___d1260[8]}} ;
   assign b__h9888 =
-	     IF_IF_started_whas__051_THEN_started_wget__070_ETC___d2186[2:0] &
-	     {3{IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170[217:215] ==
+	     IF_IF_started_whas__059_THEN_started_wget__078_ETC___d2194[2:0] &
+	     {3{IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178[217:215] ==
 		3'd0 ||
-		IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170[217:215] ==
+		IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178[217:215] ==
 		3'd1 ||
-		IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170[217:215] ==
+		IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178[217:215] ==
 		3'd2 ||
-		IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170[217:215] ==
+		IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178[217:215] ==
 		3'd3}} ;
-  assign b__h99899 =
-	     { {15{IF_IF_job_read_BIT_16_237_THEN_NOT_picker_prod_ETC___d1359[8]}},
-	       IF_IF_job_read_BIT_16_237_THEN_NOT_picker_prod_ETC___d1359 } ;
-  assign b__h99912 =
-	     job[43:20] &
-	     {24{IF_IF_job_read_BIT_16_237_THEN_NOT_picker_prod_ETC___d1359[8]}} ;
   assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1023 =
 	     busy && !job[220] && job[217:215] == 3'd7 && picker_holding &&
 	     !picker_ended ;
-  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1520 =
-	     busy && !job[220] &&
-	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1507) &&
-	     IF_job_read_BITS_219_TO_218_510_EQ_3_511_THEN__ETC___d1519 ;
   assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1528 =
 	     busy && !job[220] &&
-	     IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1507 &&
+	     (!source_chunkValid ||
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1515) &&
+	     IF_job_read_BITS_219_TO_218_518_EQ_3_519_THEN__ETC___d1527 ;
+  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1536 =
+	     busy && !job[220] &&
+	     IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1515 &&
 	     source_chunkValid ;
-  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1540 =
-	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1520 &&
+  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1548 =
+	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1528 &&
 	     (job[219:218] == 2'd1 &&
 	      (!bytes_span_stepped_whas ||
 	       job[217:215] != 3'd2 && job[217:215] != 3'd1) ||
 	      job[219:218] == 2'd0) ;
-  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1581 =
+  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1589 =
 	     busy && !job[220] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1507) &&
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1515) &&
 	     source_fetched[12] ;
-  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2277 =
+  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2285 =
 	     busy && !job[220] &&
 	     (job[217:215] == 3'd2 &&
-	      { dataOut_wget__222_XOR_bytes_expected_read__198___d2199[63:56] &
+	      { dataOut_wget__227_XOR_bytes_expected_read__206___d2207[63:56] &
 		{8{bytes_compared[7]}},
-		dataOut_wget__222_XOR_bytes_expected_read__198___d2199[55:48] &
+		dataOut_wget__227_XOR_bytes_expected_read__206___d2207[55:48] &
 		{8{bytes_compared[6]}},
-		dataOut_wget__222_XOR_bytes_expected_read__198___d2199[47:40] &
+		dataOut_wget__227_XOR_bytes_expected_read__206___d2207[47:40] &
 		{8{bytes_compared[5]}},
-		dataOut_wget__222_XOR_bytes_expected_read__198___d2199[39:32] &
+		dataOut_wget__227_XOR_bytes_expected_read__206___d2207[39:32] &
 		{8{bytes_compared[4]}},
-		dataOut_wget__222_XOR_bytes_expected_read__198___d2199[31:24] &
+		dataOut_wget__227_XOR_bytes_expected_read__206___d2207[31:24] &
 		{8{bytes_compared[3]}},
-		dataOut_wget__222_XOR_bytes_expected_read__198___d2199[23:16] &
+		dataOut_wget__227_XOR_bytes_expected_read__206___d2207[23:16] &
 		{8{bytes_compared[2]}},
-		dataOut_wget__222_XOR_bytes_expected_read__198___d2199[15:8] &
+		dataOut_wget__227_XOR_bytes_expected_read__206___d2207[15:8] &
 		{8{bytes_compared[1]}},
-		dataOut_wget__222_XOR_bytes_expected_read__198___d2199[7:0] &
+		dataOut_wget__227_XOR_bytes_expected_read__206___d2207[7:0] &
 		{8{bytes_compared[0]}} } !=
 	      64'd0 ||
 	      job[217:215] == 3'd6 &&
-	      job_read_BITS_99_TO_98_31_EQ_1_263_AND_IF_NOT__ETC___d2275) ;
-  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2282 =
+	      job_read_BITS_99_TO_98_31_EQ_1_271_AND_IF_NOT__ETC___d2283) ;
+  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2290 =
 	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d1023 &&
 	     job[19:17] == 3'd6 &&
 	     picker_produced != 15'd0 &&
 	     picker_field <= picker_scratch ;
-  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2315 =
+  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2323 =
 	     busy && !job[220] && picker_holding && !picker_ended ;
-  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2322 =
-	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2315 &&
+  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2330 =
+	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2323 &&
 	     (job[19:17] == 3'd3 && { 6'd0, picker_step } < job[15:1] ||
 	      job[19:17] == 3'd5 && picker_step == 9'd0) ;
-  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2327 =
-	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2315 &&
+  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2335 =
+	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2323 &&
 	     job[19:17] == 3'd7 &&
 	     picker_field != 32'd0 &&
 	     { 3'd0, picker_tally } < job[15:1] ;
-  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2355 =
+  assign busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2363 =
 	     busy && !job[220] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1507) &&
-	     !_0_CONCAT_source_groupStart_read__512_513_EQ_jo_ETC___d1514 ;
-  assign bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d2344 =
+	      IF_gearbox_taken_whas_THEN_gearbox_fill_read___ETC___d1515) &&
+	     !_0_CONCAT_source_groupStart_read__520_521_EQ_jo_ETC___d1522 ;
+  assign bytes_span_address_read__6_BITS_13_TO_3_7_CONC_ETC___d2352 =
 	     { bytes_span_address[13:3], mask__h12074 & {8{job[186]}} } ;
   assign bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108 =
 	     bytes_span_left <=
 	     { 13'd0,
 	       _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105 } ;
-  assign dataOut_wget__222_XOR_bytes_expected_read__198___d2199 =
+  assign dataOut_wget__227_XOR_bytes_expected_read__206___d2207 =
 	     memories_data ^ bytes_expected ;
-  assign data__h198410 = {8{picker_produced[7:0]}} ;
-  assign first__h118016 = { 40'd0, x__h118024 } ;
-  assign i__h102495 = { picker_byteRead, picker_produced[2:0] } ;
+  assign data__h198983 = {8{picker_produced[7:0]}} ;
+  assign first__h118589 = { 40'd0, x__h118597 } ;
+  assign i__h103068 = { picker_byteRead, picker_produced[2:0] } ;
   assign job_read_BITS_157_TO_143_08_MINUS_slot_fieldsT_ETC___d909 =
 	     job[157:143] - slot_fieldsTaken ;
   assign job_read_BITS_169_TO_158_005_MINUS_slot_placed_ETC___d1007 =
 	     (job[169:158] - slot_placed) -
 	     _0_CONCAT_IF_IF_slot_accepted_read__11_BIT_1_12_ETC___d1003 ;
-  assign job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286 =
-	     job[183:173] & _2047_SL_job_read_BITS_47_TO_44_280___d1281 |
+  assign job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292 =
+	     job[183:173] & _2047_SL_job_read_BITS_47_TO_44_286___d1287 |
 	     picker_field[10:0] &
-	     ~_2047_SL_job_read_BITS_47_TO_44_280___d1281 ;
+	     ~_2047_SL_job_read_BITS_47_TO_44_286___d1287 ;
   assign job_read_BITS_183_TO_173_13_PLUS_picker_produc_ETC___d1129 =
 	     job[183:173] + picker_produced[10:0] ;
   assign job_read_BITS_183_TO_173_13_PLUS_slot_placed_r_ETC___d616 =
 	     job[183:173] + slot_placed[10:0] ;
-  assign job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550 =
+  assign job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558 =
 	     job[183:173] + source_groupStart[10:0] ;
-  assign job_read_BITS_200_TO_187_436_PLUS_IF_job_read__ETC___d1442 =
+  assign job_read_BITS_200_TO_187_444_PLUS_IF_job_read__ETC___d1450 =
 	     job[200:187] +
-	     IF_job_read_BITS_19_TO_17_024_EQ_3_218_THEN_0__ETC___d1441 ;
-  assign job_read_BITS_99_TO_98_31_EQ_1_263_AND_IF_NOT__ETC___d2275 =
+	     IF_job_read_BITS_19_TO_17_024_EQ_3_223_THEN_0__ETC___d1449 ;
+  assign job_read_BITS_99_TO_98_31_EQ_1_271_AND_IF_NOT__ETC___d2283 =
 	     job[99:98] == 2'd1 &&
 	     ((!slot_cut[1] ||
 	       slot_fields_read__78_BITS_31_TO_0_52_ULT_0_CON_ETC___d953) ?
-		IF_NOT_slot_cut_read__29_BIT_2_45_266_OR_slot__ETC___d2273 :
+		IF_NOT_slot_cut_read__29_BIT_2_45_274_OR_slot__ETC___d2281 :
 		slot_cut[1]) ;
   assign mask__h12074 =
 	     ~(8'd255 <<
@@ -2276,34 +2291,34 @@ module mkStreamUnit(CLK,
 		  bytes_span_left[3:0] :
 		  _8_MINUS_0_CONCAT_bytes_span_address_read__6_BI_ETC___d105)) <<
 	     bytes_span_address[2:0] ;
-  assign mask__h199719 =
+  assign mask__h200292 =
 	     { slot_spilledLanes[3:1] |
-	       { slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2369,
-		 slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2376,
-		 slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2383 },
+	       { slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2377,
+		 slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2384,
+		 slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2391 },
 	       slot_spilledLanes[0] |
-	       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2393 } ;
-  assign picker_field_read__029_ULT_2___d1203 = picker_field < 32'd2 ;
-  assign picker_produced_read__127_PLUS_1___d1429 = picker_produced + 15'd1 ;
-  assign picker_scratch_read__156_ULT_IF_job_read_BIT_1_ETC___d1245 =
+	       slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2401 } ;
+  assign picker_field_read__029_ULT_2___d1208 = picker_field < 32'd2 ;
+  assign picker_produced_read__127_PLUS_1___d1437 = picker_produced + 15'd1 ;
+  assign picker_scratch_read__157_ULT_IF_job_read_BIT_1_ETC___d1250 =
 	     picker_scratch <
 	     (job[16] ?
 		{ 1'd0, picker_field[31:1] } :
 		picker_field &
-		~_4294967295_SL_job_read_BITS_118_TO_113_40_MINU_ETC___d1241) ;
-  assign picker_step_read__154_EQ_0_155_AND_busy_read___ETC___d2404 =
+		~_4294967295_SL_job_read_BITS_118_TO_113_40_MINU_ETC___d1246) ;
+  assign picker_step_read__154_EQ_0_387_AND_busy_read___ETC___d2412 =
 	     picker_step == 9'd0 &&
-	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2315 &&
+	     busy_read__90_AND_NOT_job_read_BIT_220_91_92_9_ETC___d2323 &&
 	     (job[19:17] == 3'd4 || job[19:17] == 3'd5) ||
 	     busy && !job[220] && picker_emitting ;
-  assign picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1234 =
+  assign picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1239 =
 	     picker_step ==
 	     CASE_job_BITS_19_TO_17_1_2_3_job_BITS_9_TO_1_P_ETC__q12 ;
   assign picker_tally_read__131_BITS_8_TO_0_132_MINUS_0_ETC___d1134 =
 	     picker_tally[8:0] -
 	     { 3'd0,
 	       _0_CONCAT_picker_field_read__029_BIT_31_030_031_ETC___d1124 } ;
-  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2363 =
+  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2371 =
 	     slot_accepted[1] &&
 	     job_read_BITS_183_TO_173_13_PLUS_slot_placed_r_ETC___d616[1:0] ==
 	     2'd3 &&
@@ -2313,8 +2328,8 @@ module mkStreamUnit(CLK,
 	     2'd3 &&
 	     IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d959 &&
 	     !_0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d637[2] ;
-  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2369 =
-	     slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2363 ||
+  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2377 =
+	     slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2371 ||
 	     slot_accepted[3] &&
 	     _0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d659[1:0] ==
 	     2'd3 &&
@@ -2325,7 +2340,7 @@ module mkStreamUnit(CLK,
 	     2'd3 &&
 	     IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d968 &&
 	     !_0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d681[2] ;
-  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2372 =
+  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2380 =
 	     slot_accepted[1] &&
 	     job_read_BITS_183_TO_173_13_PLUS_slot_placed_r_ETC___d616[1:0] ==
 	     2'd2 &&
@@ -2335,8 +2350,8 @@ module mkStreamUnit(CLK,
 	     2'd2 &&
 	     IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d959 &&
 	     !_0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d637[2] ;
-  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2376 =
-	     slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2372 ||
+  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2384 =
+	     slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2380 ||
 	     slot_accepted[3] &&
 	     _0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d659[1:0] ==
 	     2'd2 &&
@@ -2347,7 +2362,7 @@ module mkStreamUnit(CLK,
 	     2'd2 &&
 	     IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d968 &&
 	     !_0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d681[2] ;
-  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2379 =
+  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2387 =
 	     slot_accepted[1] &&
 	     job_read_BITS_183_TO_173_13_PLUS_slot_placed_r_ETC___d616[1:0] ==
 	     2'd1 &&
@@ -2357,8 +2372,8 @@ module mkStreamUnit(CLK,
 	     2'd1 &&
 	     IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d959 &&
 	     !_0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d637[2] ;
-  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2383 =
-	     slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2379 ||
+  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2391 =
+	     slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2387 ||
 	     slot_accepted[3] &&
 	     _0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d659[1:0] ==
 	     2'd1 &&
@@ -2369,7 +2384,7 @@ module mkStreamUnit(CLK,
 	     2'd1 &&
 	     IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d968 &&
 	     !_0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d681[2] ;
-  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2389 =
+  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2397 =
 	     slot_accepted[1] &&
 	     job_read_BITS_183_TO_173_13_PLUS_slot_placed_r_ETC___d616[1:0] ==
 	     2'd0 &&
@@ -2379,8 +2394,8 @@ module mkStreamUnit(CLK,
 	     2'd0 &&
 	     IF_slot_accepted_read__11_BIT_1_12_THEN_1_ELSE_ETC___d959 &&
 	     !_0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d637[2] ;
-  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2393 =
-	     slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2389 ||
+  assign slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2401 =
+	     slot_accepted_read__11_BIT_1_12_AND_job_read_B_ETC___d2397 ||
 	     slot_accepted[3] &&
 	     _0_CONCAT_job_read_BITS_183_TO_173_13_PLUS_slot_ETC___d659[1:0] ==
 	     2'd0 &&
@@ -2503,10 +2518,10 @@ module mkStreamUnit(CLK,
 	     b__h70910 |
 	     b__h73348 |
 	     b__h75786 ;
-  assign source_span_left_read__483_ULE_0_CONCAT_8_MINU_ETC___d1489 =
+  assign source_span_left_read__491_ULE_0_CONCAT_8_MINU_ETC___d1497 =
 	     source_span_left <=
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_source_span_address_read__477_ETC___d1486 } ;
+	       _8_MINUS_0_CONCAT_source_span_address_read__485_ETC___d1494 } ;
   assign word__h12073 =
 	     job[102] ?
 	       { gearbox_bits[56],
@@ -2574,157 +2589,157 @@ module mkStreamUnit(CLK,
 		 gearbox_bits[6],
 		 gearbox_bits[7] } :
 	       gearbox_bits[63:0] ;
-  assign x0024_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q39 =
+  assign x0024_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q40 =
 	     x__h20024[31:0] &
 	     INV_4294967295_SL_job_read_BITS_118_TO_113_40_41___d242 ;
-  assign x0167_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q40 =
+  assign x0167_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q41 =
 	     x__h20167[31:0] &
 	     INV_4294967295_SL_job_read_BITS_118_TO_113_40_41___d242 ;
-  assign x9881_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q38 =
+  assign x9881_BITS_31_TO_0_AND_INV_4294967295_SL_job_r_ETC__q39 =
 	     x__h19881[31:0] &
 	     INV_4294967295_SL_job_read_BITS_118_TO_113_40_41___d242 ;
-  assign x__h102494 = memories_data[i__h102495] ;
+  assign x__h103067 = memories_data[i__h103068] ;
   assign x__h1035 =
 	     { 71'd0,
 	       IF_gearbox_pushed_whas_THEN_gearbox_pushed_wge_ETC___d65[78:7] } ;
-  assign x__h117705 = { 1'd1, source_fetched[0] } ;
-  assign x__h117820 = { source_fetched[1], 1'd1 } ;
-  assign x__h118024 =
-	     { x__h118467[0],
-	       x__h118467[1],
-	       x__h118467[2],
-	       x__h118467[3],
-	       x__h118467[4],
-	       x__h118467[5],
-	       x__h118467[6],
-	       x__h118467[7],
-	       x__h118467[8],
-	       x__h118467[9],
-	       x__h118467[10],
-	       x__h118467[11],
-	       x__h118467[12],
-	       x__h118467[13],
-	       x__h118467[14],
-	       x__h118467[15],
-	       x__h118467[16],
-	       x__h118467[17],
-	       x__h118467[18],
-	       x__h118467[19],
-	       x__h118467[20],
-	       x__h118467[21],
-	       x__h118467[22],
-	       x__h118467[23],
+  assign x__h118278 = { 1'd1, source_fetched[0] } ;
+  assign x__h118393 = { source_fetched[1], 1'd1 } ;
+  assign x__h118597 =
+	     { x__h119040[0],
+	       x__h119040[1],
+	       x__h119040[2],
+	       x__h119040[3],
+	       x__h119040[4],
+	       x__h119040[5],
+	       x__h119040[6],
+	       x__h119040[7],
+	       x__h119040[8],
+	       x__h119040[9],
+	       x__h119040[10],
+	       x__h119040[11],
+	       x__h119040[12],
+	       x__h119040[13],
+	       x__h119040[14],
+	       x__h119040[15],
+	       x__h119040[16],
+	       x__h119040[17],
+	       x__h119040[18],
+	       x__h119040[19],
+	       x__h119040[20],
+	       x__h119040[21],
+	       x__h119040[22],
+	       x__h119040[23],
 	       8'd0 } >>
 	     _32_MINUS_job_BITS_124_TO_119__q2[4:0] ;
-  assign x__h118467 =
-	     IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1646 &
-	     INV_16777215_SL_job_read_BITS_124_TO_119_68_647___d1648 &
+  assign x__h119040 =
+	     IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1654 &
+	     INV_16777215_SL_job_read_BITS_124_TO_119_68_655___d1656 &
 	     {24{job[112:110] != 3'd0}} ;
-  assign x__h125847 = x__h125870 | y__h125871 ;
-  assign x__h125870 = { 48'd0, x__h118467 } ;
-  assign x__h125884 = { 48'd0, x__h125901 } ;
-  assign x__h125901 =
-	     IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1723 &
-	     INV_16777215_SL_job_read_BITS_124_TO_119_68_647___d1648 &
-	     {24{NOT_job_read_BITS_112_TO_110_03_ULE_1_725___d1726}} ;
-  assign x__h131078 = { 1'd0, job[124:119] } ;
-  assign x__h131080 = x__h131101 | y__h131102 ;
-  assign x__h131101 = { 48'd0, x__h131120 } ;
-  assign x__h131120 =
-	     IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1763 &
+  assign x__h126420 = x__h126443 | y__h126444 ;
+  assign x__h126443 = { 48'd0, x__h119040 } ;
+  assign x__h126457 = { 48'd0, x__h126474 } ;
+  assign x__h126474 =
+	     IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1731 &
+	     INV_16777215_SL_job_read_BITS_124_TO_119_68_655___d1656 &
+	     {24{NOT_job_read_BITS_112_TO_110_03_ULE_1_733___d1734}} ;
+  assign x__h131651 = { 1'd0, job[124:119] } ;
+  assign x__h131653 = x__h131674 | y__h131675 ;
+  assign x__h131674 = { 48'd0, x__h131693 } ;
+  assign x__h131693 =
+	     IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1771 &
 	     { 6'd0,
-	       INV_16777215_SL_job_read_BITS_124_TO_119_68_647___d1648[17:0] } &
-	     {24{NOT_job_read_BITS_112_TO_110_03_ULE_2_767___d1768}} ;
-  assign x__h136250 = { 48'd0, x__h136267 } ;
-  assign x__h136267 =
-	     IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1802 &
+	       INV_16777215_SL_job_read_BITS_124_TO_119_68_655___d1656[17:0] } &
+	     {24{NOT_job_read_BITS_112_TO_110_03_ULE_2_775___d1776}} ;
+  assign x__h136823 = { 48'd0, x__h136840 } ;
+  assign x__h136840 =
+	     IF_job_read_BITS_101_TO_100_76_EQ_1_80_THEN_0__ETC___d1810 &
 	     { 6'd0,
-	       INV_16777215_SL_job_read_BITS_124_TO_119_68_647___d1648[17:0] } &
-	     {24{NOT_job_read_BITS_112_TO_110_03_ULE_3_804___d1805}} ;
-  assign x__h141477 =
+	       INV_16777215_SL_job_read_BITS_124_TO_119_68_655___d1656[17:0] } &
+	     {24{NOT_job_read_BITS_112_TO_110_03_ULE_3_812___d1813}} ;
+  assign x__h142050 =
 	     job[102] ?
-	       { IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1859[0],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1859[1],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1859[2],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1859[3],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1859[4],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1859[5],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1859[6],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1859[7],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1877[0],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1877[1],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1877[2],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1877[3],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1877[4],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1877[5],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1877[6],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1877[7],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1896[0],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1896[1],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1896[2],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1896[3],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1896[4],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1896[5],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1896[6],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1896[7],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1915[0],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1915[1],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1915[2],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1915[3],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1915[4],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1915[5],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1915[6],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1915[7],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1934[0],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1934[1],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1934[2],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1934[3],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1934[4],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1934[5],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1934[6],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1934[7],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1953[0],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1953[1],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1953[2],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1953[3],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1953[4],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1953[5],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1953[6],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1953[7],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1972[0],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1972[1],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1972[2],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1972[3],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1972[4],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1972[5],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1972[6],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1972[7],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1991[0],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1991[1],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1991[2],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1991[3],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1991[4],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1991[5],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1991[6],
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1991[7] } :
-	       { IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1859,
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1877,
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1896,
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1915,
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1934,
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1953,
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1972,
-		 IF_job_read_BITS_219_TO_218_510_EQ_1_530_THEN__ETC___d1991 } ;
-  assign x__h143320 = job[97:74] & {24{!source_valueGiven}} ;
-  assign x__h145721 =
+	       { IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1867[0],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1867[1],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1867[2],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1867[3],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1867[4],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1867[5],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1867[6],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1867[7],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1885[0],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1885[1],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1885[2],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1885[3],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1885[4],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1885[5],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1885[6],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1885[7],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1904[0],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1904[1],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1904[2],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1904[3],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1904[4],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1904[5],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1904[6],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1904[7],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1923[0],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1923[1],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1923[2],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1923[3],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1923[4],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1923[5],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1923[6],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1923[7],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1942[0],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1942[1],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1942[2],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1942[3],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1942[4],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1942[5],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1942[6],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1942[7],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1961[0],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1961[1],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1961[2],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1961[3],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1961[4],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1961[5],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1961[6],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1961[7],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1980[0],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1980[1],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1980[2],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1980[3],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1980[4],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1980[5],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1980[6],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1980[7],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1999[0],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1999[1],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1999[2],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1999[3],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1999[4],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1999[5],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1999[6],
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1999[7] } :
+	       { IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1867,
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1885,
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1904,
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1923,
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1942,
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1961,
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1980,
+		 IF_job_read_BITS_219_TO_218_518_EQ_1_538_THEN__ETC___d1999 } ;
+  assign x__h143893 = job[97:74] & {24{!source_valueGiven}} ;
+  assign x__h146294 =
 	     { (job[219:218] == 2'd1) ?
 		 source_fetched[11:9] :
 		 source_span_address[2:0],
 	       3'b0 } ;
-  assign x__h198782 = (job[217:215] == 3'd7) ? data__h198410 : word__h12073 ;
   assign x__h19881 =
 	     gearbox_bits[71:0] >>
 	     _0_CONCAT_job_read_BITS_123_TO_119_34_35_MUL_3___d236[6:0] ;
+  assign x__h199355 = (job[217:215] == 3'd7) ? data__h198983 : word__h12073 ;
   assign x__h20024 = gearbox_bits[71:0] >> x__h20066 ;
   assign x__h20066 = { 1'd0, job[123:119], 1'd0 } ;
   assign x__h20167 = gearbox_bits[71:0] >> job[123:119] ;
@@ -2801,51 +2816,51 @@ module mkStreamUnit(CLK,
 	     { 3'd0,
 	       slot_fields_read__78_BITS_15_TO_0_60_SRL_job_r_ETC___d561[7] } ;
   assign x__h836 = x__h865 | y__h866 ;
-  assign x__h85338 = x__h85350 + y__h85351 ;
-  assign x__h85350 = x__h85362 + y__h85363 ;
-  assign x__h85362 = x__h85374 + y__h85375 ;
-  assign x__h85374 = x__h85386 + y__h85387 ;
-  assign x__h85386 = x__h85398 + y__h85399 ;
-  assign x__h85398 = x__h85410 + y__h85411 ;
-  assign x__h85410 = x__h85422 + y__h85423 ;
-  assign x__h85422 = x__h85434 + y__h85435 ;
-  assign x__h85434 = x__h85446 + y__h85447 ;
-  assign x__h85446 = x__h85458 + y__h85459 ;
-  assign x__h85458 = x__h85470 + y__h85471 ;
-  assign x__h85470 = x__h85482 + y__h85483 ;
-  assign x__h85482 = x__h85494 + y__h85495 ;
-  assign x__h85494 = x__h85506 + y__h85507 ;
-  assign x__h85506 = x__h85518 + y__h85519 ;
-  assign x__h85518 = x__h85530 + y__h85531 ;
-  assign x__h85530 = x__h85542 + y__h85543 ;
-  assign x__h85542 = x__h85554 + y__h85555 ;
-  assign x__h85554 = x__h85566 + y__h85567 ;
-  assign x__h85566 = x__h85578 + y__h85579 ;
-  assign x__h85578 = x__h85590 + y__h85591 ;
-  assign x__h85590 = x__h85602 + y__h85603 ;
-  assign x__h85602 = x__h85614 + y__h85615 ;
-  assign x__h85614 = x__h85626 + y__h85627 ;
-  assign x__h85626 = x__h85638 + y__h85639 ;
-  assign x__h85638 = x__h85650 + y__h85651 ;
-  assign x__h85650 = x__h85662 + y__h85663 ;
-  assign x__h85662 = x__h85674 + y__h85675 ;
-  assign x__h85674 = x__h85686 + y__h85687 ;
-  assign x__h85686 = x__h85698 + y__h85699 ;
-  assign x__h85698 = { 5'd0, picker_field[31] } ;
+  assign x__h85340 = x__h85352 + y__h85353 ;
+  assign x__h85352 = x__h85364 + y__h85365 ;
+  assign x__h85364 = x__h85376 + y__h85377 ;
+  assign x__h85376 = x__h85388 + y__h85389 ;
+  assign x__h85388 = x__h85400 + y__h85401 ;
+  assign x__h85400 = x__h85412 + y__h85413 ;
+  assign x__h85412 = x__h85424 + y__h85425 ;
+  assign x__h85424 = x__h85436 + y__h85437 ;
+  assign x__h85436 = x__h85448 + y__h85449 ;
+  assign x__h85448 = x__h85460 + y__h85461 ;
+  assign x__h85460 = x__h85472 + y__h85473 ;
+  assign x__h85472 = x__h85484 + y__h85485 ;
+  assign x__h85484 = x__h85496 + y__h85497 ;
+  assign x__h85496 = x__h85508 + y__h85509 ;
+  assign x__h85508 = x__h85520 + y__h85521 ;
+  assign x__h85520 = x__h85532 + y__h85533 ;
+  assign x__h85532 = x__h85544 + y__h85545 ;
+  assign x__h85544 = x__h85556 + y__h85557 ;
+  assign x__h85556 = x__h85568 + y__h85569 ;
+  assign x__h85568 = x__h85580 + y__h85581 ;
+  assign x__h85580 = x__h85592 + y__h85593 ;
+  assign x__h85592 = x__h85604 + y__h85605 ;
+  assign x__h85604 = x__h85616 + y__h85617 ;
+  assign x__h85616 = x__h85628 + y__h85629 ;
+  assign x__h85628 = x__h85640 + y__h85641 ;
+  assign x__h85640 = x__h85652 + y__h85653 ;
+  assign x__h85652 = x__h85664 + y__h85665 ;
+  assign x__h85664 = x__h85676 + y__h85677 ;
+  assign x__h85676 = x__h85688 + y__h85689 ;
+  assign x__h85688 = x__h85700 + y__h85701 ;
+  assign x__h85700 = { 5'd0, picker_field[31] } ;
   assign x__h865 = { 72'd0, x__h871[70:0] } ;
   assign x__h871 =
 	     WILL_FIRE_RL_feedSink ?
 	       gearbox_bits >>
 	       IF_job_read_BITS_217_TO_215_EQ_0_OR_job_read_B_ETC___d19 :
 	       gearbox_bits ;
-  assign x__h94906 = job[118:113] - 6'd1 ;
-  assign x__h97659 =
+  assign x__h95479 = job[118:113] - 6'd1 ;
+  assign x__h98232 =
 	     { job[185:184],
-	       z__h97729 ^
-	       job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[10] } ;
-  assign y__h125848 = x__h131080 << x__h20066 ;
-  assign y__h125871 = x__h125884 << x__h131078 ;
-  assign y__h131102 = x__h136250 << x__h131078 ;
+	       z__h98302 ^
+	       job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[10] } ;
+  assign y__h126421 = x__h131653 << x__h20066 ;
+  assign y__h126444 = x__h126457 << x__h131651 ;
+  assign y__h131675 = x__h136823 << x__h131651 ;
   assign y__h23383 =
 	     { 3'd0,
 	       slot_fields_read__78_BITS_103_TO_96_84_AND_INV_ETC___d288[0] } ;
@@ -3014,88 +3029,88 @@ module mkStreamUnit(CLK,
   assign y__h34430 =
 	     { 3'd0,
 	       slot_fields_read__78_BITS_15_TO_0_60_SRL_job_r_ETC___d561[6] } ;
-  assign y__h85339 = { 5'd0, picker_field[0] } ;
-  assign y__h85351 = { 5'd0, picker_field[1] } ;
-  assign y__h85363 = { 5'd0, picker_field[2] } ;
-  assign y__h85375 = { 5'd0, picker_field[3] } ;
-  assign y__h85387 = { 5'd0, picker_field[4] } ;
-  assign y__h85399 = { 5'd0, picker_field[5] } ;
-  assign y__h85411 = { 5'd0, picker_field[6] } ;
-  assign y__h85423 = { 5'd0, picker_field[7] } ;
-  assign y__h85435 = { 5'd0, picker_field[8] } ;
-  assign y__h85447 = { 5'd0, picker_field[9] } ;
-  assign y__h85459 = { 5'd0, picker_field[10] } ;
-  assign y__h85471 = { 5'd0, picker_field[11] } ;
-  assign y__h85483 = { 5'd0, picker_field[12] } ;
-  assign y__h85495 = { 5'd0, picker_field[13] } ;
-  assign y__h85507 = { 5'd0, picker_field[14] } ;
-  assign y__h85519 = { 5'd0, picker_field[15] } ;
-  assign y__h85531 = { 5'd0, picker_field[16] } ;
-  assign y__h85543 = { 5'd0, picker_field[17] } ;
-  assign y__h85555 = { 5'd0, picker_field[18] } ;
-  assign y__h85567 = { 5'd0, picker_field[19] } ;
-  assign y__h85579 = { 5'd0, picker_field[20] } ;
-  assign y__h85591 = { 5'd0, picker_field[21] } ;
-  assign y__h85603 = { 5'd0, picker_field[22] } ;
-  assign y__h85615 = { 5'd0, picker_field[23] } ;
-  assign y__h85627 = { 5'd0, picker_field[24] } ;
-  assign y__h85639 = { 5'd0, picker_field[25] } ;
-  assign y__h85651 = { 5'd0, picker_field[26] } ;
-  assign y__h85663 = { 5'd0, picker_field[27] } ;
-  assign y__h85675 = { 5'd0, picker_field[28] } ;
-  assign y__h85687 = { 5'd0, picker_field[29] } ;
-  assign y__h85699 = { 5'd0, picker_field[30] } ;
+  assign y__h85341 = { 5'd0, picker_field[0] } ;
+  assign y__h85353 = { 5'd0, picker_field[1] } ;
+  assign y__h85365 = { 5'd0, picker_field[2] } ;
+  assign y__h85377 = { 5'd0, picker_field[3] } ;
+  assign y__h85389 = { 5'd0, picker_field[4] } ;
+  assign y__h85401 = { 5'd0, picker_field[5] } ;
+  assign y__h85413 = { 5'd0, picker_field[6] } ;
+  assign y__h85425 = { 5'd0, picker_field[7] } ;
+  assign y__h85437 = { 5'd0, picker_field[8] } ;
+  assign y__h85449 = { 5'd0, picker_field[9] } ;
+  assign y__h85461 = { 5'd0, picker_field[10] } ;
+  assign y__h85473 = { 5'd0, picker_field[11] } ;
+  assign y__h85485 = { 5'd0, picker_field[12] } ;
+  assign y__h85497 = { 5'd0, picker_field[13] } ;
+  assign y__h85509 = { 5'd0, picker_field[14] } ;
+  assign y__h85521 = { 5'd0, picker_field[15] } ;
+  assign y__h85533 = { 5'd0, picker_field[16] } ;
+  assign y__h85545 = { 5'd0, picker_field[17] } ;
+  assign y__h85557 = { 5'd0, picker_field[18] } ;
+  assign y__h85569 = { 5'd0, picker_field[19] } ;
+  assign y__h85581 = { 5'd0, picker_field[20] } ;
+  assign y__h85593 = { 5'd0, picker_field[21] } ;
+  assign y__h85605 = { 5'd0, picker_field[22] } ;
+  assign y__h85617 = { 5'd0, picker_field[23] } ;
+  assign y__h85629 = { 5'd0, picker_field[24] } ;
+  assign y__h85641 = { 5'd0, picker_field[25] } ;
+  assign y__h85653 = { 5'd0, picker_field[26] } ;
+  assign y__h85665 = { 5'd0, picker_field[27] } ;
+  assign y__h85677 = { 5'd0, picker_field[28] } ;
+  assign y__h85689 = { 5'd0, picker_field[29] } ;
+  assign y__h85701 = { 5'd0, picker_field[30] } ;
   assign y__h866 =
 	     x__h1035 <<
 	     IF_gearbox_taken_whas_THEN_0_CONCAT_gearbox_fi_ETC___d80 ;
-  assign z__h116865 =
-	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550[2] ^
-	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550[3] ;
-  assign z__h116872 =
-	     z__h116865 ^
-	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550[4] ;
-  assign z__h116879 =
-	     z__h116872 ^
-	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550[5] ;
-  assign z__h116886 =
-	     z__h116879 ^
-	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550[6] ;
-  assign z__h116893 =
-	     z__h116886 ^
-	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550[7] ;
-  assign z__h116900 =
-	     z__h116893 ^
-	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550[8] ;
-  assign z__h116907 =
-	     z__h116900 ^
-	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1550[9] ;
-  assign z__h97687 =
-	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[2] ^
-	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[3] ;
-  assign z__h97694 =
-	     z__h97687 ^
-	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[4] ;
-  assign z__h97701 =
-	     z__h97694 ^
-	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[5] ;
-  assign z__h97708 =
-	     z__h97701 ^
-	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[6] ;
-  assign z__h97715 =
-	     z__h97708 ^
-	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[7] ;
-  assign z__h97722 =
-	     z__h97715 ^
-	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[8] ;
-  assign z__h97729 =
-	     z__h97722 ^
-	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[9] ;
-  always@(job or x__h143320 or memories_data or sponge_squeezed)
+  assign z__h117438 =
+	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558[2] ^
+	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558[3] ;
+  assign z__h117445 =
+	     z__h117438 ^
+	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558[4] ;
+  assign z__h117452 =
+	     z__h117445 ^
+	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558[5] ;
+  assign z__h117459 =
+	     z__h117452 ^
+	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558[6] ;
+  assign z__h117466 =
+	     z__h117459 ^
+	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558[7] ;
+  assign z__h117473 =
+	     z__h117466 ^
+	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558[8] ;
+  assign z__h117480 =
+	     z__h117473 ^
+	     job_read_BITS_183_TO_173_13_PLUS_source_groupS_ETC___d1558[9] ;
+  assign z__h98260 =
+	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[2] ^
+	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[3] ;
+  assign z__h98267 =
+	     z__h98260 ^
+	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[4] ;
+  assign z__h98274 =
+	     z__h98267 ^
+	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[5] ;
+  assign z__h98281 =
+	     z__h98274 ^
+	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[6] ;
+  assign z__h98288 =
+	     z__h98281 ^
+	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[7] ;
+  assign z__h98295 =
+	     z__h98288 ^
+	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[8] ;
+  assign z__h98302 =
+	     z__h98295 ^
+	     job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[9] ;
+  always@(job or x__h143893 or memories_data or sponge_squeezed)
   begin
     case (job[219:218])
-      2'd1: word__h117997 = memories_data;
-      2'd2: word__h117997 = sponge_squeezed;
-      default: word__h117997 = { 40'd0, x__h143320 };
+      2'd1: word__h118570 = memories_data;
+      2'd2: word__h118570 = sponge_squeezed;
+      default: word__h118570 = { 40'd0, x__h143893 };
     endcase
   end
   always@(job or gearbox_bits or slot_placed or picker_tally)
@@ -3248,14 +3263,14 @@ module mkStreamUnit(CLK,
   end
   always@(picker_step or job)
   begin
-    case (picker_step)
-      9'd0:
-	  IF_picker_step_read__154_EQ_0_155_THEN_job_rea_ETC___d1165 =
+    case (picker_step[1:0])
+      2'd0:
+	  IF_picker_step_read__154_BITS_1_TO_0_155_EQ_0__ETC___d1166 =
 	      { job[43:20], 4'd0 };
-      9'd1:
-	  IF_picker_step_read__154_EQ_0_155_THEN_job_rea_ETC___d1165 =
+      2'd1:
+	  IF_picker_step_read__154_BITS_1_TO_0_155_EQ_0__ETC___d1166 =
 	      { 2'd0, job[43:20], 2'd0 };
-      default: IF_picker_step_read__154_EQ_0_155_THEN_job_rea_ETC___d1165 =
+      default: IF_picker_step_read__154_BITS_1_TO_0_155_EQ_0__ETC___d1166 =
 		   { 4'd0, job[43:20] };
     endcase
   end
@@ -3271,10 +3286,10 @@ module mkStreamUnit(CLK,
       default: CASE_job_BITS_19_TO_17_1_2_3_job_BITS_9_TO_1_P_ETC__q12 = 9'd0;
     endcase
   end
-  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286 or
+  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292 or
 	  memories_polys)
   begin
-    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[1:0])
+    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[1:0])
       2'd0:
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q13 =
 	      memories_polys[23:0];
@@ -3289,10 +3304,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[95:72];
     endcase
   end
-  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286 or
+  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292 or
 	  memories_polys)
   begin
-    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[1:0])
+    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[1:0])
       2'd0:
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q14 =
 	      memories_polys[119:96];
@@ -3307,10 +3322,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[191:168];
     endcase
   end
-  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286 or
+  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292 or
 	  memories_polys)
   begin
-    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[1:0])
+    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[1:0])
       2'd0:
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q15 =
 	      memories_polys[215:192];
@@ -3325,10 +3340,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[287:264];
     endcase
   end
-  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286 or
+  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292 or
 	  memories_polys)
   begin
-    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[1:0])
+    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[1:0])
       2'd0:
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q16 =
 	      memories_polys[311:288];
@@ -3343,10 +3358,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[383:360];
     endcase
   end
-  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286 or
+  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292 or
 	  memories_polys)
   begin
-    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[1:0])
+    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[1:0])
       2'd0:
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q17 =
 	      memories_polys[407:384];
@@ -3361,10 +3376,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[479:456];
     endcase
   end
-  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286 or
+  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292 or
 	  memories_polys)
   begin
-    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[1:0])
+    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[1:0])
       2'd0:
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q18 =
 	      memories_polys[503:480];
@@ -3379,10 +3394,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[575:552];
     endcase
   end
-  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286 or
+  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292 or
 	  memories_polys)
   begin
-    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[1:0])
+    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[1:0])
       2'd0:
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q19 =
 	      memories_polys[599:576];
@@ -3397,10 +3412,10 @@ module mkStreamUnit(CLK,
 	      memories_polys[671:648];
     endcase
   end
-  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286 or
+  always@(job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292 or
 	  memories_polys)
   begin
-    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1286[1:0])
+    case (job_read_BITS_183_TO_173_13_AND_2047_SL_job_re_ETC___d1292[1:0])
       2'd0:
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q20 =
 	      memories_polys[695:672];
@@ -3415,7 +3430,7 @@ module mkStreamUnit(CLK,
 	      memories_polys[767:744];
     endcase
   end
-  always@(x__h97659 or
+  always@(x__h98232 or
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q13 or
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q14 or
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q15 or
@@ -3425,204 +3440,204 @@ module mkStreamUnit(CLK,
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q19 or
 	  CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q20)
   begin
-    case (x__h97659)
+    case (x__h98232)
       3'd0:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1350 =
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1356 =
 	      CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q13;
       3'd1:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1350 =
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1356 =
 	      CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q14;
       3'd2:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1350 =
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1356 =
 	      CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q15;
       3'd3:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1350 =
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1356 =
 	      CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q16;
       3'd4:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1350 =
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1356 =
 	      CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q17;
       3'd5:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1350 =
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1356 =
 	      CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q18;
       3'd6:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1350 =
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1356 =
 	      CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q19;
       3'd7:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1350 =
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1356 =
 	      CASE_job_read_BITS_183_TO_173_13_AND_2047_SL_j_ETC__q20;
     endcase
   end
-  always@(x__h117705 or memories_polys)
+  always@(x__h118278 or memories_polys)
   begin
-    case (x__h117705)
+    case (x__h118278)
       2'd0:
-	  CASE_x17705_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21 =
+	  CASE_x18278_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21 =
 	      memories_polys[23:0];
       2'd1:
-	  CASE_x17705_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21 =
+	  CASE_x18278_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21 =
 	      memories_polys[47:24];
       2'd2:
-	  CASE_x17705_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21 =
+	  CASE_x18278_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21 =
 	      memories_polys[71:48];
       2'd3:
-	  CASE_x17705_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21 =
+	  CASE_x18278_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21 =
 	      memories_polys[95:72];
     endcase
   end
-  always@(x__h117705 or memories_polys)
+  always@(x__h118278 or memories_polys)
   begin
-    case (x__h117705)
+    case (x__h118278)
       2'd0:
-	  CASE_x17705_0_memories_polys_BITS_119_TO_96_1__ETC__q22 =
+	  CASE_x18278_0_memories_polys_BITS_119_TO_96_1__ETC__q22 =
 	      memories_polys[119:96];
       2'd1:
-	  CASE_x17705_0_memories_polys_BITS_119_TO_96_1__ETC__q22 =
+	  CASE_x18278_0_memories_polys_BITS_119_TO_96_1__ETC__q22 =
 	      memories_polys[143:120];
       2'd2:
-	  CASE_x17705_0_memories_polys_BITS_119_TO_96_1__ETC__q22 =
+	  CASE_x18278_0_memories_polys_BITS_119_TO_96_1__ETC__q22 =
 	      memories_polys[167:144];
       2'd3:
-	  CASE_x17705_0_memories_polys_BITS_119_TO_96_1__ETC__q22 =
+	  CASE_x18278_0_memories_polys_BITS_119_TO_96_1__ETC__q22 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h117705 or memories_polys)
+  always@(x__h118278 or memories_polys)
   begin
-    case (x__h117705)
+    case (x__h118278)
       2'd0:
-	  CASE_x17705_0_memories_polys_BITS_215_TO_192_1_ETC__q23 =
+	  CASE_x18278_0_memories_polys_BITS_215_TO_192_1_ETC__q23 =
 	      memories_polys[215:192];
       2'd1:
-	  CASE_x17705_0_memories_polys_BITS_215_TO_192_1_ETC__q23 =
+	  CASE_x18278_0_memories_polys_BITS_215_TO_192_1_ETC__q23 =
 	      memories_polys[239:216];
       2'd2:
-	  CASE_x17705_0_memories_polys_BITS_215_TO_192_1_ETC__q23 =
+	  CASE_x18278_0_memories_polys_BITS_215_TO_192_1_ETC__q23 =
 	      memories_polys[263:240];
       2'd3:
-	  CASE_x17705_0_memories_polys_BITS_215_TO_192_1_ETC__q23 =
+	  CASE_x18278_0_memories_polys_BITS_215_TO_192_1_ETC__q23 =
 	      memories_polys[287:264];
     endcase
   end
-  always@(x__h117705 or memories_polys)
+  always@(x__h118278 or memories_polys)
   begin
-    case (x__h117705)
+    case (x__h118278)
       2'd0:
-	  CASE_x17705_0_memories_polys_BITS_311_TO_288_1_ETC__q24 =
+	  CASE_x18278_0_memories_polys_BITS_311_TO_288_1_ETC__q24 =
 	      memories_polys[311:288];
       2'd1:
-	  CASE_x17705_0_memories_polys_BITS_311_TO_288_1_ETC__q24 =
+	  CASE_x18278_0_memories_polys_BITS_311_TO_288_1_ETC__q24 =
 	      memories_polys[335:312];
       2'd2:
-	  CASE_x17705_0_memories_polys_BITS_311_TO_288_1_ETC__q24 =
+	  CASE_x18278_0_memories_polys_BITS_311_TO_288_1_ETC__q24 =
 	      memories_polys[359:336];
       2'd3:
-	  CASE_x17705_0_memories_polys_BITS_311_TO_288_1_ETC__q24 =
+	  CASE_x18278_0_memories_polys_BITS_311_TO_288_1_ETC__q24 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h117705 or memories_polys)
+  always@(x__h118278 or memories_polys)
   begin
-    case (x__h117705)
+    case (x__h118278)
       2'd0:
-	  CASE_x17705_0_memories_polys_BITS_407_TO_384_1_ETC__q25 =
+	  CASE_x18278_0_memories_polys_BITS_407_TO_384_1_ETC__q25 =
 	      memories_polys[407:384];
       2'd1:
-	  CASE_x17705_0_memories_polys_BITS_407_TO_384_1_ETC__q25 =
+	  CASE_x18278_0_memories_polys_BITS_407_TO_384_1_ETC__q25 =
 	      memories_polys[431:408];
       2'd2:
-	  CASE_x17705_0_memories_polys_BITS_407_TO_384_1_ETC__q25 =
+	  CASE_x18278_0_memories_polys_BITS_407_TO_384_1_ETC__q25 =
 	      memories_polys[455:432];
       2'd3:
-	  CASE_x17705_0_memories_polys_BITS_407_TO_384_1_ETC__q25 =
+	  CASE_x18278_0_memories_polys_BITS_407_TO_384_1_ETC__q25 =
 	      memories_polys[479:456];
     endcase
   end
-  always@(x__h117705 or memories_polys)
+  always@(x__h118278 or memories_polys)
   begin
-    case (x__h117705)
+    case (x__h118278)
       2'd0:
-	  CASE_x17705_0_memories_polys_BITS_503_TO_480_1_ETC__q26 =
+	  CASE_x18278_0_memories_polys_BITS_503_TO_480_1_ETC__q26 =
 	      memories_polys[503:480];
       2'd1:
-	  CASE_x17705_0_memories_polys_BITS_503_TO_480_1_ETC__q26 =
+	  CASE_x18278_0_memories_polys_BITS_503_TO_480_1_ETC__q26 =
 	      memories_polys[527:504];
       2'd2:
-	  CASE_x17705_0_memories_polys_BITS_503_TO_480_1_ETC__q26 =
+	  CASE_x18278_0_memories_polys_BITS_503_TO_480_1_ETC__q26 =
 	      memories_polys[551:528];
       2'd3:
-	  CASE_x17705_0_memories_polys_BITS_503_TO_480_1_ETC__q26 =
+	  CASE_x18278_0_memories_polys_BITS_503_TO_480_1_ETC__q26 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(x__h117705 or memories_polys)
+  always@(x__h118278 or memories_polys)
   begin
-    case (x__h117705)
+    case (x__h118278)
       2'd0:
-	  CASE_x17705_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
+	  CASE_x18278_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
 	      memories_polys[599:576];
       2'd1:
-	  CASE_x17705_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
+	  CASE_x18278_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
 	      memories_polys[623:600];
       2'd2:
-	  CASE_x17705_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
+	  CASE_x18278_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
 	      memories_polys[647:624];
       2'd3:
-	  CASE_x17705_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
+	  CASE_x18278_0_memories_polys_BITS_599_TO_576_1_ETC__q27 =
 	      memories_polys[671:648];
     endcase
   end
-  always@(x__h117705 or memories_polys)
+  always@(x__h118278 or memories_polys)
   begin
-    case (x__h117705)
+    case (x__h118278)
       2'd0:
-	  CASE_x17705_0_memories_polys_BITS_695_TO_672_1_ETC__q28 =
+	  CASE_x18278_0_memories_polys_BITS_695_TO_672_1_ETC__q28 =
 	      memories_polys[695:672];
       2'd1:
-	  CASE_x17705_0_memories_polys_BITS_695_TO_672_1_ETC__q28 =
+	  CASE_x18278_0_memories_polys_BITS_695_TO_672_1_ETC__q28 =
 	      memories_polys[719:696];
       2'd2:
-	  CASE_x17705_0_memories_polys_BITS_695_TO_672_1_ETC__q28 =
+	  CASE_x18278_0_memories_polys_BITS_695_TO_672_1_ETC__q28 =
 	      memories_polys[743:720];
       2'd3:
-	  CASE_x17705_0_memories_polys_BITS_695_TO_672_1_ETC__q28 =
+	  CASE_x18278_0_memories_polys_BITS_695_TO_672_1_ETC__q28 =
 	      memories_polys[767:744];
     endcase
   end
   always@(source_fetched or
-	  CASE_x17705_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21 or
-	  CASE_x17705_0_memories_polys_BITS_119_TO_96_1__ETC__q22 or
-	  CASE_x17705_0_memories_polys_BITS_215_TO_192_1_ETC__q23 or
-	  CASE_x17705_0_memories_polys_BITS_311_TO_288_1_ETC__q24 or
-	  CASE_x17705_0_memories_polys_BITS_407_TO_384_1_ETC__q25 or
-	  CASE_x17705_0_memories_polys_BITS_503_TO_480_1_ETC__q26 or
-	  CASE_x17705_0_memories_polys_BITS_599_TO_576_1_ETC__q27 or
-	  CASE_x17705_0_memories_polys_BITS_695_TO_672_1_ETC__q28)
+	  CASE_x18278_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21 or
+	  CASE_x18278_0_memories_polys_BITS_119_TO_96_1__ETC__q22 or
+	  CASE_x18278_0_memories_polys_BITS_215_TO_192_1_ETC__q23 or
+	  CASE_x18278_0_memories_polys_BITS_311_TO_288_1_ETC__q24 or
+	  CASE_x18278_0_memories_polys_BITS_407_TO_384_1_ETC__q25 or
+	  CASE_x18278_0_memories_polys_BITS_503_TO_480_1_ETC__q26 or
+	  CASE_x18278_0_memories_polys_BITS_599_TO_576_1_ETC__q27 or
+	  CASE_x18278_0_memories_polys_BITS_695_TO_672_1_ETC__q28)
   begin
     case (source_fetched[4:2])
       3'd0:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1598 =
-	      CASE_x17705_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1606 =
+	      CASE_x18278_0_memories_polys_BITS_23_TO_0_1_me_ETC__q21;
       3'd1:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1598 =
-	      CASE_x17705_0_memories_polys_BITS_119_TO_96_1__ETC__q22;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1606 =
+	      CASE_x18278_0_memories_polys_BITS_119_TO_96_1__ETC__q22;
       3'd2:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1598 =
-	      CASE_x17705_0_memories_polys_BITS_215_TO_192_1_ETC__q23;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1606 =
+	      CASE_x18278_0_memories_polys_BITS_215_TO_192_1_ETC__q23;
       3'd3:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1598 =
-	      CASE_x17705_0_memories_polys_BITS_311_TO_288_1_ETC__q24;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1606 =
+	      CASE_x18278_0_memories_polys_BITS_311_TO_288_1_ETC__q24;
       3'd4:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1598 =
-	      CASE_x17705_0_memories_polys_BITS_407_TO_384_1_ETC__q25;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1606 =
+	      CASE_x18278_0_memories_polys_BITS_407_TO_384_1_ETC__q25;
       3'd5:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1598 =
-	      CASE_x17705_0_memories_polys_BITS_503_TO_480_1_ETC__q26;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1606 =
+	      CASE_x18278_0_memories_polys_BITS_503_TO_480_1_ETC__q26;
       3'd6:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1598 =
-	      CASE_x17705_0_memories_polys_BITS_599_TO_576_1_ETC__q27;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1606 =
+	      CASE_x18278_0_memories_polys_BITS_599_TO_576_1_ETC__q27;
       3'd7:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1598 =
-	      CASE_x17705_0_memories_polys_BITS_695_TO_672_1_ETC__q28;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1606 =
+	      CASE_x18278_0_memories_polys_BITS_695_TO_672_1_ETC__q28;
     endcase
   end
   always@(job or
@@ -3630,17 +3645,17 @@ module mkStreamUnit(CLK,
 	  sponge_RDY_absorb or
 	  slot_offerEnded or
 	  picker_holding or
-	  picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1234)
+	  picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1239)
   begin
     case (job[217:215])
       3'd6:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2025 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2033 =
 	      !slot_offerEnded;
       3'd7:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2025 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2033 =
 	      !picker_holding ||
-	      picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1234;
-      default: IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2025 =
+	      picker_step_read__154_EQ_IF_job_read_BITS_19_T_ETC___d1239;
+      default: IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2033 =
 		   job[217:215] == 3'd4 || job[217:215] == 3'd5 ||
 		   bytes_span_left != 17'd0 &&
 		   (job[217:215] != 3'd3 || sponge_RDY_absorb);
@@ -3648,225 +3663,225 @@ module mkStreamUnit(CLK,
   end
   always@(job or
 	  job_read_BITS_183_TO_173_13_PLUS_slot_placed_r_ETC___d616 or
-	  mask__h199719 or
-	  IF_picker_step_read__154_EQ_0_155_AND_busy_rea_ETC___d2438)
+	  mask__h200292 or
+	  IF_picker_step_read__154_EQ_0_387_AND_busy_rea_ETC___d2446)
   begin
     case (job[217:215])
       3'd6:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_job_r_ETC___d2444 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_job_r_ETC___d2452 =
 	      { job[185:184],
 		job_read_BITS_183_TO_173_13_PLUS_slot_placed_r_ETC___d616[10:2],
-		mask__h199719 };
+		mask__h200292 };
       3'd7:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_job_r_ETC___d2444 =
-	      IF_picker_step_read__154_EQ_0_155_AND_busy_rea_ETC___d2438;
-      default: IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_job_r_ETC___d2444 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_job_r_ETC___d2452 =
+	      IF_picker_step_read__154_EQ_0_387_AND_busy_rea_ETC___d2446;
+      default: IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_job_r_ETC___d2452 =
 		   { job[185:175], 4'd1 << job[174:173] };
     endcase
   end
-  always@(x__h117820 or memories_polys)
+  always@(x__h118393 or memories_polys)
   begin
-    case (x__h117820)
+    case (x__h118393)
       2'd0:
-	  CASE_x17820_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
+	  CASE_x18393_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
 	      memories_polys[23:0];
       2'd1:
-	  CASE_x17820_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
+	  CASE_x18393_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
 	      memories_polys[47:24];
       2'd2:
-	  CASE_x17820_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
+	  CASE_x18393_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
 	      memories_polys[71:48];
       2'd3:
-	  CASE_x17820_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
+	  CASE_x18393_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 =
 	      memories_polys[95:72];
     endcase
   end
-  always@(x__h117820 or memories_polys)
+  always@(x__h118393 or memories_polys)
   begin
-    case (x__h117820)
+    case (x__h118393)
       2'd0:
-	  CASE_x17820_0_memories_polys_BITS_119_TO_96_1__ETC__q30 =
+	  CASE_x18393_0_memories_polys_BITS_119_TO_96_1__ETC__q30 =
 	      memories_polys[119:96];
       2'd1:
-	  CASE_x17820_0_memories_polys_BITS_119_TO_96_1__ETC__q30 =
+	  CASE_x18393_0_memories_polys_BITS_119_TO_96_1__ETC__q30 =
 	      memories_polys[143:120];
       2'd2:
-	  CASE_x17820_0_memories_polys_BITS_119_TO_96_1__ETC__q30 =
+	  CASE_x18393_0_memories_polys_BITS_119_TO_96_1__ETC__q30 =
 	      memories_polys[167:144];
       2'd3:
-	  CASE_x17820_0_memories_polys_BITS_119_TO_96_1__ETC__q30 =
+	  CASE_x18393_0_memories_polys_BITS_119_TO_96_1__ETC__q30 =
 	      memories_polys[191:168];
     endcase
   end
-  always@(x__h117820 or memories_polys)
+  always@(x__h118393 or memories_polys)
   begin
-    case (x__h117820)
+    case (x__h118393)
       2'd0:
-	  CASE_x17820_0_memories_polys_BITS_215_TO_192_1_ETC__q31 =
+	  CASE_x18393_0_memories_polys_BITS_215_TO_192_1_ETC__q31 =
 	      memories_polys[215:192];
       2'd1:
-	  CASE_x17820_0_memories_polys_BITS_215_TO_192_1_ETC__q31 =
+	  CASE_x18393_0_memories_polys_BITS_215_TO_192_1_ETC__q31 =
 	      memories_polys[239:216];
       2'd2:
-	  CASE_x17820_0_memories_polys_BITS_215_TO_192_1_ETC__q31 =
+	  CASE_x18393_0_memories_polys_BITS_215_TO_192_1_ETC__q31 =
 	      memories_polys[263:240];
       2'd3:
-	  CASE_x17820_0_memories_polys_BITS_215_TO_192_1_ETC__q31 =
+	  CASE_x18393_0_memories_polys_BITS_215_TO_192_1_ETC__q31 =
 	      memories_polys[287:264];
     endcase
   end
-  always@(x__h117820 or memories_polys)
+  always@(x__h118393 or memories_polys)
   begin
-    case (x__h117820)
+    case (x__h118393)
       2'd0:
-	  CASE_x17820_0_memories_polys_BITS_311_TO_288_1_ETC__q32 =
+	  CASE_x18393_0_memories_polys_BITS_311_TO_288_1_ETC__q32 =
 	      memories_polys[311:288];
       2'd1:
-	  CASE_x17820_0_memories_polys_BITS_311_TO_288_1_ETC__q32 =
+	  CASE_x18393_0_memories_polys_BITS_311_TO_288_1_ETC__q32 =
 	      memories_polys[335:312];
       2'd2:
-	  CASE_x17820_0_memories_polys_BITS_311_TO_288_1_ETC__q32 =
+	  CASE_x18393_0_memories_polys_BITS_311_TO_288_1_ETC__q32 =
 	      memories_polys[359:336];
       2'd3:
-	  CASE_x17820_0_memories_polys_BITS_311_TO_288_1_ETC__q32 =
+	  CASE_x18393_0_memories_polys_BITS_311_TO_288_1_ETC__q32 =
 	      memories_polys[383:360];
     endcase
   end
-  always@(x__h117820 or memories_polys)
+  always@(x__h118393 or memories_polys)
   begin
-    case (x__h117820)
+    case (x__h118393)
       2'd0:
-	  CASE_x17820_0_memories_polys_BITS_407_TO_384_1_ETC__q33 =
+	  CASE_x18393_0_memories_polys_BITS_407_TO_384_1_ETC__q33 =
 	      memories_polys[407:384];
       2'd1:
-	  CASE_x17820_0_memories_polys_BITS_407_TO_384_1_ETC__q33 =
+	  CASE_x18393_0_memories_polys_BITS_407_TO_384_1_ETC__q33 =
 	      memories_polys[431:408];
       2'd2:
-	  CASE_x17820_0_memories_polys_BITS_407_TO_384_1_ETC__q33 =
+	  CASE_x18393_0_memories_polys_BITS_407_TO_384_1_ETC__q33 =
 	      memories_polys[455:432];
       2'd3:
-	  CASE_x17820_0_memories_polys_BITS_407_TO_384_1_ETC__q33 =
+	  CASE_x18393_0_memories_polys_BITS_407_TO_384_1_ETC__q33 =
 	      memories_polys[479:456];
     endcase
   end
-  always@(x__h117820 or memories_polys)
+  always@(x__h118393 or memories_polys)
   begin
-    case (x__h117820)
+    case (x__h118393)
       2'd0:
-	  CASE_x17820_0_memories_polys_BITS_503_TO_480_1_ETC__q34 =
+	  CASE_x18393_0_memories_polys_BITS_503_TO_480_1_ETC__q34 =
 	      memories_polys[503:480];
       2'd1:
-	  CASE_x17820_0_memories_polys_BITS_503_TO_480_1_ETC__q34 =
+	  CASE_x18393_0_memories_polys_BITS_503_TO_480_1_ETC__q34 =
 	      memories_polys[527:504];
       2'd2:
-	  CASE_x17820_0_memories_polys_BITS_503_TO_480_1_ETC__q34 =
+	  CASE_x18393_0_memories_polys_BITS_503_TO_480_1_ETC__q34 =
 	      memories_polys[551:528];
       2'd3:
-	  CASE_x17820_0_memories_polys_BITS_503_TO_480_1_ETC__q34 =
+	  CASE_x18393_0_memories_polys_BITS_503_TO_480_1_ETC__q34 =
 	      memories_polys[575:552];
     endcase
   end
-  always@(x__h117820 or memories_polys)
+  always@(x__h118393 or memories_polys)
   begin
-    case (x__h117820)
+    case (x__h118393)
       2'd0:
-	  CASE_x17820_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
+	  CASE_x18393_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
 	      memories_polys[599:576];
       2'd1:
-	  CASE_x17820_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
+	  CASE_x18393_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
 	      memories_polys[623:600];
       2'd2:
-	  CASE_x17820_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
+	  CASE_x18393_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
 	      memories_polys[647:624];
       2'd3:
-	  CASE_x17820_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
+	  CASE_x18393_0_memories_polys_BITS_599_TO_576_1_ETC__q35 =
 	      memories_polys[671:648];
     endcase
   end
-  always@(x__h117820 or memories_polys)
+  always@(x__h118393 or memories_polys)
   begin
-    case (x__h117820)
+    case (x__h118393)
       2'd0:
-	  CASE_x17820_0_memories_polys_BITS_695_TO_672_1_ETC__q36 =
+	  CASE_x18393_0_memories_polys_BITS_695_TO_672_1_ETC__q36 =
 	      memories_polys[695:672];
       2'd1:
-	  CASE_x17820_0_memories_polys_BITS_695_TO_672_1_ETC__q36 =
+	  CASE_x18393_0_memories_polys_BITS_695_TO_672_1_ETC__q36 =
 	      memories_polys[719:696];
       2'd2:
-	  CASE_x17820_0_memories_polys_BITS_695_TO_672_1_ETC__q36 =
+	  CASE_x18393_0_memories_polys_BITS_695_TO_672_1_ETC__q36 =
 	      memories_polys[743:720];
       2'd3:
-	  CASE_x17820_0_memories_polys_BITS_695_TO_672_1_ETC__q36 =
+	  CASE_x18393_0_memories_polys_BITS_695_TO_672_1_ETC__q36 =
 	      memories_polys[767:744];
     endcase
   end
   always@(source_fetched or
-	  CASE_x17820_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 or
-	  CASE_x17820_0_memories_polys_BITS_119_TO_96_1__ETC__q30 or
-	  CASE_x17820_0_memories_polys_BITS_215_TO_192_1_ETC__q31 or
-	  CASE_x17820_0_memories_polys_BITS_311_TO_288_1_ETC__q32 or
-	  CASE_x17820_0_memories_polys_BITS_407_TO_384_1_ETC__q33 or
-	  CASE_x17820_0_memories_polys_BITS_503_TO_480_1_ETC__q34 or
-	  CASE_x17820_0_memories_polys_BITS_599_TO_576_1_ETC__q35 or
-	  CASE_x17820_0_memories_polys_BITS_695_TO_672_1_ETC__q36)
+	  CASE_x18393_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29 or
+	  CASE_x18393_0_memories_polys_BITS_119_TO_96_1__ETC__q30 or
+	  CASE_x18393_0_memories_polys_BITS_215_TO_192_1_ETC__q31 or
+	  CASE_x18393_0_memories_polys_BITS_311_TO_288_1_ETC__q32 or
+	  CASE_x18393_0_memories_polys_BITS_407_TO_384_1_ETC__q33 or
+	  CASE_x18393_0_memories_polys_BITS_503_TO_480_1_ETC__q34 or
+	  CASE_x18393_0_memories_polys_BITS_599_TO_576_1_ETC__q35 or
+	  CASE_x18393_0_memories_polys_BITS_695_TO_672_1_ETC__q36)
   begin
     case (source_fetched[4:2])
       3'd0:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1611 =
-	      CASE_x17820_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1619 =
+	      CASE_x18393_0_memories_polys_BITS_23_TO_0_1_me_ETC__q29;
       3'd1:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1611 =
-	      CASE_x17820_0_memories_polys_BITS_119_TO_96_1__ETC__q30;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1619 =
+	      CASE_x18393_0_memories_polys_BITS_119_TO_96_1__ETC__q30;
       3'd2:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1611 =
-	      CASE_x17820_0_memories_polys_BITS_215_TO_192_1_ETC__q31;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1619 =
+	      CASE_x18393_0_memories_polys_BITS_215_TO_192_1_ETC__q31;
       3'd3:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1611 =
-	      CASE_x17820_0_memories_polys_BITS_311_TO_288_1_ETC__q32;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1619 =
+	      CASE_x18393_0_memories_polys_BITS_311_TO_288_1_ETC__q32;
       3'd4:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1611 =
-	      CASE_x17820_0_memories_polys_BITS_407_TO_384_1_ETC__q33;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1619 =
+	      CASE_x18393_0_memories_polys_BITS_407_TO_384_1_ETC__q33;
       3'd5:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1611 =
-	      CASE_x17820_0_memories_polys_BITS_503_TO_480_1_ETC__q34;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1619 =
+	      CASE_x18393_0_memories_polys_BITS_503_TO_480_1_ETC__q34;
       3'd6:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1611 =
-	      CASE_x17820_0_memories_polys_BITS_599_TO_576_1_ETC__q35;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1619 =
+	      CASE_x18393_0_memories_polys_BITS_599_TO_576_1_ETC__q35;
       3'd7:
-	  SEL_ARR_SEL_ARR_polys_wget__274_BITS_23_TO_0_2_ETC___d1611 =
-	      CASE_x17820_0_memories_polys_BITS_695_TO_672_1_ETC__q36;
+	  SEL_ARR_SEL_ARR_polys_wget__280_BITS_23_TO_0_2_ETC___d1619 =
+	      CASE_x18393_0_memories_polys_BITS_695_TO_672_1_ETC__q36;
     endcase
   end
   always@(job or
 	  gearbox_bits or
-	  IF_slot_spilledLanes_read__356_BIT_3_447_THEN__ETC___d2460 or
+	  IF_slot_spilledLanes_read__364_BIT_3_455_THEN__ETC___d2468 or
 	  picker_emitted)
   begin
     case (job[217:215])
       3'd6:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_IF_sl_ETC___d2467 =
-	      IF_slot_spilledLanes_read__356_BIT_3_447_THEN__ETC___d2460;
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_IF_sl_ETC___d2475 =
+	      IF_slot_spilledLanes_read__364_BIT_3_455_THEN__ETC___d2468;
       3'd7:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_IF_sl_ETC___d2467 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_IF_sl_ETC___d2475 =
 	      {4{picker_emitted[23:0]}};
-      default: IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_IF_sl_ETC___d2467 =
+      default: IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_IF_sl_ETC___d2475 =
 		   {4{gearbox_bits[23:0]}};
     endcase
   end
   always@(job or
 	  tookOne_whas or
 	  busy or
-	  mask__h199719 or
-	  picker_step_read__154_EQ_0_155_AND_busy_read___ETC___d2404)
+	  mask__h200292 or
+	  picker_step_read__154_EQ_0_387_AND_busy_read___ETC___d2412)
   begin
     case (job[217:215])
       3'd6:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_busy__ETC___d2407 =
-	      busy && !job[220] && mask__h199719 != 4'd0;
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_busy__ETC___d2415 =
+	      busy && !job[220] && mask__h200292 != 4'd0;
       3'd7:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_busy__ETC___d2407 =
-	      picker_step_read__154_EQ_0_155_AND_busy_read___ETC___d2404;
-      default: IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_busy__ETC___d2407 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_busy__ETC___d2415 =
+	      picker_step_read__154_EQ_0_387_AND_busy_read___ETC___d2412;
+      default: IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_busy__ETC___d2415 =
 		   tookOne_whas && job[217:215] == 3'd5;
     endcase
   end
@@ -3878,18 +3893,18 @@ module mkStreamUnit(CLK,
   begin
     case (job[217:215])
       3'd2:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2063 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2071 =
 	      bytes_compared == 8'd0 || bytes_span_left != 17'd0;
       3'd4, 3'd5:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2063 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2071 =
 	      !tookOne_whas;
       3'd6:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2063 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2071 =
 	      !slot_flushing;
       3'd7:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2063 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2071 =
 	      !picker_ended;
-      default: IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2063 =
+      default: IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_NOT_s_ETC___d2071 =
 		   !bytes_span_stepped_whas ||
 		   !bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108;
     endcase
@@ -3902,33 +3917,33 @@ module mkStreamUnit(CLK,
   begin
     case (job[217:215])
       3'd2:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2290 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2298 =
 	      bytes_compared != 8'd0 && bytes_span_left == 17'd0;
       3'd4, 3'd5:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2290 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2298 =
 	      tookOne_whas;
       3'd6:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2290 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2298 =
 	      slot_flushing;
       3'd7:
-	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2290 =
+	  IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2298 =
 	      picker_ended;
-      default: IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2290 =
+      default: IF_job_read_BITS_217_TO_215_EQ_6_94_THEN_slot__ETC___d2298 =
 		   bytes_span_stepped_whas &&
 		   bytes_span_left_read__02_ULE_0_CONCAT_8_MINUS__ETC___d108;
     endcase
   end
-  always@(IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170 or
+  always@(IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178 or
 	  sponge_squeezeSkew)
   begin
-    case (IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170[219:218])
+    case (IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178[219:218])
       2'd1:
-	  CASE_IF_started_whas__051_THEN_started_wget__0_ETC__q37 =
-	      IF_started_whas__051_THEN_started_wget__070_EL_ETC___d2170[214:201];
+	  CASE_IF_started_whas__059_THEN_started_wget__0_ETC__q38 =
+	      IF_started_whas__059_THEN_started_wget__078_EL_ETC___d2178[214:201];
       2'd2:
-	  CASE_IF_started_whas__051_THEN_started_wget__0_ETC__q37 =
+	  CASE_IF_started_whas__059_THEN_started_wget__0_ETC__q38 =
 	      { 11'd0, sponge_squeezeSkew };
-      default: CASE_IF_started_whas__051_THEN_started_wget__0_ETC__q37 =
+      default: CASE_IF_started_whas__059_THEN_started_wget__0_ETC__q38 =
 		   14'd0;
     endcase
   end
@@ -3936,28 +3951,28 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[4:2])
       3'd0:
-	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q41 =
+	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q42 =
 	      memories_polys[95:72];
       3'd1:
-	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q41 =
+	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q42 =
 	      memories_polys[191:168];
       3'd2:
-	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q41 =
+	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q42 =
 	      memories_polys[287:264];
       3'd3:
-	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q41 =
+	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q42 =
 	      memories_polys[383:360];
       3'd4:
-	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q41 =
+	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q42 =
 	      memories_polys[479:456];
       3'd5:
-	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q41 =
+	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q42 =
 	      memories_polys[575:552];
       3'd6:
-	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q41 =
+	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q42 =
 	      memories_polys[671:648];
       3'd7:
-	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q41 =
+	  CASE_source_fetched_BITS_4_TO_2_0_memories_pol_ETC__q42 =
 	      memories_polys[767:744];
     endcase
   end
@@ -3965,16 +3980,16 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[1:0])
       2'd0:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q42 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q43 =
 	      memories_polys[23:0];
       2'd1:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q42 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q43 =
 	      memories_polys[47:24];
       2'd2:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q42 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q43 =
 	      memories_polys[71:48];
       2'd3:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q42 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q43 =
 	      memories_polys[95:72];
     endcase
   end
@@ -3982,16 +3997,16 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[1:0])
       2'd0:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q43 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q44 =
 	      memories_polys[119:96];
       2'd1:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q43 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q44 =
 	      memories_polys[143:120];
       2'd2:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q43 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q44 =
 	      memories_polys[167:144];
       2'd3:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q43 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q44 =
 	      memories_polys[191:168];
     endcase
   end
@@ -3999,16 +4014,16 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[1:0])
       2'd0:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q44 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q45 =
 	      memories_polys[215:192];
       2'd1:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q44 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q45 =
 	      memories_polys[239:216];
       2'd2:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q44 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q45 =
 	      memories_polys[263:240];
       2'd3:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q44 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q45 =
 	      memories_polys[287:264];
     endcase
   end
@@ -4016,16 +4031,16 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[1:0])
       2'd0:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q45 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q46 =
 	      memories_polys[311:288];
       2'd1:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q45 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q46 =
 	      memories_polys[335:312];
       2'd2:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q45 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q46 =
 	      memories_polys[359:336];
       2'd3:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q45 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q46 =
 	      memories_polys[383:360];
     endcase
   end
@@ -4033,16 +4048,16 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[1:0])
       2'd0:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q46 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q47 =
 	      memories_polys[407:384];
       2'd1:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q46 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q47 =
 	      memories_polys[431:408];
       2'd2:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q46 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q47 =
 	      memories_polys[455:432];
       2'd3:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q46 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q47 =
 	      memories_polys[479:456];
     endcase
   end
@@ -4050,16 +4065,16 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[1:0])
       2'd0:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q47 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q48 =
 	      memories_polys[503:480];
       2'd1:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q47 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q48 =
 	      memories_polys[527:504];
       2'd2:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q47 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q48 =
 	      memories_polys[551:528];
       2'd3:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q47 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q48 =
 	      memories_polys[575:552];
     endcase
   end
@@ -4067,16 +4082,16 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[1:0])
       2'd0:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q48 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q49 =
 	      memories_polys[599:576];
       2'd1:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q48 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q49 =
 	      memories_polys[623:600];
       2'd2:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q48 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q49 =
 	      memories_polys[647:624];
       2'd3:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q48 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q49 =
 	      memories_polys[671:648];
     endcase
   end
@@ -4084,54 +4099,54 @@ module mkStreamUnit(CLK,
   begin
     case (source_fetched[1:0])
       2'd0:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q49 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q50 =
 	      memories_polys[695:672];
       2'd1:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q49 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q50 =
 	      memories_polys[719:696];
       2'd2:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q49 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q50 =
 	      memories_polys[743:720];
       2'd3:
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q49 =
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q50 =
 	      memories_polys[767:744];
     endcase
   end
   always@(source_fetched or
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q42 or
 	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q43 or
 	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q44 or
 	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q45 or
 	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q46 or
 	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q47 or
 	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q48 or
-	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q49)
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q49 or
+	  CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q50)
   begin
     case (source_fetched[4:2])
       3'd0:
-	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q50 =
-	      CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q42;
-      3'd1:
-	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q50 =
+	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q51 =
 	      CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q43;
-      3'd2:
-	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q50 =
+      3'd1:
+	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q51 =
 	      CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q44;
-      3'd3:
-	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q50 =
+      3'd2:
+	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q51 =
 	      CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q45;
-      3'd4:
-	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q50 =
+      3'd3:
+	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q51 =
 	      CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q46;
-      3'd5:
-	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q50 =
+      3'd4:
+	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q51 =
 	      CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q47;
-      3'd6:
-	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q50 =
+      3'd5:
+	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q51 =
 	      CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q48;
-      3'd7:
-	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q50 =
+      3'd6:
+	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q51 =
 	      CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q49;
+      3'd7:
+	  CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q51 =
+	      CASE_source_fetched_BITS_1_TO_0_0_memories_pol_ETC__q50;
     endcase
   end
 
