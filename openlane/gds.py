@@ -17,6 +17,7 @@ from openlane.netlist import write_netlist
 from openlane.pieces import DEFAULT_VERILOG, FOLDER, NAMES, Piece, load_piece
 from openlane.runs import Run
 from openlane.technology import Technology
+from openlane.verdict import shortfalls
 
 DEFAULT_RUNS = FOLDER.parent / "build" / "layout"
 _PROGRAMS = ("librelane", "openroad", "sta", "klayout", "magic", "netgen")
@@ -40,7 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     print(json.dumps(summary, indent=2))
     if gds := run.state().get("gds"):
         print(f"GDS: {gds}")
-    missed = results.shortfalls(summary)
+    missed = shortfalls(summary)
     print(f"{piece.name} has not closed: {'; '.join(missed)}" if missed else f"{piece.name} closed")
     return 1 if missed else 0
 
@@ -97,7 +98,11 @@ def _lay_out(run: Run, technology: Technology, options: argparse.Namespace) -> d
         print(f"warning: no GDS for {', '.join(outlined)}; drawing outlines and pins only")
     origin = _synthesise_once(run, technology)
     _check_settings(run, outlined, options.redo)
-    origin |= {"macros_as_outlines_only": outlined}
+    merged = {cell: technology.macro_gds(cell) for cell in piece.macro_cells}
+    origin |= {
+        "macros_as_outlines_only": outlined,
+        "macro_gds_sha256": {cell: results.sha256_of(gds) for cell, gds in merged.items() if gds},
+    }
     staged = run.folder / "macros"
     views = {cell: technology.stage_macro(cell, staged) for cell in piece.macro_cells}
     print(f"{piece.name}: {len(run.finished_steps())} of {len(piece.steps)} steps done", flush=True)

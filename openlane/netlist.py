@@ -9,7 +9,8 @@ from kyanite.sim.tools import run_tool
 from openlane.pieces import Piece
 
 # Synthesis groups a net's loads under buffers without knowing where they will lie, which drags
-# strangers together. So the buffers go, and OpenROAD adds its own after placement.
+# strangers together. So the buffers go, and OpenROAD adds its own after placement. It
+# resizes no clock gate, so those start strong enough for their wires.
 _BUFFERS_TO_WIRES = """\
 module buffer (input A, output X);
   assign X = A;
@@ -19,6 +20,8 @@ _TIDY = """\
 {libraries}
 read_verilog mapped.v
 hierarchy -check -top {top}
+{deletions}
+chtype -map sky130_fd_sc_hd__dlclkp_1 sky130_fd_sc_hd__dlclkp_4
 chtype -set buffer t:sky130_fd_sc_hd__buf_* t:sky130_fd_sc_hd__clkbuf_*
 techmap -map wires.v
 opt_clean -purge
@@ -43,7 +46,10 @@ def write_netlist(piece: Piece, cells: Path, macros: list[Path], netlist: Path) 
     (folder / "mapping.log").write_text(log)
     (folder / "wires.v").write_text(_BUFFERS_TO_WIRES)
     reads = (f'read_liberty -lib -ignore_miss_func "{path}"' for path in (cells, *macros))
-    script = _TIDY.format(libraries="\n".join(reads), top=piece.top, netlist=netlist)
+    deletions = "\n".join(f"delete -port o:{ports}" for ports in piece.unconnected)
+    script = _TIDY.format(
+        libraries="\n".join(reads), top=piece.top, deletions=deletions, netlist=netlist
+    )
     (folder / "tidy.ys").write_text(script)
     run_tool("yosys", ["-q", "-s", "tidy.ys"], folder, f"make {piece.top} fit for placement")
     _check_cells(piece, netlist.read_text())
@@ -53,6 +59,8 @@ def write_netlist(piece: Piece, cells: Path, macros: list[Path], netlist: Path) 
 def _check_cells(piece: Piece, netlist: str) -> None:
     if latch := re.search(r"sky130_fd_sc_hd__dl[rx]\w+ \S+", netlist):
         raise KyaniteError(f"{piece.top} holds a latch: {latch[0]}")
+    if assignment := re.search(r"^\s*assign .*", netlist, re.MULTILINE):
+        raise KyaniteError(f"{piece.top} joins two nets without a buffer: {assignment[0].strip()}")
     found = set(re.findall(r"^\s*(sram22_\w+) (\w+) \(", netlist, re.MULTILINE))
     placed = {(placement.cell, instance) for instance, placement in piece.macros.items()}
     if differing := sorted(found ^ placed):

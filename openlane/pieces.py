@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kyanite.hw.builds import digest
+from openlane.caravel import pin_positions
 
 FOLDER = Path(__file__).resolve().parent
 HARDWARE = FOLDER.parent / "hw"
@@ -31,6 +32,8 @@ class Piece:
     name: str
     top: str
     design: list[Path]
+    unconnected: list[str]
+    """Patterns of the top's outputs that the layout leaves out."""
     steps: list[str]
     macros: dict[str, Placement]
     settings: dict[str, Any]
@@ -69,12 +72,14 @@ def load_piece(name: str, verilog: Path = DEFAULT_VERILOG) -> Piece:
     flow = tomllib.loads((FOLDER / "flow.toml").read_text())
     own = tomllib.loads((FOLDER / "pieces" / f"{name}.toml").read_text())
     design = [FOLDER / "pieces" / file for file in own.get("verilog", [])]
+    pins = pin_positions(own.get("caravel_pins", {}))
     return Piece(
         name,
         own["top"],
         design or sorted(verilog.resolve().glob("*.v")),
+        own.get("unconnected", []),
         flow["steps"],
         {instance: Placement(**where) for instance, where in own.get("macros", {}).items()},
-        flow["settings"] | own["settings"],
+        flow["settings"] | own["settings"] | {"SOUTH_PINS": pins},
         flow["step_settings"],
     )

@@ -6,14 +6,15 @@ set_voltage_domain -name CORE -power $::env(VDD_NET) -ground $::env(GND_NET)
 
 define_pdn_grid -name logic -voltage_domain CORE -starts_with POWER -pins {met4 met5}
 add_pdn_stripe -grid logic -layer met1 -width 0.48 -followpins
-# The offset keeps straps off the inner edges of the core's polynomial macros. Power pins are so
-# dense there that their vias would wall off met3.
-add_pdn_stripe -grid logic -layer met4 -width 1.6 -spacing 2.08 -pitch 138 -offset 13.8
+# This pitch and offset put a pair of straps down each channel between the polynomial macros.
+add_pdn_stripe -grid logic -layer met4 -width 1.6 -spacing 2.08 -pitch 141.68 -offset 36.34
 add_pdn_stripe -grid logic -layer met5 -width 4.8 -spacing 2 -pitch 136 -offset 24
 add_pdn_connect -grid logic -layers {met1 met4}
 add_pdn_connect -grid logic -layers {met4 met5}
 
-# SRAM22's power pins are horizontal met2 stripes. The met4 straps run on over the macros, and
-# drop a via stack at each stripe that they cross.
+# A turned SRAM22 macro's power pins are vertical met2 stripes. Vias straight up to the met4 straps
+# would wall off met3, so a few horizontal met3 straps join the two.
 define_pdn_grid -name sram -macro -default -starts_with POWER -halo {5 5}
-add_pdn_connect -grid sram -layers {met2 met4}
+add_pdn_stripe -grid sram -layer met3 -width 1.6 -spacing 0.44 -pitch 102 -offset 30
+add_pdn_connect -grid sram -layers {met2 met3}
+add_pdn_connect -grid sram -layers {met3 met4}

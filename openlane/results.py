@@ -1,87 +1,106 @@
-"""Turns LibreLane's metrics into a piece's summary, and says which requirements it misses."""
+"""Turns LibreLane's metrics and reports into a piece's summary, and publishes it."""
 
+import hashlib
 import json
 import math
 import shutil
+import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from kyanite.sim.files import write_file
+from openlane import reports
+from openlane.pieces import HARDWARE
 from openlane.runs import Run
+from openlane.verdict import COUNTED, PER_CORNER, SIGN_OFF_TIMING, WAIVED
 
 SUMMARY_VERSION = 1
-_SIGN_OFF_TIMING = "OpenROAD.STAPostPNR"
-
-# Each count in a summary: the step that settles it, and its metric. Earlier steps leave estimates
-# under the same names, so a count is null until its step has run.
-_MUST_BE_ZERO = {
-    "power_grid_errors": ("OpenROAD.GeneratePDN", "design__power_grid_violation__count"),
-    "routing_errors": ("OpenROAD.DetailedRouting", "route__drc_errors"),
-    "antenna_violations": ("OpenROAD.CheckAntennas", "antenna__violating__nets"),
-    "hold_violations": (_SIGN_OFF_TIMING, "timing__hold_vio__count"),
-    "lvs_errors": ("Netgen.LVS", "design__lvs_error__count"),
-    "drc_errors": ("KLayout.DRC", "klayout__drc_error__count"),
-    "disconnected_pins": ("Odb.ReportDisconnectedPins", "design__critical_disconnected_pin__count"),
-}
-_PER_CORNER = {
-    "slew_violations": "design__max_slew_violation__count",
-    "capacitance_violations": "design__max_cap_violation__count",
-}
+_PROCESSES = ("tt", "ss", "ff")
 
 
 def summarise(run: Run, origin: Mapping[str, Any]) -> dict[str, Any]:
-    """What the finished steps measured. `origin` says what the run was made from."""
+    """What the finished steps measured. `origin` says what the run was made from.
+
+    Earlier steps leave estimates under the same names, so a figure is null until its step has run.
+    """
     piece, metrics = run.piece, run.state()["metrics"]
     done = piece.steps[: len(run.finished_steps())]
     period = piece.settings["CLOCK_PERIOD"]
 
-    def at(metric: str, process: str) -> list[float]:
-        """A metric at the three wire corners of one process corner."""
-        corners = (key for key in metrics if key.startswith(f"{metric}__corner:"))
-        return [metrics[key] for key in corners if f"_{process}_" in key]
+    def settled(step: str, metric: str, scale: float = 1) -> float | None:
+        return round(metrics[metric] * scale, 3) if step in done else None
 
-    def fmax(process: str) -> float:
-        return math.floor(1e4 / (period - min(at("timing__setup__ws", process)))) / 10
+    def by_process(metric: str) -> dict[str, list[float]]:
+        """A metric at the three wire corners of each process corner."""
+        keys = [key for key in metrics if key.startswith(f"{metric}__corner:")]
+        timed = keys if SIGN_OFF_TIMING in done else []
+        return {each: [metrics[key] for key in timed if f"_{each}_" in key] for each in _PROCESSES}
 
-    timed = _SIGN_OFF_TIMING in done
+    def largest(metric: str) -> dict[str, float | None]:
+        return {
+            process: round(max(map(abs, values)), 3) if values else None
+            for process, values in by_process(metric).items()
+        }
+
     return {
         "version": SUMMARY_VERSION,
         "top": piece.top,
         **origin,
+        "verilog_commit": _first_commit_with(origin.get("verilog_sha256")),
         "complete": done == piece.steps,
         "last_step": done[-1] if done else None,
         "die_um": piece.settings["DIE_AREA"][2:],
-        "clock_mhz": math.floor(1e4 / period) / 10,
-        "fmax_mhz": {process: fmax(process) if timed else None for process in ("tt", "ss")},
-        **{
-            name: metrics[metric] if step in done else None
-            for name, (step, metric) in _MUST_BE_ZERO.items()
+        "gds": _describe(Path(gds)) if (gds := run.state().get("gds")) else None,
+        "clock_mhz": _megahertz(period),
+        "fmax_mhz": {
+            process: _megahertz(period - min(slacks)) if slacks else None
+            for process, slacks in by_process("timing__setup__ws").items()
         },
-        **{
-            name: {each: max(at(metric, each)) if timed else None for each in ("tt", "ss", "ff")}
-            for name, metric in _PER_CORNER.items()
-        },
+        "clock_skew_ns": largest("clock__skew__worst_setup"),
+        "wire_metres": settled("OpenROAD.DetailedRouting", "route__wirelength", 1e-6),
+        "ir_drop_mv": settled("OpenROAD.IRDropReport", "ir__drop__worst", 1e3),
+        **{name: settled(check.step, check.metric) for name, check in COUNTED.items()},
+        **{name: largest(check.metric) for name, check in PER_CORNER.items()},
+        **reports.drc_errors(run),
+        "waived": WAIVED,
     }
 
 
-def shortfalls(summary: Mapping[str, Any]) -> list[str]:
-    """Why a piece has not closed; empty if it has."""
-    found = [f"{summary[name]} {name.replace('_', ' ')}" for name in _MUST_BE_ZERO if summary[name]]
-    reached = summary["fmax_mhz"]["tt"]
-    if reached is not None and reached < summary["clock_mhz"]:
-        found.append(f"{reached} MHz at the typical corner, short of {summary['clock_mhz']}")
-    if not summary["complete"]:
-        found.append(f"not run beyond {summary['last_step'] or 'synthesis'}")
-    return found
-
-
 def publish(run: Run, summary: Mapping[str, Any], results: Path) -> None:
-    """Write the summary, metrics and picture: the core's into `results`, others' a folder down."""
+    """Write the results: the core's into `results`, and another piece's a folder down."""
     folder = results if run.piece.name == "core" else results / run.piece.name
     folder.mkdir(parents=True, exist_ok=True)
-    for name, content in (("summary", summary), ("metrics", run.state()["metrics"])):
+    contents = {
+        "summary": summary,
+        "metrics": run.state()["metrics"],
+        "paths": {"version": 1, "corners": reports.worst_paths(run)},
+        "routing": {"version": 1, "iterations": reports.routing_iterations(run)},
+    }
+    for name, content in contents.items():
         write_file(folder / f"{name}.json", json.dumps(content, indent=2).encode() + b"\n")
     (folder / "layout.png").unlink(missing_ok=True)
     if pictures := [picture for step in run.finished_steps() for picture in step.glob("*.png")]:
         shutil.copyfile(pictures[-1], folder / "layout.png")
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _megahertz(period_ns: float) -> float:
+    return math.floor(1e4 / period_ns) / 10
+
+
+def _describe(gds: Path) -> dict[str, Any]:
+    return {"bytes": gds.stat().st_size, "sha256": sha256_of(gds)}
+
+
+def _first_commit_with(verilog_sha256: str | None) -> str | None:
+    """The commit that brought bsc's output with this hash, if this checkout's history has it."""
+    if not verilog_sha256 or not shutil.which("git"):
+        return None
+    search = ["git", "log", "--format=%H", f"-S{verilog_sha256}", "--", "verilog/hashes.json"]
+    found = subprocess.run(search, cwd=HARDWARE, capture_output=True, text=True, check=False)
+    return (found.stdout.split() or [None])[-1]

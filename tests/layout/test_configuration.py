@@ -8,12 +8,14 @@ import subprocess
 import pytest
 
 from openlane.pieces import FOLDER, NAMES, load_piece
-from openlane.runs import Run
+from openlane.runs import Run, environment
+from openlane.verdict import COUNTED, PER_CORNER, WAIVED
 from tests.layout.stand_in_pdk import write_pdk
 
 LIBRELANE = shutil.which("librelane") or shutil.which(
     FOLDER.parent / "build/librelane/bin/librelane"
 )
+LIBRELANE_PYTHON = FOLDER.parent / "build/librelane/bin/python"
 needs_librelane = pytest.mark.skipif(not LIBRELANE, reason="needs LibreLane: run `make librelane`")
 
 
@@ -23,7 +25,11 @@ def load_in_librelane(name, folder, **overrides):
     command = Run(piece, folder / name).command(piece.configuration(views) | overrides, folder)
     no_steps = ["--to", piece.steps[0], "--skip", piece.steps[0]]
     return subprocess.run(
-        [LIBRELANE, *command[1:], *no_steps], capture_output=True, text=True, check=False
+        [LIBRELANE, *command[1:], *no_steps],
+        env=environment(),
+        capture_output=True,
+        text=True,
+        check=False,
     )
 
 
@@ -42,20 +48,33 @@ def test_a_misspelt_setting_does_not_load(tmp_path):
     assert "PL_TARGET_DENSITY_PTC" in done.stdout
 
 
-def test_the_die_fits_caravels_user_area():
-    _, _, width, height = load_piece("core").settings["DIE_AREA"]
-    assert width <= 2920
-    assert height <= 3520
+@pytest.mark.skipif(not LIBRELANE_PYTHON.exists(), reason="needs LibreLane: run `make librelane`")
+def test_each_of_librelanes_checkers_is_counted_or_waived():
+    script = "from librelane.flows.classic import Classic; print(*(s.id for s in Classic.Steps))"
+    steps = subprocess.check_output([LIBRELANE_PYTHON, "-c", script], text=True).split()
+    checkers = [step.removeprefix("Checker.") for step in steps if step.startswith("Checker.")]
+    counted = [check.checker for check in (COUNTED | PER_CORNER).values() if check.checker]
+    assert sorted(checkers) == sorted([*counted, *WAIVED])
+
+
+def test_the_core_has_the_outline_and_pins_of_caravels_wrapper():
+    settings = load_piece("core").settings
+    assert settings["DIE_AREA"] == [0, 0, 2920, 3520]
+    pins = settings["SOUTH_PINS"]
+    wrappers = {"clk": 2.99, "wb_sel_i[3]": 126.73, "wb_dat_o[31]": 623.53, "irq": 2905.13}
+    assert {name: pins[name] for name in wrappers} == wrappers
+    assert len(set(pins.values())) == len(pins) == 7 + 3 * 32 + 4
 
 
 @pytest.mark.parametrize("name", ["memory", "core"])
-def test_macros_lie_apart_and_inside_the_die(shared, name):
+def test_macros_lie_turned_apart_and_inside_the_die(shared, name):
     piece = load_piece(name)
     _, _, *die = piece.settings["DIE_AREA"]
     spans = {}
     for instance, placement in piece.macros.items():
         lef = shared / "sky130/sram/sram22" / placement.cell / f"{placement.cell}.lef"
-        size = map(float, re.search(r"SIZE (\S+) BY (\S+)", lef.read_text()).groups())
+        assert placement.orientation in {"E", "W", "FE", "FW"}, instance
+        size = map(float, re.search(r"SIZE (\S+) BY (\S+)", lef.read_text()).group(2, 1))
         spans[instance] = [(at, at + side) for at, side in zip(placement.at, size, strict=True)]
         for (low, high), limit in zip(spans[instance], die, strict=True):
             assert 0 < low < high < limit, instance

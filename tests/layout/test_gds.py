@@ -1,44 +1,14 @@
-"""`make gds` says what is missing, resumes where it stopped, and reports only what has run."""
+"""`make gds` says what is missing, and resumes where it stopped."""
 
 import dataclasses
-import json
 import os
 
 import pytest
 
-from openlane import gds, results
+from openlane import gds
 from openlane.pieces import load_piece
-from openlane.runs import Run
-
-CLEAN = {
-    "design__power_grid_violation__count": 0,
-    "route__drc_errors": 0,
-    "antenna__violating__nets": 0,
-    "timing__hold_vio__count": 0,
-    "design__lvs_error__count": 0,
-    "klayout__drc_error__count": 0,
-    "design__critical_disconnected_pin__count": 0,
-    **{
-        f"{metric}__corner:{wires}_{process}_x": value
-        for wires, wire_delay in (("min", 0), ("max", 0.5))
-        for process, slack in (("tt", 1.3), ("ss", -6.2), ("ff", 4))
-        for metric, value in (
-            ("timing__setup__ws", slack - wire_delay),
-            ("design__max_slew_violation__count", 0),
-            ("design__max_cap_violation__count", 0),
-        )
-    },
-}
-
-
-def run_with(folder, steps, metrics=CLEAN):
-    run = Run(load_piece("memory"), folder)
-    for index, step in enumerate(run.piece.steps[:steps], 1):
-        (folder / "steps" / f"{index}-{step}").mkdir(parents=True)
-        (folder / "steps" / f"{index}-{step}" / "state_out.json").write_text(
-            json.dumps({"metrics": metrics})
-        )
-    return run
+from openlane.runs import ROUTING, Run
+from tests.layout.finished_runs import run_with
 
 
 def test_everything_missing_is_named_before_any_work(tmp_path, monkeypatch, capsys):
@@ -88,40 +58,26 @@ def test_a_step_with_settings_of_its_own_runs_alone(tmp_path, librelane_calls):
     steps = run.piece.steps
     piece = dataclasses.replace(run.piece, step_settings={steps[1]: {"MARGIN": 2}})
     Run(piece, run.folder).advance({"MARGIN": 1}, tmp_path, steps[3])
-    assert [call.partition("--from ")[2] for call in librelane_calls()] == [
-        f'{steps[first]} --to {steps[last]} {{ "MARGIN": {margin} }}'
+    assert [call.partition("--from ")[2].partition(",")[0] for call in librelane_calls()] == [
+        f'{steps[first]} --to {steps[last]} {{ "MARGIN": {margin}'
         for first, last, margin in ((0, 0, 1), (1, 1, 2), (2, 3, 1))
     ]
 
 
-def test_a_clean_run_closes_at_its_worst_wire_corner(tmp_path):
-    summary = results.summarise(run_with(tmp_path, None), {})
-    assert summary["fmax_mhz"] == {"tt": 80.0, "ss": 50.0}
-    assert results.shortfalls(summary) == []
+@pytest.fixture
+def routing_cut_short(tmp_path):
+    run = run_with(tmp_path / "run", load_piece("memory").steps.index(ROUTING))
+    run.checkpoints.mkdir()
+    return run
 
 
-def test_a_check_that_has_not_run_is_not_reported_clean(tmp_path):
-    steps = load_piece("memory").steps.index("OpenROAD.DetailedRouting")
-    summary = results.summarise(run_with(tmp_path, steps), {})
-    for name in ("routing_errors", "antenna_violations", "hold_violations", "drc_errors"):
-        assert summary[name] is None
-    assert summary["fmax_mhz"] == {"tt": None, "ss": None}
-    assert results.shortfalls(summary) == ["not run beyond KLayout.Render"]
+def test_routing_finds_its_checkpoints_again(routing_cut_short, librelane_calls, tmp_path):
+    routing_cut_short.advance({}, tmp_path, ROUTING)
+    assert routing_cut_short.checkpoints.exists()
+    assert f'"ROUTING_CHECKPOINTS": "{routing_cut_short.checkpoints}"' in librelane_calls()[0]
 
 
-def test_the_latest_picture_is_published(tmp_path):
-    run = run_with(tmp_path / "run", None)
-    for step in run.finished_steps():
-        if "Render" in step.name:
-            (step / "picture.png").write_text(step.name)
-    results.publish(run, {}, tmp_path)
-    assert (tmp_path / "memory" / "layout.png").read_text().endswith("KLayout.Render-1")
-
-
-def test_errors_and_a_slow_clock_keep_a_piece_from_closing(tmp_path):
-    faults = {"design__lvs_error__count": 3, "timing__setup__ws__corner:max_tt_x": -0.1}
-    summary = results.summarise(run_with(tmp_path, None, CLEAN | faults), {})
-    assert results.shortfalls(summary) == [
-        "3 lvs errors",
-        "74.6 MHz at the typical corner, short of 75.1",
-    ]
+@pytest.mark.parametrize(("distance", "kept"), [(-1, False), (0, False), (1, True)])
+def test_redoing_routing_or_an_earlier_step_discards_them(routing_cut_short, distance, kept):
+    routing_cut_short.forget_from(routing_cut_short.piece.steps.index(ROUTING) + distance)
+    assert routing_cut_short.checkpoints.exists() == kept
