@@ -5,13 +5,15 @@ from itertools import combinations
 
 from kyanite.isa.errors import KyaniteError
 from kyanite.isa.model import Instruction
-from kyanite.isa.tables import BANKS, COEFFICIENTS, DATA_BYTES, Trap
+from kyanite.isa.tables import BANKS, COEFFICIENTS, DATA_BYTES, Test, Trap
 from kyanite.isa.transfers import Operands, operand, transfer
 
 BANK_SIZE = COEFFICIENTS // BANKS
 TRANSFORMS = ("ntt", "intt", "cyclic_dif", "cyclic_dit")
 _PASS_GRAIN = 16  # two words at eight lanes, so that a pass alternates between a bank's SRAMs
-_LARGEST = {"shift": 31, "limit": (1 << 15) - 1, "entries": 255}
+#: Operands that trap within the range of their prefix.
+LARGEST = {"shift": 31, "limit": (1 << 15) - 1, "entries": 255}
+LEAST = {"q": 2, "entries": 1}
 _WHOLE_SLOT = ("scatter", "sample_sparse", "sample_shuffle")
 
 
@@ -56,7 +58,7 @@ def footprint(instruction: Instruction, operands: Operands, ring: Ring | None) -
     if instruction.unit == "control" or instruction.sponge == "start":
         return Footprint()
     if instruction.name == "set_ring":
-        if operand(operands, "q") < 2:
+        if operand(operands, "q") < LEAST["q"]:
             raise Violation(Trap.OPERAND, "the modulus must be at least 2")
         return Footprint()
     if ring is None:
@@ -75,16 +77,23 @@ def footprint(instruction: Instruction, operands: Operands, ring: Ring | None) -
     )
 
 
+def makes_a_check(instruction: Instruction, operands: Operands) -> bool:
+    """Whether it can fail with these operands; some instructions check only if asked."""
+    if "test" in operands:
+        return operands["test"] == Test.CHECK
+    return instruction.checks and operands.get("bound", 0) is not None
+
+
 def transform_stages(operands: Operands, ring: Ring) -> int:
     """How many stages a transform has."""
     return ring.lg_n - operand(operands, "pairs")
 
 
 def _check_counts(instruction: Instruction, operands: Operands, ring: Ring) -> None:
-    for name, largest in _LARGEST.items():
+    for name, largest in LARGEST.items():
         if operand(operands, name) > largest:
             raise Violation(Trap.OPERAND, f"`{name}` must be at most {largest}")
-    if operands.get("entries") == 0:
+    if operand(operands, "entries", LEAST["entries"]) < LEAST["entries"]:
         raise Violation(Trap.OPERAND, "the table needs at least one entry")
     count = operand(operands, "count", ring.n)
     if instruction.unit == "arithmetic" and (count == 0 or count % _PASS_GRAIN):

@@ -15,7 +15,12 @@ if TYPE_CHECKING:
     from kyanite.asm import Origin
     from kyanite.sim.constant_time import ConstantTimeReport, Finding
 
-_SUBJECTS = {"branch": "this branch", "address": "an address here", "duration": "this duration"}
+_SUBJECTS = {
+    "branch": "this branch",
+    "address": "an address here",
+    "duration": "this duration",
+    "trap": "whether this traps",
+}
 
 
 def constant_time(
@@ -29,7 +34,7 @@ def constant_time(
     _strict: options.Strict = False,
     as_json: options.Json = False,
 ) -> None:
-    """Find branches, addresses and durations that show secrets."""
+    """Find branches, addresses, durations and traps that show secrets."""
     from kyanite.cli.ports import read_inputs
     from kyanite.isa.errors import KyaniteWarning
     from kyanite.security import check_constant_time

@@ -1,39 +1,29 @@
-"""Runs a program on the instruction simulator, with the shadow state beside it."""
+"""Decides which inputs are secret, follows them through one run, and reports."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from kyanite.asm import Aspect, Image, Origin
-from kyanite.isa.tables import PROGRAM_WORDS, RunState
-from kyanite.sim.constant_time.effects import register_operands
-from kyanite.sim.constant_time.host import HostTaint
-from kyanite.sim.constant_time.taint import Exposure, Taint
-from kyanite.sim.core import Memory, Status
-from kyanite.sim.inputs import Inputs
+from kyanite.asm import Aspect, Image
+from kyanite.asm.reporting import warn
+from kyanite.isa.tables import RunState, Trap
+from kyanite.sim.constant_time.follower import Finding, Follower
+from kyanite.sim.constant_time.sources import (
+    Source,
+    declared_secrets,
+    merged,
+    undeclared_randomness,
+)
+from kyanite.sim.core import Status
+from kyanite.sim.errors import InputRefusedError, TrapError
+from kyanite.sim.inputs import Inputs, complete, randomness
 from kyanite.sim.iss import InstructionSimulator, MaskedSimulator
-from kyanite.sim.iss.plans import bundle_at, plan_of
 from kyanite.sim.job import Job
-from kyanite.sim.runner import cycle_limit
+from kyanite.sim.runner import cycle_limit, run
 
-
-@dataclass(frozen=True)
-class Finding:
-    """An `aspect` of the instruction at `pc` that depends on `secrets`, which name inputs.
-
-    `cycle` is when it first did, and `times` how often. A declassified one has its `reason`.
-    """
-
-    aspect: Aspect
-    pc: int
-    instruction: str
-    through: str
-    secrets: tuple[str, ...]
-    cycle: int
-    times: int
-    origin: Origin | None
-    reason: str | None = None
+_TRAPS_OF_OPERANDS = (Trap.OPERAND, Trap.SLOT, Trap.BANK, Trap.ADDRESS)
+_RANDOM_VARIATIONS = 8
 
 
 @dataclass(frozen=True)
@@ -58,72 +48,89 @@ def check(
     seed: int | None = None,
     max_cycles: int | None = None,
 ) -> ConstantTimeReport:
-    """Check the path that these inputs take. Raises what `run` would."""
-    job = Job(image, inputs, seed=seed)
-    core = MaskedSimulator() if image.masked else InstructionSimulator()
-    job.load(core)
-    core.begin(cycle_limit(job, max_cycles))
-    follower = Follower(image, core)
-    while (status := follower.step()).state in (RunState.RUNNING, RunState.PAUSED):
-        if status.call is not None:
-            job.serve(status)
-            follower.served(status)
+    """Check the path that these inputs take. Raises what `run` would, but for a secret's trap."""
+    given = complete(image, inputs or {}, randomness(seed))
+    trial = _Trial(image, seed, max_cycles)
+    secrets = merged([*declared_secrets(image), *_randomness_in_secret_outputs(trial, given)])
+    job, follower, status = trial.follow(given, secrets, checks=True)
     findings = follower.findings.values()
+    violations = tuple(finding for finding in findings if finding.reason is None)
+    explained = any(each.pc == status.pc and each.aspect != Aspect.BRANCH for each in violations)
+    if status.trap in _TRAPS_OF_OPERANDS and explained:
+        warn(job.fresh_warnings())
+    else:
+        job.finish(status)
     return ConstantTimeReport(
         program=image.name,
         secrets=follower.host.names(),
-        cycles=job.finish(status).cycles,
-        violations=tuple(finding for finding in findings if finding.reason is None),
+        cycles=status.cycles,
+        violations=violations,
         declassified=tuple(finding for finding in findings if finding.reason is not None),
     )
 
 
-class Follower:
-    """Steps a core that has begun its program, and keeps `taint` in step with it."""
+@dataclass(frozen=True)
+class _Trial:
+    """How to run the program."""
 
-    def __init__(self, image: Image, core: InstructionSimulator) -> None:
-        self._image, self._core = image, core
-        self._bundle_at = cache(partial(bundle_at, core.read(Memory.PROGRAM).tolist()))
-        self.taint = Taint()
-        self.host = HostTaint(image, self.taint)
-        self.findings: dict[tuple[int, Aspect, str], Finding] = {}
-        self._reasons = {(mark.word, mark.aspect): mark.reason for mark in image.declassifications}
+    image: Image
+    seed: int | None
+    max_cycles: int | None
 
-    def step(self) -> Status:
-        core, m = self._core, self._core.state
-        start, cycle, bundle = m.pc, core.cycle, self._bundle_at(m.pc)
-        if bundle is None:
-            return core.step()
-        contents = tuple(m.registers[register] for register in bundle.registers)
-        plan = plan_of(bundle.words, contents, m.n, m.q, core.lanes)
-        status = core.step()
-        if plan is None or status.state == RunState.TRAPPED:
-            return status
-        pc, instruction = (start + len(bundle.words) - 1) % PROGRAM_WORDS, plan.instruction
-        exposures = self.taint.follow(bundle.words, plan, (pc, Aspect.RESULT) in self._reasons)
-        if status.call is not None and self.host.takes_offset(status.call.number):
-            exposures += (
-                Exposure(Aspect.ADDRESS, "`offset`", self.taint.registers[register])
-                for operand, register in register_operands(bundle.words, instruction).items()
-                if operand.name == "argument"
+    def follow(
+        self, inputs: Inputs, sources: Sequence[Source], checks: bool = False
+    ) -> tuple[Job, Follower, Status]:
+        job = Job(self.image, inputs, seed=self.seed, checks=checks)
+        core = MaskedSimulator() if self.image.masked else InstructionSimulator()
+        job.load(core)
+        core.begin(cycle_limit(job, self.max_cycles))
+        follower = Follower(self.image, core, sources)
+        while (status := follower.step()).state in (RunState.RUNNING, RunState.PAUSED):
+            if status.call is not None:
+                job.serve(status)
+                follower.served(status)
+        return job, follower, status
+
+    def secret_outputs(self, inputs: Inputs) -> tuple[bytes, ...] | None:
+        """None unless the program ends in "done"."""
+        try:
+            result = run(
+                self.image, inputs, seed=self.seed, max_cycles=self.max_cycles, checks=False
             )
-        for exposure in exposures:
-            self._note(pc, instruction.name, cycle, exposure)
-        return status
+        except (TrapError, InputRefusedError):
+            return None
+        if result.outcome != "done":
+            return None
+        return tuple(
+            result.outputs[port.name][start : stop if port.size else None]
+            for port in self.image.outputs
+            for start, stop in port.secret
+        )
 
-    def served(self, status: Status) -> None:
-        """Follow what the host has done for a paused program."""
-        assert status.call is not None
-        revealed = self.host.follow(status.call, (status.pc, Aspect.RESULT) in self._reasons)
-        exposure = Exposure(Aspect.RESULT, "what it writes", revealed)
-        self._note(status.pc, "host_call", status.cycles, exposure)
 
-    def _note(self, pc: int, name: str, cycle: int, exposure: Exposure) -> None:
-        aspect, through, secrets = exposure
-        if not secrets:
-            return
-        origin, reason = self._image.origin(pc), self._reasons.get((pc, aspect))
-        first = Finding(aspect, pc, name, through, (), cycle, 0, origin, reason)
-        known = self.findings.get((pc, aspect, through), first)
-        names = tuple(dict.fromkeys(known.secrets + self.host.names(secrets)))
-        self.findings[pc, aspect, through] = replace(known, secrets=names, times=known.times + 1)
+def _randomness_in_secret_outputs(trial: _Trial, inputs: dict[str, bytes]) -> list[Source]:
+    """A random input that makes a secret output is a secret, though it was not declared one."""
+    pieces = undeclared_randomness(trial.image)
+    if not (pieces and any(port.secret for port in trial.image.outputs)):
+        return []
+    _, follower, status = trial.follow(inputs, pieces)
+    if status.trap in _TRAPS_OF_OPERANDS:  # It never came to its outputs, so any piece might have.
+        return pieces
+    flowing = follower.host.sources(follower.host.in_secret_outputs())
+    # No mark follows a value through a branch, so there we see whether the outputs change.
+    steering = [each for each in follower.host.sources(follower.steered) if each not in flowing]
+    if steering:
+        outputs = {trial.secret_outputs(each) for each in _variations(inputs, steering)}
+        flowing += steering if len(outputs - {None}) > 1 else []
+    return flowing
+
+
+def _variations(inputs: dict[str, bytes], sources: Sequence[Source]) -> Iterator[Inputs]:
+    """The inputs, and then with these bytes all zeros, all ones, and several times random."""
+    yield inputs
+    for fill in (bytes, lambda size: b"\xff" * size, *[randomness(0)] * _RANDOM_VARIATIONS):
+        varied = {name: bytearray(value) for name, value in inputs.items()}
+        for name, spans in sources:
+            for start, stop in spans:
+                varied[name][start:stop] = fill(stop - start)
+        yield varied

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -10,8 +9,8 @@ from typing import Literal
 from kyanite.asm import Aspect
 from kyanite.isa.encoding import Indirect, PrefixWord, decode
 from kyanite.isa.model import Instruction, Operand, Prefix
-from kyanite.isa.rules import Footprint, footprint
-from kyanite.isa.tables import Test, When
+from kyanite.isa.rules import Footprint, makes_a_check
+from kyanite.isa.tables import When
 from kyanite.isa.transfers import transfer
 from kyanite.sim.iss.plans import Plan
 
@@ -56,21 +55,15 @@ def effects_of(plan: Plan) -> Effects:
         moved = transfer(instruction, values, plan.ring.n if plan.ring else 0)
         rejects = moved.rejects
         may_run_out = rejects and moved.fields is not None
-    reach = footprint(instruction, values, plan.ring)
+    reach = plan.reach
     return Effects(
         reach=reach,
         writes_all=not (guarded or may_run_out or (addressed_by and reach.bytes_written)),
-        checks=_checks(instruction, values),
+        checks=makes_a_check(instruction, values),
         guarded=guarded,
         timed_by=(addressed_by or "all") if rejects else None,
         addressed_by=addressed_by,
     )
-
-
-def _checks(instruction: Instruction, values: Mapping[str, int | None]) -> bool:
-    if "test" in values:
-        return values["test"] == Test.CHECK
-    return instruction.checks and values.get("bound", 0) is not None
 
 
 def aspect_of(operand: Operand) -> Aspect | None:

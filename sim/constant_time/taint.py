@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
@@ -11,11 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kyanite.asm import Aspect
+from kyanite.isa.encoding import Indirect
+from kyanite.isa.model import Instruction
 from kyanite.isa.tables import COEFFICIENTS, DATA_BYTES, Condition, Origin, Register
 from kyanite.sim.constant_time.effects import aspect_of, effects_of, register_operands
+from kyanite.sim.constant_time.ranges import (
+    ANY,
+    FLAG_PLUS_ONE,
+    Range,
+    alu_range,
+    as_held_in,
+    limits_of,
+    result_range,
+)
 from kyanite.sim.iss.plans import Plan
 
-#: One bit for each secret input; 0 is public.
+#: One bit for each source of secrets; 0 is public.
 Secrets = int
 Shadow = NDArray[np.uint64]
 
@@ -36,20 +47,57 @@ class Taint:
         self.poly: Shadow = np.zeros(COEFFICIENTS, np.uint64)
         self.registers = [0] * len(Register)
         self.results = {"arithmetic": 0, "stream": 0}
+        self._ranges = [ANY] * len(Register)  # of those registers that are secret
+        self._result_ranges = dict.fromkeys(self.results, ANY)
         self.flag = self.check_failed = self.sponge = self.modulus = 0
         self._public_result, self._revealed = False, 0
 
-    def follow(self, words: tuple[int, ...], plan: Plan, public_result: bool) -> list[Exposure]:
-        """Carry the secrets through one instruction, and say what it shows of them."""
-        operands, exposures = 0, []
-        for operand, register in register_operands(words, plan.instruction).items():
+    def exposed_operands(
+        self, words: tuple[int, ...], instruction: Instruction, contents: Sequence[int]
+    ) -> Iterator[Exposure]:
+        """What an instruction shows before it does anything, given the registers' `contents`."""
+        for value, legal, operand in limits_of(words, instruction):
+            if secrets := self.registers[value.register]:
+                through = f"`{operand.name}`" if operand else "a prefix that it does not use"
+                least, most = self._range(value, contents)
+                if operand and (aspect := aspect_of(operand)):
+                    yield Exposure(aspect, through, secrets)  # which says all that a trap could
+                elif least < legal.least or most > legal.most:
+                    yield Exposure(Aspect.TRAP, through, secrets)
+
+    def follow(
+        self, words: tuple[int, ...], plan: Plan, contents: Sequence[int], public_result: bool
+    ) -> list[Exposure]:
+        """Carry the secrets through one instruction, and say what else it shows of them."""
+        operands, exposures = 0, list[Exposure]()
+        for register in register_operands(words, plan.instruction).values():
             operands |= self.registers[register]
-            if aspect := aspect_of(operand):
-                exposures.append(Exposure(aspect, f"`{operand.name}`", self.registers[register]))
+        self._follow_ranges(words, plan, contents)
         self._public_result, self._revealed = public_result, 0
         step = self._control if plan.instruction.unit == "control" else self._unit
         exposures += step(plan, operands)
         return [*exposures, Exposure(Aspect.RESULT, "what it writes", self._revealed)]
+
+    def _range(self, value: Indirect, contents: Sequence[int]) -> Range:
+        register = value.register
+        held = contents[register]
+        base = self._ranges[register] if self.registers[register] else Range(held, held)
+        return base.plus(Range(value.offset, value.offset))
+
+    def _follow_ranges(self, words: tuple[int, ...], plan: Plan, contents: Sequence[int]) -> None:
+        instruction, o = plan.instruction, plan.operands
+        if instruction.result:
+            self._result_ranges[instruction.unit] = result_range(plan, bool(self.modulus))
+            return
+        if instruction.name == "alu":
+            indirect = (each.value for each in limits_of(words, instruction) if each.operand)
+            y = next((self._range(value, contents) for value in indirect), Range(o.value, o.value))
+            held = alu_range(o.op, self._range(Indirect(Register(o.rs)), contents), y)
+        elif instruction.name == "read_result":
+            held = self._result_ranges.get(Origin(o.origin).name.lower(), FLAG_PLUS_ONE)
+        else:
+            return
+        self._ranges[o.rd] = as_held_in(o.rd, held)
 
     def _result(self, secrets: Secrets) -> Secrets:
         if not self._public_result:

@@ -13,7 +13,7 @@ from kyanite.sim.core import Values
 from kyanite.sim.iss.modular import MASK
 from kyanite.sim.iss.sponge import Phase, Sponge
 
-_REGISTER_MASKS = [
+REGISTER_MASKS = [
     {Register.zero: 0, Register.c0: 0xFFFF, Register.c1: 0xFFFF}.get(register, MASK)
     for register in Register
 ]
@@ -69,7 +69,7 @@ class State:
     candidate_limit: int = 0
 
     def set_register(self, register: int, value: int) -> None:
-        self.registers[register] = value & _REGISTER_MASKS[register]
+        self.registers[register] = value & REGISTER_MASKS[register]
 
     def check(self, passed: bool | np.bool_) -> None:
         if not passed:

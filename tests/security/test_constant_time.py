@@ -13,7 +13,7 @@ from kyanite.asm import Aspect, Declassification, Image, ImageError, image_from_
 from kyanite.isa.tables import RunState
 from kyanite.programs import image_of
 from kyanite.sim import Memory
-from kyanite.sim.constant_time.check import Follower
+from kyanite.sim.constant_time.follower import Follower
 from kyanite.sim.fuzz import generate
 from kyanite.sim.iss import InstructionSimulator
 from tests.cli.conftest import cli as cli
