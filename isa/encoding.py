@@ -105,6 +105,19 @@ def _check_range(operand: Operand, value: int | Indirect) -> None:
         raise EncodingError(name, f"`{name}` must be {limits}, not {value}")
 
 
+def is_prefix(word: int) -> bool:
+    return word >= _PREFIX_BIT
+
+
+def is_indirect(prefix_word: int) -> bool:
+    """Whether a prefix takes its value from a register."""
+    return bool(prefix_word & _INDIRECT_BIT)
+
+
+def opcode_of(instruction_word: int) -> int:
+    return instruction_word >> _FIELD_BITS
+
+
 @lru_cache(maxsize=1 << 14)
 def decode(word: int) -> PrefixWord | InstructionWord | None:
     """What `word` means, or None if it is illegal."""

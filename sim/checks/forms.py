@@ -32,6 +32,7 @@ class Form(IntEnum):
     PAIRS = 4
 
 
+_FORMS = tuple(Form)
 _CALLED = {
     Form.PLAIN: "not transformed",
     Form.TRANSFORMED: "transformed",
@@ -105,18 +106,21 @@ class _Verdict(NamedTuple):
 def _verdict(rule: Rule, operands: tuple[str, ...], ends: tuple[int, ...]) -> _Verdict:
     """`ends` has the forms of the first and last cell of each operand."""
     forms = {
-        operand: Form(first if first == last else min(first, last, Form.REDUCED))
+        operand: _FORMS[first if first == last else min(first, last, Form.REDUCED)]
         for operand, first, last in zip(operands, ends[::2], ends[1::2], strict=True)
     }
     known = {operand: form for operand, form in forms.items() if form in _CALLED}
-    said = [f"`{operand}` is {_CALLED[form]}" for operand, form in known.items()]
     fault, domains = None, set(known.values())
     if len(domains) > 1 and not rule.mixes:
-        fault = Fault(WarningName.WRONG_DOMAIN, " and ".join(said), "transform them alike")
+        fault = Fault(WarningName.WRONG_DOMAIN, _said(known), "transform them alike")
     elif not domains.isdisjoint(rule.refuses):
-        fault = Fault(WarningName.WRONG_DOMAIN, " and ".join(said) + " here", rule.fix)
+        fault = Fault(WarningName.WRONG_DOMAIN, f"{_said(known)} here", rule.fix)
     doubtful = [each for each in (*rule.reduced, rule.factor) if forms.get(each) == Form.ANY]
     return _Verdict(Form.REDUCED if fault else _made(rule, forms, domains), fault, tuple(doubtful))
+
+
+def _said(forms: dict[str, Form]) -> str:
+    return " and ".join(f"`{operand}` is {_CALLED[form]}" for operand, form in forms.items())
 
 
 def _made(rule: Rule, forms: dict[str, Form], domains: set[Form]) -> Form:
@@ -141,7 +145,7 @@ class FormStep:
     is_whole: bool  # A cell that is written in part may still hold anything.
     #: The last `ends` that were found without fault, the forms that they leave, and the doubts
     #: that they raise. They are nearly always the same the next time.
-    known: tuple[tuple[int, ...] | None, bytes, Sequence[Access]] = (None, b"", ())
+    known: tuple[tuple[int, ...] | None, bytearray, Sequence[Access]] = (None, bytearray(), ())
 
 
 def form_step(plan: Plan, accesses: Sequence[Access]) -> FormStep | None:
@@ -191,13 +195,12 @@ class Forms:
                 self._look_at(access, step.rule, m)
         self._cells[step.written] = left
 
-    def _judge(self, step: FormStep, m: State) -> tuple[bytes, Sequence[Access]]:
+    def _judge(self, step: FormStep, m: State) -> tuple[bytearray, Sequence[Access]]:
         ends = step.ends(self._cells) if step.ends else ()
         operands = tuple([each.operand for each in step.sources])
         form, fault, doubts = _verdict(step.rule, operands, ends)
-        left = bytes([form if step.is_whole else Form.ANY]) * (
-            step.written.stop - step.written.start
-        )
+        cells = step.written.stop - step.written.start
+        left = bytearray([form if step.is_whole else Form.ANY]) * cells
         doubtful = []
         # Boolean shares may hold anything, and modulo a power of two the low bits are always right.
         if doubts and not self._masked and m.q.bit_count() > 1:

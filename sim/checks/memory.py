@@ -46,12 +46,13 @@ _READ_OF_ANOTHER = Fault(
 
 
 #: What an access expects to find, or leaves, from some index of `MemoryMarks.marks` to another.
-Marks = tuple[bytes, int, int, Access]
+Marks = tuple[bytearray, int, int, Access]
 
 
 @lru_cache(maxsize=1 << 10)
-def _repeated(mark: int, count: int) -> bytes:
-    return bytes([mark]) * count
+def _repeated(mark: int, count: int) -> bytearray:
+    """Never changed. A slice of a bytearray takes another four times as fast as it takes bytes."""
+    return bytearray([mark]) * count
 
 
 def marks_of(access: Access, mark: int | None = None) -> Marks:

@@ -47,9 +47,7 @@ class Monitor:
     def meet(self, word: int) -> None:
         self.unmet[word] = False
         reads, writes, _, _ = self._steps.use_at(word)
-        if not (reads or writes):
-            self._steps.uses_scalars[word] = False
-        elif unset := reads & ~self._set_scalars:
+        if unset := reads & ~self._set_scalars:
             for fault in unset_reads(self._steps.image, word, unset):
                 if self._findings.at_word(fault, word):
                     writes |= unset  # One warning for each register is enough.

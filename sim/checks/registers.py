@@ -5,12 +5,20 @@ What is set stays set, so each word needs looking at only the first time that it
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kyanite.asm import Image, WarningName
-from kyanite.isa.encoding import Indirect, InstructionWord, PrefixWord, decode
-from kyanite.isa.tables import AluOp, Condition, Origin, Register, When
+from kyanite.isa.encoding import (
+    Indirect,
+    InstructionWord,
+    PrefixWord,
+    decode,
+    is_indirect,
+    is_prefix,
+    opcode_of,
+)
+from kyanite.isa.tables import INSTRUCTIONS, PROGRAM_WORDS, AluOp, Condition, Origin, Register, When
 from kyanite.sim.checks.findings import Fault
 
 _NAMES = [
@@ -24,6 +32,11 @@ _ORIGINS = {
     Origin.ARITHMETIC: _RESULTS["arithmetic"],
     Origin.STREAM: _RESULTS["stream"],
 }
+_OPCODES_WITH_SCALARS = frozenset(
+    each.opcode
+    for each in INSTRUCTIONS.values()
+    if each.unit == "control" or each.result or each.name == "copy_bytes"
+)
 _COUNTING = (AluOp.ADD, AluOp.SUB, AluOp.OR, AluOp.XOR)
 _SAPPHIRES_OWN = 1 << Register.c0 | 1 << Register.c1 | 1 << Register.tmp
 
@@ -39,13 +52,22 @@ class Use(NamedTuple):
     prefixes: tuple[str, ...] = ()  # those that come from registers
 
 
-_NO_USE = Use()
+def scalar_users(code: Sequence[int]) -> bytearray:
+    """For each word of program memory, whether `use_at` may have anything to say of it."""
+    users, after_a_register = bytearray(PROGRAM_WORDS), False
+    for address, word in enumerate(code):
+        if is_prefix(word):
+            after_a_register = after_a_register or is_indirect(word)
+        else:
+            users[address] = after_a_register or opcode_of(word) in _OPCODES_WITH_SCALARS
+            after_a_register = False
+    return users
 
 
 def use_at(code: tuple[int, ...], word: int) -> Use:
     decoded = decode(code[word]) if word < len(code) else None
     if not isinstance(decoded, InstructionWord):
-        return _NO_USE
+        return Use()
     reads, prefixes = 0, []
     while word and isinstance(prefix := decode(code[word - 1]), PrefixWord):
         word -= 1
@@ -56,7 +78,7 @@ def use_at(code: tuple[int, ...], word: int) -> Use:
     if instruction.unit != "control":
         reads |= _FLAG if fields.get("when") == When.FLAG_ZERO else 0
         writes = _RESULTS[instruction.unit] if instruction.result else 0
-        return Use(reads, writes, False, tuple(prefixes)) if reads or writes else _NO_USE
+        return Use(reads, writes, False, tuple(prefixes))
     match instruction.name:
         case "alu":
             counts = fields["rd"] == fields["rs"] and fields["op"] in _COUNTING

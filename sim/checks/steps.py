@@ -8,14 +8,14 @@ from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from kyanite.asm import Extent, Image
-from kyanite.isa.rules import TRANSFORMS
-from kyanite.isa.tables import PROGRAM_WORDS, Test, When
+from kyanite.isa.rules import TRANSFORMS, makes_a_check
+from kyanite.isa.tables import Test, When
 from kyanite.sim.checks.accesses import Access, accesses_of, overrun
 from kyanite.sim.checks.findings import Fault
 from kyanite.sim.checks.forms import FormStep, form_step
 from kyanite.sim.checks.memory import SPOILED, Marks, marks_of
 from kyanite.sim.checks.operands import NUMBERS, operand_faults
-from kyanite.sim.checks.registers import use_at
+from kyanite.sim.checks.registers import scalar_users, use_at
 from kyanite.sim.checks.streams import StreamCheck, check_after, checks_before
 from kyanite.sim.checks.tables import twiddle_fault
 from kyanite.sim.iss.plans import Plan
@@ -50,12 +50,12 @@ class Steps:
         self._has_a_seed = any(port.random or port.secret for port in image.inputs)
         self.of = lru_cache(_CACHED_STEPS)(self._step)
         self.use_at = cache(partial(use_at, image.code))
-        #: Cleared for each word that is found to have nothing to do with scalars.
-        self.uses_scalars = bytearray(b"\1") * PROGRAM_WORDS
+        self.uses_scalars = scalar_users(image.code)
 
     def _step(self, word: int, plan: Plan) -> Step:
         instruction, extents = plan.instruction, self.extents[word]
-        accesses = accesses_of(plan, extents)
+        has_memory = instruction.slots or "address" in plan.values
+        accesses = accesses_of(plan, extents) if has_memory else []
         reads, writes, faults = [], [], []
         for access in accesses:
             if access.overruns:
@@ -69,7 +69,7 @@ class Steps:
         if "table" in plan.values:
             faults += filter(None, [twiddle_fault(plan, self.image.twiddles, extents.get("table"))])
         if (
-            not NUMBERS.isdisjoint(plan.values)
+            self.uses_scalars[word]
             and word not in self._sapphires
             and (numbers := self._from_registers(word, plan))
         ):
@@ -80,7 +80,8 @@ class Steps:
             before, after = checks_before(plan, self._masked, self._has_a_seed), check_after(plan)
             if writes and _may_stop_short(plan):
                 *_, partial_write = writes.pop()
-        checks = instruction.checks and _asks_for_a_check(plan)
+        # The check of `scatter` comes unasked.
+        checks = makes_a_check(instruction, plan.values) and instruction.name != "scatter"
         if faults or partial_write or after or checks:
             unusual = Unusual(faults, partial_write, after, checks)
         return reads, writes, form_step(plan, accesses), before, unusual
@@ -98,14 +99,6 @@ def _may_stop_short(plan: Plan) -> bool:
     if values.get("test") == Test.REJECT:
         return plan.instruction.name == "unpack" or values["limit"] is not None
     return plan.instruction.name == "gather" or values.get("when") == When.FLAG_ZERO
-
-
-def _asks_for_a_check(plan: Plan) -> bool:
-    """For an instruction that can check. The check of `scatter` comes unasked."""
-    values = plan.values
-    if "test" in values:
-        return values["test"] == Test.CHECK
-    return plan.instruction.name != "scatter" and values.get("bound", 0) is not None
 
 
 _known: dict[int, Steps] = {}
