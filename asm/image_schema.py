@@ -50,7 +50,7 @@ def _stored(shape: Any) -> Any:
     if isinstance(shape, types.UnionType):
         return functools.reduce(operator.or_, parts)
     if isinstance(shape, type) and dataclasses.is_dataclass(shape):
-        keys = {each.name: _stored(each.type) for each in dataclasses.fields(shape)}
+        keys = {name: _stored(kind) for name, kind in typing.get_type_hints(shape).items()}
         if shape is Image:
             keys |= {name: NotRequired[keys[name]] for name in SINCE_VERSION_2}
         record = with_config(ConfigDict(extra="forbid"))(TypedDict(shape.__name__, keys))  # type: ignore[operator]
