@@ -19,19 +19,22 @@ _FACTORS = {
     "poly_round_with": "levels",
 }
 
-#: The operands that `operand_faults` looks at.
+#: The operands that are looked at here.
 NUMBERS = frozenset({"value", "constant", "other", "offset", "levels"})
 
 
-def operand_faults(plan: Plan, from_registers: Collection[str]) -> Iterator[Fault]:
-    name, o = plan.instruction.name, plan.operands
-    if name in _STORE_BYTES and o.count and o.value >> 8 * o.count:
-        message = f"`value` is {o.value}, which does not fit in {o.count} byte{'s' * (o.count > 1)}"
-        yield Fault(
-            WarningName.CONSTANT_RANGE, message, "raise `count`, or mask the value with `&`"
-        )
+def wide_value(plan: Plan) -> Fault | None:
+    o = plan.operands
+    if plan.instruction.name not in _STORE_BYTES or not (o.count and o.value >> 8 * o.count):
+        return None
+    message = f"`value` is {o.value}, which does not fit in {o.count} byte{'s' * (o.count > 1)}"
+    return Fault(WarningName.CONSTANT_RANGE, message, "raise `count`, or mask the value with `&`")
+
+
+def ring_faults(plan: Plan, from_registers: Collection[str]) -> Iterator[Fault]:
     if plan.ring is None:
         return
+    o = plan.operands
     for operand, limit in _limits(plan, plan.ring.q).items():
         if operand in from_registers and (value := getattr(o, operand)) >= limit:
             message = f"`{operand}` is {value}, but must be below {limit} when q = {plan.ring.q}"

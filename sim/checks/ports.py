@@ -30,7 +30,7 @@ class PortMarks:
         self._memory.mark_bytes(port.length_address, LENGTH_BYTES)
 
     def refilling(self, word: int, port: Port) -> None:
-        if unread := self._memory.unread_of(port):
+        if unread := self._unread(port):
             message = f"this replaces a chunk of `{port.name}` whose bytes {unread} were not read"
             fix = "the first chunk is there at the start; read each before the next `refill`"
             self._findings.at_word(Fault(WarningName.UNREAD_STREAM, message, fix), word, port.name)
@@ -60,8 +60,15 @@ class PortMarks:
             if port.address is not None:
                 self._memory.mark_bytes(port.address, port.size)
         for port in self._image.inputs:
-            if unread := self._memory.unread_of(port):
+            if unread := self._unread(port):
                 message = f"the program ended with bytes {unread} of `{port.name}` unread"
                 fix = f"`length ({port.name})` says how many there are"
                 fault = Fault(WarningName.UNREAD_STREAM, message, fix)
                 self._findings.at_port(fault, word, port.name)
+
+    def _unread(self, port: Port) -> str | None:
+        """A program that names no byte of an input, and reads none, wants only its length."""
+        unread = self._memory.unread_of(port)
+        if unread is None or not unread.startswith("0.."):
+            return unread
+        return unread if any(each.name == port.name for each in self._image.extents) else None

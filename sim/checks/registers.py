@@ -94,6 +94,13 @@ def use_at(code: tuple[int, ...], word: int) -> Use:
     return Use(reads)
 
 
+def shifted_registers(code: Sequence[int]) -> int:
+    """Those whose upper bits the program takes with `>>`, a bit for each."""
+    words = (each for each in map(decode, code) if isinstance(each, InstructionWord))
+    steps = (each.fields for each in words if each.instruction.name == "alu")
+    return sum({1 << fields["rs"] for fields in steps if fields["op"] == AluOp.RSHIFT})
+
+
 def unset_reads(image: Image, word: int, unset: int) -> Iterator[Fault]:
     """A fault for each scalar in `unset`, unless the program plainly means the start's zero."""
     for index, name in enumerate(_NAMES):

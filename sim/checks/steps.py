@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from kyanite.asm import Extent, Image
@@ -14,8 +14,8 @@ from kyanite.sim.checks.accesses import Access, accesses_of, overrun
 from kyanite.sim.checks.findings import Fault
 from kyanite.sim.checks.forms import FormStep, form_step
 from kyanite.sim.checks.memory import SPOILED, Marks, marks_of
-from kyanite.sim.checks.operands import NUMBERS, operand_faults
-from kyanite.sim.checks.registers import scalar_users, use_at
+from kyanite.sim.checks.operands import NUMBERS, ring_faults, wide_value
+from kyanite.sim.checks.registers import scalar_users, shifted_registers, use_at
 from kyanite.sim.checks.streams import StreamCheck, check_after, checks_before
 from kyanite.sim.checks.tables import twiddle_fault
 from kyanite.sim.iss.plans import Plan
@@ -52,6 +52,10 @@ class Steps:
         self.use_at = cache(partial(use_at, image.code))
         self.uses_scalars = scalar_users(image.code)
 
+    @cached_property
+    def _shifted(self) -> int:
+        return shifted_registers(self.image.code)
+
     def _step(self, word: int, plan: Plan) -> Step:
         instruction, extents = plan.instruction, self.extents[word]
         has_memory = instruction.slots or "address" in plan.values
@@ -73,7 +77,14 @@ class Steps:
             and word not in self._sapphires
             and (numbers := self._from_registers(word, plan))
         ):
-            faults += operand_faults(plan, numbers)
+            faults += ring_faults(plan, numbers)
+            # A number is also written a byte at a time, with `>>` for the upper ones.
+            if (
+                "value" in numbers
+                and (wide := wide_value(plan))
+                and not self.use_at(word).reads & self._shifted
+            ):
+                faults.append(wide)
         before: Sequence[StreamCheck] = ()
         partial_write = after = unusual = None
         if instruction.unit == "stream":

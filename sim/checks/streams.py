@@ -11,7 +11,6 @@ from kyanite.sim.checks.findings import Fault
 from kyanite.sim.checks.forms import Forms
 from kyanite.sim.checks.tables import cdt_fault
 from kyanite.sim.iss.fields import kept_bits
-from kyanite.sim.iss.masked_sponge import SpongeShare
 from kyanite.sim.iss.modular import sub
 from kyanite.sim.iss.plans import Plan
 from kyanite.sim.iss.sponge import Phase
@@ -36,15 +35,17 @@ class StreamChecks:
     def __init__(self, forms: Forms) -> None:
         self._forms = forms
         self._function = 0
+        self._started_at: int | None = None
         self._digest_left: int | None = None
         self._noise: dict[int, int] = {}
 
     def start(self, m: State, plan: Plan) -> Fault | None:
         o, fault = plan.operands, None
-        # A masked sponge is absorbing from its start, whether or not it has been fed.
-        if m.sponge.phase is _ABSORBING and not isinstance(m.sponge, SpongeShare):
-            message = "this starts the sponge again, and nothing came of what it had absorbed"
-            fault = Fault(WarningName.UNUSED_RESULT, message, "start it once, before any loop")
+        # One that another instruction began may have been fed in case it was needed.
+        if m.pc == self._started_at and m.sponge.phase is _ABSORBING:
+            message = "this starts the sponge again, and nothing came of what it absorbed last time"
+            fault = Fault(WarningName.UNUSED_RESULT, message, "start it once, before the loop")
+        self._started_at = m.pc
         self._function = o.function
         self._digest_left = None if o.pad else _DIGEST_BYTES.get(o.function)
         return fault
@@ -79,7 +80,7 @@ class StreamChecks:
         return cdt_fault(o.address, m.load(table.start, len(table)), kept_bits(o.width, o.bits))
 
     def fields_fit(self, m: State, plan: Plan) -> Fault | None:
-        """After a shift or other work on bits, packing is a fair way to take the low ones."""
+        """Packing is a fair way to take the low bits of a number, but not of a residue near q."""
         o, (span,) = plan.operands, plan.reach.coefficients_read
         if not self._forms.is_residue(span.start, m.q):
             return None
@@ -87,7 +88,7 @@ class StreamChecks:
         if o.form == PackForm.NEGATED:
             values = sub(o.offset, values, m.q)
         largest = int(values[values.argmax()])
-        if not largest >> o.width:
+        if not largest >> o.width or largest < m.q // 2:
             return None
         message = f"a field of {o.width} bits cannot hold {largest}"
         fix = "round, centre with `form` and `offset`, or mask it first; or raise `width`"

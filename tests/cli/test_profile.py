@@ -89,7 +89,8 @@ def test_a_refusal_names_the_inputs_that_were_made_up(cli):
 
 def test_two_builds_or_programs_are_compared(cli, source):
     answer = cli("profile", source, "--against-lanes", 8, "--json").json
-    assert answer["against"] == cli("profile", source, "--lanes", 8, "--json").json
+    alone = cli("profile", source, "--lanes", 8, "--json").json
+    assert answer["against"] | {"warnings": answer["warnings"]} == alone
     assert answer["against"]["cycles"] < answer["cycles"]
     Path("less.kasm").write_text(Path(source).read_text().replace("0..3", "0..1"))
     text = cli("profile", source, "--against", "less.kasm", "--by", "kind").out

@@ -43,7 +43,8 @@ CASES = {
         (RING + "poly s[3] in bank 3\nloop x0 in 0..@ {\nclear_poly (s[x0])\n}\n"
          "poly_move (f, s[2]) #!", 2, 3),
         (RING + SPONGE + "@\nsample_sparse (f, 9, 16) #!", "", "clear_poly (f)"),
-        (RING + SPONGE + "sample (f, 13, test = REJECT, limit = @)\nx0 = poly_sum (f) #!", 256, 999),
+        (RING + SPONGE + "sample (f, 13, test = REJECT, limit = @)\nx0 = poly_sum (f) #!",
+         256, 999),
         (RING + "clear_poly (f)\nwrite_coefficient (f, 3, 1)\nbuffer b[8]\ngather (f, b, 8)\n"
          "x0 = load_value (b, @) #!", 2, 1),
         ("buffer b[8]\ndata d = [1]\nflag = compare (zero, @)\n"
@@ -136,7 +137,8 @@ CASES = {
         (NOISE + "poly_check (g, 2)\npoly_check (f, 1) #!\n@", "", "flag = collect_checks"),
     ],
     "unused_result": [
-        (SPONGE + "@\nsponge_init (SHAKE128) #!\nsqueeze_skip (1)", "", "squeeze_skip (1)"),
+        ("loop x0 in 0..2 {\nsponge_init (SHAKE128) #!\nabsorb_value (x0, 1)\n@\n}",
+         "", "squeeze_skip (1)"),
     ],
     "unused_operand": [("sha3_init\nsha3_@_absorb (r0)\nr0 = sha3_256_digest #!", 512, 256)],
     "empty_sponge": [
@@ -163,6 +165,12 @@ RIGHT = {
     "an input that is returned": "input m[7] variable\noutput o[7] at m",
     "padding by hand": "input m[8] variable\n" + HASH
     + "x0 = length (m)\nstore_value (m + x0, 0, 1)\nabsorb (m, 8)\nsqueeze (o)",
+    "a hash that is not needed": SPONGE + SPONGE + "squeeze_skip (1)",
+    "a number in two bytes": SPONGE
+    + "x0 = 258\nabsorb_value (x0, 1)\nx1 = x0 >> 8\nabsorb_value (x1, 1)\nsqueeze_skip (1)",
+    "only the length": "input m[4] stream\nrefill (m)\nx0 = length (m)",
+    "fields added modulo their size": RING + "data d = [255]\nunpack (f, d, 4, count = 2)\n"
+    "clear_poly (f, 2, 254)\npoly_add (f, f, f)\npack (f, d, 4, count = 2)",
     "an early no": STREAM + 'outcome bad no "bad"\nend (bad)',
     "nothing to move": "buffer b[4]\nx0 = 0\n" + HASH + "absorb (b + 4, x0)\nsqueeze (o)",
     "noise drawn again in place": RING + 2 * (SPONGE + "sample_binomial (f, 2)\n"),
