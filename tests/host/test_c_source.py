@@ -35,7 +35,7 @@ def test_a_bad_symbol_writes_nothing(tmp_path, output, symbol, cause):
 
 def test_sapphires_host_statements_are_refused():
     with pytest.raises(ImageError, match="does not serve Sapphire's `print`"):
-        kyanite.image_to_c(kyanite.assemble_text("print (reg)"))
+        kyanite.image_to_c(kyanite.assemble_text("reg = 1\nprint (reg)"))
 
 
 def test_any_text_survives(tmp_path):
