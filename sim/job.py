@@ -156,7 +156,8 @@ class Job:
         if status.trap is not None:
             origin = self._image.origin(status.pc)
             # The `end` that the assembler supplies stands on the empty line after the last.
-            location = origin and f"{origin.location}: `{origin.location.text.strip() or 'end'}`"
+            line = origin and (origin.location.text.strip() or "end")
+            location = f"{origin.location}: `{line}`" if origin else None
             raise TrapError(status.trap, status.pc, status.cycles, location, self._core.trace())
         if status.state != RunState.DONE:
             raise BackendError(f"the core is {status.state.name}, so the program has no result")

@@ -78,8 +78,8 @@ def _rule_of(plan: Plan, q: int) -> Rule:
             makes, fix = Form.PAIRS if o.pairs else Form.TRANSFORMED, "`intt` is the way back"
             return Rule(makes, (Form.TRANSFORMED, Form.PAIRS), fix, reduced=("a",))
         case "intt":
-            refuses = (Form.PLAIN, Form.TRANSFORMED if o.pairs else Form.PAIRS)
-            return Rule(Form.PLAIN, refuses, "`intt` undoes an `ntt` of the same `pairs`", ("a",))
+            others = (Form.PLAIN, Form.TRANSFORMED if o.pairs else Form.PAIRS)
+            return Rule(Form.PLAIN, others, "`intt` undoes an `ntt` of the same `pairs`", ("a",))
         case "cyclic_dif" | "cyclic_dit":
             return Rule(Form.PLAIN if o.inverse else Form.TRANSFORMED, reduced=("a",))
         case "poly_mul" | "poly_mac" | "poly_msc":
@@ -151,7 +151,7 @@ class FormStep:
 def form_step(plan: Plan, accesses: Sequence[Access]) -> FormStep | None:
     if plan.ring is None or not plan.instruction.slots:
         return None
-    rule, sources, cells = _rule_of(plan, plan.ring.q), [], []
+    rule, sources, cells = _rule_of(plan, plan.ring.q), [], list[int]()
     written, is_whole = slice(0, 0), True
     for access in accesses[: len(plan.instruction.slots)]:
         first, last = access.start // _CELL, (access.stop - 1) // _CELL

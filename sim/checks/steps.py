@@ -60,7 +60,7 @@ class Steps:
         instruction, extents = plan.instruction, self.extents[word]
         has_memory = instruction.slots or "address" in plan.values
         accesses = accesses_of(plan, extents) if has_memory else []
-        reads, writes, faults = [], [], []
+        reads, writes, faults = [], list[Marks](), []
         for access in accesses:
             if access.overruns:
                 faults.append(overrun(access))

@@ -17,8 +17,7 @@ output o[1]
 buffer b[1]
 x0 = load_value (key, count = 1)
 x1 = load_value (b, count = 1)
-store_value (o, x0)
-store_value (b, x1)
+store_value (o + x1, x0, count = 1)
 """
 AT_RUN_TIME = """
 input key[1] secret
@@ -130,6 +129,8 @@ def test_a_strict_debugger_stops_after_the_instruction_at_fault():
 
 def test_an_image_from_the_cache_warns_again(tmp_path, monkeypatch):
     monkeypatch.setenv("KYANITE_CACHE", str(tmp_path))
+    images._fingerprint()  # kept, and so taken of the real folder
+    monkeypatch.setattr(images, "FOLDER", tmp_path)  # Only sources in there are cached.
     (tmp_path / "p.kasm").write_text(AT_ASSEMBLY)
     program = replace(
         find_program("sha3-256"), scheme="mine", source=tmp_path / "p.kasm", defines={}
