@@ -10,7 +10,8 @@ from .errors import suggest
 from .expressions import BUILT_IN
 
 _NAMES_LISTED = 12
-_IN_UNPARSED_TEXT = re.compile(r"\bconst\s+(\w+)\s*=|[=(,]([^=(,\n]*)(?=[),\n]|==)", re.IGNORECASE)
+# In lines that were never parsed: a constant, or a word that is no operand's or function's name.
+_IN_UNPARSED_TEXT = re.compile(r'"[^"]*"|\b(?i:const)\s+(\w+)\s*=|\b(\w+)\b(?!\s*(?:=(?!=)|\())')
 _WORD_OPERANDS = ("ring", "mode", "prng", "seed", "op", "encoding", "aspect", "warning")
 _LED_BY_A_WORD = ("shift_poly", "transform", "poly_op", "allow", "declassify", "print", "random")
 
@@ -55,9 +56,9 @@ def _names(context: Context) -> tuple[list[str], set[str]]:
     for node in nodes:
         if isinstance(node, syntax.Apply) and node.name.lower() == "defined":
             settable += syntax.names_in(*node.arguments)
-    for constant, expression in _IN_UNPARSED_TEXT.findall("\n".join([*sources.ruled_out, ""])):
+    for constant, word in _IN_UNPARSED_TEXT.findall("\n".join(sources.ruled_out)):
         settable += [constant] if constant else []
-        free += re.findall(r"\b[^\W\d]\w*", expression)
+        free += [word] if word.isidentifier() else []
     settable += [name for name in free if name not in declared and name.upper() not in BUILT_IN]
     return list(dict.fromkeys(settable)), declared
 

@@ -13,4 +13,5 @@ EXTERNAL_TOTAL_BYTES = 1 << 30  # of all external ports together, which the host
 IMAGE_BYTES = 32 << 20  # stored, and again once inflated
 ERRORS = 20  # reported in one run
 WARNINGS = 50  # likewise
-STEPS_ANALYSED = 40_000  # instructions, with a routine's counted once for each way to reach it
+STEPS_ANALYSED = 20_000  # instructions, with a routine's counted once for each way to reach it
+VALUES_TRACED = 3_000_000  # pairs of a write and a read, as the warnings follow the registers

@@ -24,8 +24,9 @@ _ELSE = re.compile(r"else\b(?!\s*:)", re.IGNORECASE)
 _OPERATORS = "+-*/%&|^<>=?:"
 _LONGEST_LINE_KEPT = 1000
 _NEIGHBOURS = 40
-_BRACE_OR_CODE = re.compile(
-    rf'"[^"\n]*"|([{{}}])|^[ \t]*(\w+[ \t]*=(?!=)|(?:{"|".join(INSTRUCTIONS)}|goto)\b(?![ \t]*:))',
+_CODE = rf"\w+[ \t]*=(?!=)|(?:{'|'.join(INSTRUCTIONS)}|goto)\b(?![ \t]*:)"
+_BRACE_OR_STATEMENT = re.compile(
+    rf'"[^"\n]*"|(?P<brace>[{{}}])|^[ \t]*(?P<statement>(?P<code>{_CODE})|\w)',
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -150,17 +151,18 @@ def _excess_of_code(text: str, base: int) -> Mistake | None:
     """Parsing is slow, and a glance shows when a file holds far more than any program can."""
     if text.count("\n") <= limits.WORDS_EXPANDED:
         return None
-    depth = certain = written = 0
-    for found in _BRACE_OR_CODE.finditer(text):
-        if found[1]:
-            depth += 1 if found[1] == "{" else -1
-        elif found[2]:
-            written, certain = written + 1, certain + (depth == 0)
-            if certain > limits.WORDS_EXPANDED:
-                return Mistake(*too_long(f"over {limits.WORDS_EXPANDED:,}"), base + found.start(2))
-            if written > limits.EXPANSION:
+    depth = words = statements = 0
+    for found in _BRACE_OR_STATEMENT.finditer(text):
+        if found["brace"]:
+            depth += 1 if found["brace"] == "{" else -1
+        elif found["code"] or (found["statement"] and not depth):
+            position = base + found.start("statement")
+            statements, words = statements + 1, words + bool(found["code"] and not depth)
+            if words > limits.WORDS_EXPANDED:
+                return Mistake(*too_long(f"over {limits.WORDS_EXPANDED:,}"), position)
+            if statements > limits.EXPANSION:
                 message = f"the source passes the limit of {limits.EXPANSION:,} statements"
-                return Mistake(message, position=base + found.start(2))
+                return Mistake(message, position=position)
     return None
 
 

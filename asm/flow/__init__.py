@@ -5,6 +5,8 @@ Each of the other modules checks one kind of mistake. docs/warnings.md lists the
 """
 
 from kyanite.asm.context import Context
+from kyanite.asm.diagnostics import WarningName
+from kyanite.asm.program import Operation
 
 from .addresses import check_addresses
 from .checks import check_checks
@@ -12,7 +14,7 @@ from .counters import check_counters
 from .declarations import check_declarations
 from .domains import check_domains
 from .flags import check_flags
-from .graph import graph_of
+from .graph import CannotFollow, graph_of
 from .lengths import check_lengths
 from .operands import check_operands
 from .program import Program
@@ -46,10 +48,15 @@ def analyse(context: Context) -> frozenset[int]:
     Those are returned: their constants were fitted to a ring in which they do not run.
     """
     check_declarations(context)
-    if steps := graph_of(context):
-        program = Program(context, steps)
+    try:
+        program = Program(context, graph_of(context.items + context.routines))
         if positions := misfitted(program):
             return positions
         for check in _CHECKS:
             check(program)
+    except CannotFollow as obstacle:
+        first = next(item for item in context.items if isinstance(item, Operation))
+        message = f"the warnings cannot follow the program, as {obstacle.reason}"
+        site = obstacle.site or first.site
+        context.findings.add(WarningName.NOT_ANALYSED, site, message, obstacle.fix)
     return frozenset()

@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kyanite.asm.errors import Mistake
 from kyanite.asm.image import HostCall, HostCallKind, Port, SymbolKind
 from kyanite.asm.program import Operation
+from kyanite.asm.reach import reach_of
 from kyanite.asm.values import Place
 from kyanite.isa.encoding import Indirect
-from kyanite.isa.rules import TRANSFORMS
+from kyanite.isa.rules import TRANSFORMS, Footprint
 from kyanite.isa.tables import COEFFICIENTS, DATA_BYTES, Space, Test, When
+
+from .constants import Constants
+from .graph import Step
 
 _SIZES = ("count", "first", "limit", "entries", "capacity")
 _HOST_WRITES = (HostCallKind.REFILL, HostCallKind.FETCH, HostCallKind.LOAD, HostCallKind.RANDOM)
@@ -72,11 +77,42 @@ def host_call_of(op: Operation, calls: Sequence[HostCall]) -> HostCall | None:
     return calls[number] if isinstance(number, int) and number < len(calls) else None
 
 
-def access_of(op: Operation, calls: Sequence[HostCall]) -> Access:
+def narrowed_reach(steps: Sequence[Step], constants: Constants) -> Footprint:
+    """The most that the one operation of these steps touches, where its registers are known."""
+    op = steps[0].op
+    assert op.instruction is not None
+    variable = [name for name, value in op.operands.items() if isinstance(value, Indirect)]
+    limits = [[constants.limits(step, name) for step in steps] for name in variable]
+    if not (op.places and variable and all(map(all, limits))):
+        return op.reach
+    extremes = []
+    for choose in (min, max):
+        values = {
+            name: choose(map(choose, each)) for name, each in zip(variable, limits, strict=True)
+        }
+        try:
+            extremes.append(reach_of(op.instruction, op.operands | values, op.places, op.ring))
+        except Mistake:
+            return op.reach
+    low, high = extremes
+    return Footprint(
+        op.reach.banks,
+        tuple(map(_hull, low.coefficients_read, high.coefficients_read)),
+        tuple(map(_hull, low.coefficients_written, high.coefficients_written)),
+        tuple(map(_hull, low.bytes_read, high.bytes_read)),
+        tuple(map(_hull, low.bytes_written, high.bytes_written)),
+    )
+
+
+def _hull(low: range, high: range) -> range:
+    return range(low.start, high.stop)
+
+
+def access_of(op: Operation, reach: Footprint, calls: Sequence[HostCall]) -> Access:
     assert op.instruction is not None
     if op.name == "host_call":
         return _window_access(op, host_call_of(op, calls))
-    operands, reach = op.operands, op.reach
+    operands = op.operands
     unknown = {name for name, value in operands.items() if isinstance(value, Indirect)}
     is_sized = unknown.isdisjoint(_SIZES)
 
@@ -113,10 +149,8 @@ def _window_access(op: Operation, call: HostCall | None) -> Access:
     if isinstance(address, int) and isinstance(count, int):
         span, is_sure = range(address, min(address + count, size)), call is not None
     else:
-        span, is_sure = (
-            op.places["address"].bounds if op.places.get("address") else range(size),
-            False,
-        )
+        place = op.places.get("address")
+        span, is_sure = place.bounds if place else range(size), False
     window = [Touch("address", span, (coefficient_bits if is_poly else byte_bits)(span), is_sure)]
     if call is None:
         return Access(window, window)

@@ -1,8 +1,9 @@
 """Checks whose verdict is never collected, never heeded, or heeded the wrong way round."""
 
+from collections.abc import Iterator
+
 from kyanite.asm.diagnostics import WarningName
-from kyanite.asm.program import Role
-from kyanite.isa.tables import Condition
+from kyanite.asm.program import CONDITION_OF_SIGN, Role
 
 from .flags import overwritten_flags
 from .graph import Step, in_order, search
@@ -19,13 +20,12 @@ def check_checks(program: Program) -> None:
     checks = [step for step in checks if step.name != "scatter"]
     if not checks and "scatter" not in program.names:
         return
-    successes = filter(program.succeeds, program.ends)
-    left_over = {check for end in successes for check in scalars.writers(end, CHECKS)}
+    escaping = _steps_that_may_succeed_uncollected(program)
     for step in checks:
         if not scalars.readers(step, CHECKS):
             message = "this check is never collected, so its failure changes nothing"
             program.warn(WarningName.UNCOLLECTED_CHECK, step, message, _COLLECT)
-        elif step in left_over and _may_succeed_uncollected(program, step):
+        elif step in escaping:
             message = "on one path the program succeeds without collecting this check"
             program.warn(WarningName.UNCOLLECTED_CHECK, step, message, _COLLECT)
     for step in program.steps:
@@ -33,29 +33,28 @@ def check_checks(program: Program) -> None:
             _check_verdict(program, step)
 
 
-def _may_succeed_uncollected(program: Program, check: Step) -> bool:
-    def onward(step: Step) -> list[Step]:
-        later = [] if step.name == "collect_checks" else step.after
-        return [each for each in later if program.constants.can_take(step, each)]
+def _steps_that_may_succeed_uncollected(program: Program) -> set[Step]:
+    def earlier(step: Step) -> list[Step]:
+        before = [] if step.name == "collect_checks" else step.before
+        return [each for each in before if program.constants.can_take(each, step)]
 
-    return any(map(program.succeeds, search([check], onward)))
+    return set(search(filter(program.succeeds, program.ends), earlier))
 
 
 def _check_verdict(program: Program, collection: Step) -> None:
     scalars = program.scalars
     readers = [reader for reader, _ in scalars.readers(collection, FLAG)]
-    for reader in readers:
-        if reader.is_fork and reader.op.part.role is Role.WRITTEN:
-            _check_direction(program, collection, reader)
+    if all(check.name != "check_value" for check in in_order(scalars.writers(collection, CHECKS))):
+        # `check_value` is also how a value, such as all zeros, is ruled out.
+        for branch, passed, failed in _tests_of_verdict(program, readers):
+            _check_direction(program, branch, passed, failed)
     if any(_heeds(program, reader) for reader in readers):
         return
     if program.shows(collection, FLAG):
         return
     if not readers and _is_tested_too_late(program, collection):
         return  # the test has its own warning
-    message = (
-        "the verdict of the checks changes nothing before it is overwritten or the program ends"
-    )
+    message = "nothing depends on this verdict of the checks"
     fix = "test `flag` straight after this; one `collect_checks` covers every check before it"
     program.warn(WarningName.IGNORED_CHECK, collection, message, fix)
 
@@ -75,17 +74,29 @@ def _is_tested_too_late(program: Program, collection: Step) -> bool:
     )
 
 
-def _check_direction(program: Program, collection: Step, branch: Step) -> None:
+def _tests_of_verdict(program: Program, readers: list[Step]) -> Iterator[tuple[Step, int, int]]:
+    """Each branch on it, with the flag that the branch sees after a pass and after a failure."""
+    scalars = program.scalars
+    for reader in readers:
+        if reader.is_fork and reader.op.part.role is Role.WRITTEN:
+            yield reader, 1, 0
+        elif register := scalars.register_written(reader):
+            for test, _ in scalars.readers(reader, register):
+                number = test.op.operands.get("value")
+                if test.name == "set_flag" and isinstance(number, int):
+                    passed, failed = ((held > number) - (held < number) for held in (2, 1))
+                    branches = (each for each, _ in scalars.readers(test, FLAG) if each.is_fork)
+                    yield from ((branch, passed, failed) for branch in branches)
+
+
+def _check_direction(program: Program, branch: Step, *signs: int) -> None:
     """Passing leads straight to a refusal, and failing does not."""
     condition = branch.op.operands["condition"]
     assert isinstance(condition, int)
-    passed, failed = (branch.after[not condition & bit] for bit in (Condition.GT, Condition.EQ))
-    checks = in_order(program.scalars.writers(collection, CHECKS))
-    if any(check.name == "check_value" for check in checks):
-        return  # this is how a value, such as all zeros, is ruled out
+    passed, failed = (branch.after[not condition & CONDITION_OF_SIGN[sign]] for sign in signs)
     if _refuses(program, passed) and not _refuses(program, failed):
         message = "this refuses when every check has passed, and goes on when one has failed"
-        fix = "`collect_checks` gives 0 for a failure, so test `flag == 0`"
+        fix = "after a failure `flag` is 0, and `x0 = flag` gives 1"
         program.warn(WarningName.INVERTED_CHECK, branch, message, fix)
 
 

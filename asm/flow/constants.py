@@ -21,6 +21,7 @@ _OPERATIONS: dict[int, Callable[[int, int], int]] = {
     AluOp.LSHIFT: lambda a, b: a << min(b & WORD_MASK, COEFFICIENT_BITS),
     AluOp.RSHIFT: lambda a, b: (a & WORD_MASK) >> min(b & WORD_MASK, COEFFICIENT_BITS),
 }
+_MONOTONIC = (AluOp.SUB, AluOp.LSHIFT, AluOp.RSHIFT)
 
 
 class Known(NamedTuple):
@@ -29,6 +30,7 @@ class Known(NamedTuple):
     first: int
     last: int
     loops: frozenset[Loop] = frozenset()
+    rises: bool = True  # so in the other passes it lies between the two
 
 
 _Cells = tuple[Known | None, ...]  # the registers, then the flag
@@ -45,9 +47,9 @@ def passes_of(loop: Loop) -> range:
 class Constants:
     def __init__(self, steps: Sequence[Step], scalars: Scalars) -> None:
         self._scalars = scalars
-        # In these, a branch may keep a step from the first pass or the last.
+        #: The loops in which a branch may keep a step from the first pass or the last.
         forks = (step for step in steps if step.is_fork and step.op.part.role != Role.LOOP_TEST)
-        self._irregular = {loop for step in forks for loop in step.loops}
+        self.irregular = {loop for step in forks for loop in step.loops}
         start: _Cells = (Known(0, 0),) * (FLAG + 1)
         self._before = flow_forward(steps, start, self._transfer, _join, _possible_edges)
 
@@ -60,12 +62,17 @@ class Constants:
     def operand(self, step: Step, name: str) -> Known | None:
         """Its value, if that is sure to be what the step sees at some time."""
         known = _operand(step, name, self._before[step]) if self.can_run(step) else None
-        return None if known is None or known.loops & self._irregular else known
+        return None if known is None or known.loops & self.irregular else known
 
     def values(self, step: Step, name: str) -> tuple[int, ...]:
-        """Those of `operand` in the first pass and the last, or none."""
+        """An operand in the first pass and in the last, or nothing if it is not known."""
         known = self.operand(step, name) if name in step.op.operands else None
         return (known.first, known.last) if known else ()
+
+    def limits(self, step: Step, name: str) -> tuple[int, ...]:
+        """The least and the most that an operand can be, or nothing if they are not known."""
+        known = _operand(step, name, self._before[step]) if self.can_run(step) else None
+        return (known.first, known.last) if known and (known.rises or not known.loops) else ()
 
     def _transfer(self, step: Step, cells: _Cells) -> _Cells:
         writes = self._scalars.effects[step.op].writes
@@ -96,11 +103,14 @@ def _result(step: Step, cell: int, cells: _Cells) -> Known | None:
         return Known(sign, sign) if is_exact else None
     operation = op.operands["op"]
     assert isinstance(operation, int)
-    results = (_OPERATIONS[operation](*pair) for pair in pairs)
+    results = [_OPERATIONS[operation](*pair) for pair in pairs]
     first, last = (n if -_HALF <= n < 0 else n & largest_in(Register(cell)) for n in results)
     if min(first, last, left.first, right.first) < 0 and _mixes_widths(step, cell):
         return None
-    return Known(first, last, left.loops | right.loops)
+    keeps_order = operation == AluOp.ADD or (operation in _MONOTONIC and not right.loops)
+    is_exact = (first, last) == tuple(results)
+    rises = left.rises and right.rises and keeps_order and is_exact and first >= 0
+    return Known(first, last, left.loops | right.loops, rises)
 
 
 def _mixes_widths(step: Step, cell: int) -> bool:
@@ -119,7 +129,7 @@ def _operand(step: Step, name: str, cells: _Cells) -> Known | None:
     known = cells[value.register]
     if known is None or (known.loops and not known.loops.issubset(step.loops)):
         return None
-    return Known(known.first + value.offset, known.last + value.offset, known.loops)
+    return known._replace(first=known.first + value.offset, last=known.last + value.offset)
 
 
 def _join(first: _Cells, second: _Cells) -> _Cells:

@@ -19,6 +19,7 @@ _Complaint = tuple[WarningName, str, str, str]  # the operand, what is said of i
 _MEASURES = ("poly_check", "poly_measure", "poly_round", "poly_round_with")
 _PACKERS = ("pack", "absorb_poly", "check_packed")
 _MODULAR = (*SUMS, *PRODUCTS, *TRANSFORMS, *_MEASURES, "poly_mac_const", "poly_dot")
+_SCALERS = ("poly_mul_const", "poly_mac_const", "poly_mul_table", "poly_scale", "poly_fill")
 _DOMAIN = WarningName.WRONG_DOMAIN
 _NEGLIGIBLE_BIAS = 256  # of a sample that is this many times q, once reduced
 
@@ -35,6 +36,7 @@ def check_domains(program: Program) -> None:
             *_of_mixing(program, step, read),
             *_of_pairs(op, read),
             *_of_finishing(program, step, read),
+            *_of_scaling(program, step, read, ring),
             *_of_packing(op, read, ring),
             *_of_shares(op, read),
         )
@@ -155,17 +157,40 @@ def _of_finishing(program: Program, step: Step, read: _Read) -> Iterator[_Compla
     needs_plain = op.name in _MEASURES or shifts or has_bound or bool(call and call.encoding)
     for operand, content in read.items():
         if content.transform and needs_plain and op.operands.get("bound") != 0:
-            yield (
-                _DOMAIN,
-                operand,
-                "is a transform, and this takes coefficients",
-                "transform it back first",
-            )
+            predicate = "is a transform, and this takes coefficients"
+            yield _DOMAIN, operand, predicate, "transform it back first"
+        is_written = content.is_product and op.name == "pack"
+        if is_written and not any(map(is_inverse_transform, program.access)):
+            predicate = "is the transform of a product, and the program has no inverse transform"
+            yield _DOMAIN, operand, predicate, "transform it back first"
         is_mixed = op.name in SUMS and any(each.noise for each in read.values())
-        if content.is_plain and content.is_weighted and (needs_plain or is_mixed):
+        is_saved = bool(call and call.paths) and content.is_scaled is False
+        if content.is_plain and content.is_weighted and (needs_plain or is_mixed or is_saved):
             yield _DOMAIN, operand, "still carries the powers of psi", "`mult_psi_inv` removes them"
-        if op.mark and op.mark.name == "mult_psi_inv" and content.transform:
-            yield _DOMAIN, operand, "is a transform", "`mult_psi_inv` comes after the way back"
+
+
+def _of_scaling(program: Program, step: Step, read: _Read, ring: Ring) -> Iterator[_Complaint]:
+    """`intt` divides by n, and the cyclic transforms leave that to the program."""
+    op = step.op
+    for operand, content in read.items():
+        if op.mark and op.mark.name == "mult_psi_inv":
+            if content.transform:
+                yield _DOMAIN, operand, "is a transform", "`mult_psi_inv` comes after the way back"
+            elif content.is_scaled is False and content.is_weighted is False:
+                yield _DOMAIN, operand, "carries no powers of psi", "`mult_psi` puts them on"
+        elif op.name == "poly_mul_const" and content.is_scaled:
+            if (constant(op, "constant") or 0) * ring.n % ring.q == 1:
+                yield (
+                    _DOMAIN,
+                    operand,
+                    "has been divided by n already",
+                    "`intt` is the exact inverse",
+                )
+        elif (
+            op.name == "pack" and content.is_scaled is False and program.names.isdisjoint(_SCALERS)
+        ):
+            fix = "a cyclic transform does not divide by n; multiply by `inverse(n)`"
+            yield _DOMAIN, operand, "is n times too large", fix
 
 
 def _of_packing(op: Operation, read: _Read, ring: Ring) -> Iterator[_Complaint]:

@@ -36,6 +36,9 @@ class Content(NamedTuple):
     levels: int | None = None  # of the rounding that made it
     raw_bound: int | None = None  # sampled below this, which is above q
     is_weighted: bool | None = None  # by the powers of psi, for a cyclic transform
+    is_scaled: bool | None = None  # straight from an inverse transform: whether that divides by n
+    is_product: bool = False  # of transforms of the program's inputs, with nothing sampled in it
+    is_sampled: bool = False  # in part
     is_twisted: bool | None = None
     picks: frozenset[int] | None = None  # the halves of a product of pairs that are in it
     sharing: int | None = None
@@ -117,7 +120,7 @@ def _made_by(op: Operation, read: dict[str, Content], ring: Ring) -> Content | N
     if name in ("clear_poly", "poly_fill"):
         return Content(is_uniform=True) if op.operands.get("constant") else None
     if name.startswith("sample") or name == "unpack":
-        return _sampled(op, ring)
+        return _sampled(op, ring)._replace(is_sampled=name != "unpack")
     if name in TRANSFORMS:
         return _transformed(op, a, ring)
     if name in (*PRODUCTS, *SUMS, "poly_mac_const"):
@@ -128,7 +131,8 @@ def _made_by(op: Operation, read: dict[str, Content], ring: Ring) -> Content | N
         return a._replace(transform=a.transform._replace(bit_reversed=not a.transform.bit_reversed))
     if name in ("poly_move", "poly_permute"):
         return a
-    linear = Content(a.is_plain, a.transform, a.transform and a.ring, is_weighted=a.is_weighted)
+    linear = Content(a.is_plain, a.transform, a.transform and a.ring)
+    linear = linear._replace(is_weighted=a.is_weighted, is_sampled=a.is_sampled)
     if name == "poly_twist":
         return linear._replace(is_twisted=True, is_spread=a.is_spread)
     if name == "poly_mul_table":
@@ -172,21 +176,14 @@ def _sampled(op: Operation, ring: Ring) -> Content:
 def _transformed(op: Operation, a: Content, ring: Ring) -> Content:
     transform = transform_of(op)
     is_weighted = a.is_weighted if transform.cyclic else None
+    kept = Content(is_spread=a.is_spread, is_weighted=is_weighted, is_sampled=a.is_sampled)
     if is_inverse_transform(op):
-        return Content(is_plain=True, is_spread=a.is_spread, is_weighted=is_weighted)
+        return kept._replace(is_plain=True, is_scaled=not transform.cyclic)
     if a.transform:
         return UNKNOWN  # with a table of its own, this may be the way back
     if op.mark and is_weighted is None:
-        is_weighted = False
-    return Content(
-        False,
-        transform,
-        ring,
-        is_spread=a.is_spread,
-        is_weighted=is_weighted,
-        is_twisted=False,
-        picks=frozenset(),
-    )
+        kept = kept._replace(is_weighted=False)
+    return kept._replace(transform=transform, ring=ring, is_twisted=False, picks=frozenset())
 
 
 def _combined(op: Operation, read: dict[str, Content]) -> Content:
@@ -201,6 +198,8 @@ def _combined(op: Operation, read: dict[str, Content]) -> Content:
         is_plain = any(each.is_plain for each in contents)
         is_weighted = all(each.is_weighted for each in contents) or None
         return Content(is_plain, is_spread=is_spread, is_weighted=is_weighted, sharing=sharing)
+    is_sampled = any(each.is_sampled for each in contents)
+    is_product = op.name in PRODUCTS and not is_sampled and all(each.transform for each in contents)
     summands = [read["dst"]] if "dst" in read else []
     picks: frozenset[int] | None = frozenset()
     if op.name in PRODUCTS:
@@ -215,6 +214,8 @@ def _combined(op: Operation, read: dict[str, Content]) -> Content:
         model.ring,
         is_spread=is_spread,
         is_weighted=model.is_weighted,
+        is_product=is_product,
+        is_sampled=is_sampled,
         picks=picks,
         sharing=sharing,
     )

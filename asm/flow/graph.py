@@ -8,12 +8,22 @@ from heapq import heappop, heappush
 from typing import TypeVar
 
 from kyanite.asm import limits
-from kyanite.asm.context import Context
-from kyanite.asm.diagnostics import WarningName
-from kyanite.asm.program import Item, Loop, Operation, never_falls_through
+from kyanite.asm.program import Item, Loop, Operation, Site, never_falls_through
 from kyanite.isa.tables import CALL_DEPTH
 
 State = TypeVar("State")
+
+
+class CannotFollow(Exception):  # noqa: N818
+    """The analysis must stop, and says so in a warning of its own."""
+
+    def __init__(self, reason: str, fix: str, site: Site | None = None) -> None:
+        super().__init__(reason)
+        self.reason, self.fix, self.site = reason, fix, site
+
+
+def too_large() -> CannotFollow:
+    return CannotFollow("it has too many paths", "repeat calls and tests with `loop`, not `for`")
 
 
 @dataclass(eq=False, slots=True)
@@ -22,20 +32,18 @@ class Step:
 
     op: Operation
     calls: tuple[Operation, ...]
-    name: str
+    name: str = field(init=False)
+    loops: tuple[Loop, ...] = field(init=False)
+    frame: tuple[object, ...] = field(init=False)  # the uses of macros and the calls that lead here
     number: int = 0  # in an order in which only the edges that close a cycle lead back
     after: list[Step] = field(default_factory=list)  # for a branch, its target comes first
     before: list[Step] = field(default_factory=list)
 
-    @property
-    def loops(self) -> tuple[Loop, ...]:
-        return tuple(loop for op in (*self.calls, self.op) for loop in op.loops)
-
-    @property
-    def frame(self) -> tuple[object, ...]:
-        """The uses of macros and the calls that lead here."""
-        path = (part for op in (*self.calls, self.op) for part in (*_macros(op), op))
-        return tuple(path)[:-1]
+    def __post_init__(self) -> None:
+        path = (*self.calls, self.op)
+        self.name = self.op.name
+        self.loops = tuple(loop for op in path for loop in op.loops)
+        self.frame = tuple(part for op in path for part in (*_macros(op), op))[:-1]
 
     @property
     def is_fork(self) -> bool:
@@ -56,35 +64,30 @@ def in_order(steps: Iterable[Step | None]) -> list[Step]:
     return sorted((step for step in steps if step), key=lambda step: step.number)
 
 
-def graph_of(context: Context) -> list[Step]:
-    """The steps that can be reached, from the first. There are none if they cannot be followed."""
-    items = context.items + context.routines
+def graph_of(items: Sequence[Item]) -> list[Step]:
+    """The steps that can be reached, from the first."""
     operations = [item for item in items if isinstance(item, Operation)]
     for op in operations:
         if op.instruction is None or ("target" in op.operands and op.target is None):
-            message = "a raw word or a numbered target hides the program's flow from the warnings"
-            context.findings.add(WarningName.NOT_ANALYSED, op.site, message, "use a label")
-            return []
+            reason = "this is a raw word or jumps to a number"
+            raise CannotFollow(reason, "use instructions and labels", op.site)
     following: dict[Item, Operation] = {}
     for index in reversed(range(len(items) - 1)):
         item = items[index + 1]
         following[items[index]] = item if isinstance(item, Operation) else following[item]
-    first = Step(operations[0], (), operations[0].name)
+    first = Step(operations[0], ())
     steps = {(first.op, first.calls): first}
     pending = [first]
     while pending:
         step = pending.pop()
         for key in _successors(step, following):
             if key not in steps:
-                steps[key] = Step(*key, key[0].name)
+                steps[key] = Step(*key)
                 pending.append(steps[key])
             step.after.append(steps[key])
             steps[key].before.append(step)
         if len(steps) > limits.STEPS_ANALYSED:
-            message = f"with its calls unfolded the program passes {limits.STEPS_ANALYSED:,} steps"
-            fix = "call routines from a `loop`, not a `for`, so that the warnings can follow it"
-            context.findings.add(WarningName.NOT_ANALYSED, first.op.site, message, fix)
-            return []
+            raise too_large()
     return _numbered(first)
 
 

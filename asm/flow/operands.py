@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from kyanite.asm.diagnostics import WarningName
-from kyanite.asm.program import WORD_MASK, Operation, largest_in
+from kyanite.asm.program import COUNTER_BITS, COUNTERS, WORD_MASK, Operation, Role, largest_in
 from kyanite.asm.residues import is_misread, modular_operands
 from kyanite.isa.encoding import Indirect
 from kyanite.isa.rules import Ring
-from kyanite.isa.tables import COEFFICIENT_BITS, AluOp, Form, Register, Test
+from kyanite.isa.tables import COEFFICIENT_BITS, AluOp, Form, Origin, Register, Test
 
 from .bounds import check_bounds
-from .graph import Step
+from .graph import Step, in_order
 from .program import Program
 from .sampling import check_fields
+from .scalars import STREAM_RESULT
 from .twiddles import check_twiddles
 
 _BYTE_VALUES = ("absorb_value", "store_value", "check_value")
@@ -91,18 +92,37 @@ def _check_widths(program: Program, step: Step) -> None:
                     f"{value} does not fit {8 * count} bits, and is cut to {value % 256**count}"
                 )
                 program.warn(WarningName.CONSTANT_RANGE, step, message, "raise `count`", "value")
-    elif step.name == "alu":
-        shift, target = op.operands["value"], op.operands["rd"]
-        is_shift = op.operands["op"] in (AluOp.LSHIFT, AluOp.RSHIFT)
-        if is_shift and isinstance(shift, int) and shift >= COEFFICIENT_BITS:
-            message = f"a shift by {shift} always gives 0"
-            fix = f"registers have {COEFFICIENT_BITS} bits"
-            program.warn(WarningName.CONSTANT_RANGE, step, message, fix)
-        elif isinstance(target, int) and shift == 0 and op.operands["op"] == AluOp.ADD:
-            for value in program.constants.values(step, "rs"):
-                if value > largest_in(Register(target)):
-                    message = f"{value} does not fit the 16 bits of {Register(target).name}"
-                    program.warn(WarningName.CONSTANT_RANGE, step, message, "use one of x0 to x7")
+    elif step.name == "alu" and not op.mark and op.part.role is not Role.LOOP_STEP:
+        _check_arithmetic(program, step)
+    elif step.name == "read_result" and program.scalars.register_written(step) in COUNTERS:
+        sources = in_order(program.scalars.writers(step, STREAM_RESULT))
+        is_long = any(
+            each.name == "load_value" and each.op.operands["count"] == 3 for each in sources
+        )
+        if is_long and op.operands["origin"] == Origin.STREAM:
+            message = f"three bytes do not fit a counter of {COUNTER_BITS} bits"
+            program.warn(WarningName.CONSTANT_RANGE, step, message, "use one of x0 to x7")
+
+
+def _check_arithmetic(program: Program, step: Step) -> None:
+    kind, amount = step.op.operands["op"], step.op.operands["value"]
+    largest = largest_in(program.scalars.register_written(step) or Register.zero)
+    fix = f"c0 and c1 have {COUNTER_BITS} bits, and the other registers {COEFFICIENT_BITS}"
+    if (
+        kind in (AluOp.LSHIFT, AluOp.RSHIFT)
+        and isinstance(amount, int)
+        and amount >= COEFFICIENT_BITS
+    ):
+        program.warn(WarningName.CONSTANT_RANGE, step, f"a shift by {amount} always gives 0", fix)
+    elif kind in (AluOp.ADD, AluOp.LSHIFT):
+        sides = (program.constants.values(step, name) for name in ("rs", "value"))
+        for left, right in zip(*sides, strict=False):
+            # A constant in the upper half is how a negative one is added.
+            if min(left, right) >= 0 and right <= WORD_MASK // 2:
+                result = left + right if kind == AluOp.ADD else left << min(right, COEFFICIENT_BITS)
+                if result > largest:
+                    message = f"this comes to {result}, which is cut to {result & largest}"
+                    program.warn(WarningName.CONSTANT_RANGE, step, message, fix)
 
 
 def _is_split(program: Program, step: Step) -> bool:

@@ -1,6 +1,7 @@
 """What every check is given: the steps, what is known at each, and a way to warn."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from kyanite.asm.image import HostCall, OutcomeKind, Port, SymbolKind
 from kyanite.asm.program import Operation, Site
 from kyanite.isa.rules import Ring
 
-from .access import Touch, access_of, host_call_of
+from .access import Touch, access_of, host_call_of, narrowed_reach
 from .constants import Constants
 from .graph import Step
 from .scalars import RING, Scalars
@@ -22,7 +23,13 @@ class Program:
         self.context, self.steps = context, steps
         self.scalars = Scalars(steps)
         self.constants = Constants(steps, self.scalars)
-        self.access = {op: access_of(op, context.host_calls) for op in self.scalars.effects}
+        copies: defaultdict[Operation, list[Step]] = defaultdict(list)
+        for step in steps:
+            copies[step.op].append(step)
+        self.access = {
+            op: access_of(op, narrowed_reach(each, self.constants), context.host_calls)
+            for op, each in copies.items()
+        }
         self.names = {step.name for step in steps}  # of the instructions in use
         self.ends = [step for step in steps if step.name == "end"]
         #: With no way to show a result, all that it leaves in the core counts as one.

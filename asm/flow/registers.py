@@ -106,7 +106,7 @@ def _check_survival(program: Program, reader: Step, register: Register) -> None:
             for writer in hidden
             for user, _ in scalars.readers(writer, register)
         )
-        is_lost = not users and program.constants.operand(own, "value") != (0, 0, frozenset())
+        is_lost = not users and program.constants.values(own, "value") != (0, 0)
         if is_scratch or is_lost:
             message = (
                 f"{register.name} was set at {program.where(own.op.site, reader)}, but has been "

@@ -1,20 +1,23 @@
 """Which steps' values reach which, for the registers and the other small state of the core."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Sequence, Sized
+from typing import NamedTuple, TypeVar
 
+from kyanite.asm import limits
 from kyanite.asm.program import Operation
 from kyanite.isa.encoding import Indirect
 from kyanite.isa.tables import Condition, Origin, Register, Test, When
 
-from .graph import Step, flow_forward
+from .graph import Step, flow_forward, too_large
 
 # A cell is a register's number, or one of these.
 FLAG, ARITHMETIC_RESULT, STREAM_RESULT, CHECKS, RING = range(len(Register), len(Register) + 5)
 _ORIGINS = {Origin.ARITHMETIC: ARITHMETIC_RESULT, Origin.STREAM: STREAM_RESULT, Origin.FLAG: FLAG}
 
 Writers = frozenset[Step | None]  # None stands for the start of the program
+_State = tuple[Writers, ...]
+_Steps = TypeVar("_Steps", bound=Sized)
 
 
 class Effects(NamedTuple):
@@ -67,16 +70,17 @@ class Scalars:
 
     def __init__(self, steps: Sequence[Step]) -> None:
         self.effects = {op: _effects(op) for op in {step.op for step in steps}}
-        start: tuple[Writers, ...] = (frozenset([None]),) * (RING + 1)
-        self._before = flow_forward(steps, start, self._transfer, _join)
+        self._traced = 0
+        start: _State = (frozenset([None]),) * (RING + 1)
+        self._before = flow_forward(steps, start, self._transfer, self._join)
         self._readers: defaultdict[tuple[Step | None, int], list[tuple[Step, str]]]
         self._readers = defaultdict(list)
         for step in steps:
             for cell, operand in self.effects[step.op].reads:
-                for writer in self._before[step][cell]:
+                for writer in self.writers(step, cell):
                     self._readers[writer, cell].append((step, operand))
 
-    def _transfer(self, step: Step, state: tuple[Writers, ...]) -> tuple[Writers, ...]:
+    def _transfer(self, step: Step, state: _State) -> _State:
         _, writes, checks = self.effects[step.op]
         if not (writes or checks):
             return state
@@ -84,16 +88,16 @@ class Scalars:
         for cell in writes:
             cells[cell] = frozenset([None if cell == CHECKS else step])
         if checks:
-            cells[CHECKS] |= {step}
+            cells[CHECKS] = self._counted(cells[CHECKS] | {step})
         return tuple(cells)
 
     def writers(self, step: Step, cell: int) -> Writers:
         """The steps whose value `cell` may hold just before `step`."""
-        return self._before[step][cell]
+        return self._counted(self._before[step][cell])
 
     def readers(self, step: Step, cell: int) -> Sequence[tuple[Step, str]]:
         """The steps that may read what `step` puts in `cell`, each with its operand."""
-        return self._readers.get((step, cell), ())
+        return self._counted(self._readers.get((step, cell), []))
 
     def register_written(self, step: Step) -> Register | None:
         writes = self.effects[step.op].writes
@@ -102,6 +106,13 @@ class Scalars:
     def registers_read(self, step: Step) -> list[Register]:
         return [Register(cell) for cell, _ in self.effects[step.op].reads if cell < FLAG]
 
+    def _join(self, first: _State, second: _State) -> _State:
+        pairs = zip(first, second, strict=True)
+        return tuple(a if a is b else self._counted(a | b) for a, b in pairs)
 
-def _join(first: tuple[Writers, ...], second: tuple[Writers, ...]) -> tuple[Writers, ...]:
-    return tuple(a if a is b else a | b for a, b in zip(first, second, strict=True))
+    def _counted(self, steps: _Steps) -> _Steps:
+        """Every check's time grows with these sets, which can grow as the square of the program."""
+        self._traced += len(steps)
+        if self._traced > limits.VALUES_TRACED:
+            raise too_large()
+        return steps

@@ -2,13 +2,17 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from kyanite.asm.diagnostics import WarningName
+from kyanite.asm.sapphire.operands import SEEDS_NAME
 from kyanite.isa.encoding import Indirect
 from kyanite.isa.tables import COEFFICIENTS, DATA_BYTES, Form, Function
 
-from .graph import Step, flow_forward
+from .access import place_bits
+from .graph import Step, flow_forward, in_order
 from .program import Program
 from .sampling import constant, kept_bits
 
@@ -33,38 +37,52 @@ class _State(NamedTuple):
 
 
 def check_sponge(program: Program) -> None:
-    sessions = _Sessions(program)
-    squeezing = [
-        s for s in program.steps if s.op.instruction and s.op.instruction.sponge == "squeeze"
-    ]
+    squeezing = [step for step in program.steps if _use_of_sponge(step) == "squeeze"]
     if not squeezing:
         return
-    states = flow_forward(program.steps, _State(), sessions.transfer, _join)
+    states = flow_forward(program.steps, _State(), _Sessions(program).transfer, _join)
+    has_secrets = any(port.random or port.secret for port in program.context.inputs)
     for step in squeezing:
         state = states[step]
-        if (
-            state.function is not None
-            and not state.is_fed
-            and not state.squeezed
-            and any(port.random or port.secret for port in program.context.inputs)
-        ):
+        if has_secrets and state.function is not None and not (state.is_fed or state.squeezed):
             message = "the sponge has absorbed nothing, so this is the same in every run"
-            program.warn(
-                WarningName.EMPTY_SPONGE, step, message, "absorb a seed after `sponge_init`"
-            )
+            fix = "absorb a seed after `sponge_init`"
+            program.warn(WarningName.EMPTY_SPONGE, step, message, fix)
         _check_digest(program, step, state)
-        earlier = [other for transcript, other in state.drawn if transcript is state.transcript]
-        for other in sorted(earlier, key=lambda each: each.number):
-            if state.is_fed and _must_differ(program, step, other):
-                where = (
-                    "in an earlier pass"
-                    if other.op.site == step.op.site
-                    else f"at {program.where(other.op.site, step)}"
-                )
-                message = f"this draws the same bytes as were drawn {where}"
-                fix = "absorb a nonce that differs each time, or go on in one session"
-                program.warn(WarningName.REPEATED_STREAM, step, message, fix)
-                break
+        _check_repetition(program, step, state)
+    _check_seeds(program)
+
+
+def _use_of_sponge(step: Step) -> str:
+    assert step.op.instruction is not None
+    return step.op.instruction.sponge
+
+
+def _check_seeds(program: Program) -> None:
+    """Sapphire's seeds start as zeros. Who sets one does not mean to use the other so."""
+    if (seeds := program.context.hidden_buffers.get(SEEDS_NAME)) is None:
+        return
+    written = reduce(or_, (each.may_write for each in program.access.values())) & place_bits(seeds)
+    for step in program.steps if written else ():
+        read = program.access[step.op].may_read & place_bits(seeds)
+        if read and not read & written and step.op.mark and "_sample" in step.op.mark.name:
+            message = "nothing sets this seed, so the sample is the same in every run"
+            program.warn(WarningName.EMPTY_SPONGE, step, message, "set it, or name the other seed")
+
+
+def _check_repetition(program: Program, step: Step, state: _State) -> None:
+    earlier = in_order(other for transcript, other in state.drawn if transcript is state.transcript)
+    twin = next((other for other in earlier if _must_differ(program, step, other)), None)
+    if twin and state.is_fed:
+        site = twin.op.site
+        where = (
+            "before"
+            if site.position == step.op.site.position
+            else f"at {program.where(site, step)}"
+        )
+        message = f"this draws the same bytes as were drawn {where}"
+        fix = "absorb a nonce that differs each time, or go on in one session"
+        program.warn(WarningName.REPEATED_STREAM, step, message, fix)
 
 
 def _check_digest(program: Program, step: Step, state: _State) -> None:
@@ -120,8 +138,7 @@ class _Sessions:
         self._sources = 0  # all that any transcript depends on
 
     def transfer(self, step: Step, state: _State) -> _State:
-        assert step.op.instruction is not None
-        kind = step.op.instruction.sponge
+        kind = _use_of_sponge(step)
         if kind == "start":
             if step.name != "sponge_select" or not (state.is_fed or state.squeezed):
                 transcript = self._extended(None, step)
@@ -147,8 +164,7 @@ class _Sessions:
         )
 
     def _extended(self, earlier: _Transcript | None, step: Step) -> _Transcript:
-        assert step.op.instruction is not None
-        is_fed = step.op.instruction.sponge == "absorb"
+        is_fed = _use_of_sponge(step) == "absorb"
         depends_on = self.program.access[step.op].may_read if is_fed else 0
         operands = []
         for name, value in step.op.operands.items():

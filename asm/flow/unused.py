@@ -1,16 +1,16 @@
 """Inputs that nothing reads, and results that nothing uses."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import reduce
 from operator import or_
 
 from kyanite.asm.diagnostics import WarningName
 from kyanite.asm.image import HostCallKind, Port, PortKind
-from kyanite.asm.program import Loop, Operation, Role, Site
+from kyanite.asm.program import Loop, Operation, Site
 from kyanite.isa.encoding import Indirect
 from kyanite.isa.tables import COEFFICIENTS, DATA_BYTES
 
-from .access import host_call_of, lowest_run, port_bits
+from .access import Touch, host_call_of, lowest_run, port_bits
 from .constants import passes_of
 from .graph import Step, flow_backward
 from .lengths import length_reads
@@ -19,13 +19,18 @@ from .scalars import STREAM_RESULT
 
 _SPONGE = 1 << COEFFICIENTS + DATA_BYTES  # a place of its own, beyond the memories
 _WHOLE_READERS = ("absorb", "absorb_public", "check_bytes", "check_value", "check_packed", "unpack")
+_CASUAL_CALLS = (HostCallKind.PRINT, HostCallKind.RANDOM, HostCallKind.LOAD)
 _BY_PRODUCTS = ("squeeze", "poly_twist")  # general code makes these for some of its callers only
 
 
 def check_unused(program: Program) -> None:
     if program.is_bare:
         return
-    outputs = reduce(or_, map(port_bits, program.context.outputs), 0)
+    context = program.context
+    outputs = reduce(or_, map(port_bits, context.outputs), 0)
+    only_prints = all(call.kind in _CASUAL_CALLS for call in context.host_calls)
+    if only_prints and not (context.outputs or context.outcome_sites):
+        outputs = _SPONGE - 1  # an experiment, which need not look at all that it makes
 
     def live_before(step: Step, live: int) -> int:
         assert step.op.instruction is not None
@@ -49,9 +54,9 @@ def check_unused(program: Program) -> None:
 
 def _is_only_for_its_write(program: Program, step: Step) -> bool:
     operands, scalars = step.op.operands, program.scalars
-    wipes = step.name in ("clear_poly", "poly_fill", "store_value") and not (
-        operands.get("constant") or operands.get("value")
-    )
+    # A constant is mostly there to wipe a secret, or as a start that may not be needed.
+    value = operands.get("constant", operands.get("value", 0))
+    wipes = step.name in ("clear_poly", "poly_fill", "store_value") and isinstance(value, int)
     has_other_use = scalars.effects[step.op].checks or scalars.readers(step, STREAM_RESULT)
     return bool(program.access[step.op].may_write) and not (wipes or has_other_use)
 
@@ -65,9 +70,8 @@ def _check_writes(program: Program, live_after: dict[Step, int]) -> None:
             is_used[step.op] = is_used.get(step.op, False) or used
             copies[step.op.site].setdefault(step.op, step)
             if used and step.name in _BY_PRODUCTS:
-                program.acquit(
-                    WarningName.UNUSED_RESULT, step, program.access[step.op].writes[0].operand
-                )
+                operand = program.access[step.op].writes[0].operand
+                program.acquit(WarningName.UNUSED_RESULT, step, operand)
     for passes in copies.values():
         # The last pass of a `for` often prepares for one that does not come.
         steps = list(passes.values())
@@ -96,9 +100,7 @@ def _check_absorbing(program: Program, live_after: dict[Step, int]) -> None:
                 program.acquit(WarningName.UNUSED_RESULT, step)
             elif not is_reported:
                 is_reported = True
-                message = (
-                    "nothing is squeezed from this before the sponge is cleared or the program ends"
-                )
+                message = "nothing is squeezed from this before the sponge is cleared or left"
                 fix = "`sponge_init` forgets all that was absorbed"
                 program.warn(WarningName.UNUSED_RESULT, step, message, fix)
 
@@ -110,9 +112,7 @@ def _check_passes(program: Program) -> None:
         for loop in step.loops:
             bodies[loop].append(step)
     for loop, body in bodies.items():
-        if len(passes_of(loop)) == 1 or any(
-            s.is_fork and s.op.part.role is not Role.LOOP_TEST for s in body
-        ):
+        if len(passes_of(loop)) == 1 or loop in program.constants.irregular:
             continue
         read = reduce(or_, (program.access[step.op].may_read for step in body))
         for step in body:
@@ -133,6 +133,7 @@ def _check_passes(program: Program) -> None:
 
 def _check_input(program: Program, port: Port, live: int) -> None:
     bits = port_bits(port)
+    unread = bits & ~live
     if port.kind is PortKind.EXTERNAL:
         is_read = any(call.kind is HostCallKind.FETCH for _, call in program.host_calls(port))
     else:
@@ -143,29 +144,30 @@ def _check_input(program: Program, port: Port, live: int) -> None:
         how = "overwritten before it is read" if _is_touched(program, bits) else "never read"
         message = f"the input `{port.name}` is {how}"
         program.warn_of_port(WarningName.UNUSED_INPUT, port, message, "use it, or remove it")
-    elif port.kind is PortKind.FIXED and (unread := bits & ~live):
-        readers = [
-            (step, step.op.places.get(touch.operand))
-            for step in program.steps
-            for touch in program.access[step.op].reads
-            if touch.bits & bits
-        ]
-        # Who names the input itself, with no offset or slice, means all of it.
-        if port.random or (
-            readers
-            and all(
-                step.name in _WHOLE_READERS
-                and place
-                and (place.start, place.stop) == (port.address, place.start + port.size)
-                for step, place in readers
-            )
-        ):
-            run, start = lowest_run(unread), lowest_run(bits).start
-            message = (
-                f"bytes {run.start - start}..{run.stop - start} of `{port.name}` are never read"
-            )
-            fix = "check the sizes, `count` and `width`; a slice says that only a part is meant"
-            program.warn_of_port(WarningName.UNUSED_INPUT, port, message, fix)
+    elif unread and port.kind is PortKind.FIXED and (port.random or _is_meant_whole(program, port)):
+        run, start = lowest_run(unread), lowest_run(bits).start
+        message = f"bytes {run.start - start}..{run.stop - start} of `{port.name}` are never read"
+        fix = "check the sizes, `count` and `width`; a slice says that only a part is meant"
+        program.warn_of_port(WarningName.UNUSED_INPUT, port, message, fix)
+
+
+def _is_meant_whole(program: Program, port: Port) -> bool:
+    """Who names the input with no offset or slice, or walks along it, means all of it."""
+    readers = [
+        (op, touch)
+        for op, access in program.access.items()
+        for touch in access.reads
+        if touch.bits & port_bits(port)
+    ]
+    repeats = Counter(op.site for op, _ in readers)
+
+    def takes_whole(op: Operation, touch: Touch) -> bool:
+        place = op.places.get(touch.operand)
+        is_named = place and (place.start, place.stop - place.start) == (port.address, port.size)
+        return op.name in _WHOLE_READERS and bool(is_named or repeats[op.site] > 1)
+
+    starts_at_front = any(touch.span.start == port.address for _, touch in readers)
+    return starts_at_front and all(takes_whole(*reader) for reader in readers)
 
 
 def _is_touched(program: Program, bits: int) -> bool:

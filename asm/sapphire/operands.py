@@ -18,13 +18,14 @@ from kyanite.isa.tables import COEFFICIENTS, Register
 REG = Indirect(Register.reg)
 SEED_BYTES = 32
 SEEDS = ("R0", "R1")
+SEEDS_NAME = "r0 || r1"
 
 
 def seeds(context: Context) -> Place:
     """r0 and r1, side by side. They start as zeros, and take room only if the program uses them."""
-    if "r0 || r1" not in context.hidden_buffers:
-        context.hidden_buffers["r0 || r1"] = place_data(context, "r0 || r1", bytes(2 * SEED_BYTES))
-    return context.hidden_buffers["r0 || r1"]
+    if SEEDS_NAME not in context.hidden_buffers:
+        context.hidden_buffers[SEEDS_NAME] = place_data(context, SEEDS_NAME, bytes(2 * SEED_BYTES))
+    return context.hidden_buffers[SEEDS_NAME]
 
 
 def seed_named(context: Context, name: str) -> Place:

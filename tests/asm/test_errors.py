@@ -2,6 +2,7 @@
 
 import contextlib
 import cProfile
+import difflib
 import random
 import re
 import time
@@ -130,6 +131,11 @@ DOUBLINGS = "macro m0 { }\n" + "".join(f"macro m{i + 1} {{ m{i}\nm{i} }}\n" for 
         ("const V = 1 << 10 ** 20", "1024 bits"),
         ("const V = " + "9" * 9000, "1024 bits"),
         ("#" * (limits.SOURCE_BYTES + 9), "limit of 1,048,576 bytes"),
+        ("nop\n" * (limits.SOURCE_BYTES // 4), "needs over 8,192 words"),
+        ("x0=x0+1\n" * (limits.SOURCE_BYTES // 8), "needs over 8,192 words"),
+        ("{\n" + "nop\n" * (limits.SOURCE_BYTES // 4 - 1) + "}", "limit of 50,000 statements"),
+        ("for i in 0..16000 { x0 = x0 * 0x555555 }", "needs over 8,192 words"),
+        ("".join(f"output o{i}[2 ** 24] external\n" for i in range(300)), "1,073,741,824 bytes"),
         ("twiddles a = [i for i in 0..2048]\ntwiddles b = [5]", "does not fit"),
     ],
     ids=lambda value: value[:24],
@@ -138,6 +144,21 @@ def test_a_limit_gives_a_quick_refusal(source, words):
     started = time.process_time()
     assert words in str(diagnostics(source)[0])
     assert time.process_time() - started < 10
+
+
+def test_suggestions_among_many_names_are_few_comparisons_and_still_right(monkeypatch):
+    compared = []
+    nearest = difflib.get_close_matches
+
+    def counting(word, known, n):
+        compared.append(len(known))
+        return nearest(word, known, n)
+
+    monkeypatch.setattr(difflib, "get_close_matches", counting)
+    source = "".join(f"const LIMIT_{i}_OF = 1\n" for i in range(3000))
+    errors = diagnostics(source + "reg = LIMIT_1234_OG\nreg = KIMIT_2077_OF")
+    assert [error.fix.split("`")[1] for error in errors] == ["LIMIT_1234_OF", "LIMIT_2077_OF"]
+    assert max(compared) <= 400
 
 
 def test_the_work_done_is_linear():
