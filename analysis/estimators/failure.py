@@ -17,6 +17,7 @@ _FIRST_ORDER = -40.0  # below this logarithm, 1 - (1 - p)^n is n p to the last d
 _MOST_TERMS = 1 << 32  # the rounding error of one term is multiplied by their number
 _NARROW_MARGIN = 128  # from here on, its last value hardly moves the exponent
 _FEW_COEFFICIENTS = 16  # of more, one is wrong wherever the noise wraps around q
+_MANY_TURNS = 8
 _NOTICEABLE = math.log(1 / 32)  # a share of the failures
 _products = lru_cache(maxsize=4)(Products)
 
@@ -110,13 +111,23 @@ class _Decryption:
         """The probability that one coefficient is wrong."""
         if self.is_hopeless:
             return Tail(0.0)
-        both = self._beyond(self.margin)
-        if not both.sharp and residues.is_affordable(self.q, self.count):
-            exact = residues.log_beyond(
-                self.q, self.margin, self.products, self.count, self.singles
-            )
-            return min(both, exact)
-        return both
+        if self._is_taken_modulo_q:
+            return self._modulo_q
+        tilted = self._beyond()
+        if not tilted.sharp and residues.is_affordable(self.q, self.count):
+            return min(tilted, self._modulo_q)
+        return tilted
+
+    @cached_property
+    def _modulo_q(self) -> Tail:
+        return residues.log_beyond(self.q, self.margin, self.products, self.count, self.singles)
+
+    @property
+    def _is_taken_modulo_q(self) -> bool:
+        """Where one product can go round q several times, that is both faster and truer."""
+        widest = max(_extent(factor) * sum(map(_extent, rest)) for factor, rest in self.products)
+        is_cheaper = widest > _MANY_TURNS * self.q and residues.is_affordable(self.q, self.count)
+        return is_cheaper and self._modulo_q.sharp
 
     @property
     def failure(self) -> float:
@@ -137,22 +148,27 @@ class _Decryption:
         far = self.q - self.margin - 1
         if self.is_hopeless or abs(self.shape.mean) + 3 * self.shape.deviation > far:
             return self.coefficients < _FEW_COEFFICIENTS
-        widest = max(_extent(factor) * sum(map(_extent, rest)) for factor, rest in self.products)
-        return widest > self.margin and self._beyond(far).log > self.wrong.log + _NOTICEABLE
+        if self._is_taken_modulo_q:
+            return False
+        near = max(self.margin, far - 3 * self.shape.deviation)
+        return any(x.log_any_beyond(near) > self.wrong.log + _NOTICEABLE for x in self._terms)
 
-    def _beyond(self, limit: int) -> Tail:
+    @property
+    def _terms(self) -> list[Products]:
+        return [_products((factor,), rest, self.count) for factor, rest in self.products]
+
+    def _beyond(self) -> Tail:
         mirror = replace(self.with_products_negated(), singles=tuple(-x for x in self.singles))
-        upper = self._above(limit)
-        small, large = sorted([upper, upper if mirror == self else mirror._above(limit)])
+        upper = self._above()
+        small, large = sorted([upper, upper if mirror == self else mirror._above()])
         if large.log == -math.inf:
             return large
         ratio = math.exp(small.log - large.log)
         return Tail(large.log + math.log1p(ratio), large.sharp and (small.sharp or ratio < 1e-6))
 
-    def _above(self, limit: int) -> Tail:
-        products = [_products((factor,), rest, self.count) for factor, rest in self.products]
+    def _above(self) -> Tail:
         singles = [Single(noise) for noise in self.singles]
-        return log_tail(products, singles, limit + 1, self.shape.deviation)
+        return log_tail(self._terms, singles, self.margin + 1, self.shape.deviation)
 
 
 def _extent(noise: Noise) -> int:
@@ -180,19 +196,27 @@ def _boundary_doubts(decryption: _Decryption, bits: int) -> Iterator[str]:
     slack = q - (margin << bits + 1) - (1 << bits if q % (1 << bits) else 0)
     if slack > 0 or margin == 0 or (margin >= _NARROW_MARGIN and failure > -math.inf):
         return
-    worst = replace(decryption, margin=margin - 1).failure
+    worst = _at_worst(replace(decryption, margin=margin - 1))
     if worst > 0.9 * failure + 1:
         yield (
             f"a noise of exactly {margin} is taken to decode rightly; if it does not, "
-            f"the failure rate is 2^{worst:.1f}"
+            f"the failure rate may be 2^{worst:.1f}"
         )
 
 
 def _sign_doubts(decryption: _Decryption) -> Iterator[str]:
     """Modulo x^n + 1 the last coefficient adds every product, and the first subtracts most."""
     negated = decryption.with_products_negated()
-    if negated != decryption and negated.failure > decryption.failure + 0.1:
+    if negated != decryption and (worst := _at_worst(negated)) > decryption.failure + 0.1:
         yield (
             "the noise is lopsided, so in a ring the coefficients that subtract their products "
-            f"fail more often: the failure rate may be up to 2^{negated.failure:.1f}"
+            f"fail more often: the failure rate may be up to 2^{worst:.1f}"
         )
+
+
+def _at_worst(variant: _Decryption) -> float:
+    """A second opinion that is too costly must not take away the first."""
+    try:
+        return variant.failure
+    except EstimatorError:
+        return 0.0

@@ -18,7 +18,7 @@ Complexes = NDArray[np.complex128]
 
 _SCALE = 2.0**510  # of each factor's probabilities, so that the rarest product does not underflow
 _BITS_TO_SPARE = 38  # a value may have so many more than a width, and still fit in 64
-_COMPLEX_COST = 16  # of a complex exponential, in operations
+_COMPLEX_COST = 48  # of a step with complex exponentials, in operations
 _NEGLIGIBLE = 1e-16
 _FAINTEST = -300.0  # the logarithm of a share. Nearer to underflow, arithmetic is slow.
 _SAMPLES_PER_DEVIATION = 32
@@ -72,8 +72,11 @@ class Single:
     def spectrum(self, theta: float, turns: Integers, period: int) -> Complexes:
         shares = self._tilted(theta)[1]
         run_by_run = self.size * (_COMPLEX_COST * len(turns) + _STEP_OVERHEAD)
-        if period <= MOST_VALUES and self._lengths.max() == 1 and run_by_run > _fft_cost(period):
-            return _transformed(self._lasts, shares, period)[turns]
+        values = int(self._lengths.sum())
+        if max(period, values) <= MOST_VALUES and run_by_run > _fft_cost(max(period, values)):
+            runs = np.repeat(np.arange(self.size), self._lengths)
+            each = self._lasts[runs] - (self._lengths.cumsum()[runs] - 1 - np.arange(values))
+            return _transformed(each, _rescaled(self._logs[runs] + theta * each)[1], period)[turns]
         check_work(run_by_run)
         phases = 2j * np.pi * turns / period
         total: Complexes = np.zeros(len(turns), complex)
@@ -114,6 +117,11 @@ class Products:
         log_total, shares = self._tilted(theta)
         mean = float(np.sum(shares * self._values))
         return log_total, mean, float(np.sum(shares * (self._values - mean) ** 2))
+
+    def log_any_beyond(self, limit: float) -> float:
+        """ln of the union bound on a product that lies further than `limit` from zero."""
+        logs = self._logs[np.abs(self._values) > limit]
+        return math.log(self.count) + _rescaled(logs)[0] if len(logs) else -math.inf
 
     def _transform(self, theta: float, period: int) -> Complexes:
         return _transformed(self._values, self._tilted(theta)[1], period)

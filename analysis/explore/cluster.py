@@ -1,6 +1,7 @@
 """A connection to a Dask cluster, which says so when the cluster is empty or has died."""
 
 import importlib
+import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
@@ -65,7 +66,8 @@ def connected(address: str) -> Iterator[Cluster]:
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SweepError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
+    # Dask would log its own tracebacks above our message.
+    with distributed.utils.silence_logging_cmgr(logging.CRITICAL), client:
         cluster = Cluster(client, address)
         try:
             yield cluster

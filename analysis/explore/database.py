@@ -78,7 +78,7 @@ class Database:
         """Each point from the oldest, and None wherever damage hides some."""
         details = {each[0]: each[1:] for each in self._scan("details") if each}
         for each in self._scan("points"):
-            yield each and Texts(*each[:2], *details.get(each[0], ())[:3])
+            yield Texts(*each[:2], *details.get(each[0], ())[:3]) if each else None
 
     def _scan(self, table: str) -> Iterator[tuple[str, ...] | None]:
         # One row at a time, as a cursor reads ahead and would lose the last before the damage.

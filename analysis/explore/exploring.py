@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from kyanite import asm
-from kyanite.analysis.explore import fingerprints, measuring, workers
+from kyanite.analysis.explore import fingerprints, measuring, template, workers
 from kyanite.analysis.explore.columns import Row, SweepError
 from kyanite.analysis.explore.entries import Entry, add_warnings
 from kyanite.analysis.explore.measuring import Setup
@@ -89,8 +89,8 @@ def give_warnings(entries: Sequence[Entry]) -> None:
 
 
 def _setup(sweep: Sweep, plan: Plan) -> Setup:
-    if sweep.program is not None:
-        read_text(sweep.program)  # That it cannot be read is no one point's fault.
+    # That it cannot be read is no one point's fault.
+    read_text(template.SOURCE if sweep.program is None else sweep.program)
     return Setup(
         program=None if sweep.program is None else Path(sweep.program).absolute(),
         folder=None if sweep.program is None else Path.cwd(),
@@ -114,7 +114,7 @@ def _setup(sweep: Sweep, plan: Plan) -> Setup:
 
 def _check_names(setup: Setup, points: Sequence[Point]) -> None:
     """A misspelt constant would spoil every point alike."""
-    unknown = []
+    unknown: list[asm.Diagnostic] = []
     for point in [*points[:: -(-len(points) // _POINTS_TRIED)], points[-1]]:
         try:
             measuring.images_of(setup, point)

@@ -17,7 +17,9 @@ def rows_to_csv(rows: Sequence[Row]) -> str:
     text = io.StringIO()
     names, lines = _table(rows)
     if lines:
-        csv.writer(text, lineterminator="\n").writerows(map(inert, x) for x in [names, *lines])
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(map(inert, names))
+        writer.writerows(map(inert, line) for line in lines)
     return text.getvalue()
 
 

@@ -14,6 +14,7 @@ from kyanite.analysis.explore.entries import Entry
 from kyanite.asm import Diagnostic
 from kyanite.asm.reads import note_read
 from kyanite.asm.reporting import announce
+from kyanite.sim.files import reserve
 from kyanite.sim.tools import cache_folder
 
 _REOPENINGS = 3
@@ -38,6 +39,8 @@ class Store:
                 raise SweepError(f"cannot keep results in {path}: {error}") from None
             self._recover(error)
         note_read(self._path, ROLE)  # It may exist only now.
+        if path and path.is_file() and not path.stat().st_size:
+            reserve(path, ROLE)  # SQLite would take an empty include or input for a new database.
 
     def close(self) -> None:
         if self._database:

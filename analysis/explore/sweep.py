@@ -177,11 +177,11 @@ def _check_settings(sweep: Sweep, lanes: Sequence[int]) -> None:
         ("seed", sweep.seed, 0, 1 << _MOST_BITS),
         ("max_cycles", sweep.max_cycles or 0, 0, _MOST_CYCLES),
     ):
-        if value < least:
-            raise SweepError(f"{name} must be a whole number of at least {least}")
-        if value > most:
+        if abs(int(value)) > most:
             limit = f"2^{most.bit_length() - 1}" if name == "seed" else f"{most:,}"
-            raise SweepError(f"{name} may be at most {limit}")
+            raise SweepError(f"{name} must be at least {least} and at most {limit}")
+        if value < least:
+            raise SweepError(f"{name} must be a whole number of at least {least}, not {value}")
     has_table = sweep.cdt is not None and len(sweep.cdt) > 0
     if sweep.program is None and (sweep.inputs or sweep.include_paths or has_table):
         raise SweepError("inputs, include paths and a cdt are for a program, and none is given")

@@ -54,8 +54,8 @@ def _settings_and_parameters(table: dict[str, Any]) -> tuple[dict[str, Any], dic
 
     if not table:
         raise SweepError("it is empty")
-    if table.get("format", FORMAT) != FORMAT:
-        raise SweepError(f"its format is {table['format']!r:.60}, and this Kyanite reads {FORMAT}")
+    if isinstance(version := table.get("format"), int) and version != FORMAT:
+        raise SweepError(f"its format is {version}, and this Kyanite reads {FORMAT}")
     spelled: dict[str, Any] = {}
     for key, value in table.items():
         name = known("key", key.replace("-", "_"), [*KEYS, *template.DEFAULTS])

@@ -1,8 +1,16 @@
 """The types of a sweep file's values, for pydantic. Their ranges are `Plan`'s to check."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, ConfigDict, TypeAdapter, with_config
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    TypeAdapter,
+    ValidationError,
+    WrapValidator,
+    with_config,
+)
 from typing_extensions import TypedDict
 
 from kyanite.asm.hextext import HexError, parse_hex
@@ -17,6 +25,21 @@ def _input(value: object) -> bytes | int:
         raise ValueError("must be a whole number or a string of hex") from None
 
 
+def _called(description: str) -> WrapValidator:
+    """The usual form of a value, which says more than a list of all the types that will do."""
+
+    def validate(value: object, usual: Callable[[object], object]) -> object:
+        try:
+            return usual(value)
+        except ValidationError:
+            raise ValueError(f"must be {description}, not {value!r:.60}") from None
+
+    return WrapValidator(validate)
+
+
+_Texts = Annotated[list[str] | str, _called("a list of strings")]
+
+
 @with_config(ConfigDict(strict=True, extra="forbid"))
 class Settings(TypedDict, total=False):
     format: int
@@ -24,17 +47,18 @@ class Settings(TypedDict, total=False):
     program: str
     kem: bool
     inputs: dict[str, Annotated[Any, AfterValidator(_input)]]
-    include_paths: list[str | int | float] | str  # a folder may be called 2024
+    # A folder's name may read as a number or a date.
+    include_paths: Annotated[list[Any] | str, _called("a list of strings")]
     cdt: str
-    lanes: int | list[int | str] | str
+    lanes: Annotated[int | list[int | str] | str, _called("a list of numbers")]
     backend: str
     runs: int
     seed: int
     max_cycles: int
     min_security: float
-    max_failure: int | float | str
-    where: list[str] | str
-    objectives: list[str] | str
+    max_failure: Annotated[int | float | str, _called('an exponent, or a string such as "2^-140"')]
+    where: _Texts
+    objectives: _Texts
 
 
 KEYS = tuple(Settings.__annotations__)

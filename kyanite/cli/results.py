@@ -128,8 +128,8 @@ def _refuse_options_of_other_kind(context: typer.Context, file: Path, is_leakage
         is_given = value is not False and value not in (None, (), [])
         is_for_leakage = parameter.name in _FOR_LEAKAGE
         if is_given and parameter.name not in _FOR_BOTH and is_for_leakage != is_leakage:
-            held = "a leakage test" if is_leakage else "sweeps"
-            raise typer.BadParameter(f"not for {file}, which holds {held}", param=parameter)
+            flag, held = parameter.opts[0], "a leakage test" if is_leakage else "sweeps"
+            raise typer.BadParameter(f"not for {file}, which holds {held}", param_hint=flag)
 
 
 def _show_leakage(

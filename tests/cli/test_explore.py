@@ -116,7 +116,8 @@ def test_file_is_read_and_options_override_it(cli, content):
         ("k = [2, 3", "sweep.toml: Unclosed array"),
         ("min_securty = 128", "did you mean `min_security`"),
         ("runs = true", "runs must be a whole number"),
-        ("where = [5]", "where[0] must be a string"),
+        ("where = [5]", "where must be a list of strings"),
+        ('format = "1"', "format must be a whole number"),
         ("kem = 1", "kem must be true or false"),
         ("k = [2.5]", "k takes whole numbers"),
         ("k = [[2]]", "k takes whole numbers"),
@@ -193,6 +194,13 @@ def test_nothing_that_a_stored_point_read_is_written_over(cli, victim):
 
 def test_results_and_csv_cannot_be_one_new_file(cli):
     assert cli(*SMALL, "--results", "a", "--csv", "a").refused("two purposes")
+
+
+def test_empty_include_does_not_become_the_results(cli):
+    Path("main.kasm").write_text('include "empty.kasm"\nnop\n')
+    Path("empty.kasm").touch()
+    assert cli("explore", "main.kasm", "--results", "empty.kasm").refused("would replace")
+    assert Path("empty.kasm").read_bytes() == b""
 
 
 def test_warnings_are_printed_listed_and_refused_if_strict(cli):

@@ -49,9 +49,12 @@ def test_empty_cluster_is_reported(sweep):
     ids=["workers leave", "shut down"],
 )
 def test_cluster_that_ends_is_reported_and_its_points_are_kept(sweep, end, cause):
-    with distributed.LocalCluster(
-        n_workers=1, threads_per_worker=1, processes=False, **LOCAL
-    ) as cluster, pytest.raises(KyaniteError, match=f"{cause}.*the finished points are kept"):
+    with (
+        distributed.LocalCluster(
+            n_workers=1, threads_per_worker=1, processes=False, **LOCAL
+        ) as cluster,
+        pytest.raises(KyaniteError, match=f"{cause}.*the finished points are kept"),
+    ):
         explore(
             sweep,
             scheduler=cluster.scheduler_address,

@@ -183,7 +183,7 @@ def test_exported_point_is_the_same_kem_and_a_broken_edit_is_noticed(tmp_path):
         (Sweep(lanes=3), "not 3"),
         (Sweep(runs=0), "runs must be"),
         (Sweep(runs=10**12), "at most 10,000,000"),
-        (Sweep(max_cycles=2**32), "max_cycles may be at most"),
+        (Sweep(max_cycles=2**32), "at most 4,294,967,295"),
         (Sweep({"k": 10**5000}), "more than 4,096 bits"),
         (Sweep([{"q": "1-600000"}] * 5000), "1,000,000 points"),
         (Sweep(max_failure=140), "as in -140"),
