@@ -15,3 +15,4 @@ ERRORS = 20  # reported in one run
 WARNINGS = 50  # likewise
 STEPS_ANALYSED = 20_000  # instructions, with a routine's counted once for each way to reach it
 VALUES_TRACED = 3_000_000  # pairs of a write and a read, as the warnings follow the registers
+ROUNDS_ANALYSED = 100  # over the whole program, until what is known of its loops stops changing

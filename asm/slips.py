@@ -92,12 +92,22 @@ def check_range(context: Context, node: syntax.Range, start: int, stop: int) -> 
 
 def check_parameters(context: Context, macro: syntax.Definition) -> None:
     """An argument that the macro never looks at. A name that starts with _ says so."""
-    used = syntax.names_in(*macro.body, *(each.default for each in macro.parameters))
-    for name, _ in macro.parameters:
-        if name not in used and not name.startswith("_"):
-            message = f"`{macro.name}` never uses its parameter `{name}`"
-            fix = f"use it, remove it, or call it `_{name}`"
-            context.warn(WarningName.UNUSED_OPERAND, message, fix, macro.position)
+    for name in _unused_parameters(macro):
+        message = f"`{macro.name}` never uses its parameter `{name}`"
+        fix = f"use it, remove it, or call it `_{name}`"
+        context.warn(WarningName.UNUSED_OPERAND, message, fix, macro.position)
+
+
+def _unused_parameters(macro: syntax.Definition) -> list[str]:
+    unused = [name for name, _ in macro.parameters if not name.startswith("_")]
+    for node in syntax.walk(macro):
+        if not unused:
+            break
+        if isinstance(node, syntax.Include):
+            return []  # the file may use them
+        if (name := syntax.name_in(node)) in unused:
+            unused.remove(name)
+    return unused
 
 
 def check_hiding(context: Context, body: syntax.Body) -> None:

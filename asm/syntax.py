@@ -253,8 +253,9 @@ def walk(root: Node) -> Iterator[Node]:
 def names_in(*roots: Node | None) -> set[str]:
     """Every name that these mention, whether or not it would ever be evaluated."""
     nodes = (node for root in roots if root is not None for node in walk(root))
-    return {
-        node.text if isinstance(node, Name) else node.name
-        for node in nodes
-        if isinstance(node, Name | Apply)
-    }
+    return set(filter(None, map(name_in, nodes)))
+
+
+def name_in(node: Node) -> str:
+    """The name that the node itself mentions, if any."""
+    return node.text if isinstance(node, Name) else node.name if isinstance(node, Apply) else ""

@@ -6,7 +6,8 @@ from os import PathLike
 from pathlib import Path
 
 from . import limits
-from .errors import AssemblyError, Diagnostic
+from .diagnostics import Diagnostic
+from .errors import AssemblyError
 from .reads import note_read
 
 # A spreadsheet's column may come with quotes, `.0` or a separator. Its exponents are refused, as

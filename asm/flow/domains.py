@@ -27,7 +27,7 @@ _NEGLIGIBLE_BIAS = 256  # of a sample that is this many times q, once reduced
 def check_domains(program: Program) -> None:
     forms = Forms(program)
     for step in program.steps:
-        if not (read := forms.read(step)) or not (ring := program.ring(step)):
+        if not (read := forms.read[step]) or not (ring := program.ring(step)):
             continue
         op = step.op
         complaints = (
@@ -143,7 +143,7 @@ def _of_pairs(op: Operation, read: _Read) -> Iterator[_Complaint]:
         predicate = "is twisted" if pick == Pick.EVEN else "is not twisted"
         yield _DOMAIN, "b", predicate, "`pick = ODD` takes the twisted `b`, and EVEN the plain one"
     for operand, content in read.items() if op.name in ("intt", *_PACKERS) else ():
-        if content.picks in ({Pick.EVEN}, {Pick.ODD}):
+        if content.picks and len(content.picks) == 1 and Pick.ALL not in content.picks:
             fix = "a product of pairs is the sum of a pass with `pick = EVEN` and one with ODD"
             yield _DOMAIN, operand, "holds only half of a product", fix
 

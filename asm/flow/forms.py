@@ -1,5 +1,6 @@
 """What kind of polynomial each slot holds, so far as the instructions that made it say."""
 
+from functools import reduce
 from typing import NamedTuple
 
 from kyanite.asm.program import Operation
@@ -52,22 +53,20 @@ class Forms:
     def __init__(self, program: Program) -> None:
         self.program = program
         start: _Slots = (None,) * (COEFFICIENTS // _GRAIN)
-        self._before = flow_forward(program.steps, start, self._transfer, _join)
-
-    def read(self, step: Step) -> dict[str, Content]:
-        """What each operand that reads coefficients finds."""
-        return self._read(step, self._before[step])
-
-    def _read(self, step: Step, slots: _Slots) -> dict[str, Content]:
-        reads = self.program.access[step.op].reads
-        return {touch.operand: _common(slots[_grains(touch)]) for touch in reads if touch.is_poly}
+        #: What each operand that reads coefficients finds. A step's last visit has the last word.
+        self.read: dict[Step, dict[str, Content]] = {}
+        flow_forward(program.steps, start, self._transfer, _join)
 
     def _transfer(self, step: Step, slots: _Slots) -> _Slots:
-        writes = self.program.access[step.op].writes
-        if not (writes and (touch := writes[0]).is_poly):
+        access = self.program.access[step.op]
+        read = {
+            each.operand: _common(slots[_grains(each)]) for each in access.reads if each.is_poly
+        }
+        self.read[step] = read
+        if not (access.writes and (touch := access.writes[0]).is_poly):
             return slots
         ring = self.program.ring(step)
-        content = _made_by(step.op, self._read(step, slots), ring) if ring else UNKNOWN
+        content = _made_by(step.op, read, ring) if ring else UNKNOWN
         grains = _grains(touch)
         if touch.is_sure and not (touch.span.start % _GRAIN or touch.span.stop % _GRAIN):
             new: _Slots = (content,) * (grains.stop - grains.start)
@@ -81,14 +80,11 @@ def _grains(touch: Touch) -> slice:
 
 
 def _common(contents: _Slots) -> Content:
-    found = None
-    for content in contents:
-        found = _either(found, content)
-    return found or UNKNOWN
+    return reduce(_either, dict.fromkeys(contents), None) or UNKNOWN
 
 
 def _either(first: Content | None, second: Content | None) -> Content | None:
-    if first is None or second is None or first is second:
+    if first is None or second is None or first == second:
         return first or second
     agreed = (
         a if a == b else unknown for a, b, unknown in zip(first, second, UNKNOWN, strict=True)
@@ -97,7 +93,7 @@ def _either(first: Content | None, second: Content | None) -> Content | None:
 
 
 def _join(first: _Slots, second: _Slots) -> _Slots:
-    return first if first == second else tuple(map(_either, first, second))
+    return tuple(a if a is b else _either(a, b) for a, b in zip(first, second, strict=True))
 
 
 def transform_of(op: Operation) -> Transform:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from heapq import heappop, heappush
 from typing import TypeVar
 
 from kyanite.asm import limits
@@ -134,23 +133,15 @@ def flow_forward(
 ) -> dict[Step, State]:
     """The state before each step. `follow` may leave out the edges that a state rules out."""
     states = {steps[0]: start}
-    queue, queued = [0], {0}
-    while queue:
-        queued.remove(number := heappop(queue))
-        step = steps[number]
+    changed = {steps[0]}
+    for step in _sweeps(steps, changed):
         state = transfer(step, states[step])
         for later in follow(step, state):
-            if later in states:
-                joined = state if len(later.before) == 1 and later.number else None
-                joined = join(states[later], state) if joined is None else joined
-                if joined == states[later]:
-                    continue
+            is_merge = later in states and (len(later.before) > 1 or not later.number)
+            joined = join(states[later], state) if is_merge else state
+            if later not in states or joined != states[later]:
                 states[later] = joined
-            else:
-                states[later] = state
-            if later.number not in queued:
-                queued.add(later.number)
-                heappush(queue, later.number)
+                changed.add(later)
     return states
 
 
@@ -162,19 +153,26 @@ def flow_backward(
 ) -> dict[Step, int]:
     """The set of bits before each step, from those after it. After an `end` there are none."""
     states = dict.fromkeys(steps, neutral)
-    queue = [-step.number for step in reversed(steps)]
-    queued = set(steps)
-    while queue:
-        queued.remove(step := steps[-heappop(queue)])
+    changed = set(steps)
+    for step in _sweeps(steps[::-1], changed):
         after = states[step.after[0]] if step.after else 0
         state = transfer(step, join(after, states[step.after[1]]) if step.is_fork else after)
         if state != states[step]:
             states[step] = state
-            for earlier in step.before:
-                if earlier not in queued:
-                    queued.add(earlier)
-                    heappush(queue, -earlier.number)
+            changed.update(step.before)
     return states
+
+
+def _sweeps(steps: Sequence[Step], changed: set[Step]) -> Iterator[Step]:
+    """Take the steps out of `changed` in order, round after round, while the caller adds more."""
+    for _ in range(limits.ROUNDS_ANALYSED):
+        for step in steps:
+            if step in changed:
+                changed.remove(step)
+                yield step
+        if not changed:
+            return
+    raise too_large()
 
 
 def search(starts: Iterable[Step], onward: Callable[[Step], Iterable[Step]]) -> Iterator[Step]:

@@ -15,7 +15,7 @@ from kyanite.isa.rules import Ring
 from .access import Touch, access_of, host_call_of, narrowed_reach
 from .constants import Constants
 from .graph import Step
-from .scalars import RING, Scalars
+from .scalars import RING, Scalars, Writers
 
 
 class Program:
@@ -30,13 +30,18 @@ class Program:
             op: access_of(op, narrowed_reach(each, self.constants), context.host_calls)
             for op, each in copies.items()
         }
+        self._rings: dict[Writers, frozenset[Ring | None]] = {}
+        self._successes = {o.status for o in context.outcomes if o.kind is OutcomeKind.DONE}
         self.names = {step.name for step in steps}  # of the instructions in use
         self.ends = [step for step in steps if step.name == "end"]
         #: With no way to show a result, all that it leaves in the core counts as one.
         self.is_bare = not (context.outputs or context.outcome_sites or "host_call" in self.names)
 
-    def rings(self, step: Step) -> set[Ring | None]:
-        return {each and each.op.ring for each in self.scalars.writers(step, RING)}
+    def rings(self, step: Step) -> frozenset[Ring | None]:
+        setters = self.scalars.writers(step, RING)
+        if setters not in self._rings:
+            self._rings[setters] = frozenset(each.op.ring if each else None for each in setters)
+        return self._rings[setters]
 
     def ring(self, step: Step) -> Ring | None:
         """The ring that is selected on every path, if there is one and its q is known."""
@@ -45,9 +50,7 @@ class Program:
 
     def succeeds(self, step: Step) -> bool:
         """Whether it is an `end` after which the host takes the outputs."""
-        status = step.op.operands.get("status", 0)
-        done = (each.status for each in self.context.outcomes if each.kind is OutcomeKind.DONE)
-        return step.name == "end" and status in done
+        return step.name == "end" and step.op.operands.get("status", 0) in self._successes
 
     def shows(self, step: Step, cell: int) -> bool:
         """Whether a bare program may end with what `step` puts in `cell`."""

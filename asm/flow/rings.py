@@ -29,7 +29,7 @@ def check_rings(program: Program) -> None:
         assert op.instruction is not None
         if step.name == "set_ring" or not (op.instruction.slots or step.name == "scalar_mod"):
             continue
-        rings = frozenset(program.rings(step))
+        rings = program.rings(step)
         if rings == {op.ring}:
             _check_layout(program, step)
         elif (rings, op.ring) not in reported and (len(rings) > 1 or _relies_on_text(op, *rings)):

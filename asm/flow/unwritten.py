@@ -51,6 +51,8 @@ class _Memory:
 
     def _read_next(self, step: Step, later: int) -> int:
         access = self.program.access[step.op]
+        if not (access.reads or access.writes or step.op.fresh or step.name == "end"):
+            return later
         ended = access.may_write | access.spoils
         return (later & ~ended | self._sure_reads(step)) & ~self.fresh[step.op]
 
@@ -58,6 +60,8 @@ class _Memory:
         program = self.program
         steps = [step for step in program.steps if program.constants.can_run(step)]
         for step in steps:
+            if not (program.access[step.op].reads or step.name == "end"):
+                continue
             missing = ~self.written[step] | self.fresh[step.op]
             for touch in program.access[step.op].reads:
                 if touch.bits & missing and (touch.is_sure or not touch.bits & ~missing):
