@@ -3,8 +3,8 @@
 import importlib
 import logging
 import time
-from collections.abc import Iterator
-from concurrent.futures import CancelledError, Executor
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,14 +16,28 @@ from kyanite.isa.errors import KyaniteError
 _KEPT = "the finished points are kept"
 
 
-class Cluster:
+class Cluster(Executor):
+    """Dask's own executor fails a task whose worker leaves just after it has answered."""
+
     def __init__(self, client: Any, address: str) -> None:
-        self.executor: Executor = client.get_executor(pure=False)
         self._client, self._address = client, address
         self._empty_since: float | None = None
         self._patience: float = importlib.import_module("dask.utils").parse_timedelta(
             importlib.import_module("dask.config").get("distributed.comm.timeouts.connect")
         )
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **more: Any) -> Future[Any]:
+        local: Future[Any] = Future()
+
+        def fetch(remote: Any) -> None:
+            if local.set_running_or_notify_cancel():
+                try:
+                    local.set_result(remote.result())
+                except Exception as error:  # noqa: BLE001 - whoever asks for the result gets it
+                    local.set_exception(error)
+
+        self._client.submit(function, *arguments, pure=False, **more).add_done_callback(fetch)
+        return local
 
     def threads(self) -> int:
         """How many points it can measure at once. Ask often: this is what notices its end."""
@@ -75,7 +89,7 @@ def connected(address: str) -> Iterator[Cluster]:
             raise
         except distributed.KilledWorker:
             raise SweepError(f"the workers of {cluster} keep dying; {_KEPT}") from None
-        except CancelledError:
+        except (CancelledError, distributed.comm.CommClosedError):
             raise SweepError(f"{cluster} was shut down, restarted or cut off; {_KEPT}") from None
         except Exception as error:  # Dask hands on whatever a worker or its own code raised.
             raise SweepError(f"{cluster} failed: {error!r:.200}; {_KEPT}") from error

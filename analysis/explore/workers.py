@@ -43,7 +43,7 @@ def measure_on_cluster(setup: Setup, points: Numbered, address: str) -> Measured
             return max(_LEAST_CLUSTER_QUEUE, _QUEUED_EACH * remote.threads())
 
         version = fingerprints.of_kyanite()
-        yield from _as_completed(remote.executor, setup, points, queue_length, version)
+        yield from _as_completed(remote, setup, points, queue_length, version)
 
 
 def _as_completed(
