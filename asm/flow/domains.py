@@ -97,6 +97,10 @@ def _of_mixing(program: Program, step: Step, read: _Read) -> Iterator[_Complaint
             if plain.is_plain and transformed.transform:
                 predicate = "holds coefficients, and is combined here with a transform"
                 yield _DOMAIN, operand, predicate, "transform it, or transform the other back"
+            elif step.name in PRODUCTS and _is_left_behind(plain, transformed):
+                predicate = "comes straight from an input, and the other factor was transformed"
+                fix = "transform it too, or put `hat` in its name if it is a transform already"
+                yield _DOMAIN, operand, predicate, fix
         if first.transform and second.transform:
             tables = {first.transform.table, second.transform.table}
             differ = first.transform.pairs != second.transform.pairs or (
@@ -119,6 +123,14 @@ def _of_mixing(program: Program, step: Step, read: _Read) -> Iterator[_Complaint
             if read[operand].noise and not is_mask:
                 predicate = "is fresh noise, and this multiplies coefficient by coefficient"
                 yield _DOMAIN, operand, predicate, "for a product in the ring, transform it first"
+
+
+def _is_left_behind(content: Content, other: Content) -> bool:
+    """Two inputs of one polynomial each are alike, but a secret key is often stored transformed."""
+    own, theirs = content.source, other.source
+    if own is None or theirs is None or content.transform or not other.transform:
+        return False
+    return own.size == theirs.size and not own.secret
 
 
 def _of_pairs(op: Operation, read: _Read) -> Iterator[_Complaint]:

@@ -1,8 +1,10 @@
 """What kind of polynomial each slot holds, so far as the instructions that made it say."""
 
+import re
 from functools import reduce
 from typing import NamedTuple
 
+from kyanite.asm.image import Port
 from kyanite.asm.program import Operation
 from kyanite.isa.rules import TRANSFORMS, Ring
 from kyanite.isa.tables import COEFFICIENTS, ConstOp, Form, Permutation, Pick, Sharing, Test
@@ -15,6 +17,7 @@ from .sampling import constant, kept_bits
 _GRAIN = 64  # the smallest n
 PRODUCTS = ("poly_mul", "poly_mac", "poly_msc")
 SUMS = ("poly_add", "poly_sub")
+_TRANSFORM_NAME = re.compile("hat|ntt|transform", re.IGNORECASE)
 _SMALL_SAMPLERS = ("sample_ternary", "sample_sparse", "sample_shuffle")
 
 
@@ -40,6 +43,7 @@ class Content(NamedTuple):
     is_scaled: bool | None = None  # straight from an inverse transform: whether that divides by n
     is_product: bool = False  # of transforms of the program's inputs, with nothing sampled in it
     is_sampled: bool = False  # in part
+    source: Port | None = None  # the input that it was unpacked from, perhaps transformed since
     is_twisted: bool | None = None
     picks: frozenset[int] | None = None  # the halves of a product of pairs that are in it
     sharing: int | None = None
@@ -116,7 +120,7 @@ def _made_by(op: Operation, read: dict[str, Content], ring: Ring) -> Content | N
     if name in ("clear_poly", "poly_fill"):
         return Content(is_uniform=True) if op.operands.get("constant") else None
     if name.startswith("sample") or name == "unpack":
-        return _sampled(op, ring)._replace(is_sampled=name != "unpack")
+        return _sampled(op, ring)._replace(is_sampled=name != "unpack", source=_source(op, ring))
     if name in TRANSFORMS:
         return _transformed(op, a, ring)
     if name in (*PRODUCTS, *SUMS, "poly_mac_const"):
@@ -144,6 +148,15 @@ def _made_by(op: Operation, read: dict[str, Content], ring: Ring) -> Content | N
         return linear._replace(sharing=constant(op, "to"))
     is_boolean = name in ("masked_add", "masked_add_const", "masked_and")
     return Content(sharing=Sharing.BOOLEAN) if is_boolean else UNKNOWN
+
+
+def _source(op: Operation, ring: Ring) -> Port | None:
+    """An input of coefficients, unless a name such as a_hat says that it holds a transform."""
+    place = op.places.get("address") if op.name == "unpack" else None
+    is_named = any(_TRANSFORM_NAME.search(each.name) for each in op.places.values())
+    if place is None or place.port is None or is_named:
+        return None
+    return place.port if 8 * place.port.size == ring.n * (constant(op, "width") or 0) else None
 
 
 def _sampled(op: Operation, ring: Ring) -> Content:
@@ -179,6 +192,7 @@ def _transformed(op: Operation, a: Content, ring: Ring) -> Content:
         return UNKNOWN  # with a table of its own, this may be the way back
     if op.mark and is_weighted is None:
         kept = kept._replace(is_weighted=False)
+    kept = kept._replace(source=a.source)
     return kept._replace(transform=transform, ring=ring, is_twisted=False, picks=frozenset())
 
 

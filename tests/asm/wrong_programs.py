@@ -88,8 +88,10 @@ WRONG = {
         f"{DECLARED}clear_poly (t)\npoly_sum (t)\n$read_result (x0, <<STREAM|ARITHMETIC>>)",
     ],
     "spoiled_read": [
-        f"{LOADED}poly_move (u, t)\nntt (s, t, <<u|spare>>)\n$poly_mul (t, s, u){STORE}",
-        f"{LOADED}<<ntt (s, t, u)|poly_move (s, t)\nntt (s, s, u)>>\n$poly_mul (t, s, t){STORE}",
+        f"{LOADED}poly_move (u, t)\nntt (s, t, <<u|spare>>)\nintt (s, s, t)\n"
+        f"$poly_add (t, s, u){STORE}",
+        f"{LOADED}<<ntt (s, t, u)|poly_move (s, t)\nntt (s, s, u)>>\nintt (s, s, u)\n"
+        f"$poly_add (t, s, t){STORE}",
         f"{LOADED}clear_poly (s[1])\nloop x0 in 0..2 {{\n$ntt (s[x0], t, u)\n"
         "<<|unpack (t, i, 16)\n>>}\npack (s, o, 16)",
         f"{SAPPHIRE}$print (poly = <<0|8>>)\nprint (poly = 8)",
@@ -271,6 +273,8 @@ WRONG = {
         f"{SEEDED}noise (t, 0)\n<<|ntt (t, t, spare)\n>>sample (u, 13, test = REJECT)\n"
         f"$poly_mul (t, u, t){STORE}",
         f"{LOADED}ntt (t, t, u)\npoly_mul (t, t, t)\n<<|intt (t, t, u)\n>>$pack (t, o, 16)",
+        f"{LOADED}ntt (t, t, u)\ninput <<g|g_hat>>[512]\nunpack (u, <<g|g_hat>>, 16)\n"
+        f"$poly_mul (t, t, u)\nintt (t, t, u){STORE}",
         f"{LOADED}intt (t, t, u)\n$poly_mul_const (t, t, inverse(<<256|3>>)){STORE}",
         f"{LOADED}cyclic_dit (t, t, u, inverse = 1)\n<<|poly_mul_const (t, t, inverse(256))\n>>"
         "$pack (t, o, 16)",
