@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -60,7 +60,7 @@ def run(
     from kyanite.sim.files import NewFile, reserve, write_files
 
     image = options.load_program(program, defines, includes, cdt)
-    form = cast(keys.KeyFormat, key_format.value)
+    form: keys.KeyFormat = key_format.value
     keys.check_key_format(image, form)
     reserve(vcd, "--vcd")
     files = output_files(image, outputs or [])
