@@ -118,9 +118,13 @@ static kyanite_result serve(kyanite_core *core) {
     kyanite_result served = kyanite_serve_call(core);
     kyanite_result still = expect_still(core, KYANITE_STATE_PAUSED);
     if (still != KYANITE_OK) return still;
-    if (served != KYANITE_OK) return served;
-    resume(core);
-    return KYANITE_BUSY;
+    if (served == KYANITE_OK) {
+        resume(core);
+        return KYANITE_BUSY;
+    }
+    /* The call may have been another handle's. Only a stopped core shows its seal. */
+    kyanite_command(core, KYANITE_COMMAND_ABORT);
+    return kyanite_holds_our_image(core) ? served : kyanite_interrupted(core);
 }
 
 static kyanite_result answer(kyanite_core *core, uint32_t exit_status) {
@@ -150,7 +154,7 @@ static kyanite_result advance(kyanite_core *core) {
     uint32_t status = kyanite_register(core, KYANITE_REG_STATUS);
     uint32_t state = KYANITE_STATUS_STATE(status);
     if (state == KYANITE_STATE_RUNNING) return KYANITE_BUSY;
-    if (state == KYANITE_STATE_TRAPPED) {
+    if (state == KYANITE_STATE_TRAPPED && kyanite_holds_our_image(core)) {
         core->trap = KYANITE_STATUS_CAUSE(status);
         return finish(core, kyanite_fail(core, KYANITE_TRAPPED, "the core trapped"));
     }

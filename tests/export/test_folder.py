@@ -69,7 +69,7 @@ def test_a_source_is_exported_with_its_constants(tmp_path):
 )
 def test_a_bad_request_writes_nothing(tmp_path, monkeypatch, programs, options, cause):
     monkeypatch.chdir(tmp_path)
-    for name, text in {"a-b": "nop", "A_b": "nop\nnop", "prints": "print (reg)"}.items():
+    for name, text in {"a-b": "nop", "A_b": "nop\nnop", "prints": "reg = 1\nprint (reg)"}.items():
         (tmp_path / f"{name}.kasm").write_text(text)
     with pytest.raises(kyanite.KyaniteError, match=cause):
         kyanite.export("out", programs, **options)

@@ -102,7 +102,7 @@ class Attempt:
             settle(self.driver.bus.rtl)
             self.driver.bus.take_interrupts()
             if self.result is None and self.poll() == "NO_JOB":
-                self.result = "NO_JOB"
+                self.result = self.result or "NO_JOB"  # The handler may have got in first.
             if self.result is not None:
                 break
         return self

@@ -81,6 +81,13 @@ def test_a_handle_does_not_finish_the_job_of_one_that_took_over(driver, other, f
     assert (echo == jobs.chained_digest(b"stranger", MESSAGE, FAR)) or not first_to_poll
 
 
+@pytest.mark.parametrize("symbol", ["chained", "traps"])
+def test_an_image_is_not_blamed_for_another_handles_job(driver, other, symbol):
+    theirs = chained(other)[0] if symbol == "chained" else other.job(symbol, seed=SEED)
+    assert driver.start(*driver.job("check", seed=SEED)) == other.start(*theirs) == "OK"
+    assert driver.poll() == "INTERRUPTED"
+
+
 @pytest.mark.parametrize("command", [Command.START, Command.RESUME])
 @pytest.mark.parametrize(
     "meddle",
