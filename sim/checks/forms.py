@@ -6,21 +6,22 @@ Nothing is guessed. Bytes that are unpacked, and uniform samples, may stand for 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from kyanite.asm import SymbolKind, WarningName
+from kyanite.asm import WarningName
 from kyanite.isa.tables import COEFFICIENTS, PROGRAM_WORDS, ConstOp, Pick, Test
 from kyanite.isa.tables import Form as FieldForm
-from kyanite.sim.checks.accesses import Access
 from kyanite.sim.checks.findings import Fault, Findings
+from kyanite.sim.checks.memory import POLYS, Marks
 from kyanite.sim.iss.plans import Plan
-from kyanite.sim.iss.state import State
+from kyanite.sim.iss.state import Operands, State
 
 _CELL = 64  # the smallest slot
+_NO_CELLS = slice(0, 0)
 _LOOKS = 16  # How often a run looks at the values that one instruction reads, which takes time.
 
 
@@ -33,6 +34,7 @@ class Form(IntEnum):
 
 
 _FORMS = tuple(Form)
+_ONE_CELL = [bytearray([form]) for form in Form]
 _CALLED = {
     Form.PLAIN: "not transformed",
     Form.TRANSFORMED: "transformed",
@@ -40,7 +42,8 @@ _CALLED = {
 }
 
 
-class Rule(NamedTuple):
+@dataclass(frozen=True, eq=False)  # Its identity is quick to hash.
+class Rule:
     """What one kind of instruction asks of the forms of its sources, and what it makes of them."""
 
     makes: Form | None = None  # None keeps the domain of the sources
@@ -52,48 +55,75 @@ class Rule(NamedTuple):
 
 
 _NEEDS_PLAIN = Rule(Form.REDUCED, (Form.TRANSFORMED, Form.PAIRS), "`intt` it first")
+_KEEPS, _REDUCES = Rule(), Rule(Form.REDUCED)
+_SUMS = (ConstOp.ADD, ConstOp.SUB, ConstOp.RSUB)
 _PAIR_PRODUCT = "a product after `pairs` takes `pick = EVEN`, then `pick = ODD` with `poly_twist`"
 _NOISE = ("binomial", "binomial_wide", "ternary", "table", "sparse", "shuffle")
 _RULES = {
     **{f"sample_{name}": Rule(Form.PLAIN) for name in _NOISE},
     **dict.fromkeys(("poly_add", "poly_sub"), Rule(reduced=("a", "b"))),
-    **dict.fromkeys(("poly_move", "poly_mul_const", "poly_check_equal"), Rule()),
-    **dict.fromkeys(("poly_mul_table", "clear_poly", "sample_reduced"), Rule(Form.REDUCED)),
-    "unpack": Rule(Form.REDUCED),  # Whether an input is in range is for `test = CHECK` to say.
+    **dict.fromkeys(("poly_move", "poly_mul_const", "poly_check_equal"), _KEEPS),
+    **dict.fromkeys(("poly_mul_table", "clear_poly", "sample_reduced"), _REDUCES),
+    "unpack": _REDUCES,  # Whether an input is in range is for `test = CHECK` to say.
     "poly_mac_const": Rule(reduced=("dst",)),
     "poly_dot": Rule(factor="b"),
     "poly_twist": Rule(Form.PAIRS, (Form.PLAIN, Form.TRANSFORMED), "`ntt` it with `pairs = 1`"),
     "poly_round": _NEEDS_PLAIN,
-    "poly_round_with": _NEEDS_PLAIN._replace(mixes=True),
+    "poly_round_with": replace(_NEEDS_PLAIN, mixes=True),
 }
 _ANYTHING = Rule(Form.ANY, mixes=True)
 
 
-def _rule_of(plan: Plan, q: int) -> Rule:
-    name, o = plan.instruction.name, plan.operands
-    if name in _RULES:
-        return _RULES[name]
-    match name:
-        case "ntt":
-            makes, fix = Form.PAIRS if o.pairs else Form.TRANSFORMED, "`intt` is the way back"
-            return Rule(makes, (Form.TRANSFORMED, Form.PAIRS), fix, reduced=("a",))
-        case "intt":
-            others = (Form.PLAIN, Form.TRANSFORMED if o.pairs else Form.PAIRS)
-            return Rule(Form.PLAIN, others, "`intt` undoes an `ntt` of the same `pairs`", ("a",))
-        case "cyclic_dif" | "cyclic_dit":
-            return Rule(Form.PLAIN if o.inverse else Form.TRANSFORMED, reduced=("a",))
-        case "poly_mul" | "poly_mac" | "poly_msc":
-            refuses = (Form.PAIRS,) if o.pick == Pick.ALL else ()
-            return Rule(None, refuses, _PAIR_PRODUCT, () if name == "poly_mul" else ("dst",), "b")
-        case "poly_check" if o.bound:
-            return _NEEDS_PLAIN._replace(reduced=("a",))
-        case "poly_const" if o.op in (ConstOp.ADD, ConstOp.SUB, ConstOp.RSUB):
-            return Rule(Form.ANY)  # With a constant of 0 or q, it is a way to reduce.
-        case "poly_fill" if o.constant < q:
-            return Rule(Form.REDUCED)
-        case "sample" if o.test == Test.REJECT and (o.bound or q) <= q:
-            return Rule(Form.REDUCED if o.form == FieldForm.PLAIN else Form.PLAIN)
-    return _ANYTHING
+def _product(is_whole: bool, *reduced: str) -> Rule:
+    return Rule(None, (Form.PAIRS,) if is_whole else (), _PAIR_PRODUCT, reduced, "b")
+
+
+def _ntt(makes: Form) -> Rule:
+    return Rule(makes, (Form.TRANSFORMED, Form.PAIRS), "`intt` is the way back", ("a",))
+
+
+def _intt(other: Form) -> Rule:
+    return Rule(
+        Form.PLAIN, (Form.PLAIN, other), "`intt` undoes an `ntt` of the same `pairs`", ("a",)
+    )
+
+
+def _sample_rule(o: Operands, q: int) -> Rule:
+    if o.test != Test.REJECT or (o.bound or q) > q:
+        return _ANYTHING
+    return _REDUCES if o.form == FieldForm.PLAIN else _RULES["sample_binomial"]
+
+
+_Choice = Callable[[Operands, int], Rule]
+
+
+def _either(holds: Callable[[Operands, int], object], then: Rule, otherwise: Rule) -> _Choice:
+    return lambda operands, q: then if holds(operands, q) else otherwise
+
+
+#: For the instructions whose rule depends on their operands and on q.
+_CHOICES: dict[str, _Choice] = {
+    "ntt": _either(lambda o, _: o.pairs, _ntt(Form.PAIRS), _ntt(Form.TRANSFORMED)),
+    "intt": _either(lambda o, _: o.pairs, _intt(Form.TRANSFORMED), _intt(Form.PAIRS)),
+    **dict.fromkeys(
+        ("cyclic_dif", "cyclic_dit"),
+        _either(
+            lambda o, _: o.inverse,
+            Rule(Form.PLAIN, reduced=("a",)),
+            Rule(Form.TRANSFORMED, reduced=("a",)),
+        ),
+    ),
+    "poly_mul": _either(lambda o, _: o.pick == Pick.ALL, _product(True), _product(False)),
+    **dict.fromkeys(
+        ("poly_mac", "poly_msc"),
+        _either(lambda o, _: o.pick == Pick.ALL, _product(True, "dst"), _product(False, "dst")),
+    ),
+    "poly_check": _either(lambda o, _: o.bound, replace(_NEEDS_PLAIN, reduced=("a",)), _ANYTHING),
+    # With a constant of 0 or q, a sum is a way to reduce.
+    "poly_const": _either(lambda o, _: o.op in _SUMS, Rule(Form.ANY), _ANYTHING),
+    "poly_fill": _either(lambda o, q: o.constant < q, _REDUCES, _ANYTHING),
+    "sample": _sample_rule,
+}
 
 
 class _Verdict(NamedTuple):
@@ -105,18 +135,22 @@ class _Verdict(NamedTuple):
 @cache
 def _verdict(rule: Rule, operands: tuple[str, ...], ends: tuple[int, ...]) -> _Verdict:
     """`ends` has the forms of the first and last cell of each operand."""
-    forms = {
-        operand: _FORMS[first if first == last else min(first, last, Form.REDUCED)]
-        for operand, first, last in zip(operands, ends[::2], ends[1::2], strict=True)
-    }
-    known = {operand: form for operand, form in forms.items() if form in _CALLED}
+    forms: dict[str, Form] = {}
+    known: dict[str, Form] = {}
+    doubtful: tuple[str, ...] = ()
+    for index, operand in enumerate(operands):
+        first, last = ends[2 * index : 2 * index + 2]
+        forms[operand] = form = _FORMS[first if first == last else min(first, last, Form.REDUCED)]
+        if form in _CALLED:
+            known[operand] = form
+        elif form is Form.ANY and operand in (*rule.reduced, rule.factor):
+            doubtful += (operand,)
     fault, domains = None, set(known.values())
     if len(domains) > 1 and not rule.mixes:
         fault = Fault(WarningName.WRONG_DOMAIN, _said(known), "transform them alike")
     elif not domains.isdisjoint(rule.refuses):
         fault = Fault(WarningName.WRONG_DOMAIN, f"{_said(known)} here", rule.fix)
-    doubtful = [each for each in (*rule.reduced, rule.factor) if forms.get(each) == Form.ANY]
-    return _Verdict(Form.REDUCED if fault else _made(rule, forms, domains), fault, tuple(doubtful))
+    return _Verdict(Form.REDUCED if fault else _made(rule, forms, domains), fault, doubtful)
 
 
 def _said(forms: dict[str, Form]) -> str:
@@ -126,7 +160,7 @@ def _said(forms: dict[str, Form]) -> str:
 def _made(rule: Rule, forms: dict[str, Form], domains: set[Form]) -> Form:
     if rule.makes is not None:
         return rule.makes
-    if rule == _RULES["poly_move"] and Form.ANY in forms.values():
+    if rule is _KEEPS and Form.ANY in forms.values():
         return Form.ANY
     # Noise times something unknown may be a mask or a row of a matrix.
     if not domains or (rule.factor and domains == {Form.PLAIN}):
@@ -139,30 +173,38 @@ class FormStep:
     """One instruction, ready for `Forms.follow`."""
 
     rule: Rule
-    sources: list[Access]
+    sources: Sequence[Marks]
+    operands: tuple[str, ...]  # their names
     ends: Callable[[bytearray], tuple[int, ...]] | None  # if it has sources
     written: slice
     is_whole: bool  # A cell that is written in part may still hold anything.
     #: The last `ends` that were found without fault, the forms that they leave, and the doubts
     #: that they raise. They are nearly always the same the next time.
-    known: tuple[tuple[int, ...] | None, bytearray, Sequence[Access]] = (None, bytearray(), ())
+    known: tuple[tuple[int, ...] | None, bytearray, Sequence[Marks]] = (None, bytearray(), ())
 
 
-def form_step(plan: Plan, accesses: Sequence[Access]) -> FormStep | None:
-    if plan.ring is None or not plan.instruction.slots:
+def form_step(plan: Plan, reads: Sequence[Marks], writes: Sequence[Marks]) -> FormStep | None:
+    """`reads` and `writes` are those of its slots."""
+    assert plan.ring is not None
+    name = plan.instruction.name
+    choose = _CHOICES.get(name)
+    rule = choose(plan.operands, plan.ring.q) if choose else _RULES.get(name, _ANYTHING)
+    sources = () if rule is _ANYTHING else tuple(reads)
+    operands: tuple[str, ...] = ()
+    cells: tuple[int, ...] = ()
+    for _, start, stop, operand, _ in sources:
+        operands += (operand,)
+        cells += ((start - POLYS) // _CELL, (stop - POLYS - 1) // _CELL)
+    written, is_whole = _NO_CELLS, True
+    for _, start, stop, operand, _ in writes:
+        if operand == "dst":
+            written = slice((start - POLYS) // _CELL, (stop - POLYS - 1) // _CELL + 1)
+            is_whole = (start | stop) % _CELL == 0
+    if not cells and written is _NO_CELLS:
         return None
-    rule, sources, cells = _rule_of(plan, plan.ring.q), [], list[int]()
-    written, is_whole = slice(0, 0), True
-    for access in accesses[: len(plan.instruction.slots)]:
-        first, last = access.start // _CELL, (access.stop - 1) // _CELL
-        if access.reads and rule is not _ANYTHING and access.kind is SymbolKind.POLY:
-            sources.append(access)
-            cells += (first, last)
-        if access.operand == "dst":
-            written, is_whole = slice(first, last + 1), (access.start | access.stop) % _CELL == 0
-    if not (cells or written.stop):
-        return None
-    return FormStep(rule, sources, itemgetter(*cells) if cells else None, written, is_whole)
+    return FormStep(
+        rule, sources, operands, itemgetter(*cells) if cells else None, written, is_whole
+    )
 
 
 class Forms:
@@ -191,28 +233,28 @@ class Forms:
             left, doubtful = self._judge(step, m)
         if doubtful and self._looks_left[m.pc]:
             self._looks_left[m.pc] -= 1
-            for access in doubtful:
-                self._look_at(access, step.rule, m)
+            for source in doubtful:
+                self._look_at(source, step.rule, m)
         self._cells[step.written] = left
 
-    def _judge(self, step: FormStep, m: State) -> tuple[bytearray, Sequence[Access]]:
+    def _judge(self, step: FormStep, m: State) -> tuple[bytearray, Sequence[Marks]]:
         ends = step.ends(self._cells) if step.ends else ()
-        operands = tuple([each.operand for each in step.sources])
-        form, fault, doubts = _verdict(step.rule, operands, ends)
+        form, fault, doubts = _verdict(step.rule, step.operands, ends)
         cells = step.written.stop - step.written.start
-        left = bytearray([form if step.is_whole else Form.ANY]) * cells
+        left = _ONE_CELL[form if step.is_whole else Form.ANY] * cells
         doubtful = []
         # Boolean shares may hold anything, and modulo a power of two the low bits are always right.
         if doubts and not self._masked and m.q.bit_count() > 1:
-            doubtful = [each for each in step.sources if each.operand in doubts]
+            doubtful = [step.sources[step.operands.index(operand)] for operand in doubts]
         if fault:
             self._findings.at_word(fault, m.pc)
         else:
             step.known = ends, left, doubtful
         return left, doubtful
 
-    def _look_at(self, access: Access, rule: Rule, m: State) -> None:
-        operand, values = access.operand, m.poly[access.start : access.stop]
+    def _look_at(self, source: Marks, rule: Rule, m: State) -> None:
+        _, start, stop, operand, _ = source
+        values = m.poly[start - POLYS : stop - POLYS]
         largest = int(values[values.argmax()])  # `max` takes longer
         limit = 1 << m.q.bit_length() if operand == rule.factor else m.q
         if largest >= limit:

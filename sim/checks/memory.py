@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from kyanite.asm import Port, SymbolKind, WarningName
+from kyanite.asm import Extent, Port, SymbolKind, WarningName
 from kyanite.isa.tables import COEFFICIENTS, DATA_BYTES
-from kyanite.sim.checks.accesses import Access
+from kyanite.sim.checks.accesses import Access, overrun
 from kyanite.sim.checks.findings import Fault, Findings
 
 UNWRITTEN = 0
@@ -22,7 +22,9 @@ NAMELESS = 4  # written by the host, or through a plain number or register
 _FIRST_NAMED = 5
 _NAMED_MARKS = 256 - _FIRST_NAMED  # Declarations that share one can hide a fault, but not make one.
 
-_STARTS = {SymbolKind.BUFFER: 0, SymbolKind.POLY: DATA_BYTES}
+#: Where the marks of each memory start.
+BYTES, POLYS = 0, DATA_BYTES
+
 _READ_OF = {
     UNWRITTEN: Fault(
         WarningName.UNWRITTEN_READ, "which were never written", "write or clear them first"
@@ -45,8 +47,9 @@ _READ_OF_ANOTHER = Fault(
 )
 
 
-#: What an access expects to find, or leaves, from some index of `MemoryMarks.marks` to another.
-Marks = tuple[bytearray, int, int, Access]
+#: What an operand expects to find, or leaves, from some index of `MemoryMarks.marks` to another;
+#: then its name and extent. A run makes one for each operand, and a plain tuple is the cheapest.
+Marks = tuple[bytearray, int, int, str, Extent | None]
 
 
 @lru_cache(maxsize=1 << 10)
@@ -55,14 +58,22 @@ def _repeated(mark: int, count: int) -> bytearray:
     return bytearray([mark]) * count
 
 
-def marks_of(access: Access, mark: int | None = None) -> Marks:
-    """By default, those of the declaration that the access names."""
-    start, stop, extent = access.start, access.stop, access.extent
-    if mark is None:
-        is_named = extent and extent.allocation and not access.overruns
-        mark = _FIRST_NAMED + extent.allocation % _NAMED_MARKS if extent and is_named else NAMELESS
-    base = _STARTS[access.kind]
-    return _repeated(mark, stop - start), base + start, base + stop, access
+def marks_of(
+    operand: str, base: int, span: range, extent: Extent | None, faults: list[Fault]
+) -> Marks:
+    """Those of the declaration that the operand names. If it overruns that, `faults` is told."""
+    start, stop, mark = span.start, span.stop, NAMELESS
+    if extent is not None:
+        if start < extent.start or stop > extent.stop:
+            faults.append(overrun(Access(operand, extent.kind, start, stop, extent)))
+        elif extent.allocation:
+            mark = _FIRST_NAMED + extent.allocation % _NAMED_MARKS
+    return _repeated(mark, stop - start), base + start, base + stop, operand, extent
+
+
+def spoiled(marks: Marks) -> Marks:
+    _, start, stop, operand, extent = marks
+    return _repeated(SPOILED, stop - start), start, stop, operand, extent
 
 
 def _runs(marks: bytes, start: int) -> Iterator[tuple[int, int, int]]:
@@ -84,21 +95,23 @@ class MemoryMarks:
     def mark_bytes(self, address: int, count: int, mark: int = NAMELESS) -> None:
         self.marks[address : address + count] = _repeated(mark, count)
 
-    def write(self, access: Access) -> None:
-        marks, start, stop, _ = marks_of(access)
-        self.marks[start:stop] = marks
+    def write(self, written: Marks, most: int | None = None) -> None:
+        left, start = written[0][:most], written[1]
+        self.marks[start : start + len(left)] = left
 
     def read(self, word: int, expected: Marks) -> None:
         """Looks closely at each run of marks that is not the expected one."""
-        wanted, first, end, access = expected
-        own, base = wanted[0], _STARTS[access.kind]
+        wanted, first, end, operand, extent = expected
+        base, kind = (POLYS, SymbolKind.POLY) if first >= POLYS else (BYTES, SymbolKind.BUFFER)
+        own = wanted[0]
         for mark, start, stop in _runs(bytes(self.marks[first:end]), first):
             if mark == own or (own == NAMELESS and mark >= _FIRST_NAMED):
                 continue
             if mark not in (UNREAD, NAMELESS):
                 name, cause, fix = _READ_OF.get(mark, _READ_OF_ANOTHER)
-                message = f"`{access.operand}` reads {access.part(start - base, stop - base)}"
-                port = access.extent.name if access.extent and not base else None
+                access = Access(operand, kind, first - base, end - base, extent)
+                message = f"`{operand}` reads {access.part(start - base, stop - base)}"
+                port = extent.name if extent and base == BYTES else None
                 # An overrun has been reported as that. What is allowed here is a fault elsewhere.
                 fault = Fault(name, f"{message}, {cause}", fix)
                 if access.overruns or not self._findings.at_word(fault, word, port):

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from kyanite.asm import HostCallKind, Image, SymbolKind, WarningName
-from kyanite.sim.checks.accesses import Access
+from kyanite.asm import HostCallKind, Image, WarningName
 from kyanite.sim.checks.findings import Fault, Findings
 from kyanite.sim.checks.forms import Forms
 from kyanite.sim.checks.memory import MemoryMarks
@@ -13,7 +12,7 @@ from kyanite.sim.checks.ports import PortMarks
 from kyanite.sim.checks.registers import SET_AT_THE_START, unset_reads
 from kyanite.sim.checks.steps import Unusual, steps_of
 from kyanite.sim.checks.streams import StreamChecks
-from kyanite.sim.core import HostCall
+from kyanite.sim.core import HostCall, Memory
 from kyanite.sim.iss import InstructionSimulator
 from kyanite.sim.iss.plans import Plan
 from kyanite.sim.iss.state import NeverFinishes, State
@@ -38,7 +37,7 @@ class Monitor:
         self._memory = MemoryMarks(findings)
         self.ports = PortMarks(image, self._memory, findings)
         self._forms = Forms(findings, image.masked)
-        self._streams = StreamChecks(self._forms)
+        self._streams = StreamChecks(self._forms, image.masked)
         self.unmet = self._steps.uses_scalars.copy()
         self._set_scalars = SET_AT_THE_START
         self._failed_check: int | None = None
@@ -59,7 +58,7 @@ class Monitor:
         for expected in reads:
             if not marks.startswith(expected[0], expected[1]):
                 self._memory.read(m.pc, expected)
-        for left, start, stop, _ in writes:
+        for left, start, stop, _, _ in writes:
             marks[start:stop] = left
         if forms:
             self._forms.follow(forms, m)
@@ -74,9 +73,9 @@ class Monitor:
 
     def served(self, word: int, kind: HostCallKind, call: HostCall) -> None:
         if call.count and kind != HostCallKind.REFILL:
-            access = self.ports.moved(word, kind, call, self._steps.extents[word])
-            if access.writes and access.kind is SymbolKind.POLY:
-                self._forms.forget(access.start, access.stop)
+            was_written = self.ports.moved(word, kind, call, self._steps.extents[word])
+            if was_written and call.memory is Memory.POLY:
+                self._forms.forget(call.address, call.address + call.count)
 
     def done(self, word: int) -> None:
         self.ports.done(word)
@@ -93,13 +92,13 @@ class Monitor:
         if unusual.may_fail_a_check and not had_failed:
             self._failed_check = m.pc if m.check_failed else None
         if unusual.partial_write:
-            self._memory.write(_written_part(unusual.partial_write, m, plan))
+            self._memory.write(unusual.partial_write, _entries_written(m, plan))
         if unusual.after and (fault := unusual.after(self._streams, m, plan)):
             self._findings.at_word(fault, m.pc)
         return candidates
 
 
-def _written_part(access: Access, m: State, plan: Plan) -> Access:
+def _entries_written(m: State, plan: Plan) -> int | None:
     if plan.instruction.name == "copy_bytes":
-        return access if m.flag == 0 else access.first(0)
-    return access.first(m.stream_result)
+        return None if m.flag == 0 else 0
+    return m.stream_result

@@ -32,7 +32,7 @@ def wide_value(plan: Plan) -> Fault | None:
 
 
 def ring_faults(plan: Plan, from_registers: Collection[str]) -> Iterator[Fault]:
-    if plan.ring is None:
+    if plan.ring is None or plan.instruction.name in _STORE_BYTES:
         return
     o = plan.operands
     for operand, limit in _limits(plan, plan.ring.q).items():

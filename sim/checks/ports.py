@@ -4,10 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from kyanite.asm import LENGTH_BYTES, Extent, HostCallKind, Image, Port, SymbolKind, WarningName
-from kyanite.sim.checks.accesses import Access, overrun
+from kyanite.asm import LENGTH_BYTES, Extent, HostCallKind, Image, Port, WarningName
 from kyanite.sim.checks.findings import Fault, Findings
-from kyanite.sim.checks.memory import NAMELESS, NOT_GIVEN, UNREAD, MemoryMarks, marks_of
+from kyanite.sim.checks.memory import (
+    BYTES,
+    NAMELESS,
+    NOT_GIVEN,
+    POLYS,
+    UNREAD,
+    MemoryMarks,
+    marks_of,
+)
 from kyanite.sim.core import HostCall, Memory
 
 _WRITING_CALLS = (HostCallKind.FETCH, HostCallKind.LOAD, HostCallKind.RANDOM)
@@ -37,18 +44,18 @@ class PortMarks:
 
     def moved(
         self, word: int, kind: HostCallKind, call: HostCall, extents: Mapping[str, Extent]
-    ) -> Access:
-        """The host has filled or read the window of any call but `refill`."""
-        memory = SymbolKind.POLY if call.memory is Memory.POLY else SymbolKind.BUFFER
+    ) -> bool:
+        """The host has served any call but `refill`. Says whether it wrote to the window."""
+        base, faults = POLYS if call.memory is Memory.POLY else BYTES, list[Fault]()
         span, writes = range(call.address, call.address + call.count), kind in _WRITING_CALLS
-        access = Access("address", memory, span, extents.get("address"), not writes, writes)
-        if access.overruns:
-            self._findings.at_word(overrun(access), word)
+        marks = marks_of("address", base, span, extents.get("address"), faults)
+        for fault in faults:
+            self._findings.at_word(fault, word)
         if writes:
-            self._memory.write(access)
+            self._memory.write(marks)
         else:
-            self._memory.read(word, marks_of(access))
-        return access
+            self._memory.read(word, marks)
+        return writes
 
     def done(self, word: int) -> None:
         for port in self._image.outputs:

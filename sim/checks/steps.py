@@ -8,12 +8,12 @@ from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from kyanite.asm import Extent, Image
+from kyanite.isa.model import Instruction
 from kyanite.isa.rules import TRANSFORMS, makes_a_check
 from kyanite.isa.tables import Test, When
-from kyanite.sim.checks.accesses import Access, accesses_of, overrun
 from kyanite.sim.checks.findings import Fault
 from kyanite.sim.checks.forms import FormStep, form_step
-from kyanite.sim.checks.memory import SPOILED, Marks, marks_of
+from kyanite.sim.checks.memory import BYTES, POLYS, Marks, marks_of, spoiled
 from kyanite.sim.checks.operands import NUMBERS, ring_faults, wide_value
 from kyanite.sim.checks.registers import scalar_users, shifted_registers, use_at
 from kyanite.sim.checks.streams import StreamCheck, check_after, checks_before
@@ -22,15 +22,40 @@ from kyanite.sim.iss.plans import Plan
 
 _CACHED_STEPS = 1 << 15
 _CACHED_IMAGES = 32
+_UNUSUAL_OPERANDS = frozenset({"table", "test", "when"})
+_REJECT, _FLAG_ZERO = Test.REJECT, When.FLAG_ZERO  # An enumeration is slow to look into.
 
 
 class Unusual(NamedTuple):
     """What few instructions need."""
 
     faults: Sequence[Fault]
-    partial_write: Access | None  # how much of it is written shows only afterwards
+    partial_write: Marks | None  # how much of it is written shows only afterwards
     after: StreamCheck | None
     may_fail_a_check: bool
+
+
+_Slots = list[tuple[str, bool, bool]]  # each one's name, and whether it is read and written
+
+
+class _Kind(NamedTuple):
+    """What holds for an instruction whatever its operands are."""
+
+    slots: _Slots
+    before: tuple[StreamCheck, ...]
+    after: StreamCheck | None
+    may_be_unusual: bool
+
+
+@cache
+def _kind_of(instruction: Instruction, has_a_seed: bool) -> _Kind:
+    after = check_after(instruction)
+    return _Kind(
+        [(slot.name, slot.reads, slot.writes) for slot in instruction.slots],
+        checks_before(instruction, has_a_seed) if instruction.unit == "stream" else (),
+        after,
+        instruction.checks or after is not None or instruction.name == "gather",
+    )
 
 
 #: What to do about one instruction: its reads, its writes, and so on.
@@ -46,7 +71,6 @@ class Steps:
         for extent in image.extents:
             self.extents[extent.word][extent.operand] = extent
         self._sapphires = {word for each in image.sapphire for word in each.words}
-        self._masked = image.masked
         self._has_a_seed = any(port.random or port.secret for port in image.inputs)
         self.of = lru_cache(_CACHED_STEPS)(self._step)
         self.use_at = cache(partial(use_at, image.code))
@@ -57,59 +81,78 @@ class Steps:
         return shifted_registers(self.image.code)
 
     def _step(self, word: int, plan: Plan) -> Step:
-        instruction, extents = plan.instruction, self.extents[word]
-        has_memory = instruction.slots or "address" in plan.values
-        accesses = accesses_of(plan, extents) if has_memory else []
-        reads, writes, faults = [], list[Marks](), []
-        for access in accesses:
-            if access.overruns:
-                faults.append(overrun(access))
-            if access.reads:
-                reads.append(marks_of(access))
-            if access.writes and instruction.name in TRANSFORMS and access.operand != "dst":
-                writes.insert(0, marks_of(access, SPOILED))  # before `dst`, which may be the same
-            elif access.writes:
-                writes.append(marks_of(access))
+        slots, before, after, may_be_unusual = _kind_of(plan.instruction, self._has_a_seed)
+        extents = self.extents[word]
+        faults: list[Fault] = []
+        reads, writes = _slot_marks(plan, slots, extents, faults) if slots else ([], [])
+        forms = form_step(plan, reads, writes) if slots else None
+        name, marks = "address", writes if plan.reach.bytes_written else reads
+        for span in plan.reach.bytes_written + plan.reach.bytes_read:
+            if span:
+                marks.append(marks_of(name, BYTES, span, extents.get(name), faults))
+            name, marks = "source", reads
+        if self.uses_scalars[word] and not NUMBERS.isdisjoint(plan.values):
+            faults += self._faults_of_numbers(word, plan)
+        if not (faults or may_be_unusual) and _UNUSUAL_OPERANDS.isdisjoint(plan.values):
+            return reads, writes, forms, before, None
         if "table" in plan.values:
             faults += filter(None, [twiddle_fault(plan, self.image.twiddles, extents.get("table"))])
-        if (
-            self.uses_scalars[word]
-            and word not in self._sapphires
-            and (numbers := self._from_registers(word, plan))
-        ):
-            faults += ring_faults(plan, numbers)
-            # A number is also written a byte at a time, with `>>` for the upper ones.
-            if (
-                "value" in numbers
-                and (wide := wide_value(plan))
-                and not self.use_at(word).reads & self._shifted
-            ):
-                faults.append(wide)
-        before: Sequence[StreamCheck] = ()
-        partial_write = after = unusual = None
-        if instruction.unit == "stream":
-            before, after = checks_before(plan, self._masked, self._has_a_seed), check_after(plan)
-            if writes and _may_stop_short(plan):
-                *_, partial_write = writes.pop()
+        partial_write = writes.pop() if writes and _may_stop_short(plan) else None
         # The check of `scatter` comes unasked.
-        checks = makes_a_check(instruction, plan.values) and instruction.name != "scatter"
-        if faults or partial_write or after or checks:
-            unusual = Unusual(faults, partial_write, after, checks)
-        return reads, writes, form_step(plan, accesses), before, unusual
+        checks = makes_a_check(plan.instruction, plan.values) and plan.instruction.name != "scatter"
+        is_unusual = faults or partial_write or after or checks
+        unusual = Unusual(faults, partial_write, after, checks) if is_unusual else None
+        return reads, writes, forms, before, unusual
 
-    def _from_registers(self, word: int, plan: Plan) -> list[str]:
-        loaded = self.use_at(word).prefixes
-        if not loaded:
+    def _faults_of_numbers(self, word: int, plan: Plan) -> list[Fault]:
+        use = self.use_at(word)
+        from_registers = [
+            each.name
+            for each in plan.instruction.operands
+            if each.name in NUMBERS and each.prefix and each.prefix.name in use.prefixes
+        ]
+        if not from_registers or word in self._sapphires:
             return []
-        numbers = (each for each in plan.instruction.operands if each.name in NUMBERS)
-        return [each.name for each in numbers if each.prefix and each.prefix.name in loaded]
+        faults = list(ring_faults(plan, from_registers))
+        # A number is also written a byte at a time, with `>>` for the upper ones.
+        if (
+            "value" in from_registers
+            and (wide := wide_value(plan))
+            and not use.reads & self._shifted
+        ):
+            faults.append(wide)
+        return faults
+
+
+def _slot_marks(
+    plan: Plan, slots: _Slots, extents: dict[str, Extent], faults: list[Fault]
+) -> tuple[list[Marks], list[Marks]]:
+    """Of the coefficients that are read, and of those that are written."""
+    reads: list[Marks] = []
+    writes: list[Marks] = []
+    read, written = iter(plan.reach.coefficients_read), iter(plan.reach.coefficients_written)
+    for name, is_read, is_written in slots:
+        if is_read:
+            span = next(read)
+        if is_written:
+            span = next(written)
+        if not span:
+            continue
+        marks = marks_of(name, POLYS, span, extents.get(name), faults)
+        if is_read:
+            reads.append(marks)
+        if is_written and name != "dst" and plan.instruction.name in TRANSFORMS:
+            writes.insert(0, spoiled(marks))  # before `dst`, which may be the same
+        elif is_written:
+            writes.append(marks)
+    return reads, writes
 
 
 def _may_stop_short(plan: Plan) -> bool:
     values = plan.values
-    if values.get("test") == Test.REJECT:
+    if values.get("test") == _REJECT:
         return plan.instruction.name == "unpack" or values["limit"] is not None
-    return plan.instruction.name == "gather" or values.get("when") == When.FLAG_ZERO
+    return plan.instruction.name == "gather" or values.get("when") == _FLAG_ZERO
 
 
 _known: dict[int, Steps] = {}

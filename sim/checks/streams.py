@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from kyanite.asm import WarningName
+from kyanite.isa.model import Instruction
 from kyanite.isa.tables import Function, PackForm
 from kyanite.sim.checks.findings import Fault
 from kyanite.sim.checks.forms import Forms
@@ -32,8 +33,8 @@ _NOISE_REMEMBERED = 1 << 12
 class StreamChecks:
     """Each method is a `StreamCheck`, which `checks_before` or `check_after` picks."""
 
-    def __init__(self, forms: Forms) -> None:
-        self._forms = forms
+    def __init__(self, forms: Forms, masked: bool) -> None:
+        self._forms, self._masked = forms, masked
         self._function = 0
         self._started_at: int | None = None
         self._digest_left: int | None = None
@@ -81,8 +82,12 @@ class StreamChecks:
 
     def fields_fit(self, m: State, plan: Plan) -> Fault | None:
         """Packing is a fair way to take the low bits of a number, but not of a residue near q."""
-        o, (span,) = plan.operands, plan.reach.coefficients_read
-        if not self._forms.is_residue(span.start, m.q):
+        o = plan.operands
+        # Shares, and numbers modulo a power of two, lose their top bits by design.
+        if self._masked or m.q.bit_count() == 1 or 1 << o.width >= m.q:
+            return None
+        (span,) = plan.reach.coefficients_read
+        if not span or o.offset > m.q or not self._forms.is_residue(span.start, m.q):
             return None
         values = m.poly[span.start : span.stop]
         if o.form == PackForm.NEGATED:
@@ -96,6 +101,8 @@ class StreamChecks:
 
     def fresh_noise(self, m: State, plan: Plan) -> Fault | None:
         """Noise that is drawn again into the place that it had is taken to be meant."""
+        if plan.operands.count < _SHORTEST_NOISE:
+            return None
         (span,) = plan.reach.coefficients_written
         noise = m.poly[span.start : span.start + _SHORTEST_NOISE]
         if len(self._noise) >= _NOISE_REMEMBERED:
@@ -111,8 +118,8 @@ class StreamChecks:
 StreamCheck = Callable[[StreamChecks, State, Plan], Fault | None]
 
 
-def checks_before(plan: Plan, masked: bool, has_a_seed: bool) -> list[StreamCheck]:
-    instruction, o, checks = plan.instruction, plan.operands, list[StreamCheck]()
+def checks_before(instruction: Instruction, has_a_seed: bool) -> tuple[StreamCheck, ...]:
+    checks: list[StreamCheck] = []
     if instruction.sponge == "start":
         selects = instruction.name == "sponge_select"
         checks.append(StreamChecks.select if selects else StreamChecks.start)
@@ -122,13 +129,10 @@ def checks_before(plan: Plan, masked: bool, has_a_seed: bool) -> list[StreamChec
         checks.append(StreamChecks.within_digest)
     elif instruction.name == "sample_table":
         checks.append(StreamChecks.table_fits)
-    elif instruction.name in _PACKS and o.count and plan.ring and not masked:
-        q = plan.ring.q  # Shares, and numbers modulo a power of two, lose their top bits by design.
-        if q.bit_count() > 1 and 1 << o.width < q and o.offset <= q:
-            checks.append(StreamChecks.fields_fit)
-    return checks
+    elif instruction.name in _PACKS:
+        checks.append(StreamChecks.fields_fit)
+    return tuple(checks)
 
 
-def check_after(plan: Plan) -> StreamCheck | None:
-    is_noise = plan.instruction.name in _NOISE and plan.operands.count >= _SHORTEST_NOISE
-    return StreamChecks.fresh_noise if is_noise else None
+def check_after(instruction: Instruction) -> StreamCheck | None:
+    return StreamChecks.fresh_noise if instruction.name in _NOISE else None

@@ -50,7 +50,7 @@ def twiddle_fault(plan: Plan, twiddles: tuple[int, ...], extent: Extent | None) 
     assert plan.ring is not None
     table, n, q = plan.operands.table, plan.ring.n, plan.ring.q
     start = table - table % _TWIDDLE_ALIGNMENT
-    access = Access("table", SymbolKind.TWIDDLES, range(start, start + _entries(plan, n)), extent)
+    access = Access("table", SymbolKind.TWIDDLES, start, start + _entries(plan, n), extent)
     if start != table:
         message = f"`table` is {table}, but the core reads from entry {start}"
         fix = f"start it at a multiple of {_TWIDDLE_ALIGNMENT}"
