@@ -18,6 +18,9 @@ from kyanite.parallel import spread
 from kyanite.peers import PeerFigure, peer_figures
 from kyanite.programs import Program, UnknownProgramError, find_scheme, image_of, schemes
 from kyanite.programs.samples import MESSAGE_BYTES, inputs_from
+from kyanite.sim.inputs import Seed
+
+MOST_RUNS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ def benchmark(
     backend: str = "iss",
     lanes: Sequence[int] = (4,),
     runs: int | None = None,
-    seed: int = 0,
+    seed: Seed | None = 0,
     jobs: int = 1,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> list[Measurement]:
@@ -55,9 +58,14 @@ def benchmark(
     if runs is not None and runs < 1:
         raise KyaniteError(f"a benchmark needs at least one run, not {runs}")
     lanes = tuple(dict.fromkeys(lanes))
+    if not lanes:
+        raise KyaniteError("`lanes` must name at least one build")
+    selected = _select(patterns)
+    if runs is not None and runs * len(selected) > MOST_RUNS:
+        raise KyaniteError(f"a benchmark may have at most {MOST_RUNS:,} runs, over all its schemes")
     rounds = [
         _Round(name, operations, number)
-        for name, operations in _select(patterns).items()
+        for name, operations in selected.items()
         for number in range(runs or max(1, find_scheme(name).bench_runs))
     ]
     play = functools.partial(_play, backend=backend, lane_counts=lanes, seed=seed)
@@ -109,7 +117,9 @@ def _select(patterns: Sequence[str]) -> dict[str, tuple[str, ...]]:
     return selection
 
 
-def _play(job: _Round, backend: str, lane_counts: Sequence[int], seed: int) -> list[_Sample]:
+def _play(
+    job: _Round, backend: str, lane_counts: Sequence[int], seed: Seed | None
+) -> list[_Sample]:
     random = Random(f"{seed} {job.scheme} {job.number}")
     known = {"message": random.randbytes(MESSAGE_BYTES)}
     samples = []

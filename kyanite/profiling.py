@@ -25,7 +25,7 @@ def profile(
     free_rw: bool = False,
     runs: int = 1,
     seed: int = 0,
-    max_cycles: int | None = None,
+    max_cycles: float | None = None,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Profile:
     """Says where a program's cycles and energy go, on "sky130" or on "sapphire-40nm".

@@ -14,6 +14,7 @@ from kyanite.isa.errors import KyaniteError
 from kyanite.keys import GivenInputs, raw_inputs
 from kyanite.programs import find_program, image_of
 from kyanite.sim.debug import Debugger
+from kyanite.sim.inputs import Seed
 
 ProgramLike = str | PathLike[str] | asm.Image
 _MAGIC_BYTES = 16
@@ -87,10 +88,10 @@ def run(
     *,
     backend: str = "iss",
     lanes: int = 4,
-    seed: int | None = None,
+    seed: Seed | None = None,
     trace: bool = False,
     vcd: str | PathLike[str] | None = None,
-    max_cycles: int | None = None,
+    max_cycles: float | None = None,
     on_print: Callable[[str], None] | None = None,
     checks: bool = True,
     strict: bool = False,
@@ -123,8 +124,8 @@ def debug(
     inputs: GivenInputs | None = None,
     *,
     lanes: int = 4,
-    seed: int | None = None,
-    max_cycles: int | None = None,
+    seed: Seed | None = None,
+    max_cycles: float | None = None,
     on_print: Callable[[str], None] | None = None,
     checks: bool = True,
     strict: bool = False,

@@ -15,7 +15,7 @@ from kyanite.programs.samples import sample_inputs
 from kyanite.running import ProgramLike, load
 from kyanite.sim import constant_time
 from kyanite.sim.constant_time import ConstantTimeReport
-from kyanite.sim.inputs import made_up, randomness
+from kyanite.sim.inputs import Seed, made_up, randomness
 
 
 @checked
@@ -23,8 +23,8 @@ def check_constant_time(
     program: ProgramLike,
     inputs: GivenInputs | None = None,
     *,
-    seed: int = 0,
-    max_cycles: int | None = None,
+    seed: Seed | None = 0,
+    max_cycles: float | None = None,
 ) -> ConstantTimeReport:
     """Follows the declared secrets through one run, to any branch, address or duration.
 

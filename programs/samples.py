@@ -8,11 +8,12 @@ from kyanite.asm import Image, PortKind
 from kyanite.programs.catalogue import find_scheme
 from kyanite.programs.declarations import Program
 from kyanite.programs.images import image_of
+from kyanite.sim.inputs import Seed
 
 MESSAGE_BYTES = 32
 
 
-def sample_inputs(program: Program, seed: int = 0) -> dict[str, bytes | int]:
+def sample_inputs(program: Program, seed: Seed | None = 0) -> dict[str, bytes | int]:
     """Runs the operations that come before this one in its scheme, on the simulator."""
     random = Random(f"{seed} {program.scheme}")
     known = {"message": random.randbytes(MESSAGE_BYTES)}

@@ -15,10 +15,13 @@ from kyanite.sim.errors import InputError
 #: An input declared `integer` may also be given as a number.
 Inputs = Mapping[str, bytes | bytearray | memoryview | int]
 
+#: Only its text counts, so a label such as "trial 3" or (3, "a") serves as well as a number.
+Seed = int | float | str | bytes | tuple[object, ...]
+
 _MADE_UP_STREAM = 32
 
 
-def randomness(seed: int | None) -> Callable[[int], bytes]:
+def randomness(seed: Seed | None) -> Callable[[int], bytes]:
     """A source of random bytes: the operating system's, or a stream that `seed` repeats."""
     if seed is None:
         return os.urandom

@@ -14,7 +14,7 @@ from kyanite.isa.tables import RunState
 from kyanite.sim.checks import RunChecks
 from kyanite.sim.core import Core, HostCall, Memory, Status
 from kyanite.sim.errors import BackendError, InputError, InputRefusedError, LoadError, TrapError
-from kyanite.sim.inputs import Inputs, complete, randomness
+from kyanite.sim.inputs import Inputs, Seed, complete, randomness
 from kyanite.sim.meter import MeteredBus
 from kyanite.sim.sapphire import HostStatements
 from kyanite.sim.shares import SharedPorts
@@ -56,7 +56,7 @@ class Job:
         image: Image,
         inputs: Inputs | None = None,
         *,
-        seed: int | None = None,
+        seed: Seed | None = None,
         on_print: Callable[[str], None] | None = None,
         directory: Path | None = None,
         masks: bool = True,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -11,7 +12,7 @@ from kyanite.isa.tables import RunState
 from kyanite.sim.core import DEFAULT_LANES, LANE_COUNTS, Core
 from kyanite.sim.errors import InputError
 from kyanite.sim.files import write_file
-from kyanite.sim.inputs import Inputs
+from kyanite.sim.inputs import Inputs, Seed
 from kyanite.sim.iss import InstructionSimulator, MaskedSimulator
 from kyanite.sim.job import Job, Result
 
@@ -53,10 +54,10 @@ def run(
     *,
     backend: str = "iss",
     lanes: int = DEFAULT_LANES,
-    seed: int | None = None,
+    seed: Seed | None = None,
     trace: bool = False,
     vcd: Path | None = None,
-    max_cycles: int | None = None,
+    max_cycles: float | None = None,
     on_print: Callable[[str], None] | None = None,
     directory: Path | None = None,
     checks: bool = True,
@@ -94,14 +95,14 @@ def _prepare_waveforms(vcd: Path, image: Image) -> None:
         write_file(vcd, b"", secret=any(port.secret for port in (*image.inputs, *image.outputs)))
 
 
-def cycle_limit(job: Job, max_cycles: int | None) -> int:
+def cycle_limit(job: Job, max_cycles: float | None) -> int:
     """The watchdog's setting: the one asked for, or the default for this job."""
     if max_cycles is None:
         allowance = _CYCLES_PER_STREAMED_BYTE * job.streamed_bytes
         return min(DEFAULT_MAX_CYCLES + allowance, _LARGEST_LIMIT)
     if not 0 <= max_cycles <= _LARGEST_LIMIT:
         raise InputError(f"the limit on cycles must be 0 to {_LARGEST_LIMIT}, not {max_cycles}")
-    return max_cycles
+    return math.ceil(max_cycles)
 
 
 def check_choices(backend: str, lanes: int, vcd: Path | None) -> None:

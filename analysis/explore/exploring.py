@@ -97,10 +97,7 @@ def _setup(sweep: Sweep, plan: Plan) -> Setup:
         include_paths=tuple(Path(each).absolute() for each in sweep.include_paths),
         cdt=None if sweep.cdt is None else tuple(map(int, sweep.cdt)),
         inputs=tuple(
-            (
-                name,
-                bytes(value) if isinstance(value, bytes | bytearray | memoryview) else int(value),
-            )
+            (name, bytes(value) if isinstance(value, bytearray | memoryview) else value)
             for name, value in sorted(sweep.inputs.items())
         ),
         operations=plan.shape.operations,

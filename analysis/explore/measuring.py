@@ -18,7 +18,7 @@ from kyanite.analysis.explore.sweep import Point
 from kyanite.asm.reporting import collecting_warnings
 from kyanite.hw.builds import synthesised_area
 from kyanite.isa.tables import COEFFICIENT_BITS
-from kyanite.keys import raw_inputs
+from kyanite.keys import GivenInputs, input_ports, raw_inputs
 from kyanite.sim.energy import EnergyError, Sky130Model
 from kyanite.sim.errors import TraceTooLongError
 
@@ -54,7 +54,7 @@ class Setup:
     folder: Path | None  # in which the program's `load` and `save` find their files
     include_paths: tuple[Path, ...]
     cdt: tuple[int, ...] | None
-    inputs: tuple[tuple[str, bytes | int], ...]
+    inputs: tuple[tuple[str, bytes | int | str], ...]
     operations: tuple[str, ...]
     lanes: tuple[int, ...]
     backend: str
@@ -205,11 +205,11 @@ def _play(
 ) -> Iterator[tuple[str, _Step]]:
     """Runs the operations in turn, each on what the sweep gives and on the outputs before it."""
     known, random = dict(setup.inputs), Random(f"{setup.seed} {number}")
-    declared = {port.name for image in images.values() for port in image.inputs}
+    declared = {port.name for image in images.values() for port in input_ports(image)}
     if unknown := known.keys() - declared:
         raise _UnworkableError(f"the program has no input `{min(unknown)}`")
     for operation in setup.operations:
-        inputs = raw_inputs(images[operation], _inputs(images[operation], known, random))
+        inputs = _inputs(images[operation], known, random)
         step = _run(setup, images[operation], inputs, lanes, number)
         outputs = step.result.outputs
         if missing := [name for name in _KEM_OUTPUTS.get(operation, ()) if name not in outputs]:
@@ -218,11 +218,10 @@ def _play(
         yield operation, step
 
 
-def _inputs(
-    image: asm.Image, known: Mapping[str, bytes | int], random: Random
-) -> dict[str, bytes | int]:
+def _inputs(image: asm.Image, known: GivenInputs, random: Random) -> dict[str, bytes | int]:
     """What is `known`, and random bytes for whatever else the program cannot do without."""
-    inputs = {port.name: known[port.name] for port in image.inputs if port.name in known}
+    given = {port.name: known[port.name] for port in input_ports(image) if port.name in known}
+    inputs = raw_inputs(image, given)
     for port in image.inputs:
         needed = not port.optional and port.kind != asm.PortKind.INTEGER
         if port.name not in inputs and (port.random or needed):

@@ -5,6 +5,8 @@ import io
 from collections.abc import Sequence
 from importlib.resources import files
 
+import numpy as np
+
 from kyanite.analysis.cells import inert
 from kyanite.analysis.explore.columns import BY_OPERATION, Row, flattened
 from kyanite.isa.arguments import check_argument
@@ -47,6 +49,6 @@ def _checked(name: str, row: Row) -> Row:
         check_argument(f"{name}[{column!r}]", row[column], dict[str, float | None])
     flat = flattened(row)
     for column, cell in flat.items():
-        if not isinstance(cell, str | int | float | None):  # The full check is slow.
-            check_argument(f"{name}[{column!r}]", cell, _Cell)
+        if not isinstance(cell, str | int | float | None):  # a column that the caller has added
+            flat[column] = cell.item() if isinstance(cell, np.generic) else str(cell)
     return flat

@@ -39,7 +39,7 @@ class Sweep:
     _: KW_ONLY
     program: str | PathLike[str] | None = None
     kem: bool = False
-    inputs: Mapping[str, bytes | int] = field(default_factory=dict)
+    inputs: Mapping[str, bytes | int | str] = field(default_factory=dict)
     include_paths: Sequence[str | PathLike[str]] = ()
     cdt: Sequence[int] | None = None
     lanes: Values = sim.DEFAULT_LANES
@@ -54,7 +54,10 @@ class Sweep:
 
     def __post_init__(self) -> None:
         for name, kind in _TYPES.items():
-            check_argument(name, getattr(self, name), kind)
+            given = getattr(self, name)
+            if name == "cdt" and isinstance(given, Iterator):  # Every point needs it anew.
+                given = tuple(given)
+            object.__setattr__(self, name, check_argument(name, given, kind))
 
 
 # The values of parameters, lanes and limits are `Plan`'s to check, with examples of what is right.
@@ -62,7 +65,7 @@ _TYPES = {
     "parameters": Mapping[Any, Any] | Sequence[Mapping[Any, Any]],
     "program": str | PathLike[str] | None,
     "kem": bool,
-    "inputs": Mapping[str, bytes | int],
+    "inputs": Mapping[str, bytes | int | str],
     "include_paths": Sequence[str | PathLike[str]],
     "cdt": Sequence[int] | None,
     "lanes": int | str | Iterable[Any],

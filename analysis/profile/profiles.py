@@ -72,7 +72,7 @@ def measure(
     *,
     runs: int = 1,
     seed: int = 0,
-    max_cycles: int | None = None,
+    max_cycles: float | None = None,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Profile:
     """Inputs that are not given are drawn afresh for each run, and `seed` repeats them."""

@@ -17,7 +17,7 @@ from kyanite.sim.constant_time.sources import (
 )
 from kyanite.sim.core import Status
 from kyanite.sim.errors import InputRefusedError, TrapError
-from kyanite.sim.inputs import Inputs, complete, randomness
+from kyanite.sim.inputs import Inputs, Seed, complete, randomness
 from kyanite.sim.iss import InstructionSimulator, MaskedSimulator
 from kyanite.sim.job import Job
 from kyanite.sim.runner import cycle_limit, run
@@ -45,8 +45,8 @@ def check(
     image: Image,
     inputs: Inputs | None = None,
     *,
-    seed: int | None = None,
-    max_cycles: int | None = None,
+    seed: Seed | None = None,
+    max_cycles: float | None = None,
 ) -> ConstantTimeReport:
     """Check the path that these inputs take. Raises what `run` would, but for a secret's trap."""
     given = complete(image, inputs or {}, randomness(seed))
@@ -74,8 +74,8 @@ class _Trial:
     """How to run the program."""
 
     image: Image
-    seed: int | None
-    max_cycles: int | None
+    seed: Seed | None
+    max_cycles: float | None
 
     def follow(
         self, inputs: Inputs, sources: Sequence[Source], checks: bool = False

@@ -11,7 +11,7 @@ from kyanite.isa.errors import KyaniteError
 from kyanite.isa.tables import Register, RunState
 from kyanite.sim.debug import names, places
 from kyanite.sim.errors import InputError
-from kyanite.sim.inputs import Inputs
+from kyanite.sim.inputs import Inputs, Seed
 from kyanite.sim.iss import InstructionSimulator, MaskedSimulator
 from kyanite.sim.job import Job, Result
 from kyanite.sim.runner import check_choices, cycle_limit
@@ -32,8 +32,8 @@ class Debugger:
         inputs: Inputs | None = None,
         *,
         lanes: int = 4,
-        seed: int | None = None,
-        max_cycles: int | None = None,
+        seed: Seed | None = None,
+        max_cycles: float | None = None,
         on_print: Callable[[str], None] | None = None,
         checks: bool = True,
         strict: bool = False,

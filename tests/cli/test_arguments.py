@@ -1,5 +1,6 @@
 """A wrong type in any public call is Kyanite's own error, and names the argument."""
 
+import hashlib
 import inspect
 import pickle
 from collections.abc import Callable, Mapping, Sequence
@@ -57,7 +58,7 @@ def complaint(call, arguments):
     return ""
 
 
-@pytest.mark.parametrize("name", public_calls())
+@pytest.mark.parametrize("name", list(public_calls()))
 def test_each_argument_of_a_public_call_is_checked(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     owner, _, method = name.partition(".")
@@ -83,6 +84,60 @@ def test_a_whole_number_may_be_written_as_a_float():
         kyanite.run("ml-kem-512/keygen", max_cycles=1e2)
 
 
+DRAW = "input r[8] random\noutput o[8]\ncopy_bytes (o, r)\n"
+
+
+@pytest.mark.parametrize("seed", ["trial 3", b"ab", 1.0, 2.5, (3, "a"), np.int64(7), -1], ids=repr)
+def test_a_seed_counts_by_its_text_as_it_always_has(seed):
+    image = kyanite.assemble_text(DRAW)
+    expected = hashlib.shake_256(f"kyanite {seed} 0".encode()).digest(8)
+    assert kyanite.run(image, seed=seed).outputs["o"] == expected
+    assert kyanite.debug(image, seed=seed).read("r") == expected
+    assert kyanite.check_constant_time("sha3-256", seed=seed).passed
+    assert kyanite.benchmark("sha3-256", runs=1, seed=seed)[0].runs == 1
+
+
+@pytest.mark.parametrize("nothing", [None, False, "", (), [], {}], ids=repr)
+def test_an_empty_value_leaves_out_a_collection_or_a_function(nothing):
+    image = kyanite.assemble_text(DRAW, defines=nothing, include_paths=nothing, cdt=nothing)
+    result = kyanite.run(image, nothing, on_print=nothing, trace=nothing)
+    assert (len(result.outputs["o"]), result.trace) == (8, [])
+
+
+def test_a_limit_on_cycles_may_have_a_fraction():
+    with pytest.raises(kyanite.TrapError, match="after 101 cycles"):
+        kyanite.run("ml-kem-512/keygen", max_cycles=67 * 1.5)
+
+
+def test_text_for_a_switch_is_true_with_a_warning():
+    with pytest.warns(kyanite.KyaniteWarning, match="`trace` .* 'no' counts as True") as given:
+        assert kyanite.run(kyanite.assemble_text(DRAW), trace="no").trace
+    assert given[0].filename == __file__
+
+
+def test_one_folder_is_a_list_of_one(tmp_path):
+    (tmp_path / "draw.kasm").write_text(DRAW)
+    for folder in (tmp_path, str(tmp_path)):
+        image = kyanite.assemble_text('include "draw.kasm"', include_paths=folder)
+        assert image.code == kyanite.assemble_text(DRAW).code
+
+
+def test_whole_numbers_in_collections_become_pythons_own():
+    table = check_argument("cdt", np.array([1.0, 2.0]), Sequence[int])
+    defines = check_argument("defines", {"N": np.uint8(200)}, Mapping[str, int | str])
+    assert [type(each) for each in (*table, defines["N"])] == [int] * 3
+    assert (table, defines["N"] * 2) == ((1, 2), 400)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [({"runs": 10**7 + 1}, "at most 10,000,000"), ({"lanes": iter([])}, "lanes")],
+)
+def test_a_benchmark_that_cannot_be_made_is_refused(arguments, message):
+    with pytest.raises(kyanite.KyaniteError, match=message):
+        kyanite.benchmark("sha3-256", **arguments)
+
+
 def fits(value, annotation):
     try:
         check_argument("value", value, annotation)
@@ -101,7 +156,7 @@ def fits(value, annotation):
         (lambda: kyanite.run("sha3-256", {"message": "abc"}), "message.* must be bytes"),
         (lambda: kyanite.run("sha3-256", {"message": None}), "message"),
         (lambda: kyanite.run("sha3-256", lane=4), "lane"),
-        (lambda: kyanite.load("sha3-256", include_paths="lib"), "`include_paths` must be a list"),
+        (lambda: kyanite.load("sha3-256", include_paths=3), "`include_paths` must be a list"),
         (lambda: kyanite.load("sha3-256", cdt=[1, 2.5]), r"`cdt\[1\]` must be a whole number"),
         (lambda: kyanite.benchmark("sha3-256", None), r"patterns\[1\]"),
         (lambda: kyanite.check_vectors(3), r"paths\[0\]"),
@@ -117,9 +172,9 @@ def test_the_error_says_what_is_wrong(call, message):
 @pytest.mark.parametrize(
     ("annotation", "accepted", "refused"),
     [
-        (int, [3, np.int64(3)], [2.5, "3", None]),
+        (int, [3, np.int64(3), np.array(3), 3.0], [2.5, "3", None, float("inf")]),
         (float, [3, 2.5, np.float32(1), Fraction(1, 3)], ["2.5", 1j]),
-        (bool, [True, 0, np.True_, None], ["no", [1]]),
+        (bool, [True, 0, np.True_, np.int64(1), None, ""], [Stranger(), print]),
         (bytes, [b"", bytearray(1), memoryview(b"")], ["", 3, [1]]),
         (str | PathLike[str], ["a", Path("a")], [b"a", 3]),
         (Sequence[int], [[], range(3), {1}, np.arange(3), iter([1])], ["12", 1, ["1"]]),

@@ -198,3 +198,27 @@ def test_exported_point_is_the_same_kem_and_a_broken_edit_is_noticed(tmp_path):
 def test_bad_sweep_is_refused_before_it_runs(sweep, cause):
     with pytest.raises(KyaniteError, match=cause):
         explore(sweep)
+
+
+def test_a_key_file_gives_the_row_of_its_raw_key(tmp_path):
+    program = tmp_path / "copy.kasm"
+    program.write_text("input ek[800]\noutput copy[800]\ncopy_bytes (copy, ek)\n")
+    kem = kyanite.Kem("ml-kem-512")
+    raw, der, pem = (kem.keygen(seed=bytes(64), key_format=f).ek for f in ("raw", "der", "pem"))
+    keys = (raw, der, pem, pem.decode())
+    rows = [explore(Sweep(program=program, inputs={"ek": key}))[0] for key in keys]
+    assert {(row["digest"], row["input_bytes"], row["reason"]) for row in rows} == {
+        (rows[0]["digest"], 800, None)
+    }
+
+
+def test_a_table_may_come_from_an_iterator(tmp_path):
+    program = tmp_path / "noise.kasm"
+    program.write_text("config (n=64,q=257)\ncdt_sample (prng=SHAKE-128, seed=r0, r=8, poly=0)\n")
+    rows = explore(Sweep(program=program, cdt=map(int, ["60", "100", "127"]), lanes=[2, 4]))
+    assert [row["reason"] for row in rows] == [None, None]
+
+
+def test_a_column_that_the_caller_adds_is_written_as_text(program):
+    (row,) = explore(Sweep(program=program))
+    assert kyanite.rows_to_csv([row | {"tags": ("a", 1)}]).endswith(",\"('a', 1)\"\n")
