@@ -32,17 +32,24 @@ FUZZ ?= 50
 fuzz-inputs: $(READY) ## Feed the assembler and the file readers FUZZ times as many damaged files
 	KYANITE_FUZZ=$(FUZZ) $(BIN)/pytest --numprocesses auto -k or_a_clear_error
 
+# Our LibreLane steps are checked in its environment, where part of what they call has no types.
+PLUGIN := openlane/plugin
+UNTYPED_LIBRELANE := --implicit-reexport --allow-untyped-calls --allow-untyped-decorators
+
 # mypy and import-linter read folders, not setuptools' mapping of folders to packages. A strict
 # editable install lays that mapping out as a tree of links, which is renewed for each run.
-lint: $(READY) ## Check style, types, the order of imports and the Verilog
+lint: $(READY) librelane ## Check style, types, the order of imports and the Verilog
 	@$(NEED) verilator
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable . \
 		--config-settings editable_mode=strict
 	cd build/__editable__.kyanite-* && \
-		$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p kyanite && \
+		MYPYPATH=../.. $(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache \
+			-p kyanite -p openlane --exclude openlane/plugin && \
 		$(BIN)/lint-imports ../../pyproject.toml --no-cache
+	MYPYPATH=$(PLUGIN):$(PLUGIN)/librelane_plugin_kyanite/scripts $(BIN)/mypy $(PLUGIN) \
+		--explicit-package-bases --python-executable build/librelane/bin/python $(UNTYPED_LIBRELANE)
 	$(BIN)/python -m kyanite.hw.lint
 
 soc: $(READY) ## Run firmware on a PicoRV32 system with the core, under Verilator
@@ -77,7 +84,7 @@ release-check: $(READY) ## Fail if a record of the hardware is not of today's Ve
 	$(BIN)/pytest tests/release/records.py
 
 # LibreLane pins packages that clash with ours, so it has an environment to itself.
-librelane: $(READY) ## Install LibreLane's Python alone, for the tests of its configuration
+librelane: $(READY) ## Install LibreLane's Python alone, to check our steps and configuration
 	$(PYTHON) -m venv build/librelane
 	build/librelane/bin/pip install --quiet librelane==3.0.17
 

@@ -170,7 +170,7 @@ def test_readme_starting_points_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("programs").symlink_to(ROOT / "programs")
     commands = re.findall(r"\| `(kyanite [^`]+)` \|", PAGES["README.md"])
-    assert len(commands) == 3
+    assert len(commands) == 4
     for command in commands:
         status, output = run_command(command)
         assert status == 0, output

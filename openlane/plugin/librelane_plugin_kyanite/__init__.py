@@ -1,5 +1,8 @@
-"""Kyanite's own steps. LibreLane imports this package by its name, in its own Python."""
+"""Kyanite's own steps. LibreLane imports this package by its name, in its own Python.
 
-from librelane_plugin_kyanite import placing, routing
+A step that replaces one of LibreLane's takes its name, which `--to` and `--redo` know it by.
+"""
 
-__all__ = ["placing", "routing"]
+from librelane_plugin_kyanite import extraction, placing, routing
+
+__all__ = ["extraction", "placing", "routing"]

@@ -14,8 +14,9 @@ from librelane.config import Variable
 from librelane.logging import info
 from librelane.state import State
 from librelane.steps import OpenROAD, OutputProcessor, Step
+from librelane.steps.common_variables import dpl_variables
 
-HERE = Path(__file__).parent
+SCRIPTS = Path(__file__).parent / "scripts"
 _PASS = re.compile(r"Routing pass (\d+): (.*)")
 _ITERATION = re.compile(r"Start (\d+)\w\w .*iteration")
 _VIOLATIONS = re.compile(r"Number of violations = (\d+)")
@@ -60,7 +61,6 @@ class _Progress(OutputProcessor[None]):
         return None
 
 
-# The name is LibreLane's, whose step this replaces, so that --to and --redo take either's.
 @Step.factory.register()
 class ResumableRouting(OpenROAD.DetailedRouting):
     """Routes every net, and repairs what the real wires then show."""
@@ -68,15 +68,17 @@ class ResumableRouting(OpenROAD.DetailedRouting):
     id = "OpenROAD.DetailedRouting"
     config_vars = [  # noqa: RUF012
         *OpenROAD.DetailedRouting.config_vars,
+        *dpl_variables,
+        *(variable for variable in OpenROAD.RCX.config_vars if variable.name == "RCX_RULESETS"),
         Variable("ROUTING_CHECKPOINTS", str, "A folder that outlives an interrupted step."),
     ]
     output_processors = [_Progress, *OpenROAD.DetailedRouting.output_processors]  # noqa: RUF012
 
     def get_script_path(self) -> str:
-        return str(HERE / "routing.tcl")
+        return str(SCRIPTS / "routing.tcl")
 
     def prepare_env(self, env: dict[str, Any], state: State) -> dict[str, Any]:
         env = super().prepare_env(env, state)
-        if checkpoints := _checkpoints(Path(self.config["ROUTING_CHECKPOINTS"])):
-            env["CURRENT_ODB"] = str(checkpoints[-1])
-        return env
+        checkpoints = _checkpoints(Path(self.config["ROUTING_CHECKPOINTS"]))
+        start = checkpoints[-1] if checkpoints else env["CURRENT_ODB"]
+        return env | {"CURRENT_ODB": str(start), "ROUTING_RESUMES": str(int(bool(checkpoints)))}
