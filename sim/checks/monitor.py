@@ -10,7 +10,7 @@ from kyanite.sim.checks.forms import Forms
 from kyanite.sim.checks.memory import MemoryMarks
 from kyanite.sim.checks.ports import PortMarks
 from kyanite.sim.checks.registers import SET_AT_THE_START, unset_reads
-from kyanite.sim.checks.steps import Unusual, steps_of
+from kyanite.sim.checks.steps import Step, Unusual, steps_of
 from kyanite.sim.checks.streams import StreamChecks
 from kyanite.sim.core import HostCall, Memory
 from kyanite.sim.iss import InstructionSimulator
@@ -54,7 +54,8 @@ class Monitor:
 
     def perform(self, plan: Plan, perform: Callable[[Plan], int | None]) -> int | None:
         m, marks = self._core.state, self._memory.marks
-        reads, writes, forms, before, unusual = self._steps.of(m.pc, plan)
+        step = self._steps.known.get((m.pc, plan))
+        reads, writes, forms, before, unusual = step or self._prepared(m.pc, plan)
         for expected in reads:
             if not marks.startswith(expected[0], expected[1]):
                 self._memory.read(m.pc, expected)
@@ -81,6 +82,11 @@ class Monitor:
         self.ports.done(word)
         if self._core.state.check_failed and self._failed_check is not None:
             self._findings.at_word(_UNCOLLECTED, self._failed_check)
+
+    def _prepared(self, word: int, plan: Plan) -> Step:
+        upcoming = () if plan.instruction.name == "set_ring" else self._core.upcoming()
+        self._steps.prepare([(word, plan), *upcoming])
+        return self._steps.known[word, plan]
 
     def _perform_unusual(
         self, m: State, plan: Plan, perform: Callable[[Plan], int | None], unusual: Unusual

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from kyanite.asm import Extent, Image
@@ -63,7 +63,7 @@ Step = tuple[list[Marks], list[Marks], FormStep | None, Sequence[StreamCheck], U
 
 
 class Steps:
-    """`of(word, plan)` gives the `Step`, and `use_at(word)` what it does with registers."""
+    """`known[word, plan]` is a prepared `Step`, and `use_at(word)` what it does with registers."""
 
     def __init__(self, image: Image) -> None:
         self.image = image
@@ -72,9 +72,18 @@ class Steps:
             self.extents[extent.word][extent.operand] = extent
         self._sapphires = {word for each in image.sapphire for word in each.words}
         self._has_a_seed = any(port.random or port.secret for port in image.inputs)
-        self.of = lru_cache(_CACHED_STEPS)(self._step)
+        self.known: dict[tuple[int, Plan], Step] = {}
         self.use_at = cache(partial(use_at, image.code))
+        self._numbers_at = cache(self._numbers_from_registers)
         self.uses_scalars = scalar_users(image.code)
+
+    def prepare(self, instructions: Sequence[tuple[int, Plan]]) -> None:
+        """Many at a time are far cheaper, as NumPy's work between them empties the CPU's caches."""
+        if len(self.known) >= _CACHED_STEPS:
+            self.known.clear()
+        for key in instructions:
+            if key not in self.known:
+                self.known[key] = self._step(*key)
 
     @cached_property
     def _shifted(self) -> int:
@@ -91,8 +100,9 @@ class Steps:
             if span:
                 marks.append(marks_of(name, BYTES, span, extents.get(name), faults))
             name, marks = "source", reads
-        if self.uses_scalars[word] and not NUMBERS.isdisjoint(plan.values):
-            faults += self._faults_of_numbers(word, plan)
+        has_numbers = self.uses_scalars[word] and not NUMBERS.isdisjoint(plan.values)
+        if has_numbers and (from_registers := self._numbers_at(word, plan.instruction)):
+            faults += self._faults_of_numbers(word, plan, from_registers)
         if not (faults or may_be_unusual) and _UNUSUAL_OPERANDS.isdisjoint(plan.values):
             return reads, writes, forms, before, None
         if "table" in plan.values:
@@ -104,21 +114,19 @@ class Steps:
         unusual = Unusual(faults, partial_write, after, checks) if is_unusual else None
         return reads, writes, forms, before, unusual
 
-    def _faults_of_numbers(self, word: int, plan: Plan) -> list[Fault]:
-        use = self.use_at(word)
-        from_registers = [
-            each.name
-            for each in plan.instruction.operands
-            if each.name in NUMBERS and each.prefix and each.prefix.name in use.prefixes
-        ]
-        if not from_registers or word in self._sapphires:
-            return []
+    def _numbers_from_registers(self, word: int, instruction: Instruction) -> list[str]:
+        """Sapphire's statements keep their meaning, whatever their numbers are."""
+        loaded = () if word in self._sapphires else self.use_at(word).prefixes
+        numbers = (each for each in instruction.operands if each.name in NUMBERS)
+        return [each.name for each in numbers if each.prefix and each.prefix.name in loaded]
+
+    def _faults_of_numbers(self, word: int, plan: Plan, from_registers: list[str]) -> list[Fault]:
         faults = list(ring_faults(plan, from_registers))
         # A number is also written a byte at a time, with `>>` for the upper ones.
         if (
             "value" in from_registers
             and (wide := wide_value(plan))
-            and not use.reads & self._shifted
+            and not self.use_at(word).reads & self._shifted
         ):
             faults.append(wide)
         return faults

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -71,6 +71,26 @@ class InstructionSimulator(Core):
     def watch(self, watcher: Watcher) -> None:
         """Shows `watcher` every instruction, until the core is zeroized."""
         self._watcher = watcher
+
+    def upcoming(self) -> Iterator[tuple[int, Plan]]:
+        """The word and plan of each instruction that is sure to follow the one being performed.
+
+        They end before the first that may jump or trap, or change a register or the ring.
+        """
+        m, word = self.state, self.state.pc
+        while (pc := word + 1) < PROGRAM_WORDS:
+            if pc not in self._bundles:
+                self._bundles[pc] = bundle_at(self._program, pc)
+            bundle = self._bundles[pc]
+            assert bundle is not None  # since the memory holds an instruction
+            word += len(bundle.words)
+            contents = tuple([m.registers[register] for register in bundle.registers])
+            plan = plan_of(bundle.words, contents, m.n, m.q, self.lanes)
+            if plan is None or plan.trap is not None or plan.instruction.unit == "control":
+                return
+            if word >= PROGRAM_WORDS or plan.instruction.name == "set_ring":
+                return
+            yield word, plan
 
     def close(self) -> None:
         pass

@@ -32,6 +32,8 @@ CASES = {
         ("buffer b[16]\nx0 = @\nstore_value (b[0..8], 1, x0) #!", 9, 8),
         ("data d = [1, 2]\nbuffer b[8]\nx0 = @\ncopy_bytes (b, d, x0) #!", 3, 2),
         (RING + "buffer b[384]\nclear_poly (f)\nx0 = @\npack (f, b + x0, 12) #!", 1, 0),
+        ("data a = [1, 2, 3]\ndata b = [1, 2]\nx0 = @\ncheck_bytes (a, b, x0) #!\n"
+         "flag = collect_checks", 3, 2),
         ("input e[9] external\nbuffer b[8]\nx0 = @\nfetch (e, 0, b, x0) #!", 9, 8),
         ("output o stream\ndata d = [1]\nx0 = @\ndeliver (o, address = d, count = x0) #!", 2, 1),
         (RING + "twiddles t = [1] + [2 for i in 0..15]\nclear_poly (f)\nx0 = @\n"
@@ -265,3 +267,17 @@ def test_the_checks_change_nothing_in_random_programs_without_sources(masked):
         assert all(each.message.startswith("word ") for each in checks.warnings)
         warned += len(checks.warnings)
     assert warned > 30
+
+
+@pytest.mark.parametrize("barrier", ["x0 = 1", "config (n = 64, q = 257)", "end"])
+def test_only_instructions_whose_operands_are_settled_are_prepared_ahead(barrier):
+    source = (
+        RING + f"clear_poly (f)\npoly_fill (g, x0)\npoly_move (h, g)\n{barrier}\nclear_poly (0)"
+    )
+    core = sim.InstructionSimulator()
+    sim.Job(asm.assemble_text(source), checks=False).load(core)
+    core.begin()
+    core.step()
+    ahead = [(word, plan.instruction.name) for word, plan in core.upcoming()]
+    performed = core.start(trace=True) and core.trace()
+    assert ahead == [(each.pc, each.name) for each in performed if each.name != "prefix"][2:4]
