@@ -120,7 +120,7 @@ def _select(patterns: Sequence[str]) -> dict[str, tuple[str, ...]]:
 def _play(
     job: _Round, backend: str, lane_counts: Sequence[int], seed: Seed | None
 ) -> list[_Sample]:
-    random = Random(f"{seed} {job.scheme} {job.number}")
+    random = Random(f"{seed!s} {job.scheme} {job.number}")
     known = {"message": random.randbytes(MESSAGE_BYTES)}
     samples = []
     for program in find_scheme(job.scheme).programs.values():

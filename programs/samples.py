@@ -15,7 +15,7 @@ MESSAGE_BYTES = 32
 
 def sample_inputs(program: Program, seed: Seed | None = 0) -> dict[str, bytes | int]:
     """Runs the operations that come before this one in its scheme, on the simulator."""
-    random = Random(f"{seed} {program.scheme}")
+    random = Random(f"{seed!s} {program.scheme}")
     known = {"message": random.randbytes(MESSAGE_BYTES)}
     for outputs in earlier_outputs(program, known, random):
         known |= outputs

@@ -26,7 +26,7 @@ def randomness(seed: Seed | None) -> Callable[[int], bytes]:
     if seed is None:
         return os.urandom
     draws = itertools.count()
-    return lambda size: hashlib.shake_256(f"kyanite {seed} {next(draws)}".encode()).digest(size)
+    return lambda size: hashlib.shake_256(f"kyanite {seed!s} {next(draws)}".encode()).digest(size)
 
 
 def complete(
