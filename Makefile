@@ -45,7 +45,7 @@ lint: $(READY) librelane ## Check style, types, the order of imports and the Ver
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable . \
 		--config-settings editable_mode=strict
 	cd build/__editable__.kyanite-* && \
-		MYPYPATH=../.. $(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache \
+		MYPYPATH=.:../.. $(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache \
 			-p kyanite -p openlane --exclude openlane/plugin && \
 		$(BIN)/lint-imports ../../pyproject.toml --no-cache
 	MYPYPATH=$(PLUGIN):$(PLUGIN)/librelane_plugin_kyanite/scripts $(BIN)/mypy $(PLUGIN) \

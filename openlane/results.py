@@ -103,4 +103,4 @@ def _first_commit_with(verilog_sha256: str | None) -> str | None:
         return None
     search = ["git", "log", "--format=%H", f"-S{verilog_sha256}", "--", "verilog/hashes.json"]
     found = subprocess.run(search, cwd=HARDWARE, capture_output=True, text=True, check=False)
-    return (found.stdout.split() or [None])[-1]
+    return found.stdout.split()[-1] if found.stdout else None
