@@ -10,7 +10,7 @@ from kyanite.isa.tables import FEATURE_MASKING, ISA_VERSION, PROGRAM_WORDS
 from .allowances import linked_allowances, unallowed_warnings
 from .blocks import linked_blocks, note_block
 from .context import Context
-from .defines import idle_defines
+from .defines import check_define_values, idle_defines
 from .diagnostics import Diagnostic, Origin
 from .errors import AssemblyError, GiveUp, ImageError, Mistake, suggest, too_long
 from .expander import Expander
@@ -73,6 +73,7 @@ def _settled(new_context: Callable[[], Context], text: str, path: Path) -> Conte
         elif misfitted := analyse(context):
             unfitted |= misfitted
         else:
+            check_define_values(context)
             return context
 
 

@@ -1,17 +1,19 @@
-"""Which names -D can set, so that one that sets nothing is refused."""
+"""Which names -D can set, so that one that sets nothing is refused, and an idle value reported."""
 
 import re
 from collections.abc import Iterator
 
 from . import syntax
 from .context import Context
-from .diagnostics import Diagnostic
+from .diagnostics import Diagnostic, WarningName
 from .errors import suggest
 from .expressions import BUILT_IN
+from .program import Site
 
 _NAMES_LISTED = 12
 # In lines that were never parsed: a constant, or a word that is no operand's or function's name.
 _IN_UNPARSED_TEXT = re.compile(r'"[^"]*"|\b(?i:const)\s+(\w+)\s*=|\b(\w+)\b(?!\s*(?:=(?!=)|\())')
+_TEST_IN_TEXT = re.compile(r"\bdefined\s*\([^)]*\)", re.IGNORECASE)
 _WORD_OPERANDS = ("ring", "mode", "prng", "seed", "op", "encoding", "aspect", "warning")
 _LED_BY_A_WORD = ("shift_poly", "transform", "poly_op", "allow", "declassify", "print", "random")
 
@@ -37,6 +39,43 @@ def idle_defines(context: Context) -> list[Diagnostic]:
     ]
 
 
+def check_define_values(context: Context) -> None:
+    """Warn of a value that only `defined` or `ifdef meets. A bare -D NAME gives 1."""
+    given = {name: value for name, value in context.defines.items() if value not in (1, "1")}
+    if not given:
+        return
+    sources = context.sources
+    nodes = _nodes(context)
+    tested = list(_tested(nodes))
+    if not (tests := {name.text: name.position for name in reversed(tested)} | sources.switches):
+        return
+    in_tests = {name.position for name in tested}
+    valued = {n.text for n in nodes if isinstance(n, syntax.Name) and n.position not in in_tests}
+    unparsed = _TEST_IN_TEXT.sub("", "\n".join(sources.ruled_out))
+    valued.update(word for _, word in _IN_UNPARSED_TEXT.findall(unparsed))
+    for name, value in given.items():
+        if name in tests and name not in valued:
+            message = (
+                f"the value in -D {name}={value} has no effect, "
+                f"as the source only asks whether `{name}` is defined"
+            )
+            fix = f"give -D {name} for yes and leave it out for no, or test it with `when {name}`"
+            context.findings.add(WarningName.IGNORED_DEFINE, Site(tests[name], ()), message, fix)
+
+
+def _nodes(context: Context) -> list[syntax.Node]:
+    return [node for body in context.sources.bodies for each in body for node in syntax.walk(each)]
+
+
+def _tested(nodes: list[syntax.Node]) -> Iterator[syntax.Name]:
+    """The names in each `defined`."""
+    for node in nodes:
+        if isinstance(node, syntax.Apply) and node.name.lower() == "defined":
+            yield from (
+                each.value for each in node.arguments if isinstance(each.value, syntax.Name)
+            )
+
+
 def _listing(settable: list[str]) -> str:
     if not settable:
         return "-D sets a top-level `const`, or a name that `defined` or `ifdef tests"
@@ -47,15 +86,13 @@ def _listing(settable: list[str]) -> str:
 def _names(context: Context) -> tuple[list[str], set[str]]:
     """The names that -D can set, and all that the source declares."""
     sources = context.sources
-    nodes = [node for body in sources.bodies for each in body for node in syntax.walk(each)]
+    nodes = _nodes(context)
     declared = {name for node in nodes for name in _declared_by(node)}
     settable = [name for body in context.top_bodies for name in _constants(body)]
     settable += sources.switches
     words = {word.position for node in nodes for word in _words_of(node, declared)}
     free = [n.text for n in nodes if isinstance(n, syntax.Name) and n.position not in words]
-    for node in nodes:
-        if isinstance(node, syntax.Apply) and node.name.lower() == "defined":
-            settable += syntax.names_in(*node.arguments)
+    settable += [name.text for name in _tested(nodes)]
     for constant, word in _IN_UNPARSED_TEXT.findall("\n".join(sources.ruled_out)):
         settable += [constant] if constant else []
         free += [word] if word.isidentifier() else []

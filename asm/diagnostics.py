@@ -23,6 +23,7 @@ class WarningName(StrEnum):
     FLAG_OVERWRITTEN = auto()
     HIDDEN_NAME = auto()
     IGNORED_CHECK = auto()
+    IGNORED_DEFINE = auto()
     IGNORED_LENGTH = auto()
     INTEGER_FRACTION = auto()
     INVERTED_CHECK = auto()

@@ -62,7 +62,7 @@ class Sources:
         self._length = 0
         self.defined = set(defined)
         self.bodies: list[syntax.Body] = []
-        self.switches: list[str] = []  # the names that any `ifdef tests
+        self.switches: dict[str, int] = {}  # the names that any `ifdef tests, and where first
         self.ruled_out: list[str] = []  # the lines that an `ifdef has emptied
 
     def add(self, text: str, path: Path) -> tuple[syntax.Body, list[Mistake]]:
@@ -133,7 +133,7 @@ class Sources:
                 fix = "the directives are `define NAME, `ifdef NAME and `endif"
                 mistakes.append(Mistake("this is not a directive", fix, position))
             elif word == "ifdef":
-                self.switches.append(name)
+                self.switches.setdefault(name, position)
                 conditions.append((active and name in self.defined, position))
             elif word == "define":
                 self.defined.update([name] if active else [])

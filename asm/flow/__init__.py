@@ -9,6 +9,7 @@ from kyanite.asm.diagnostics import WarningName
 from kyanite.asm.program import Operation
 
 from .addresses import check_addresses
+from .arrays import check_partly_checked
 from .checks import check_checks
 from .counters import check_counters
 from .declarations import check_declarations
@@ -32,6 +33,7 @@ _CHECKS = (
     check_registers,
     check_flags,
     check_checks,
+    check_partly_checked,
     check_addresses,
     check_unwritten,
     check_unused,

@@ -10,9 +10,10 @@ from kyanite.isa.tables import Form, Permutation, Pick, Sharing
 
 from .access import host_call_of
 from .forms import PRODUCTS, SUMS, Content, Forms, is_inverse_transform, transform_of
-from .graph import Step
+from .graph import Step, in_order
 from .program import Program
 from .sampling import constant
+from .scalars import RING
 
 _Read = dict[str, Content]
 _Complaint = tuple[WarningName, str, str, str]  # the operand, what is said of it, and the fix
@@ -31,7 +32,7 @@ def check_domains(program: Program) -> None:
             continue
         op = step.op
         complaints = (
-            *_of_residues(op, read, ring),
+            *_of_residues(program, step, read, ring),
             *_of_transform(op, read),
             *_of_mixing(program, step, read),
             *_of_pairs(op, read),
@@ -46,7 +47,8 @@ def check_domains(program: Program) -> None:
             program.warn(name, step, f"{program.name_of(step, touch)} {predicate}", fix, operand)
 
 
-def _of_residues(op: Operation, read: _Read, ring: Ring) -> Iterator[_Complaint]:
+def _of_residues(program: Program, step: Step, read: _Read, ring: Ring) -> Iterator[_Complaint]:
+    op = step.op
     for operand, content in read.items() if op.name in _MODULAR else ():
         made_in = content.ring
         if made_in and (made_in.q != ring.q or (content.transform and made_in != ring)):
@@ -55,8 +57,10 @@ def _of_residues(op: Operation, read: _Read, ring: Ring) -> Iterator[_Complaint]
         if bound := content.raw_bound:
             is_reduced = operand == "a" and op.name in (*PRODUCTS, "poly_mac_const", "poly_dot")
             if not is_reduced:
+                config = in_order(program.scalars.writers(step, RING))[0]
                 predicate = (
-                    f"holds values up to {bound - 1}, and this takes residues below {ring.q}"
+                    f"holds values up to {bound - 1}, and this takes residues below {ring.q}, "
+                    f"the q set at {program.where(config.op.site, step)}"
                 )
                 fix = "sample with `test = REJECT`, or reduce by `poly_mul_const` with 1"
                 yield WarningName.UNREDUCED_OPERAND, operand, predicate, fix

@@ -11,6 +11,7 @@ from kyanite.isa.encoding import Indirect
 from kyanite.isa.tables import COEFFICIENTS, DATA_BYTES
 
 from .access import Touch, host_call_of, lowest_run, port_bits
+from .arrays import check_partly_read
 from .constants import passes_of
 from .graph import Step, flow_backward
 from .lengths import length_reads
@@ -45,6 +46,10 @@ def check_unused(program: Program) -> None:
     live = flow_backward(program.steps, live_before, or_, 0)
     after = {step: reduce(or_, (live[each] for each in step.after), 0) for step in program.steps}
     _check_writes(program, after)
+    computing = (step for step in program.steps if _is_only_for_its_write(program, step))
+    check_partly_read(
+        program, {step: after[step] for step in computing if not _serves_the_host(program, step)}
+    )
     _check_absorbing(program, after)
     _check_passes(program)
     for port in program.context.inputs:

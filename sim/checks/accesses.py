@@ -41,6 +41,14 @@ class Access(NamedTuple):
         return f"{_UNITS[self.kind]} {start - base}..{stop - base} of {name}"
 
 
+def polynomial_at(coefficient: int, n: int, extent: Extent | None) -> str:
+    """The polynomial that holds this coefficient of the memory, as the source would say it."""
+    if extent is None or not extent.start <= coefficient < extent.stop:
+        return f"slot {coefficient // n}"
+    index = f"[{(coefficient - extent.start) // n}]" if extent.stop - extent.start > n else ""
+    return f"`{extent.name}{index}`"
+
+
 def overrun(access: Access) -> Fault:
     """The fault of an access that `overruns`."""
     assert access.extent is not None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from kyanite.asm import Diagnostic, Image, Origin, WarningName
+from kyanite.asm.diagnostics import Location
 
 #: Warnings of the assembler whose fault a run knows by another name.
 _AT_RUN_TIME: dict[str, str] = {
@@ -40,6 +41,19 @@ class Findings:
         """Reports what is wrong with a port when the program ends at the word `end`."""
         declaration = dict(self._image.port_origins).get(port)
         self._add(fault, end, port, declaration or self._image.origin(end))
+
+    def where(self, word: int, seen_from: int) -> str:
+        """Another instruction's place, as a message at the word `seen_from` gives it."""
+        there, here = self._image.origin(word), self._image.origin(seen_from)
+        if there is None or here is None:
+            return f"word {word}"
+
+        def line(at: Location) -> str:
+            return f"line {at.line}" if at.file == here.location.file else f"{at.file}:{at.line}"
+
+        macros = [frame for frame in there.chain if frame.kind == "macro"]
+        use = f" (in macro {macros[0].name}, from {line(macros[0].location)})" if macros else ""
+        return line(there.location) + use
 
     def _add(self, fault: Fault, word: int, port: str | None, origin: Origin | None) -> bool:
         key = (fault.name, word, port)

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from kyanite.asm import WarningName
 from kyanite.isa.tables import COEFFICIENTS, PROGRAM_WORDS, ConstOp, Pick, Test
 from kyanite.isa.tables import Form as FieldForm
+from kyanite.sim.checks.accesses import polynomial_at
 from kyanite.sim.checks.findings import Fault, Findings
 from kyanite.sim.checks.memory import POLYS, Marks
 from kyanite.sim.iss.plans import Plan
@@ -213,6 +214,7 @@ class Forms:
     def __init__(self, findings: Findings, masked: bool) -> None:
         self._findings, self._masked = findings, masked
         self._q = 0
+        self.config_word = 0  # of the `config` in force
         self._looks_left = bytearray([_LOOKS]) * PROGRAM_WORDS
         self._cells = bytearray(COEFFICIENTS // _CELL)
 
@@ -253,11 +255,19 @@ class Forms:
         return left, doubtful
 
     def _look_at(self, source: Marks, rule: Rule, m: State) -> None:
-        _, start, stop, operand, _ = source
+        _, start, stop, operand, extent = source
         values = m.poly[start - POLYS : stop - POLYS]
-        largest = int(values[values.argmax()])  # `max` takes longer
+        index = int(values.argmax())  # `max` takes longer
+        largest = int(values[index])
         limit = 1 << m.q.bit_length() if operand == rule.factor else m.q
         if largest >= limit:
-            message = f"`{operand}` holds {largest}, but must be below {limit} when q = {m.q}"
-            fix = "reduce it first, with `poly_mul_const` by 1, or sample with `test = REJECT`"
+            message = (
+                f"{polynomial_at(start - POLYS + index, m.n, extent)} holds {largest}, "
+                f"but `{operand}` must be below {limit}: "
+                f"q = {m.q} was set at {self._findings.where(self.config_word, m.pc)}"
+            )
+            fix = (
+                "if that ring is not meant here, `config` the right one; otherwise reduce first, "
+                "with `poly_mul_const` by 1, or sample with `test = REJECT`"
+            )
             self._findings.at_word(Fault(WarningName.UNREDUCED_OPERAND, message, fix), m.pc)

@@ -63,6 +63,8 @@ class Monitor:
             marks[start:stop] = left
         if forms:
             self._forms.follow(forms, m)
+        elif plan.instruction.name == "set_ring":
+            self._forms.config_word = m.pc
         for check in before:
             if fault := check(self._streams, m, plan):
                 self._findings.at_word(fault, m.pc)

@@ -1,8 +1,45 @@
 """Right programs that look like the wrong ones in one way or another."""
 
-from tests.asm.wrong_programs import DECLARED, LOADED, NUMBER, REFUSE, SEEDED, STORE, VERIFIER
+from tests.asm.wrong_programs import (
+    DECLARED,
+    LOADED,
+    NUMBER,
+    PAIR_IN,
+    REFUSE,
+    SEEDED,
+    STORE,
+    VERIFIER,
+)
 
 RIGHT = {
+    "an array checked a polynomial at a time": f"""{PAIR_IN}
+        unpack (s, i, 16, count = 512)
+        poly_check (s, 99)
+        poly_check (s[1], 50)
+        {REFUSE}
+    """,
+    "a check of the first polynomial alone": f"""{PAIR_IN}output o[1024]
+        unpack (s, i, 16, count = 512)
+        poly_check (s[0], 99)
+        {REFUSE}pack (s, o, 16, count = 512)
+    """,
+    "an array read in a loop, and wiped": f"""{PAIR_IN}
+        unpack (s, i, 16, count = 512)
+        loop x0 in 0..2 {{ poly_check (s[x0], 99) }}
+        clear_poly (s, count = 512)
+        {REFUSE}
+    """,
+    "a loop that fills a part of an array": f"""{LOADED}
+        loop x0 in 0..2 {{ if (x0 < 1) {{ poly_move (s[x0], t) }} }}
+        pack (s[0], o, 16)
+    """,
+    "running sums": f"""{DECLARED}input i[1024]
+        output o[1024]
+        unpack (s, i, 16, count = 512)
+        clear_poly (t)
+        for k in 0..2 {{ poly_add (t, t, s[k])
+            pack (t, o + 512 * k, 16) }}
+    """,
     "pointers": """
         input a[32]
         output o[32]

@@ -63,3 +63,35 @@ def test_a_constant_of_a_file_included_in_a_block_is_out_of_reach(tmp_path):
 )
 def test_a_name_for_code_that_other_defines_leave_out_is_taken(source):
     assert assemble_text(source, defines={"K": 3}).code
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "nop\nwhen defined(FAST) { nop }",
+        "nop\n`ifdef FAST\nnop\n`endif",
+        "const FAST = 0\nwhen defined(FAST) { nop }",
+        "nop\nreg = defined(FAST)\n`ifdef OTHER\nreg = defined(FAST)\n`endif",
+    ],
+)
+def test_a_value_for_a_name_that_is_only_tested_warns(source):
+    for value in (0, "0", 2):
+        [warning] = assemble_text(source, defines={"FAST": value}).warnings
+        assert (warning.name, warning.origin.location.line) == ("ignored_define", 2)
+        assert f"-D FAST={value} has no effect" in warning.message
+    for value in (1, "1"):
+        assert not assemble_text(source, defines={"FAST": value}).warnings
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "when defined(K) { reg = K }",
+        "when !defined(K) { const K = 3 }\nreg = K",
+        "when defined(K) && defined(OTHER) { reg = K }",
+        "`ifdef K\n`ifdef OTHER\nreg = K\n`endif\n`endif",
+        'allow (ignored_define, "any value will do")\nwhen defined(K) { nop }',
+    ],
+)
+def test_a_value_that_some_code_uses_does_not_warn(source):
+    assert not assemble_text(source, defines={"K": 0}).warnings

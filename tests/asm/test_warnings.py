@@ -99,6 +99,15 @@ def test_an_include_that_is_skipped_warns_if_code_is_lost(tmp_path, source, line
     assert warnings_of(source, include_paths=[tmp_path]) == [("skipped_include", n) for n in lines]
 
 
+def test_the_messages_name_the_unread_polynomial_and_the_config_in_force():
+    for name, words in (
+        ("unused_result", "writes 2 polynomials, and nothing reads `s[1]`"),
+        ("unreduced_operand", "below 7681, the q set at line 1"),
+    ):
+        lines, _ = marked(WRONG[name][0])
+        assert words in assemble_text("\n".join(lines)).warnings[0].message
+
+
 POWER = "reg = 2^3"
 ALLOW = 'allow (xor_as_power, "meant")\n'
 

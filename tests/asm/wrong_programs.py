@@ -23,6 +23,7 @@ AT_SAMPLER = SEEDED.replace("sample_binomial", "$sample_binomial")
 LOADED = f"{DECLARED}input i[512]\noutput o[512]\nunpack (t, i, 16)\n"
 VERIFIER = 'input a[8]\ninput b[8]\noutcome bad no "they differ"\n'
 REFUSE = "flag = collect_checks\nif (flag == 0) { end (bad) }\n"
+PAIR_IN = f'{DECLARED}input i[1024]\noutcome bad no "too long"\n'
 NUMBER = "input k[1] integer\n"
 STORE = "\npack (t, o, 16)"
 PAIRS = """config (n = 256, q = 3329)
@@ -93,7 +94,7 @@ WRONG = {
         f"{LOADED}<<ntt (s, t, u)|poly_move (s, t)\nntt (s, s, u)>>\nintt (s, s, u)\n"
         f"$poly_add (t, s, t){STORE}",
         f"{LOADED}clear_poly (s[1])\nloop x0 in 0..2 {{\n$ntt (s[x0], t, u)\n"
-        "<<|unpack (t, i, 16)\n>>}\npack (s, o, 16)",
+        "<<|unpack (t, i, 16)\n>>}\npoly_move (t, s[1])\npoly_add (s, s, t)\npack (s, o, 16)",
         f"{SAPPHIRE}$print (poly = <<0|8>>)\nprint (poly = 8)",
     ],
     "unwritten_output": [
@@ -137,6 +138,8 @@ WRONG = {
         "$if (flag == <<1|0>>) { end (bad) }",
     ],
     "vacuous_check": [
+        f"{PAIR_IN}output o[1024]\nunpack (s, i, 16, count = 512)\n"
+        f"$poly_check (s, 99<<|, count = 512>>)\n{REFUSE}pack (s, o, 16, count = 512)",
         f"{VERIFIER}check_bytes (a, b)\n$check_bytes (a, <<a|b>>)\n{REFUSE}",
         f"{VERIFIER}{DECLARED}check_bytes (a, b)\nclear_poly (t)\n"
         f"$poly_check (t, <<3840|3839>>)\n{REFUSE}",
@@ -223,6 +226,11 @@ WRONG = {
         "buffer b[9]\noutput a[4] at b\n$output c[4] at b + <<3|4>>\nstore_value (b, 1)",
     ],
     "unused_result": [
+        f"{PAIR_IN}$unpack (s, i, 16, count = 512)\npoly_check (s, 99<<|, count = 512>>)\n{REFUSE}",
+        f"{PAIR_IN}loop x0 in 0..2 {{\nx1 = x0 << 9\n$unpack (s[x0], i + x1, 16)\n}}\n"
+        f"poly_check (s, 99<<|, count = 512>>)\n{REFUSE}",
+        f"{PAIR_IN}unpack (s, i, 16, count = 512)\n$poly_add (s, s, s, count = 512)\n"
+        f"poly_check (s[1], 99)\n<<|poly_check (s[0], 99)>>\n{REFUSE}",
         f"{LOADED}$poly_move (u, t)\n<<|poly_add (t, t, u)>>{STORE}",
         f"{LOADED}clear_poly (u)\nfor j in 0..3 {{\n$<<poly_mul|poly_mac>> (u, t, t)\n}}\n"
         "pack (u, o, 16)",

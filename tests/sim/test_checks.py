@@ -229,6 +229,20 @@ def test_the_message_says_which_part_of_what():
     assert warning.message == "`dst` covers coefficients 512..768 of `s`, which has 512"
 
 
+@pytest.mark.parametrize(("operand", "name"), [("f", "`f`"), ("s[1]", "`s[1]`"), ("20", "slot 20")])
+def test_an_unreduced_operand_is_named_with_the_config_in_force(operand, name):
+    source = (
+        RING + "poly s[2] in bank 3\nmacro small {\nconfig (n = 256, q = 5)\n}\n"
+        f"poly_fill ({operand}, 77)\nsmall\npoly_check ({operand}, 1)"
+    )
+    with collecting_warnings():
+        given = sim.run(replace(asm.assemble_text(source), warnings=())).warnings
+    assert [each.message for each in given if each.name == "unreduced_operand"] == [
+        f"{name} holds 77, but `a` must be below 5: "
+        "q = 5 was set at line 7 (in macro small, from line 10)"
+    ]
+
+
 def test_what_the_assembler_has_said_is_not_said_again():
     image = asm.assemble_text("output o[4]\nbuffer b[4]\nx0 = load_value (b, 1)\nprint (reg)")
     with collecting_warnings():
