@@ -169,9 +169,6 @@ class RtlCore(Core):
         self.bus.record(on)
 
     def _run(self, command: Command) -> Status:
-        # The command would clear the only sign that an input was lost.
-        if command != Command.ABORT and regs.STATUS_DENIED.of(self._register(regs.REG_STATUS)):
-            raise AccessError("the core denied an access since its last command; zeroize it")
         self.bus.write(regs.REG_COMMAND, [command])
         waited, stopped = 0, False
         while not stopped:

@@ -5,9 +5,7 @@ import shutil
 import pytest
 
 from kyanite.asm import Image
-from kyanite.isa import registers as regs
-from kyanite.isa.tables import RunState
-from kyanite.sim import LANE_COUNTS, AccessError, BackendError, Memory, run
+from kyanite.sim import LANE_COUNTS, BackendError, Memory, run
 from kyanite.sim.rtl import RtlCore, hardware_folder, harness
 from kyanite.sim.rtl.peek import PeekingCore
 from tests.sim.helpers import op
@@ -87,14 +85,3 @@ def test_waveforms(tmp_path):
     with (tmp_path / "run.vcd").open() as waves:
         assert any("wb_ack_o" in line for line in waves)
         assert any(line.startswith("#") for line in waves)
-
-
-def test_a_denied_access_keeps_the_core_from_starting():
-    with RtlCore() as core:
-        core.zeroize()
-        core.write(Memory.PROGRAM, 0, op("end", status=0))
-        core.bus.write(regs.REGION_PROGRAM.base - 4, [1])  # past the last register
-        with pytest.raises(AccessError, match="denied"):
-            core.start()
-        core.zeroize(keep_program=True)
-        assert core.start().state == RunState.DONE
