@@ -3,6 +3,7 @@
 source $::env(SCRIPTS_DIR)/openroad/common/io.tcl
 read_current_odb
 source $::env(SCRIPTS_DIR)/openroad/common/set_rc.tcl
+set extraction [file dirname [info script]]/extract.tcl
 set_thread_count $::env(DRT_THREADS)
 set_debug_level DRT snapshot 1
 foreach message {418 419} {suppress_message DRT $message} ;# Each macro pin lies off the tracks.
@@ -17,16 +18,15 @@ proc route {cause args} {
     detailed_route_debug -snapshot_dir $folder
     detailed_route -droute_end_iter $::env(DRT_OPT_ITERS) -or_seed 42 -verbose 1 \
         -output_drc $::env(STEP_DIR)/$::env(DESIGN_NAME).drc {*}$args
-    write_db $folder/routed.odb
+    set ::env(ROUTED_ODB) $folder/routed.odb
+    write_db $::env(ROUTED_ODB)
 }
 
 # Each repair gives 1 if it found work, and leaves the nets that it changed without wires.
 proc repair_slews {} {
-    set parasitics $::env(STEP_DIR)/routed.spef
-    define_process_corner -ext_model_index 0 worst
-    extract_parasitics -ext_model_file [dict get $::env(RCX_RULESETS) max_*] -lef_res
-    write_spef $parasitics
-    read_spef $parasitics
+    set ::env(ROUTED_SPEF) $::env(STEP_DIR)/routed.spef
+    exec openroad -no_splash -exit $::extraction >@ stdout 2>@ stdout
+    read_spef $::env(ROUTED_SPEF)
     set violations [expr {[sta::max_slew_violation_count] + [sta::max_capacitance_violation_count]}]
     puts "$violations slew and capacitance violations with the routed wires"
     if {!$violations} {return 0}
