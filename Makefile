@@ -7,7 +7,7 @@ BIN    := $(abspath $(VENV))/bin
 READY  := $(VENV)/.ready
 NEED   := $(BIN)/kyanite doctor --quiet --install
 
-.PHONY: help demo test fuzz-inputs lint generate verilog synth fpga gds gate-level release-check librelane soc clean
+.PHONY: help demo test fuzz-inputs lint generate verilog synth fpga gds gate-level release-check librelane soc litex clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
@@ -55,6 +55,10 @@ lint: $(READY) librelane ## Check style, types, the order of imports and the Ver
 soc: $(READY) ## Run firmware on a PicoRV32 system with the core, under Verilator
 	@$(NEED) verilator clang
 	@$(BIN)/python -m host.soc $(SOC_ARGS)
+
+litex: $(READY) ## Exchange a key on a LiteX system with VexRiscv, under Verilator
+	@$(NEED) verilator clang
+	@$(BIN)/python -m kyanite.host.soc.litex_system
 
 generate: $(READY) ## Write the tables, decoder, manual and editor grammar from isa/td
 	@$(NEED) llvm-tblgen

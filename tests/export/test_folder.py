@@ -64,7 +64,7 @@ def test_a_source_is_exported_with_its_constants(tmp_path):
         (["ml-kem-769"], {}, "no file or built-in program"),
         (["a-b.kasm", "A_b.kasm"], {}, "would both be kyanite_image_A_b"),
         (["prints.kasm"], {}, "prints: the C driver does not serve"),
-        ("sha3-256", {}, "`programs` must be a list"),
+        (256, {}, "`programs` must be a list"),
     ],
 )
 def test_a_bad_request_writes_nothing(tmp_path, monkeypatch, programs, options, cause):
@@ -74,6 +74,14 @@ def test_a_bad_request_writes_nothing(tmp_path, monkeypatch, programs, options, 
     with pytest.raises(kyanite.KyaniteError, match=cause):
         kyanite.export("out", programs, **options)
     assert not (tmp_path / "out").exists()
+
+
+def test_one_name_stands_for_a_list_of_one(tmp_path):
+    alone, listed = (
+        [path.name for path in kyanite.export(tmp_path / folder, programs)]
+        for folder, programs in (("alone", "sha3-256"), ("listed", ["sha3-256"]))
+    )
+    assert alone == listed
 
 
 def test_another_export_replaces_the_first_and_leaves_the_owners_files(tmp_path):
