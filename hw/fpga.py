@@ -11,15 +11,11 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.table import Table
 
-from kyanite.hw.builds import DEFAULT_LANES, DEFINES, HERE, LANE_COUNTS, verilog_files
+from kyanite.hw.builds import DEFAULT_LANES, DEFINES, LANE_COUNTS, TECHNOLOGY_CELLS, verilog_files
 from kyanite.isa.errors import KyaniteError
 from kyanite.sim.tools import run_tool
 
-# The model of the RAM is what Yosys infers block RAM from.
-CELLS = (
-    HERE / "sram_macros" / "kyanite_ram.v",
-    HERE / "sram_macros" / "xilinx" / "kyanite_clock_gate.v",
-)
+CELLS = TECHNOLOGY_CELLS["xilinx"]
 
 
 class Resources(NamedTuple):

@@ -93,12 +93,12 @@ def _lay_out(run: Run, technology: Technology, options: argparse.Namespace) -> d
     piece = run.piece
     if options.restart and run.folder.exists():
         shutil.rmtree(run.folder)
-    outlined = [cell for cell in piece.macro_cells if technology.macro_gds(cell) is None]
+    merged = {cell: technology.macro_gds(cell) for cell in piece.macro_cells}
+    outlined = [cell for cell, gds in merged.items() if gds is None]
     if outlined:
         print(f"warning: no GDS for {', '.join(outlined)}; drawing outlines and pins only")
     origin = _synthesise_once(run, technology)
     _check_settings(run, outlined, options.redo)
-    merged = {cell: technology.macro_gds(cell) for cell in piece.macro_cells}
     origin |= {
         "macros_as_outlines_only": outlined,
         "macro_gds_sha256": {cell: results.sha256_of(gds) for cell, gds in merged.items() if gds},
