@@ -219,7 +219,7 @@ TRAP_DESCRIPTIONS = {
     Trap.ABORT: 'the host aborted the program',
     Trap.UNSEEDED: 'the instruction draws masks, and the host has not seeded their generator',
     Trap.BUS: 'the bus answered a DMA transfer with an error',
-    Trap.REACH: 'a DMA transfer lies outside its range, or the DMA or the sideload port is absent or closed',
+    Trap.REACH: 'a DMA transfer lies outside its range or outside data memory, or the DMA or the sideload port is absent or closed',
     Trap.SHORT: "a port's buffer ends before the bytes that the DMA must move",
 }
 

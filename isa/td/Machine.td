@@ -31,5 +31,5 @@ def TRAP_WATCHDOG : Trap<10, "the program reached the cycle limit in the WATCHDO
 def TRAP_ABORT    : Trap<11, "the host aborted the program">;
 def TRAP_UNSEEDED : Trap<12, "the instruction draws masks, and the host has not seeded their generator">;
 def TRAP_BUS      : Trap<13, "the bus answered a DMA transfer with an error">;
-def TRAP_REACH    : Trap<14, "a DMA transfer lies outside its range, or the DMA or the sideload port is absent or closed">;
+def TRAP_REACH    : Trap<14, "a DMA transfer lies outside its range or outside data memory, or the DMA or the sideload port is absent or closed">;
 def TRAP_SHORT    : Trap<15, "a port's buffer ends before the bytes that the DMA must move">;

@@ -15,8 +15,9 @@ from cocotb.triggers import ClockCycles, RisingEdge, with_timeout
 from cocotbext.axi import AxiBus, AxiSlave
 from cocotbext.wishbone.monitor import WishboneSlave
 
+from kyanite.asm import assemble_text
 from kyanite.isa import registers as regs
-from kyanite.isa.tables import LOCK_VALUE, SEED_WORDS, Command, RunState, Trap
+from kyanite.isa.tables import CALL_PORTS, LOCK_VALUE, SEED_WORDS, Command, Errand, RunState, Trap
 from kyanite.vault.glue import DONE
 from tests.host.masters import connect
 from tests.hw.icarus import PERIOD_NS
@@ -289,3 +290,18 @@ async def the_sideload_port_gives_a_key_and_the_tamper_pin_takes_it(dut):
     await system.master.write(regs.REG_LOCK, LOCK_VALUE << regs.LOCK_PATTERN.lsb | 3)
     await system.start("sideload")
     assert await system.ending() == (RunState.TRAPPED, Trap.REACH)
+
+
+@cocotb.test()
+async def a_window_of_coefficients_is_not_taken_for_one_of_bytes(dut):
+    system = await System().boot(dut)
+    number = Errand.DELIVER * CALL_PORTS
+    for space, ending in (("DATA", (RunState.DONE, 0)), ("POLY", (RunState.TRAPPED, Trap.REACH))):
+        image = assemble_text(f"host_call ({number}, space = {space}, address = 0, count = 4)")
+        assert await system.master.run(Command.ZEROIZE) == RunState.IDLE
+        await system.master.write_words(regs.REGION_PROGRAM.base, image.code)
+        system.describe([4])
+        system.memory.reached.clear()
+        await system.master.write(regs.REG_ENTRY, DMA)
+        assert await system.ending() == ending
+        assert bool(system.memory.reached) == (space == "DATA")

@@ -36,7 +36,7 @@ typedef struct {
 
 // floor(product / wide), or one less. Three shortcuts each lose less than their share of one:
 // the product's low n - 3 bits 1/4, the reciprocal's rounding 1/4, and the columns below 2^(n - 1)
-// of the multiplication (n - 2)/64. The last saves more than a third of its adders.
+// of the multiplication (n - 1)/64. The last saves more than a third of its adders.
 function UInt#(TAdd#(n, 1)) estimateQuotient(UInt#(TMul#(2, n)) product, Divisor#(n) divisor);
    Integer bits = valueOf(n);
    let reciprocal = {1'b1, pack(divisor.fraction)};

@@ -139,7 +139,8 @@ module mkDma(Dma);
                offset <= onlyIf(!keepsPlace && !isMeasured(errand), call.argument);
                moved <= 0;
                next <= inTable;
-               goTo(errand == ErrandSideload ? Sideloading : Reading);
+               if (call.space != SpaceData) fail(TrapReach);
+               else goTo(errand == ErrandSideload ? Sideloading : Reading);
             end
             Reading: begin
                copy(BusToInside, bytesTo(next), 0, descriptorBytes);

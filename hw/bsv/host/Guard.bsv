@@ -1,7 +1,7 @@
 // Which bytes of an access the bus may reach. Nothing else in the core decides that.
 package Guard;
 
-export Situation(..), allowedBytes;
+export Window(..), windowOf, Situation(..), allowedBytes;
 
 import Vector :: *;
 
@@ -12,12 +12,33 @@ import RegisterMap :: *;
 import Service :: *;
 import Steering :: *;
 
+// What a host call opens. It is worked out as the call is made, which keeps the decoder and these
+// sums off the path from a request to the SRAMs.
 typedef struct {
-   Bool isOpen;               // stopped, and neither locked nor wiping
+   Space space;
+   ByteAddress first;
+   UInt#(16) beyond;
+   Bool delivers;
+   Bool hasHeader;
+   Count roomAfterHeader;
+} Window deriving (Bits, FShow);
+
+function Window windowOf(PendingCall call) =
+   Window {
+      space: call.space,
+      first: call.address,
+      beyond: extend(call.address) + extend(call.count),
+      delivers: isDelivery(orderOf(call).errand),
+      hasHeader: isMeasured(orderOf(call).errand),
+      roomAfterHeader: call.count - fromInteger(headerBytes)
+   };
+
+typedef struct {
+   Bool isOpen;            // stopped, and neither locked nor wiping
    Bool locked;
-   Bool mayEnter;             // at the entry that the access would write
+   Bool mayEnter;          // at the entry that the access would write
    Bool rangeIsFixed;
-   Maybe#(PendingCall) call;  // while it is the host's to serve
+   Maybe#(Window) window;  // while its call is the host's to serve
    Bool resident;
 } Situation deriving (Bits, FShow);
 
@@ -36,24 +57,22 @@ endfunction
 
 // A resident job's window goes one way. A length that the host writes into it cannot pass its end,
 // or the program would take what lies beyond for its input.
-function Bool suitsErrand(PendingCall call, BusRequest request);
-   let errand = orderOf(call).errand;
+function Bool suitsErrand(Window window, BusRequest request);
    ByteAddress position = truncate(request.address);
-   Bool isLength = isMeasured(errand) && position >> 2 == call.address >> 2;
+   Bool isLength = window.hasHeader && position >> 2 == window.first >> 2;
    Bool fits = request.mask == '1 && request.data[31:15] == 0
-               && unpack(request.data[14:0]) <= call.count - fromInteger(headerBytes);
-   return inData(request.address) && request.write != isDelivery(errand) && (fits || !isLength);
+               && unpack(request.data[14:0]) <= window.roomAfterHeader;
+   return inData(request.address) && request.write != window.delivers && (fits || !isLength);
 endfunction
 
 function Bit#(4) allowedBytes(Situation now, BusRequest request);
    let address = request.address;
-   let call = validValue(now.call);
-   Bool windowIsOpen = isValid(now.call) && (!now.resident || suitsErrand(call, request));
+   let window = validValue(now.window);
+   Bool windowIsOpen = isValid(now.window) && (!now.resident || suitsErrand(window, request));
 
-   function Bool inWindow(Space space, ByteAddress position);
-      UInt#(15) distance = extend(position) - extend(call.address);
-      return windowIsOpen && call.space == space && msb(distance) == 0 && distance < call.count;
-   endfunction
+   function Bool inWindow(Space space, ByteAddress position) =
+      windowIsOpen && window.space == space && window.first <= position
+      && extend(position) < window.beyond;
 
    // Only data memory can write a byte alone.
    Bit#(4) asked = request.write ? request.mask : '1;

@@ -21,6 +21,7 @@ import Memories :: *;
 import PolyMemory :: *;
 import Ram :: *;
 import RegisterMap :: *;
+import Scrub :: *;
 import Service :: *;
 import Steering :: *;
 import Supervisor :: *;
@@ -60,11 +61,13 @@ module mkHostPort(HostPort);
    Wire#(Bit#(64)) dataOut <- mkBypassWire;
    Wire#(PolyOutputs) polysOut <- mkBypassWire;
    Wire#(Bool) mayWipeMeanwhile <- mkBypassWire;
+   Wire#(Bool) pausing <- mkBypassWire;
    RWire#(BusRequest) requested <- mkRWire;
 
    Wiper wiper <- mkWiper(resultEnd, mayWipeMeanwhile);
    Lock lock <- mkLock(wiper.wipesEverything && wiper.finishing);
    Supervisor supervisor <- mkSupervisor(view, server, wiper, server.alarm || lock.wasReset);
+   Reg#(Window) window <- mkScrubbedStage(wiper.active, pausing);
 
    let address = current.address;
    UInt#(13) wordNumber = truncate(address >> 2);
@@ -80,7 +83,7 @@ module mkHostPort(HostPort);
       locked: lock.locked,
       mayEnter: supervisor.stopped && lock.admits(entry.address),
       rangeIsFixed: server.rangeIsFixed,
-      call: validIf(isHostsCall, view.call),
+      window: validIf(isHostsCall, window),
       resident: supervisor.resident
    }, current);
    Bool proceeds = stage == Accessing && allowed != 0;
@@ -182,10 +185,15 @@ module mkHostPort(HostPort);
    endrule
 
    (* fire_when_enabled, no_implicit_conditions *)
+   rule openWindow;
+      window <= windowOf(view.call);
+   endrule
+
+   (* fire_when_enabled, no_implicit_conditions *)
    rule watchResults;
       Bool delivers =
          supervisor.paused && supervisor.resident && orderOf(view.call).errand == ErrandResult;
-      UInt#(16) stop = extend(view.call.address) + extend(view.call.count) + 7;
+      UInt#(16) stop = window.beyond + 7;
       resultEnd <= onlyIf(delivers && !supervisor.resuming, tagged Valid saturated(stop >> 3));
       mayWipeMeanwhile <=
          supervisor.paused && stage != Accessing && !isValid(serversRequest.access);
@@ -257,7 +265,10 @@ module mkHostPort(HostPort);
          inspected: unpack(truncate(pack(register)))
       };
       method observe = view._write;
-      method conclude = supervisor.conclude;
+      method Action conclude(Outcome outcome);
+         supervisor.conclude(outcome);
+         pausing <= outcome == Pauses;
+      endmethod
    endinterface
 
    interface code =

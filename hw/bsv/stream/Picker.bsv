@@ -62,6 +62,8 @@ module mkPicker#(StreamJob job, Bool active, Bool scrubbing, Bit#(64) dataOut,
    Reg#(Bool) emitting <- mkFlopU;
    Reg#(Emitted) emitted <- mkScrubbed(scrubbing);
    Reg#(UInt#(3)) byteRead <- mkFlopU;  // of the word that data memory now shows
+   // Worked out before the first field arrives.
+   Reg#(Field) belowTop <- mkScrubbedStage(scrubbing, active && !holding);
 
    // Only one mode runs at a time, so all keep their state in these three, each under its own
    // names. The last two start at zero.
@@ -88,7 +90,6 @@ module mkPicker#(StreamJob job, Bool active, Bool scrubbing, Bit#(64) dataOut,
    let named = CoefficientAddress {
       bank: job.start.bank, index: job.start.index & ~indexMask | truncate(field) & indexMask};
    Coefficient found = outputOf(polys, sramOf(wordOf(named)))[laneOf(named)];
-   Field belowTop = lowOnes(job.kept - 1);
    Bool topBit = (field & ~belowTop) != 0;
 
    // The byte of data memory that this step may use: a table entry, a sign or the next position.
@@ -238,6 +239,7 @@ module mkPicker#(StreamJob job, Bool active, Bool scrubbing, Bit#(64) dataOut,
       else if (counted) produced <= produced + 1;
       ended <= active && counted && produced + 1 == job.count;
       emitting <= isValid(emit.wget);
+      belowTop <= lowOnes(job.kept - 1);
       byteRead <= truncate(byteUsed);
       if (incoming.wget matches tagged Valid .next) field <= next;
       // A packed entry is written twice, and is whole the second time.

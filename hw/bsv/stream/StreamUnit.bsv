@@ -32,6 +32,9 @@ interface StreamUnit;
    interface WhenMasked#(SpongeLink) link;
 endinterface
 
+function BitCount takeOf(StreamJob job) =
+   isByteSink(job.sink) ? 64 : job.sink == ToResult ? 24 : job.groupBits;
+
 (* synthesize *)
 module mkStreamUnit(StreamUnit);
    UnitShell#(StreamJob) shell <- mkUnitShell;
@@ -40,6 +43,7 @@ module mkStreamUnit(StreamUnit);
    Reg#(StreamJob) job <- mkScrubbed(scrubbing);
    Reg#(Bool) isFirstCycle <- mkFlop(False);
    Reg#(Bool) skipping <- mkScrubbed(scrubbing);
+   Reg#(BitCount) need <- mkScrubbed(scrubbing);  // a register, since every handshake waits for it
    Reg#(UInt#(8)) stepsLeft <- mkScrubbed(scrubbing);  // of a chain
    Reg#(Bool) chaining <- mkFlopU;
    Wire#(PolyOutputs) polysOut <- mkBypassWire;
@@ -52,8 +56,6 @@ module mkStreamUnit(StreamUnit);
 
    Sponge sponge <- mkSponge;
    Picker picker <- mkPicker(job, feeds(ToPicker), scrubbing, dataOut, polysOut);
-   BitCount need = skipping ? extend(job.skip)
-                   : isByteSink(job.sink) ? 64 : job.sink == ToResult ? 24 : job.groupBits;
    Gearbox gearbox <- mkGearbox(need, picker.takesOneBit, scrubbing);
    ByteSink bytes <- mkByteSink(job, scrubbing, gearbox.first, sponge, dataOut);
    SlotSink slot <- mkSlotSink(job, feeds(ToSlot), scrubbing, gearbox.first);
@@ -95,10 +97,14 @@ module mkStreamUnit(StreamUnit);
       chaining <= active && stepsLeft != 0 && (chaining || bytes.finishing);
       if (shell.starting matches tagged Valid .next) begin
          skipping <= next.skip != 0;
+         need <= next.skip != 0 ? extend(next.skip) : takeOf(next);
          stepsLeft <= next.chain.steps;
       end
       else begin
-         if (took) skipping <= False;
+         if (took) begin
+            skipping <= False;
+            need <= takeOf(job);
+         end
          if (sponge.endsStep) stepsLeft <= stepsLeft - 1;
       end
    endrule

@@ -71,6 +71,9 @@ module lock import kinds::*; (input CLK, RST_N);
       : mkCore.host.lock_isLocked == locked;
   wire holds_request_is_kept = stage == FREE || (mkCore.host.current == request
       && (stage == ACCESSING || !request.write));
+  wire holds_window_is_the_calls = run.phase != PAUSED || mkCore.host.window[47:16] == {
+      run.call.in_polynomials, run.call.address, 16'(run.call.address) + run.call.count,
+      delivers(run.call)};
   wire holds_mask_is_kept = stage != CAPTURING || (mkCore.host.bytesRead & ~open) == 0;
 
   wire seen_the_lock_end = was_locked && !locked;

@@ -34,12 +34,10 @@
 // Combinational paths from inputs to outputs:
 //   (served_hear_progress, steerer_observe_view) -> served_wants
 //   served_hear_progress -> steerer_steering
-//   (served_hear_progress, steerer_observe_view) -> code_request
-//   (served_hear_progress, steerer_observe_view) -> twiddles_request
-//   (served_hear_progress,
-//    served_data_request_asked,
-//    steerer_observe_view) -> data_request
-//   (served_hear_progress, steerer_observe_view) -> polys_request
+//   served_hear_progress -> code_request
+//   served_hear_progress -> twiddles_request
+//   (served_hear_progress, served_data_request_asked) -> data_request
+//   served_hear_progress -> polys_request
 //   data_response_found -> served_data_response
 //
 //
@@ -309,6 +307,11 @@ module mkHostPort(CLK,
   reg supervisor_wasStarved;
   wire supervisor_wasStarved_D_IN, supervisor_wasStarved_EN;
 
+  // register window
+  reg [47 : 0] window;
+  wire [47 : 0] window_D_IN;
+  wire window_EN;
+
   // register wiper_busy
   reg wiper_busy;
   wire wiper_busy_D_IN, wiper_busy_EN;
@@ -344,7 +347,7 @@ module mkHostPort(CLK,
   wire wiper_step_EN;
 
   // remaining internal signals
-  reg [31 : 0] IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699;
+  reg [31 : 0] IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697;
   reg [23 : 0] CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q1,
 	       CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q2,
 	       CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q3,
@@ -353,140 +356,131 @@ module mkHostPort(CLK,
 	       CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q6,
 	       CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q7,
 	       CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q8,
-	       b__h11993,
-	       x__h42879;
-  reg [2 : 0] CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11;
+	       b__h10957,
+	       x__h41972;
+  reg [2 : 0] CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10;
   reg IF_current_read__41_BITS_43_TO_38_47_EQ_14_48__ETC___d187;
-  wire [65 : 0] view_wget__27_BITS_140_TO_75_84_AND_IF_supervi_ETC___d618;
-  wire [63 : 0] IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1059,
-		data__h63744,
-		value__h63934,
-		x__h63931;
-  wire [31 : 0] IF_current_read__41_BITS_52_TO_50_18_EQ_1_19_T_ETC___d762,
-		next__h7845,
-		next__h7846,
-		next__h7847,
-		status__h18624,
-		value__h17626,
-		value__h20119,
-		value__h29931,
-		value__h33140,
-		value__h36321,
-		value__h39557,
-		written__h51673,
-		x__h11836,
-		x__h11838,
-		x__h11840,
-		x__h17632,
-		x__h20122,
-		x__h29932,
-		x__h33141,
-		x__h36322,
-		x__h39558,
-		y__h11837,
-		y__h11839,
-		y__h11842,
-		y__h11854,
-		y__h11867;
-  wire [19 : 0] IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d990,
-		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d991;
-  wire [15 : 0] IF_wiper_busy_read_AND_wiper_step_read_SLT_512_ETC___d1071,
-		_0_CONCAT_view_wget__27_BITS_127_TO_114_57_90_P_ETC___d493;
-  wire [14 : 0] _0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d272,
-		_0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d302,
-		_0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d315,
-		_0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d326,
-		_0_CONCAT_current_read__41_BITS_50_TO_38_89_90__ETC___d291;
-  wire [13 : 0] steerer_observe_view_BITS_127_TO_114__q10;
-  wire [12 : 0] IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d967;
+  wire [65 : 0] view_wget__72_BITS_140_TO_75_82_AND_IF_supervi_ETC___d616;
+  wire [63 : 0] IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1057,
+		data__h62875,
+		value__h63065,
+		x__h63062;
+  wire [31 : 0] IF_current_read__41_BITS_52_TO_50_18_EQ_1_19_T_ETC___d760,
+		next__h7941,
+		next__h7942,
+		next__h7943,
+		status__h17713,
+		value__h16715,
+		value__h19208,
+		value__h29024,
+		value__h32233,
+		value__h35414,
+		value__h38650,
+		written__h50766,
+		x__h10800,
+		x__h10802,
+		x__h10804,
+		x__h16721,
+		x__h19211,
+		x__h29025,
+		x__h32234,
+		x__h35415,
+		x__h38651,
+		y__h10801,
+		y__h10803,
+		y__h10806,
+		y__h10818,
+		y__h10831;
+  wire [19 : 0] IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d988,
+		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d989;
+  wire [15 : 0] IF_wiper_busy_read_AND_wiper_step_read_SLT_512_ETC___d1069,
+		window_read__26_BITS_32_TO_17_60_PLUS_7___d493;
+  wire [13 : 0] window_BITS_46_TO_33__q9;
+  wire [12 : 0] IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d965;
   wire [11 : 0] IF_wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONC_ETC___d71,
 		IF_wiper_started_whas_AND_wiper_started_wget___ETC___d72,
-		b__h3863,
-		b__h62454,
-		steerer_observe_view_BITS_140_TO_129__q9,
+		b__h3914,
+		b__h61585,
 		wiper_mark_read__1_MINUS_1___d70;
-  wire [10 : 0] IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1076,
-		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d941,
-		b__h52193,
-		b__h57063;
-  wire [7 : 0] exitBits__h18702;
-  wire [3 : 0] IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d905,
-	       allowed__h7730,
-	       asked__h8026,
-	       causeBits__h18701,
-	       value__h18785;
-  wire [2 : 0] IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d851,
-	       IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d856,
+  wire [10 : 0] IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1074,
+		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d939,
+		b__h51286,
+		b__h56194;
+  wire [7 : 0] exitBits__h17791;
+  wire [3 : 0] IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d903,
+	       allowed__h7826,
+	       asked__h8122,
+	       causeBits__h17790,
+	       value__h17874;
+  wire [2 : 0] IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d849,
+	       IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d854,
 	       IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115,
-	       IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d533,
-	       x__h42921;
-  wire [1 : 0] _1_SL_current_read__41_BIT_38_66___d965;
-  wire IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d872,
+	       IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d531,
+	       x__h42014;
+  wire [1 : 0] _1_SL_current_read__41_BIT_38_46___d963;
+  wire IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d870,
        IF_current_read__41_BIT_53_42_THEN_IF_current__ETC___d204,
-       IF_stage_read__39_EQ_1_40_AND_current_read__41_ETC___d449,
+       IF_stage_read__39_EQ_1_40_AND_current_read__41_ETC___d429,
        IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d135,
        IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d138,
-       IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d344,
-       IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d807,
-       IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d840,
-       IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d889,
-       IF_supervisor_phase_read__25_EQ_1_51_THEN_NOT__ETC___d829,
-       IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1073,
-       IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d972,
+       IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d324,
+       IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d805,
+       IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d838,
+       IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d887,
+       IF_supervisor_phase_read__25_EQ_1_51_THEN_NOT__ETC___d827,
+       IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1071,
+       IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d970,
        IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d65,
-       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d932,
-       NOT_IF_IF_supervisor_ordered_whas__13_THEN_sup_ETC___d878,
-       NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d382,
-       NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d385,
-       NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d394,
-       NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d911,
-       NOT_current_read__41_BIT_53_42_EQ_IF_NOT_super_ETC___d237,
-       NOT_server_wget__17_BIT_0_18_74_AND_NOT_lock_i_ETC___d377,
+       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d930,
+       NOT_IF_IF_supervisor_ordered_whas__13_THEN_sup_ETC___d876,
+       NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d362,
+       NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d365,
+       NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d374,
+       NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d909,
+       NOT_current_read__41_BIT_53_42_EQ_window_read__ETC___d229,
+       NOT_current_read__41_BIT_53_42_EQ_window_read__ETC___d248,
+       NOT_server_wget__17_BIT_0_18_54_AND_NOT_lock_i_ETC___d357,
        NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d164,
        NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174,
-       NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d278,
-       NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d297,
-       NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d308,
-       NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d321,
-       NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d332,
-       b__h1963,
-       current_read__41_BITS_35_TO_4_33_ULE_6___d437,
-       current_read__41_BITS_3_TO_0_43_EQ_15_38_AND_c_ETC___d263,
+       b__h2014,
+       current_read__41_BITS_35_TO_4_13_ULE_6___d417,
        current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d217,
-       current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d299,
-       current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d311,
-       current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d324,
-       current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d335,
-       current_read__41_BITS_6_TO_4_39_EQ_1_40_AND_0__ETC___d445,
-       denied_read__50_AND_NOT_stage_read__39_EQ_1_40_ETC___d460,
+       current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d265,
+       current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d271,
+       current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d292,
+       current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d303,
+       current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d313,
+       current_read__41_BITS_52_TO_51_67_EQ_2_68_AND__ETC___d283,
+       current_read__41_BITS_6_TO_4_19_EQ_1_20_AND_0__ETC___d425,
+       denied_read__30_AND_NOT_stage_read__39_EQ_1_40_ETC___d440,
        lock_patternIsNew_read__04_AND_lock_pattern_re_ETC___d108,
        server_wget__17_BIT_0_18_OR_lock_isLocked_read_ETC___d122,
-       stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d474,
-       stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d481,
-       stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d482,
-       stage_read__39_EQ_1_40_AND_current_read__41_BI_ETC___d432,
-       supervisor_entering_whas__46_AND_NOT_IF_superv_ETC___d892,
-       supervisor_phase_read__25_EQ_2_53_AND_IF_super_ETC___d817,
-       supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d266,
-       supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d288,
-       supervisor_phase_read__25_EQ_2_53_AND_supervis_ETC___d508,
-       supervisor_phase_read__25_EQ_2_53_AND_supervis_ETC___d901,
+       stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d454,
+       stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d461,
+       stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d462,
+       stage_read__39_EQ_1_40_AND_current_read__41_BI_ETC___d412,
+       supervisor_entering_whas__44_AND_NOT_IF_superv_ETC___d890,
+       supervisor_phase_read__25_EQ_2_53_AND_IF_super_ETC___d815,
+       supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d253,
+       supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d274,
+       supervisor_phase_read__25_EQ_2_53_AND_supervis_ETC___d506,
+       supervisor_phase_read__25_EQ_2_53_AND_supervis_ETC___d899,
        wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d28,
-       wiper_busy_read_AND_wiper_step_read_BIT_11_1_2_ETC___d930,
-       wiper_busy_read_AND_wiper_step_read_BIT_11_1_2_ETC___d961,
-       wiper_busy_read_AND_wiper_step_read_SLT_512_06_ETC___d1064,
+       wiper_busy_read_AND_wiper_step_read_BIT_11_1_2_ETC___d928,
+       wiper_busy_read_AND_wiper_step_read_BIT_11_1_2_ETC___d959,
+       wiper_busy_read_AND_wiper_step_read_SLT_512_05_ETC___d1062,
        wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONCAT__ETC___d54,
        wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15,
-       wipingBits__h18696,
-       x__h11663,
-       z__h42950,
-       z__h42957,
-       z__h42964,
-       z__h42971,
-       z__h42978,
-       z__h42985,
-       z__h42992,
-       z__h42999;
+       wipingBits__h17785,
+       x__h10627,
+       z__h42043,
+       z__h42050,
+       z__h42057,
+       z__h42064,
+       z__h42071,
+       z__h42078,
+       z__h42085,
+       z__h42092;
 
   // action method bus_request
   assign RDY_bus_request = stage == 2'd0 ;
@@ -504,12 +498,12 @@ module mkHostPort(CLK,
   assign served_wants =
 	     { supervisor_phase == 3'd2 && supervisor_byServer,
 	       steerer_observe_view[140:75],
-	       stage_read__39_EQ_1_40_AND_current_read__41_BI_ETC___d432 &&
-	       current_read__41_BITS_35_TO_4_33_ULE_6___d437 &&
+	       stage_read__39_EQ_1_40_AND_current_read__41_BI_ETC___d412 &&
+	       current_read__41_BITS_35_TO_4_13_ULE_6___d417 &&
 	       current[6:4] == 3'd2,
 	       lock_isLocked && !lock_spent,
 	       current[43:38],
-	       stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+	       stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	       current[52:44] == 9'd0,
 	       current[35:4] } ;
 
@@ -518,9 +512,9 @@ module mkHostPort(CLK,
 
   // value method steerer_steering
   assign steerer_steering =
-	     { IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d807,
-	       b__h52193,
-	       supervisor_phase_read__25_EQ_2_53_AND_IF_super_ETC___d817,
+	     { IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d805,
+	       b__h51286,
+	       supervisor_phase_read__25_EQ_2_53_AND_IF_super_ETC___d815,
 	       supervisor_phase == 3'd1,
 	       IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 ==
 	       3'd4 ||
@@ -533,40 +527,40 @@ module mkHostPort(CLK,
 	       (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 		supervisor_phase == 3'd6) ||
 	       supervisor_limit != 32'd0 &&
-	       IF_supervisor_phase_read__25_EQ_1_51_THEN_NOT__ETC___d829,
+	       IF_supervisor_phase_read__25_EQ_1_51_THEN_NOT__ETC___d827,
 	       wiper_busy,
 	       1'd0,
 	       current[41:38] } ;
 
   // value method code_request
   assign code_request =
-	     { wiper_busy_read_AND_wiper_step_read_BIT_11_1_2_ETC___d930,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d932,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d941,
+	     { wiper_busy_read_AND_wiper_step_read_BIT_11_1_2_ETC___d928,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d930,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d939,
 	       1'd1,
-	       written__h51673 } ;
+	       written__h50766 } ;
 
   // value method twiddles_request
   assign twiddles_request =
-	     { wiper_busy_read_AND_wiper_step_read_BIT_11_1_2_ETC___d961,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d967,
-	       written__h51673[23:0],
-	       written__h51673[23:0] } ;
+	     { wiper_busy_read_AND_wiper_step_read_BIT_11_1_2_ETC___d959,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d965,
+	       written__h50766[23:0],
+	       written__h50766[23:0] } ;
 
   // value method data_request
   assign data_request =
 	     { wiper_busy && wiper_step[11] ||
 	       IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d65 ||
-	       IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d972,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d991,
-	       x__h63931 } ;
+	       IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d970,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d989,
+	       x__h63062 } ;
 
   // value method polys_request
   assign polys_request =
-	     { wiper_busy_read_AND_wiper_step_read_SLT_512_06_ETC___d1064,
-	       IF_wiper_busy_read_AND_wiper_step_read_SLT_512_ETC___d1071,
-	       written__h51673[23:0],
-	       written__h51673[23:0] } ;
+	     { wiper_busy_read_AND_wiper_step_read_SLT_512_05_ETC___d1062,
+	       IF_wiper_busy_read_AND_wiper_step_read_SLT_512_ETC___d1069,
+	       written__h50766[23:0],
+	       written__h50766[23:0] } ;
 
   // value method cycles
   assign cycles = supervisor_count ;
@@ -596,29 +590,29 @@ module mkHostPort(CLK,
 	       3'd6 :
 	       current[6:4] ;
   assign supervisor_ordered_whas =
-	     stage_read__39_EQ_1_40_AND_current_read__41_BI_ETC___d432 &&
+	     stage_read__39_EQ_1_40_AND_current_read__41_BI_ETC___d412 &&
 	     current[35:4] != 32'd0 &&
-	     current_read__41_BITS_35_TO_4_33_ULE_6___d437 ;
+	     current_read__41_BITS_35_TO_4_13_ULE_6___d417 ;
   assign mayWipeMeanwhile_wget =
 	     supervisor_phase == 3'd2 && stage != 2'd1 &&
 	     !served_data_request_asked[84] ;
   assign wiper_written_wget =
 	     (supervisor_phase == 3'd1) ?
 	       noteWritten_byProgram :
-	       { IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d972 &&
-		 IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1073,
-		 IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1076 } ;
+	       { IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d970 &&
+		 IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1071,
+		 IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1074 } ;
 
   // register bytesRead
-  assign bytesRead_D_IN = allowed__h7730 ;
+  assign bytesRead_D_IN = allowed__h7826 ;
   assign bytesRead_EN = 1'd1 ;
 
   // register checksum_state
   assign checksum_state_D_IN =
-	     next__h7847 &
-	     {32{NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d394}} ;
+	     next__h7943 &
+	     {32{NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d374}} ;
   assign checksum_state_EN =
-	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d344 ||
+	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d324 ||
 	     wiper_lastChecked[1] ;
 
   // register current
@@ -627,9 +621,9 @@ module mkHostPort(CLK,
 
   // register denied
   assign denied_D_IN =
-	     IF_stage_read__39_EQ_1_40_AND_current_read__41_ETC___d449 ||
-	     denied_read__50_AND_NOT_stage_read__39_EQ_1_40_ETC___d460 &&
-	     (stage != 2'd1 || allowed__h7730 == 4'd0 || !current[53] ||
+	     IF_stage_read__39_EQ_1_40_AND_current_read__41_ETC___d429 ||
+	     denied_read__30_AND_NOT_stage_read__39_EQ_1_40_ETC___d440 &&
+	     (stage != 2'd1 || allowed__h7826 == 4'd0 || !current[53] ||
 	      current[52:44] != 9'd0 ||
 	      current[43:38] != 6'd34) ;
   assign denied_EN = 1'd1 ;
@@ -637,19 +631,19 @@ module mkHostPort(CLK,
   // register interruptEnabled
   assign interruptEnabled_D_IN = current[4] ;
   assign interruptEnabled_EN =
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd4 ;
 
   // register lock_byHost
   assign lock_byHost_D_IN = 1'd1 ;
   assign lock_byHost_EN =
-	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d481 ;
+	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d461 ;
 
   // register lock_entries
   assign lock_entries_D_IN = lock_written_wget[7:0] ;
   assign lock_entries_EN =
-	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d481 ;
+	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d461 ;
 
   // register lock_isLocked
   assign lock_isLocked_D_IN =
@@ -663,12 +657,12 @@ module mkHostPort(CLK,
 	     {24{!wiper_busy || wiper_scope != 2'd2 ||
 		 wiper_step != 12'd4064}} ;
   assign lock_pattern_EN =
-	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d481 ||
+	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d461 ||
 	     wiper_busy && wiper_scope == 2'd2 && wiper_step == 12'd4064 ;
 
   // register lock_patternIsNew
   assign lock_patternIsNew_D_IN =
-	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d481 ;
+	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d461 ;
   assign lock_patternIsNew_EN = 1'd1 ;
 
   // register lock_spent
@@ -679,20 +673,20 @@ module mkHostPort(CLK,
 	     lock_byHost ;
 
   // register readData
-  assign readData_D_IN = (stage == 2'd2) ? x__h17632 : 32'd0 ;
+  assign readData_D_IN = (stage == 2'd2) ? x__h16721 : 32'd0 ;
   assign readData_EN =
 	     stage == 2'd2 ||
-	     stage_read__39_EQ_1_40_AND_current_read__41_BI_ETC___d432 &&
+	     stage_read__39_EQ_1_40_AND_current_read__41_BI_ETC___d412 &&
 	     current[35:4] != 32'd0 &&
-	     current_read__41_BITS_35_TO_4_33_ULE_6___d437 ;
+	     current_read__41_BITS_35_TO_4_13_ULE_6___d417 ;
 
   // register resultEnd
   assign resultEnd_D_IN =
 	     { 1'd1,
-	       _0_CONCAT_view_wget__27_BITS_127_TO_114_57_90_P_ETC___d493[15] ?
+	       window_read__26_BITS_32_TO_17_60_PLUS_7___d493[15] ?
 		 12'd4095 :
-		 _0_CONCAT_view_wget__27_BITS_127_TO_114_57_90_P_ETC___d493[14:3] } &
-	     {13{supervisor_phase_read__25_EQ_2_53_AND_supervis_ETC___d508}} ;
+		 window_read__26_BITS_32_TO_17_60_PLUS_7___d493[14:3] } &
+	     {13{supervisor_phase_read__25_EQ_2_53_AND_supervis_ETC___d506}} ;
   assign resultEnd_EN = 1'd1 ;
 
   // register stage
@@ -716,70 +710,70 @@ module mkHostPort(CLK,
 
   // register supervisor_count
   assign supervisor_count_D_IN =
-	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d889 ?
+	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d887 ?
 	       32'd0 :
 	       supervisor_count + 32'd1 ;
   assign supervisor_count_EN =
-	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d889 ||
+	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d887 ||
 	     supervisor_phase == 3'd1 ;
 
   // register supervisor_ending
   assign supervisor_ending_D_IN =
 	     steerer_observe_view[152:141] &
-	     {12{NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d911}} ;
+	     {12{NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d909}} ;
   assign supervisor_ending_EN =
-	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d889 ||
+	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d887 ||
 	     supervisor_phase == 3'd1 ;
 
   // register supervisor_entered
   assign supervisor_entered_D_IN =
-	     { stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d474,
+	     { stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d454,
 	       current[12:4] } &
-	     {10{supervisor_entering_whas__46_AND_NOT_IF_superv_ETC___d892}} ;
+	     {10{supervisor_entering_whas__44_AND_NOT_IF_superv_ETC___d890}} ;
   assign supervisor_entered_EN =
-	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d889 ;
+	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d887 ;
 
   // register supervisor_forced
   assign supervisor_forced_D_IN =
-	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d889 ?
+	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d887 ?
 	       4'd0 :
-	       IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d905 ;
+	       IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d903 ;
   assign supervisor_forced_EN =
-	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d889 ||
+	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d887 ||
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 ==
 	     3'd3 &&
 	     (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 	      supervisor_phase == 3'd6) ||
-	     supervisor_phase_read__25_EQ_2_53_AND_supervis_ETC___d901 ;
+	     supervisor_phase_read__25_EQ_2_53_AND_supervis_ETC___d899 ;
 
   // register supervisor_limit
   assign supervisor_limit_D_IN = current[35:4] ;
   assign supervisor_limit_EN =
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd6 ;
 
   // register supervisor_phase
   assign supervisor_phase_D_IN =
-	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d856 ;
+	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d854 ;
   assign supervisor_phase_EN = 1'd1 ;
 
   // register supervisor_resumed
   assign supervisor_resumed_D_IN =
-	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d889 ?
+	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d887 ?
 	       8'd0 :
 	       supervisor_resumed + 8'd1 ;
   assign supervisor_resumed_EN =
-	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d889 ||
-	     supervisor_phase_read__25_EQ_2_53_AND_IF_super_ETC___d817 ;
+	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d887 ||
+	     supervisor_phase_read__25_EQ_2_53_AND_IF_super_ETC___d815 ;
 
   // register supervisor_unseen
   assign supervisor_unseen_D_IN =
-	     NOT_IF_IF_supervisor_ordered_whas__13_THEN_sup_ETC___d878 ||
+	     NOT_IF_IF_supervisor_ordered_whas__13_THEN_sup_ETC___d876 ||
 	     supervisor_unseen &&
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 ==
 	     3'd0 &&
-	     !stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d474 ;
+	     !stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d454 ;
   assign supervisor_unseen_EN = 1'd1 ;
 
   // register supervisor_wasResident
@@ -795,6 +789,20 @@ module mkHostPort(CLK,
 	     served_hear_progress[3] ;
   assign supervisor_wasStarved_EN = 1'd1 ;
 
+  // register window
+  assign window_D_IN =
+	     { steerer_observe_view[128:114],
+	       { 2'd0, steerer_observe_view[127:114] } +
+	       { 1'd0, steerer_observe_view[113:99] },
+	       steerer_observe_view[135:133] == 3'd1 ||
+	       steerer_observe_view[135:133] == 3'd2 ||
+	       steerer_observe_view[135:133] == 3'd3,
+	       steerer_observe_view[135:133] == 3'd4 ||
+	       steerer_observe_view[135:133] == 3'd5 ||
+	       steerer_observe_view[135:133] == 3'd6,
+	       steerer_observe_view[113:99] - 15'd8 } ;
+  assign window_EN = steerer_conclude_outcome == 2'd2 || wiper_busy ;
+
   // register wiper_busy
   assign wiper_busy_D_IN =
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d135 ||
@@ -806,16 +814,16 @@ module mkHostPort(CLK,
 	     (IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d135 &&
 	      wiper_started_wget == 2'd2) ?
 	       12'd2048 :
-	       b__h3863 ;
+	       b__h3914 ;
   assign wiper_keysFrom_EN =
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d135 &&
 	     wiper_started_wget == 2'd2 ||
-	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d482 ;
+	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d462 ;
 
   // register wiper_lastChecked
   assign wiper_lastChecked_D_IN =
 	     { wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d28,
-	       b__h1963 } ;
+	       b__h2014 } ;
   assign wiper_lastChecked_EN = 1'd1 ;
 
   // register wiper_mark
@@ -851,19 +859,19 @@ module mkHostPort(CLK,
 	     wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15 ;
 
   // remaining internal signals
-  assign IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d851 =
+  assign IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d849 =
 	     (IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 ==
 	      3'd1 ||
 	      supervisor_phase == 3'd6 && !wiper_busy ||
-	      supervisor_phase_read__25_EQ_2_53_AND_IF_super_ETC___d817) ?
+	      supervisor_phase_read__25_EQ_2_53_AND_IF_super_ETC___d815) ?
 	       3'd1 :
-	       (stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d474 ?
+	       (stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d454 ?
 		  3'd6 :
 		  ((supervisor_phase == 3'd5 && wiper_busy &&
 		    wiper_step == 12'd4064) ?
 		     3'd0 :
 		     supervisor_phase)) ;
-  assign IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d856 =
+  assign IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d854 =
 	     (IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 ==
 	      3'd4 ||
 	      server_wget__17_BIT_0_18_OR_lock_isLocked_read_ETC___d122 ||
@@ -871,23 +879,23 @@ module mkHostPort(CLK,
 	      3'd5 &&
 	      supervisor_phase != 3'd5) ?
 	       3'd5 :
-	       ((IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d840 ||
+	       ((IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d838 ||
 		 steerer_conclude_outcome == 2'd3) ?
 		  3'd4 :
-		  CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11) ;
-  assign IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d872 =
-	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d856 ==
+		  CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10) ;
+  assign IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d870 =
+	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d854 ==
 	     3'd0 ||
-	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d856 ==
+	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d854 ==
 	     3'd3 ||
-	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d856 ==
+	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d854 ==
 	     3'd4 ||
-	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d856 ==
+	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d854 ==
 	     3'd2 &&
 	     (!supervisor_entered[9] ||
 	      !supervisor_entered[8] &&
 	      steerer_observe_view[135:133] != 3'd7) ;
-  assign IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d905 =
+  assign IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d903 =
 	     (IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 ==
 	      3'd3 &&
 	      (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
@@ -897,12 +905,12 @@ module mkHostPort(CLK,
 		 served_hear_progress[7:4] != 4'd0) ?
 		  served_hear_progress[7:4] :
 		  4'd10) ;
-  assign IF_current_read__41_BITS_52_TO_50_18_EQ_1_19_T_ETC___d762 =
+  assign IF_current_read__41_BITS_52_TO_50_18_EQ_1_19_T_ETC___d760 =
 	     (current[52:50] == 3'd1) ?
 	       (current[38] ?
 		  data_response_found[63:32] :
 		  data_response_found[31:0]) :
-	       { 8'd0, (current[52:49] == 4'd4) ? b__h11993 : x__h42879 } ;
+	       { 8'd0, (current[52:49] == 4'd4) ? b__h10957 : x__h41972 } ;
   assign IF_current_read__41_BIT_53_42_THEN_IF_current__ETC___d204 =
 	     current[53] ?
 	       IF_current_read__41_BITS_43_TO_38_47_EQ_14_48__ETC___d187 :
@@ -911,13 +919,13 @@ module mkHostPort(CLK,
 	       current[43:38] != 6'd12 &&
 	       current[43:38] != 6'd13 &&
 	       current[43:42] != 2'd1 ;
-  assign IF_stage_read__39_EQ_1_40_AND_current_read__41_ETC___d449 =
-	     (stage_read__39_EQ_1_40_AND_current_read__41_BI_ETC___d432 &&
+  assign IF_stage_read__39_EQ_1_40_AND_current_read__41_ETC___d429 =
+	     (stage_read__39_EQ_1_40_AND_current_read__41_BI_ETC___d412 &&
 	      current[35:4] != 32'd0 &&
-	      current_read__41_BITS_35_TO_4_33_ULE_6___d437) ?
-	       current_read__41_BITS_6_TO_4_39_EQ_1_40_AND_0__ETC___d445 :
+	      current_read__41_BITS_35_TO_4_13_ULE_6___d417) ?
+	       current_read__41_BITS_6_TO_4_19_EQ_1_20_AND_0__ETC___d425 :
 	       stage == 2'd1 && (current[3:0] != 4'd0 || !current[53]) &&
-	       allowed__h7730 == 4'd0 ;
+	       allowed__h7826 == 4'd0 ;
   assign IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 =
 	     supervisor_ordered_whas ? supervisor_ordered_wget : 3'd0 ;
   assign IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d135 =
@@ -938,69 +946,69 @@ module mkHostPort(CLK,
 	      3'd5 &&
 	      supervisor_phase != 3'd5 ||
 	      supervisor_phase == 3'd4) ;
-  assign IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d344 =
+  assign IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d324 =
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d138 ||
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     (current[52:49] == 4'd1 || current[52:49] == 4'd4) ;
-  assign IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d807 =
+  assign IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d805 =
 	     (IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 ==
 	      3'd1 ||
 	      supervisor_phase == 3'd6 && !wiper_busy) &&
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 !=
 	     3'd4 &&
-	     NOT_server_wget__17_BIT_0_18_74_AND_NOT_lock_i_ETC___d377 &&
+	     NOT_server_wget__17_BIT_0_18_54_AND_NOT_lock_i_ETC___d357 &&
 	     (IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d840 =
+  assign IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d838 =
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 ==
 	     3'd3 &&
 	     (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 	      supervisor_phase == 3'd6) ||
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[7:4] != 4'd0 ;
-  assign IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d889 =
+  assign IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d887 =
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 ==
 	     3'd1 ||
-	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d474 ||
+	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d454 ||
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 ==
 	     3'd4 ||
 	     server_wget__17_BIT_0_18_OR_lock_isLocked_read_ETC___d122 ||
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 ==
 	     3'd5 &&
 	     supervisor_phase != 3'd5 ;
-  assign IF_supervisor_phase_read__25_EQ_1_51_THEN_NOT__ETC___d829 =
+  assign IF_supervisor_phase_read__25_EQ_1_51_THEN_NOT__ETC___d827 =
 	     (supervisor_phase == 3'd1) ?
 	       supervisor_count >= supervisor_limit - 32'd1 :
-	       supervisor_phase_read__25_EQ_2_53_AND_IF_super_ETC___d817 &&
+	       supervisor_phase_read__25_EQ_2_53_AND_IF_super_ETC___d815 &&
 	       supervisor_count >= supervisor_limit ;
-  assign IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1059 =
+  assign IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1057 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       {64{served_data_request_asked[84]}} :
-	       {64{stage == 2'd1 && allowed__h7730 != 4'd0 &&
+	       {64{stage == 2'd1 && allowed__h7826 != 4'd0 &&
 		   current[52:50] == 3'd1}} ;
-  assign IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1073 =
+  assign IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1071 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[83] :
 	       current[53] ;
-  assign IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1076 =
+  assign IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1074 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[82:72] :
 	       current[49:39] ;
-  assign IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d972 =
+  assign IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d970 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[84] :
-	       stage == 2'd1 && allowed__h7730 != 4'd0 &&
+	       stage == 2'd1 && allowed__h7826 != 4'd0 &&
 	       current[52:50] == 3'd1 ;
-  assign IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d990 =
+  assign IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d988 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[83:64] :
 	       { current[53],
 		 current[49:39],
 		 current[38] ?
-		   { allowed__h7730, 4'd0 } :
-		   { 4'd0, allowed__h7730 } } ;
-  assign IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d533 =
+		   { allowed__h7826, 4'd0 } :
+		   { 4'd0, allowed__h7826 } } ;
+  assign IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d531 =
 	     (supervisor_phase == 3'd6 ||
 	      supervisor_phase == 3'd2 && supervisor_byServer &&
 	      !served_hear_progress[3]) ?
@@ -1011,35 +1019,35 @@ module mkHostPort(CLK,
 	       wiper_mark != 12'd0 :
 	       resultEnd[12] && wiper_mark > resultEnd[11:0] &&
 	       mayWipeMeanwhile_wget ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d932 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d930 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
 	       wiper_busy && !wiper_step[11] && wiper_scope == 2'd2 :
 	       current[53] ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d941 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d939 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
-	       b__h57063 :
+	       b__h56194 :
 	       current[48:38] ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d967 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d965 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
 	       { wiper_busy && !wiper_step[11] && wiper_scope == 2'd2,
-		 b__h57063[10:1],
+		 b__h56194[10:1],
 		 2'd3 } :
 	       { current[53],
 		 current[48:39],
-		 _1_SL_current_read__41_BIT_38_66___d965 } ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d991 =
+		 _1_SL_current_read__41_BIT_38_46___d963 } ;
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d989 =
 	     (wiper_busy && wiper_step[11] ||
 	      IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d65) ?
-	       { !wiper_busy || !wiper_step[11], b__h62454[10:0], 8'd255 } :
-	       IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d990 ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_SLT_512_ETC___d1071 =
+	       { !wiper_busy || !wiper_step[11], b__h61585[10:0], 8'd255 } :
+	       IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d988 ;
+  assign IF_wiper_busy_read_AND_wiper_step_read_SLT_512_ETC___d1069 =
 	     (wiper_busy && (wiper_step ^ 12'h800) < 12'd2560) ?
-	       { !wiper_step[11], 4'd8, b__h57063[8:0], 2'd3 } :
+	       { !wiper_step[11], 4'd8, b__h56194[8:0], 2'd3 } :
 	       { current[53],
 		 1'd0,
-		 x__h42921,
+		 x__h42014,
 		 current[48:40],
-		 _1_SL_current_read__41_BIT_38_66___d965 } ;
+		 _1_SL_current_read__41_BIT_38_46___d963 } ;
   assign IF_wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONC_ETC___d71 =
 	     wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONCAT__ETC___d54 ?
 	       { 1'd0, wiper_noted[10:0] } + 12'd1 :
@@ -1049,51 +1057,54 @@ module mkHostPort(CLK,
 	      wiper_started_wget == 2'd1) ?
 	       wiper_keysFrom :
 	       IF_wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONC_ETC___d71 ;
-  assign NOT_IF_IF_supervisor_ordered_whas__13_THEN_sup_ETC___d878 =
-	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d856 !=
+  assign NOT_IF_IF_supervisor_ordered_whas__13_THEN_sup_ETC___d876 =
+	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d854 !=
 	     supervisor_phase &&
-	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d872 ||
+	     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d870 ||
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[3] &&
 	     !supervisor_wasStarved ;
-  assign NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d382 =
+  assign NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d362 =
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 !=
 	     3'd4 &&
-	     NOT_server_wget__17_BIT_0_18_74_AND_NOT_lock_i_ETC___d377 &&
+	     NOT_server_wget__17_BIT_0_18_54_AND_NOT_lock_i_ETC___d357 &&
 	     (IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) &&
 	     (!supervisor_wasResident ||
 	      supervisor_phase != 3'd3 && supervisor_phase != 3'd4) ;
-  assign NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d385 =
-	     NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d382 ||
+  assign NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d365 =
+	     NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d362 ||
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 !=
 	     3'd4 &&
-	     NOT_server_wget__17_BIT_0_18_74_AND_NOT_lock_i_ETC___d377 &&
+	     NOT_server_wget__17_BIT_0_18_54_AND_NOT_lock_i_ETC___d357 &&
 	     (IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) &&
 	     supervisor_phase != 3'd4 ;
-  assign NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d394 =
-	     NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d385 &&
-	     (stage != 2'd1 || allowed__h7730 == 4'd0 || !current[53] ||
+  assign NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d374 =
+	     NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d365 &&
+	     (stage != 2'd1 || allowed__h7826 == 4'd0 || !current[53] ||
 	      current[52:49] != 4'd1 && current[52:49] != 4'd4) ;
-  assign NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d911 =
+  assign NOT_IF_supervisor_ordered_whas__13_THEN_superv_ETC___d909 =
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 !=
 	     3'd1 &&
-	     !stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d474 &&
+	     !stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d454 &&
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 !=
 	     3'd4 &&
-	     NOT_server_wget__17_BIT_0_18_74_AND_NOT_lock_i_ETC___d377 &&
+	     NOT_server_wget__17_BIT_0_18_54_AND_NOT_lock_i_ETC___d357 &&
 	     (IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign NOT_current_read__41_BIT_53_42_EQ_IF_NOT_super_ETC___d237 =
-	     current[53] !=
-	     (steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd1 ||
-	      steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd2 ||
-	      steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd3) ;
-  assign NOT_server_wget__17_BIT_0_18_74_AND_NOT_lock_i_ETC___d377 =
+  assign NOT_current_read__41_BIT_53_42_EQ_window_read__ETC___d229 =
+	     current[53] != window[16] ;
+  assign NOT_current_read__41_BIT_53_42_EQ_window_read__ETC___d248 =
+	     NOT_current_read__41_BIT_53_42_EQ_window_read__ETC___d229 &&
+	     (current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
+	      current[18:4] <= window[14:0] ||
+	      !window[15] ||
+	      current[49:38] != window_BITS_46_TO_33__q9[13:2]) ;
+  assign NOT_server_wget__17_BIT_0_18_54_AND_NOT_lock_i_ETC___d357 =
 	     !served_hear_progress[0] && (!lock_isLocked || lock_byHost) ||
 	     wiper_busy && wiper_scope == 2'd2 ;
   assign NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d164 =
@@ -1108,134 +1119,94 @@ module mkHostPort(CLK,
 	     (!supervisor_wasResident ||
 	      supervisor_phase != 3'd3 && supervisor_phase != 3'd4) &&
 	     !wiper_busy ;
-  assign NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d278 =
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d266 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d272[14] &&
-	     _0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d272 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d297 =
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d288 &&
-	     !_0_CONCAT_current_read__41_BITS_50_TO_38_89_90__ETC___d291[14] &&
-	     _0_CONCAT_current_read__41_BITS_50_TO_38_89_90__ETC___d291 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d308 =
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d266 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d302[14] &&
-	     _0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d302 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d321 =
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d266 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d315[14] &&
-	     _0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d315 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d332 =
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d266 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d326[14] &&
-	     _0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d326 <
-	     steerer_observe_view[113:99] ;
-  assign _0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d272 =
-	     { 1'd0, current[49:38], 2'd3 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d302 =
-	     { 1'd0, current[49:38], 2'd2 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d315 =
-	     { 1'd0, current[49:38], 2'd1 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__41_BITS_49_TO_38_56_CON_ETC___d326 =
-	     { 1'd0, current[49:38], 2'd0 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__41_BITS_50_TO_38_89_90__ETC___d291 =
-	     { 2'd0, current[50:38] } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_view_wget__27_BITS_127_TO_114_57_90_P_ETC___d493 =
-	     { 2'd0, steerer_observe_view[127:114] } +
-	     { 1'd0, steerer_observe_view[113:99] } +
-	     16'd7 ;
-  assign _1_SL_current_read__41_BIT_38_66___d965 = 2'd1 << current[38] ;
-  assign allowed__h7730 =
-	     asked__h8026 &
-	     { current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d299,
-	       current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d311,
-	       current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d324,
-	       current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d335 } ;
-  assign asked__h8026 = current[53] ? current[3:0] : 4'd15 ;
-  assign b__h1963 =
+  assign _1_SL_current_read__41_BIT_38_46___d963 = 2'd1 << current[38] ;
+  assign allowed__h7826 =
+	     asked__h8122 &
+	     { current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d217 ||
+	       current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d265 ||
+	       current_read__41_BITS_52_TO_51_67_EQ_2_68_AND__ETC___d283,
+	       current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d217 ||
+	       current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d292 ||
+	       current_read__41_BITS_52_TO_51_67_EQ_2_68_AND__ETC___d283,
+	       current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d217 ||
+	       current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d303 ||
+	       current_read__41_BITS_52_TO_51_67_EQ_2_68_AND__ETC___d283,
+	       current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d217 ||
+	       current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d313 ||
+	       current_read__41_BITS_52_TO_51_67_EQ_2_68_AND__ETC___d283 } ;
+  assign asked__h8122 = current[53] ? current[3:0] : 4'd15 ;
+  assign b__h2014 =
 	     wiper_step[0] &
 	     wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d28 ;
-  assign b__h3863 =
+  assign b__h3914 =
 	     (current[35:18] == 18'd0) ? { 1'd0, current[17:7] } : 12'd2048 ;
-  assign b__h52193 =
+  assign b__h51286 =
 	     { 3'd0, supervisor_entered[7:0] } &
 	     {11{supervisor_phase == 3'd6 && !wiper_busy}} ;
-  assign b__h57063 = wiper_step[10:0] & {11{wiper_busy && !wiper_step[11]}} ;
-  assign b__h62454 =
+  assign b__h56194 = wiper_step[10:0] & {11{wiper_busy && !wiper_step[11]}} ;
+  assign b__h61585 =
 	     wiper_mark_read__1_MINUS_1___d70 &
 	     {12{!wiper_busy || !wiper_step[11]}} ;
-  assign causeBits__h18701 =
-	     value__h18785 &
-	     {4{IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d533 ==
+  assign causeBits__h17790 =
+	     value__h17874 &
+	     {4{IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d531 ==
 		3'd4}} ;
-  assign current_read__41_BITS_35_TO_4_33_ULE_6___d437 =
+  assign current_read__41_BITS_35_TO_4_13_ULE_6___d417 =
 	     current[35:4] <= 32'd6 ;
-  assign current_read__41_BITS_3_TO_0_43_EQ_15_38_AND_c_ETC___d263 =
-	     current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
-	     current[18:4] <= steerer_observe_view[113:99] - 15'd8 ||
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd4 &&
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd5 &&
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd6 ||
-	     current[49:38] !=
-	     steerer_observe_view_BITS_127_TO_114__q10[13:2] ;
   assign current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d217 =
 	     current[52:44] == 9'd0 &&
 	     IF_current_read__41_BIT_53_42_THEN_IF_current__ETC___d204 ||
 	     current[52:49] == 4'd1 &&
 	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
 	     !lock_isLocked &&
-	     asked__h8026 == 4'd15 ||
+	     asked__h8122 == 4'd15 ||
 	     current[52:49] == 4'd4 &&
 	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
 	     !lock_isLocked &&
-	     asked__h8026[2:0] == 3'd7 ;
-  assign current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d299 =
-	     current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d217 ||
+	     asked__h8122[2:0] == 3'd7 ;
+  assign current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d265 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d278 ||
-	     current[52:51] == 2'd2 && asked__h8026[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d297 ;
-  assign current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d311 =
-	     current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d217 ||
+	     (NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d253 &&
+	      window[46:33] <= { current[49:38], 2'd3 } &&
+	      { 2'd0, current[49:38], 2'd3 } < window[32:17]) ;
+  assign current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d271 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d308 ||
-	     current[52:51] == 2'd2 && asked__h8026[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d297 ;
-  assign current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d324 =
-	     current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d217 ||
+	     NOT_current_read__41_BIT_53_42_EQ_window_read__ETC___d229 &&
+	     (current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
+	      current[18:4] <= window[14:0] ||
+	      !window[15] ||
+	      current[49:38] != window_BITS_46_TO_33__q9[13:2]) ;
+  assign current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d292 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d321 ||
-	     current[52:51] == 2'd2 && asked__h8026[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d297 ;
-  assign current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d335 =
-	     current_read__41_BITS_52_TO_44_45_EQ_0_46_AND__ETC___d217 ||
+	     (NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d253 &&
+	      window[46:33] <= { current[49:38], 2'd2 } &&
+	      { 2'd0, current[49:38], 2'd2 } < window[32:17]) ;
+  assign current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d303 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d332 ||
-	     current[52:51] == 2'd2 && asked__h8026[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d297 ;
-  assign current_read__41_BITS_6_TO_4_39_EQ_1_40_AND_0__ETC___d445 =
+	     (NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d253 &&
+	      window[46:33] <= { current[49:38], 2'd1 } &&
+	      { 2'd0, current[49:38], 2'd1 } < window[32:17]) ;
+  assign current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d313 =
+	     current[52:50] == 3'd1 &&
+	     (NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d253 &&
+	      window[46:33] <= { current[49:38], 2'd0 } &&
+	      { 2'd0, current[49:38], 2'd0 } < window[32:17]) ;
+  assign current_read__41_BITS_52_TO_51_67_EQ_2_68_AND__ETC___d283 =
+	     current[52:51] == 2'd2 && asked__h8122[2:0] == 3'd7 &&
+	     (NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d274 &&
+	      window[46:33] <= { 1'd0, current[50:38] } &&
+	      { 3'd0, current[50:38] } < window[32:17]) ;
+  assign current_read__41_BITS_6_TO_4_19_EQ_1_20_AND_0__ETC___d425 =
 	     current[6:4] == 3'd1 &&
 	     (supervisor_wasResident &&
 	      (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ||
@@ -1245,137 +1216,134 @@ module mkHostPort(CLK,
 	     supervisor_phase != 3'd2 &&
 	     supervisor_phase != 3'd6 &&
 	     supervisor_phase != 3'd5 ;
-  assign data__h63744 = {2{written__h51673}} ;
-  assign denied_read__50_AND_NOT_stage_read__39_EQ_1_40_ETC___d460 =
+  assign data__h62875 = {2{written__h50766}} ;
+  assign denied_read__30_AND_NOT_stage_read__39_EQ_1_40_ETC___d440 =
 	     denied &&
 	     (stage != 2'd1 || !current[53] || current[3:0] == 4'd0 ||
 	      current[52:44] != 9'd0 ||
 	      current[43:38] != 6'd2 ||
 	      current[35:4] == 32'd0 ||
-	      !current_read__41_BITS_35_TO_4_33_ULE_6___d437) ;
-  assign exitBits__h18702 =
+	      !current_read__41_BITS_35_TO_4_13_ULE_6___d417) ;
+  assign exitBits__h17791 =
 	     supervisor_ending[7:0] &
-	     {8{IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d533 ==
+	     {8{IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d531 ==
 		3'd3}} ;
   assign lock_patternIsNew_read__04_AND_lock_pattern_re_ETC___d108 =
 	     lock_patternIsNew && lock_pattern == 24'd4997963 ||
 	     wiper_busy && wiper_scope == 2'd2 && wiper_step == 12'd4064 ;
-  assign next__h7845 = checksum_state ^ y__h11867 ;
-  assign next__h7846 = next__h7845 ^ y__h11854 ;
-  assign next__h7847 = x__h11836 ^ y__h11837 ;
+  assign next__h7941 = checksum_state ^ y__h10831 ;
+  assign next__h7942 = next__h7941 ^ y__h10818 ;
+  assign next__h7943 = x__h10800 ^ y__h10801 ;
   assign server_wget__17_BIT_0_18_OR_lock_isLocked_read_ETC___d122 =
 	     (served_hear_progress[0] || lock_isLocked && !lock_byHost) &&
 	     (!wiper_busy || wiper_scope != 2'd2) ;
-  assign stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d474 =
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+  assign stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d454 =
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd34 ;
-  assign stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d481 =
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+  assign stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d461 =
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd36 ;
-  assign stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d482 =
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+  assign stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d462 =
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd35 ;
-  assign stage_read__39_EQ_1_40_AND_current_read__41_BI_ETC___d432 =
+  assign stage_read__39_EQ_1_40_AND_current_read__41_BI_ETC___d412 =
 	     stage == 2'd1 && current[53] && current[3:0] != 4'd0 &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd2 ;
-  assign status__h18624 =
+  assign status__h17713 =
 	     { supervisor_resumed,
-	       exitBits__h18702,
+	       exitBits__h17791,
 	       4'd0,
-	       causeBits__h18701,
+	       causeBits__h17790,
 	       lock_isLocked,
 	       served_hear_progress[2],
 	       denied,
 	       supervisor_unseen,
-	       wipingBits__h18696,
-	       IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d533 } ;
-  assign steerer_observe_view_BITS_127_TO_114__q10 =
-	     steerer_observe_view[127:114] ;
-  assign steerer_observe_view_BITS_140_TO_129__q9 =
-	     steerer_observe_view[140:129] ;
-  assign supervisor_entering_whas__46_AND_NOT_IF_superv_ETC___d892 =
-	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d474 &&
+	       wipingBits__h17785,
+	       IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d531 } ;
+  assign supervisor_entering_whas__44_AND_NOT_IF_superv_ETC___d890 =
+	     stage_read__39_EQ_1_40_AND_NOT_IF_current_read_ETC___d454 &&
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 !=
 	     3'd4 &&
-	     NOT_server_wget__17_BIT_0_18_74_AND_NOT_lock_i_ETC___d377 &&
+	     NOT_server_wget__17_BIT_0_18_54_AND_NOT_lock_i_ETC___d357 &&
 	     (IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign supervisor_phase_read__25_EQ_2_53_AND_IF_super_ETC___d817 =
+  assign supervisor_phase_read__25_EQ_2_53_AND_IF_super_ETC___d815 =
 	     supervisor_phase == 3'd2 &&
 	     (supervisor_byServer ?
 		served_hear_progress[8] :
 		IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 ==
 		3'd2) ;
-  assign supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d266 =
+  assign supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d253 =
 	     supervisor_phase == 3'd2 && !supervisor_byServer &&
 	     (!supervisor_entered[9] ||
-	      NOT_current_read__41_BIT_53_42_EQ_IF_NOT_super_ETC___d237 &&
-	      current_read__41_BITS_3_TO_0_43_EQ_15_38_AND_c_ETC___d263) ;
-  assign supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d288 =
+	      NOT_current_read__41_BIT_53_42_EQ_window_read__ETC___d248) &&
+	     !window[47] ;
+  assign supervisor_phase_read__25_EQ_2_53_AND_NOT_supe_ETC___d274 =
 	     supervisor_phase == 3'd2 && !supervisor_byServer &&
 	     (!supervisor_entered[9] ||
-	      current[52:50] == 3'd1 &&
-	      NOT_current_read__41_BIT_53_42_EQ_IF_NOT_super_ETC___d237 &&
-	      current_read__41_BITS_3_TO_0_43_EQ_15_38_AND_c_ETC___d263) &&
-	     steerer_observe_view[128] ;
-  assign supervisor_phase_read__25_EQ_2_53_AND_supervis_ETC___d508 =
+	      current_read__41_BITS_52_TO_50_18_EQ_1_19_AND__ETC___d271) &&
+	     window[47] ;
+  assign supervisor_phase_read__25_EQ_2_53_AND_supervis_ETC___d506 =
 	     supervisor_phase == 3'd2 && supervisor_entered[9] &&
 	     steerer_observe_view[135:133] == 3'd2 &&
 	     (supervisor_byServer ?
 		!served_hear_progress[8] :
 		IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d115 !=
 		3'd2) ;
-  assign supervisor_phase_read__25_EQ_2_53_AND_supervis_ETC___d901 =
+  assign supervisor_phase_read__25_EQ_2_53_AND_supervis_ETC___d899 =
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[7:4] != 4'd0 ||
 	     supervisor_limit != 32'd0 &&
-	     IF_supervisor_phase_read__25_EQ_1_51_THEN_NOT__ETC___d829 &&
+	     IF_supervisor_phase_read__25_EQ_1_51_THEN_NOT__ETC___d827 &&
 	     steerer_conclude_outcome == 2'd0 ;
-  assign value__h17626 =
+  assign value__h16715 =
 	     (current[52:44] == 9'd0) ?
-	       IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 :
+	       IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 :
 	       ((current[52:49] == 4'd1) ?
 		  code_response_found :
-		  IF_current_read__41_BITS_52_TO_50_18_EQ_1_19_T_ETC___d762) ;
-  assign value__h18785 =
+		  IF_current_read__41_BITS_52_TO_50_18_EQ_1_19_T_ETC___d760) ;
+  assign value__h17874 =
 	     (supervisor_forced == 4'd0) ?
 	       supervisor_ending[11:8] :
 	       supervisor_forced ;
-  assign value__h20119 = { 21'd0, steerer_observe_view[163:153] } ;
-  assign value__h29931 =
+  assign value__h19208 = { 21'd0, steerer_observe_view[163:153] } ;
+  assign value__h29024 =
 	     { 29'd0,
 	       steerer_observe_view[48],
 	       steerer_observe_view[50:49] } ;
-  assign value__h33140 = { 8'd0, steerer_observe_view[47:24] } ;
-  assign value__h36321 = { 8'd0, steerer_observe_view[23:0] } ;
-  assign value__h39557 = { 8'd0, steerer_observe_view[74:51] } ;
-  assign value__h63934 =
+  assign value__h32233 = { 8'd0, steerer_observe_view[47:24] } ;
+  assign value__h35414 = { 8'd0, steerer_observe_view[23:0] } ;
+  assign value__h38650 = { 8'd0, steerer_observe_view[74:51] } ;
+  assign value__h63065 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[63:0] :
-	       data__h63744 ;
-  assign view_wget__27_BITS_140_TO_75_84_AND_IF_supervi_ETC___d618 =
+	       data__h62875 ;
+  assign view_wget__72_BITS_140_TO_75_82_AND_IF_supervi_ETC___d616 =
 	     steerer_observe_view[140:75] &
-	     {66{IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d533 ==
+	     {66{IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d531 ==
 		 3'd2}} ;
+  assign window_BITS_46_TO_33__q9 = window[46:33] ;
+  assign window_read__26_BITS_32_TO_17_60_PLUS_7___d493 =
+	     window[32:17] + 16'd7 ;
   assign wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d28 =
 	     wiper_busy && !wiper_step[11] && wiper_scope == 2'd1 &&
 	     !IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d135 ;
-  assign wiper_busy_read_AND_wiper_step_read_BIT_11_1_2_ETC___d930 =
+  assign wiper_busy_read_AND_wiper_step_read_BIT_11_1_2_ETC___d928 =
 	     wiper_busy && (wiper_step[11] || wiper_scope != 2'd0) ||
-	     stage == 2'd1 && allowed__h7730 != 4'd0 &&
+	     stage == 2'd1 && allowed__h7826 != 4'd0 &&
 	     current[52:49] == 4'd1 ;
-  assign wiper_busy_read_AND_wiper_step_read_BIT_11_1_2_ETC___d961 =
+  assign wiper_busy_read_AND_wiper_step_read_BIT_11_1_2_ETC___d959 =
 	     wiper_busy && (wiper_step[11] || wiper_scope != 2'd0) ||
-	     stage == 2'd1 && allowed__h7730 != 4'd0 &&
+	     stage == 2'd1 && allowed__h7826 != 4'd0 &&
 	     current[52:49] == 4'd4 ;
-  assign wiper_busy_read_AND_wiper_step_read_SLT_512_06_ETC___d1064 =
+  assign wiper_busy_read_AND_wiper_step_read_SLT_512_05_ETC___d1062 =
 	     wiper_busy && (wiper_step ^ 12'h800) < 12'd2560 ||
-	     stage == 2'd1 && allowed__h7730 != 4'd0 &&
+	     stage == 2'd1 && allowed__h7826 != 4'd0 &&
 	     current[52:51] == 2'd2 ;
   assign wiper_mark_read__1_MINUS_1___d70 = wiper_mark - 12'd1 ;
   assign wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONCAT__ETC___d54 =
@@ -1384,63 +1352,63 @@ module mkHostPort(CLK,
   assign wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15 =
 	     IF_supervisor_ordered_whas__13_THEN_supervisor_ETC___d135 ||
 	     wiper_busy && (wiper_step != 12'd0 || wiper_mark <= 12'd1) ;
-  assign wipingBits__h18696 =
+  assign wipingBits__h17785 =
 	     supervisor_wasResident &&
 	     (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ||
 	     wiper_busy && supervisor_phase != 3'd5 ;
-  assign written__h51673 = current[35:4] & {32{!wiper_busy}} ;
-  assign x__h11663 =
+  assign written__h50766 = current[35:4] & {32{!wiper_busy}} ;
+  assign x__h10627 =
 	     wiper_lastChecked[1] ? wiper_lastChecked[0] : current[38] ;
-  assign x__h11836 = x__h11838 ^ y__h11839 ;
-  assign x__h11838 = x__h11840 ^ code_response_found ;
-  assign x__h11840 = next__h7846 ^ y__h11842 ;
-  assign x__h17632 =
-	     { value__h17626[31:24] & {8{bytesRead[3]}},
-	       value__h17626[23:16] & {8{bytesRead[2]}},
-	       value__h17626[15:8] & {8{bytesRead[1]}},
-	       value__h17626[7:0] & {8{bytesRead[0]}} } ;
-  assign x__h20122 =
-	     value__h20119 &
-	     {32{IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d533 ==
+  assign x__h10800 = x__h10802 ^ y__h10803 ;
+  assign x__h10802 = x__h10804 ^ code_response_found ;
+  assign x__h10804 = next__h7942 ^ y__h10806 ;
+  assign x__h16721 =
+	     { value__h16715[31:24] & {8{bytesRead[3]}},
+	       value__h16715[23:16] & {8{bytesRead[2]}},
+	       value__h16715[15:8] & {8{bytesRead[1]}},
+	       value__h16715[7:0] & {8{bytesRead[0]}} } ;
+  assign x__h19211 =
+	     value__h19208 &
+	     {32{IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d531 ==
 		 3'd2 ||
-		 IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d533 ==
+		 IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d531 ==
 		 3'd3 ||
-		 IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d533 ==
+		 IF_supervisor_phase_read__25_EQ_6_56_OR_superv_ETC___d531 ==
 		 3'd4}} ;
-  assign x__h29932 =
-	     value__h29931 &
+  assign x__h29025 =
+	     value__h29024 &
 	     {32{NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
 		 !lock_isLocked}} ;
-  assign x__h33141 =
-	     value__h33140 &
+  assign x__h32234 =
+	     value__h32233 &
 	     {32{NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
 		 !lock_isLocked}} ;
-  assign x__h36322 =
-	     value__h36321 &
+  assign x__h35415 =
+	     value__h35414 &
 	     {32{NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
 		 !lock_isLocked}} ;
-  assign x__h39558 =
-	     value__h39557 &
+  assign x__h38651 =
+	     value__h38650 &
 	     {32{NOT_supervisor_phase_read__25_EQ_1_51_52_AND_N_ETC___d174 &&
 		 !lock_isLocked &&
 		 current[43:42] == 2'd1}} ;
-  assign x__h42921 = { current[50:49], z__h42999 ^ current[48] } ;
-  assign x__h63931 =
-	     value__h63934 &
-	     IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1059 ;
-  assign y__h11837 = { b__h11993, 8'd0 } ;
-  assign y__h11839 = { 8'd0, b__h11993 } ;
-  assign y__h11842 = { next__h7846[26:0], 5'd0 } ;
-  assign y__h11854 = { 17'd0, next__h7845[31:17] } ;
-  assign y__h11867 = { checksum_state[18:0], 13'd0 } ;
-  assign z__h42950 = current[39] ^ current[40] ;
-  assign z__h42957 = z__h42950 ^ current[41] ;
-  assign z__h42964 = z__h42957 ^ current[42] ;
-  assign z__h42971 = z__h42964 ^ current[43] ;
-  assign z__h42978 = z__h42971 ^ current[44] ;
-  assign z__h42985 = z__h42978 ^ current[45] ;
-  assign z__h42992 = z__h42985 ^ current[46] ;
-  assign z__h42999 = z__h42992 ^ current[47] ;
+  assign x__h42014 = { current[50:49], z__h42092 ^ current[48] } ;
+  assign x__h63062 =
+	     value__h63065 &
+	     IF_supervisor_phase_read__25_EQ_2_53_AND_super_ETC___d1057 ;
+  assign y__h10801 = { b__h10957, 8'd0 } ;
+  assign y__h10803 = { 8'd0, b__h10957 } ;
+  assign y__h10806 = { next__h7942[26:0], 5'd0 } ;
+  assign y__h10818 = { 17'd0, next__h7941[31:17] } ;
+  assign y__h10831 = { checksum_state[18:0], 13'd0 } ;
+  assign z__h42043 = current[39] ^ current[40] ;
+  assign z__h42050 = z__h42043 ^ current[41] ;
+  assign z__h42057 = z__h42050 ^ current[42] ;
+  assign z__h42064 = z__h42057 ^ current[43] ;
+  assign z__h42071 = z__h42064 ^ current[44] ;
+  assign z__h42078 = z__h42071 ^ current[45] ;
+  assign z__h42085 = z__h42078 ^ current[46] ;
+  assign z__h42092 = z__h42085 ^ current[47] ;
   always@(current or polys_response_found)
   begin
     case (current[38])
@@ -1529,7 +1497,7 @@ module mkHostPort(CLK,
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h42921 or
+  always@(x__h42014 or
 	  CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q1 or
 	  CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q2 or
 	  CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q3 or
@@ -1539,30 +1507,30 @@ module mkHostPort(CLK,
 	  CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q7 or
 	  CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q8)
   begin
-    case (x__h42921)
+    case (x__h42014)
       3'd0:
-	  x__h42879 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q1;
+	  x__h41972 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q1;
       3'd1:
-	  x__h42879 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q2;
+	  x__h41972 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q2;
       3'd2:
-	  x__h42879 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q3;
+	  x__h41972 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q3;
       3'd3:
-	  x__h42879 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q4;
+	  x__h41972 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q4;
       3'd4:
-	  x__h42879 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q5;
+	  x__h41972 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q5;
       3'd5:
-	  x__h42879 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q6;
+	  x__h41972 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q6;
       3'd6:
-	  x__h42879 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q7;
+	  x__h41972 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q7;
       3'd7:
-	  x__h42879 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q8;
+	  x__h41972 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q8;
     endcase
   end
-  always@(x__h11663 or twiddles_response_found)
+  always@(x__h10627 or twiddles_response_found)
   begin
-    case (x__h11663)
-      1'd0: b__h11993 = twiddles_response_found[23:0];
-      1'd1: b__h11993 = twiddles_response_found[47:24];
+    case (x__h10627)
+      1'd0: b__h10957 = twiddles_response_found[23:0];
+      1'd1: b__h10957 = twiddles_response_found[47:24];
     endcase
   end
   always@(current or
@@ -1588,95 +1556,95 @@ module mkHostPort(CLK,
     endcase
   end
   always@(current or
-	  x__h39558 or
-	  status__h18624 or
+	  x__h38651 or
+	  status__h17713 or
 	  interruptEnabled or
 	  supervisor_count or
 	  supervisor_limit or
-	  x__h20122 or
-	  view_wget__27_BITS_140_TO_75_84_AND_IF_supervi_ETC___d618 or
-	  x__h29932 or
-	  x__h33141 or
-	  x__h36322 or
+	  x__h19211 or
+	  view_wget__72_BITS_140_TO_75_82_AND_IF_supervi_ETC___d616 or
+	  x__h29025 or
+	  x__h32234 or
+	  x__h35415 or
 	  served_hear_progress or
 	  checksum_state or wiper_keysFrom or served_showRegister_value)
   begin
     case (current[43:38])
       6'd0:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
 	      32'd1264140622;
       6'd1:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 = 32'd514;
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 = 32'd514;
       6'd3:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
-	      status__h18624;
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
+	      status__h17713;
       6'd4:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
 	      { 31'd0, interruptEnabled };
       6'd5:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
 	      supervisor_count;
       6'd6:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
 	      supervisor_limit;
       6'd7:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
-	      x__h20122;
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
+	      x__h19211;
       6'd8:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
 	      { 19'd0,
-		view_wget__27_BITS_140_TO_75_84_AND_IF_supervi_ETC___d618[53],
-		view_wget__27_BITS_140_TO_75_84_AND_IF_supervi_ETC___d618[65:54] };
+		view_wget__72_BITS_140_TO_75_82_AND_IF_supervi_ETC___d616[53],
+		view_wget__72_BITS_140_TO_75_82_AND_IF_supervi_ETC___d616[65:54] };
       6'd9:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
 	      { 1'd0,
-		view_wget__27_BITS_140_TO_75_84_AND_IF_supervi_ETC___d618[38:24],
+		view_wget__72_BITS_140_TO_75_82_AND_IF_supervi_ETC___d616[38:24],
 		2'd0,
-		view_wget__27_BITS_140_TO_75_84_AND_IF_supervi_ETC___d618[52:39] };
+		view_wget__72_BITS_140_TO_75_82_AND_IF_supervi_ETC___d616[52:39] };
       6'd10:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
 	      { 8'd0,
-		view_wget__27_BITS_140_TO_75_84_AND_IF_supervi_ETC___d618[23:0] };
+		view_wget__72_BITS_140_TO_75_82_AND_IF_supervi_ETC___d616[23:0] };
       6'd11:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
-	      x__h29932;
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
+	      x__h29025;
       6'd12:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
-	      x__h33141;
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
+	      x__h32234;
       6'd13:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
-	      x__h36322;
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
+	      x__h35415;
       6'd14:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 = 32'd0;
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 = 32'd0;
       6'd32:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
 	      { 30'd0, served_hear_progress[9], 1'd1 };
       6'd33:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
 	      checksum_state;
       6'd35:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
 	      { 17'd0, wiper_keysFrom, 3'd0 };
       6'd37, 6'd38:
-	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
+	  IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
 	      served_showRegister_value;
-      default: IF_current_read__41_BITS_43_TO_38_47_EQ_0_22_T_ETC___d699 =
-		   x__h39558;
+      default: IF_current_read__41_BITS_43_TO_38_47_EQ_0_20_T_ETC___d697 =
+		   x__h38651;
     endcase
   end
   always@(steerer_conclude_outcome or
 	  supervisor_limit or
-	  IF_supervisor_phase_read__25_EQ_1_51_THEN_NOT__ETC___d829 or
-	  IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d851)
+	  IF_supervisor_phase_read__25_EQ_1_51_THEN_NOT__ETC___d827 or
+	  IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d849)
   begin
     case (steerer_conclude_outcome)
-      2'd1: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 = 3'd3;
-      2'd2: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 = 3'd2;
-      default: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 =
+      2'd1: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 = 3'd3;
+      2'd2: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 = 3'd2;
+      default: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 =
 		   (supervisor_limit != 32'd0 &&
-		    IF_supervisor_phase_read__25_EQ_1_51_THEN_NOT__ETC___d829) ?
+		    IF_supervisor_phase_read__25_EQ_1_51_THEN_NOT__ETC___d827) ?
 		     3'd4 :
-		     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d851;
+		     IF_IF_supervisor_ordered_whas__13_THEN_supervi_ETC___d849;
     endcase
   end
 
@@ -1777,6 +1745,7 @@ module mkHostPort(CLK,
     if (lock_pattern_EN)
       lock_pattern <= `BSV_ASSIGNMENT_DELAY lock_pattern_D_IN;
     if (readData_EN) readData <= `BSV_ASSIGNMENT_DELAY readData_D_IN;
+    if (window_EN) window <= `BSV_ASSIGNMENT_DELAY window_D_IN;
     if (wiper_scope_EN) wiper_scope <= `BSV_ASSIGNMENT_DELAY wiper_scope_D_IN;
     if (wiper_step_EN) wiper_step <= `BSV_ASSIGNMENT_DELAY wiper_step_D_IN;
   end
@@ -1811,6 +1780,7 @@ module mkHostPort(CLK,
     supervisor_unseen = 1'h0;
     supervisor_wasResident = 1'h0;
     supervisor_wasStarved = 1'h0;
+    window = 48'hAAAAAAAAAAAA;
     wiper_busy = 1'h0;
     wiper_keysFrom = 12'hAAA;
     wiper_lastChecked = 2'h2;

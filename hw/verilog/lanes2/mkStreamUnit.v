@@ -89,7 +89,7 @@ module mkStreamUnit(CLK,
   wire [297 : 0] job_written_wget, shell_started_wget;
   wire [36 : 0] picker_emitted_written_wget;
   wire [30 : 0] bytes_span_started_wget, source_span_started_wget;
-  wire bytes_span_stepped_whas,
+  wire bytes_taken_whas,
        picker_counted_whas,
        picker_emit_whas,
        picker_fails_whas,
@@ -149,6 +149,16 @@ module mkStreamUnit(CLK,
   reg [297 : 0] job;
   wire [297 : 0] job_D_IN;
   wire job_EN;
+
+  // register need
+  reg [6 : 0] need;
+  wire [6 : 0] need_D_IN;
+  wire need_EN;
+
+  // register picker_belowTop
+  reg [31 : 0] picker_belowTop;
+  wire [31 : 0] picker_belowTop_D_IN;
+  wire picker_belowTop_EN;
 
   // register picker_byteRead
   reg [2 : 0] picker_byteRead;
@@ -382,7 +392,7 @@ module mkStreamUnit(CLK,
        WILL_FIRE_RL_picker_searchTable,
        WILL_FIRE_RL_picker_subtractWeights,
        WILL_FIRE_RL_picker_swapIn,
-       WILL_FIRE_RL_slot_rankAccepted,
+       WILL_FIRE_RL_slot_markFields,
        WILL_FIRE_RL_slot_rest,
        WILL_FIRE_RL_source_advance,
        WILL_FIRE_RL_source_empty;
@@ -441,18 +451,18 @@ module mkStreamUnit(CLK,
        MUX_source_groupStart_write_1__SEL_1;
 
   // remaining internal signals
-  reg [63 : 0] word__h159971;
-  reg [47 : 0] IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2847;
-  reg [31 : 0] b__h45360;
-  reg [27 : 0] IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423;
-  reg [23 : 0] CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q10,
-	       CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q11,
-	       CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q12,
-	       CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q13,
-	       CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q14,
-	       CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q15,
-	       CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q8,
-	       CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q9,
+  reg [63 : 0] word__h161002;
+  reg [47 : 0] IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2861;
+  reg [31 : 0] b__h46391;
+  reg [27 : 0] IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428;
+  reg [23 : 0] CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q10,
+	       CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q11,
+	       CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q12,
+	       CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q13,
+	       CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q14,
+	       CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q15,
+	       CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q16,
+	       CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q9,
 	       CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q44,
 	       CASE_source_fetched_BITS_3_TO_1_0_polys_respon_ETC__q35,
 	       CASE_source_fetched_BIT_0_0_polys_response_fou_ETC__q36,
@@ -463,506 +473,505 @@ module mkStreamUnit(CLK,
 	       CASE_source_fetched_BIT_0_0_polys_response_fou_ETC__q41,
 	       CASE_source_fetched_BIT_0_0_polys_response_fou_ETC__q42,
 	       CASE_source_fetched_BIT_0_0_polys_response_fou_ETC__q43,
-	       IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1237,
-	       IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1411,
-	       IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d1293,
-	       IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d1467,
-	       IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2666,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d600;
-  reg [15 : 0] CASE_job_written_wget__4_BITS_297_TO_30_5_CONC_ETC__q25,
+	       IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1233,
+	       IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1407,
+	       IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d1289,
+	       IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d1463,
+	       IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2680,
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d603;
+  reg [15 : 0] CASE_job_written_wget__4_BITS_297_TO_30_5_CONC_ETC__q26,
 	       CASE_shell_startedwget_BITS_29_TO_26_3_shell__ETC__q2,
 	       CASE_unit_start_put_BITS_29_TO_26_3_unit_start_ETC__q1,
 	       IF_job_written_wget__4_BITS_297_TO_30_5_CONCAT_ETC___d220;
   reg [13 : 0] CASE_job_BITS_263_TO_261_4_IF_picker_readsName_ETC__q30,
-	       CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7,
+	       CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8,
 	       CASE_shell_startedwget_BITS_265_TO_264_0_shel_ETC__q31;
-  reg [6 : 0] CASE_job_BITS_263_TO_261_1_64_2_64_3_64_5_24_7_ETC__q6;
-  reg IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2362,
-      IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2482,
-      IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2743;
+  reg [6 : 0] CASE_job_BITS_263_TO_261_1_64_2_64_3_64_5_24_7_ETC__q4,
+	      CASE_shell_startedwget_BITS_263_TO_261_1_64_2_ETC__q3;
+  reg IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2363,
+      IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2496,
+      IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2757;
   wire [297 : 0] job_written_wget__4_BITS_297_TO_30_5_CONCAT_jo_ETC___d188;
-  wire [158 : 0] x__h74164, x__h74193, x__h77415, y__h74194;
-  wire [134 : 0] x__h77334;
-  wire [102 : 0] IF_gearbox_pushed_whas__94_THEN_gearbox_pushed_ETC___d895;
-  wire [95 : 0] IF_job_read__59_BIT_142_76_THEN_0_CONCAT_IF_jo_ETC___d2143,
-		first__h159997,
-		x__h165532,
-		x__h165546,
-		y__h165533;
-  wire [94 : 0] kept__h73573;
-  wire [71 : 0] x__h102141;
-  wire [63 : 0] IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2186,
-		dataOut_wget__89_XOR_bytes_expected_read__485___d2486,
-		data__h206337,
-		word__h94209,
-		x__h168539,
-		x__h206579;
-  wire [31 : 0] IF_job_BIT_167_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q22,
-		IF_job_read__59_BIT_142_76_THEN_gearbox_bits_r_ETC___d1122,
-		IF_picker_part_read__87_EQ_0_91_THEN_picker_fi_ETC___d698,
-		IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4,
-		INV_4294967295_SL_job_read__59_BITS_157_TO_152_ETC___d1084,
-		INV_4294967295_SL_job_read__59_BITS_157_TO_152_ETC__q26,
-		_4294967295_SL_job_read__59_BITS_157_TO_152_00__ETC___d502,
-		b__h104770,
-		b__h37449,
-		x__h160005,
-		x__h170388;
-  wire [30 : 0] IF_bytes_span_started_whas__26_THEN_bytes_span_ETC___d932,
-		IF_source_span_started_whas__838_THEN_source_s_ETC___d1844;
-  wire [29 : 0] _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425,
-		_0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d428,
-		_0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d431;
-  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC___d436,
-		IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC__q27;
-  wire [26 : 0] _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1312,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1480,
-		_0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d2017,
-		_0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d2107,
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1300,
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1474,
-		_0b0_CONCAT_IF_job_read__59_BIT_267_086_THEN_jo_ETC___d1311,
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2011,
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2101,
-		_0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2583,
-		_0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2612,
-		_0b0_CONCAT_slot_values_read__527_BITS_23_TO_12_ETC___d2593,
-		_0b0_CONCAT_slot_values_read__527_BITS_47_TO_36_ETC___d2617;
-  wire [23 : 0] IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1295,
-		IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1469,
-		IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2025,
-		IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2032,
-		IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2115,
-		IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2116,
-		IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1231,
-		IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1288,
-		IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1405,
-		IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1462,
-		IF_job_read__59_BIT_267_086_THEN_INV_16777215__ETC___d2031,
-		IF_job_read__59_BIT_267_086_THEN_slot_fields_r_ETC___d1173,
-		IF_job_read__59_BIT_267_086_THEN_slot_fields_r_ETC___d1355,
-		IF_picker_step_read__11_EQ_1_37_THEN_SEL_ARR_S_ETC___d661,
-		INV_16777215_SL_job_read__59_BITS_157_TO_152_0_ETC___d2027,
-		INV_slot_band_BITS_23_TO_0__q20,
-		INV_slot_values_BITS_23_TO_0__q19,
+  wire [158 : 0] x__h75240, x__h75269, x__h78446, y__h75270;
+  wire [134 : 0] x__h78410;
+  wire [102 : 0] IF_gearbox_pushed_whas__03_THEN_gearbox_pushed_ETC___d890;
+  wire [95 : 0] IF_job_read__64_BIT_142_72_THEN_0_CONCAT_IF_jo_ETC___d2140,
+		first__h161028,
+		x__h166563,
+		x__h166577,
+		y__h166564;
+  wire [94 : 0] kept__h74649;
+  wire [71 : 0] x__h103172;
+  wire [63 : 0] IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2184,
+		dataOut_wget__94_XOR_bytes_expected_read__499___d2500,
+		data__h207516,
+		word__h95240,
+		x__h169570,
+		x__h207758;
+  wire [31 : 0] IF_job_BIT_167_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q23,
+		IF_job_read__64_BIT_142_72_THEN_gearbox_bits_r_ETC___d1118,
+		IF_picker_part_read__90_EQ_0_94_THEN_picker_fi_ETC___d701,
+		IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6,
+		INV_4294967295_SL_job_read__64_BITS_157_TO_152_ETC___d1080,
+		b__h105801,
+		b__h38436,
+		x__h161036,
+		x__h171419;
+  wire [30 : 0] IF_bytes_span_started_whas__21_THEN_bytes_span_ETC___d927,
+		IF_source_span_started_whas__834_THEN_source_s_ETC___d1840;
+  wire [29 : 0] _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430,
+		_0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d433,
+		_0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d436;
+  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC___d441,
+		IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC__q27;
+  wire [26 : 0] _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1308,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1476,
+		_0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d2014,
+		_0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d2104,
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1296,
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1470,
+		_0b0_CONCAT_IF_job_read__64_BIT_267_082_THEN_jo_ETC___d1307,
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2008,
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2098,
+		_0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2597,
+		_0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2626,
+		_0b0_CONCAT_slot_values_read__523_BITS_23_TO_12_ETC___d2607,
+		_0b0_CONCAT_slot_values_read__523_BITS_47_TO_36_ETC___d2631;
+  wire [23 : 0] IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1291,
+		IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1465,
+		IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2022,
+		IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2029,
+		IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2112,
+		IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2113,
+		IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1227,
+		IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1284,
+		IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1401,
+		IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1458,
+		IF_job_read__64_BIT_267_082_THEN_INV_16777215__ETC___d2028,
+		IF_job_read__64_BIT_267_082_THEN_slot_fields_r_ETC___d1169,
+		IF_job_read__64_BIT_267_082_THEN_slot_fields_r_ETC___d1351,
+		IF_picker_step_read__16_EQ_1_40_THEN_SEL_ARR_S_ETC___d664,
+		INV_16777215_SL_job_read__64_BITS_157_TO_152_7_ETC___d2024,
+		INV_slot_band_BITS_23_TO_0__q22,
+		INV_slot_values_BITS_23_TO_0__q20,
 		INV_slot_values_BITS_47_TO_24__q21,
-		INV_source_coefficients_BITS_23_TO_0__q17,
-		INV_source_coefficients_BITS_47_TO_24__q18,
-		b02241_SRL_job_BITS_162_TO_159__q33,
-		b07234_SRL_job_BITS_162_TO_159__q34,
-		b__h102241,
-		b__h107234,
-		b__h116219,
-		b__h205160,
-		b__h50724,
-		b__h50760,
-		b__h54506,
-		b__h54511,
-		b__h54546,
-		b__h59788,
-		b__h59847,
-		b__h64078,
-		b__h64168,
-		b__h66914,
-		b__h66947,
-		b__h70085,
+		INV_source_coefficients_BITS_23_TO_0__q18,
+		INV_source_coefficients_BITS_47_TO_24__q19,
+		b03272_SRL_job_BITS_162_TO_159__q33,
+		b08265_SRL_job_BITS_162_TO_159__q34,
+		b__h103272,
+		b__h108265,
+		b__h117250,
+		b__h206339,
+		b__h51754,
+		b__h51790,
+		b__h55536,
+		b__h55541,
+		b__h55576,
+		b__h60773,
+		b__h60833,
+		b__h65064,
+		b__h65154,
+		b__h67900,
+		b__h67933,
+		b__h71071,
 		job_BITS_82_TO_59__q32,
-		keptFar__h73572,
-		v__h210483,
-		v__h210488,
-		x__h160405,
-		x__h165561;
-  wire [19 : 0] IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2723;
-  wire [18 : 0] IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2720,
-		bytes_span_address_read__34_BITS_13_TO_3_35_CO_ETC___d2719;
-  wire [16 : 0] b__h155100, b__h92317;
-  wire [15 : 0] slot_fields_read__132_BITS_27_TO_12_436_SRL_jo_ETC___d1437,
-		slot_fields_read__132_BITS_71_TO_56_262_SRL_jo_ETC___d1263;
-  wire [14 : 0] IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q5,
-		job_read__59_BITS_202_TO_188_83_MINUS_slot_fie_ETC___d1734,
-		picker_produced_read__79_PLUS_1___d765;
-  wire [13 : 0] IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d2834,
-		IF_picker_readsNamed_whas__737_THEN_job_read___ETC___d2808,
-		IF_shell_started_wget__415_BITS_263_TO_261_453_ETC___d2462,
-		job_read__59_BITS_230_TO_229_76_CONCAT_job_rea_ETC___d2780,
-		job_read__59_BITS_246_TO_233_72_PLUS_IF_job_re_ETC___d779;
-  wire [12 : 0] IF_job_BIT_267_THEN_slot_placed_BITS_12_TO_4_C_ETC__q24,
-		IF_job_BIT_267_THEN_slot_placed_ELSE_0_CONCAT__ETC__q23,
-		job_read__59_BITS_214_TO_203_828_CONCAT_0_829__ETC___d1831;
-  wire [11 : 0] IF_IF_job_read__59_BIT_267_086_THEN_0b0_CONCAT_ETC___d1318,
-		IF_IF_job_read__59_BIT_267_086_THEN_0b0_CONCAT_ETC___d1486,
-		IF_IF_job_read__59_BIT_267_086_THEN_0b0_CONCAT_ETC___d2023,
-		IF_IF_job_read__59_BIT_267_086_THEN_0b0_CONCAT_ETC___d2113,
-		IF_job_BIT_267_THEN_source_groupStart_BITS_10__ETC__q16,
-		IF_slot_isHeld_read__513_BIT_0_676_AND_NOT_0_C_ETC___d1718,
-		IF_slot_isHeld_read__513_BIT_1_633_AND_NOT_0_C_ETC___d1675,
-		IF_slot_isHeld_read__513_BIT_2_589_AND_NOT_0_C_ETC___d1631,
-		IF_slot_isHeld_read__513_BIT_3_514_AND_NOT_0_C_ETC___d1588,
-		INV_4095_SL_job_read__59_BITS_157_TO_152_00_103___d1104,
-		b__h121769,
-		b__h123174,
-		b__h124579,
-		b__h127484,
-		b__h128820,
-		b__h130156,
-		b__h132992,
-		b__h134328,
-		b__h135664,
-		b__h138500,
-		b__h139836,
-		b__h141172,
-		slot_fields_read__132_BITS_11_TO_0_416_SRL_job_ETC___d1417,
-		slot_fields_read__132_BITS_55_TO_44_242_SRL_jo_ETC___d1243,
-		slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1542,
-		slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1587,
-		slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1600,
-		slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1630,
-		slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1644,
-		slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1674,
-		slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1687,
-		slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1717;
-  wire [10 : 0] _2047_SL_job_read__59_BITS_58_TO_55_42___d543,
-		job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548,
-		job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947,
-		job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757,
-		job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d385,
-		source_span_address_read__846_BITS_2_TO_0_853__ETC___d1970;
-  wire [8 : 0] IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516,
-	       IF_IF_job_read__59_BIT_25_06_THEN_NOT_picker_p_ETC___d611,
-	       IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450,
-	       IF_picker_tally_read__87_BIT_0_43_THEN_511_ELSE_1___d644,
-	       _0_CONCAT_gearbox_fill_read__99_00_MINUS_0_CONC_ETC___d902,
-	       picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390;
-  wire [7 : 0] IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2197,
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2215,
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2234,
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2253,
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2272,
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2291,
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2310,
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2329,
-	       INV_255_SL_IF_job_read__59_BITS_265_TO_264_886_ETC___d2191,
-	       INV_255_SL_job_read__59_BITS_156_TO_153_181_204___d1205,
-	       b__h35989,
-	       mask__h94210,
-	       slot_fields_read__132_BITS_19_TO_12_379_AND_IN_ETC___d1380,
-	       slot_fields_read__132_BITS_63_TO_56_203_AND_IN_ETC___d1206;
-  wire [6 : 0] IF_gearbox_taken_whas__93_AND_NOT_picker_inRun_ETC___d913,
-	       IF_skipping_read__21_THEN_0_CONCAT_job_read__5_ETC___d835,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1150,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1168,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1332,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1350,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1144,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1163,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1327,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1345,
-	       _0_CONCAT_slot_fields_read__132_BITS_15_TO_12_3_ETC___d1340,
-	       _0_CONCAT_slot_fields_read__132_BITS_3_TO_0_320_ETC___d1322,
-	       _0_CONCAT_slot_fields_read__132_BITS_47_TO_44_1_ETC___d1138,
-	       _0_CONCAT_slot_fields_read__132_BITS_59_TO_56_1_ETC___d1158,
-	       b__h87736,
-	       keptNext__h73571,
-	       x__h102182,
-	       x__h168535,
-	       x__h77413;
-  wire [5 : 0] INV_63_SL_job_read__59_BITS_156_TO_153_181_182___d1183,
-	       _0_CONCAT_picker_field_read__79_BIT_31_80_81_PL_ETC___d374,
-	       _32_MINUS_job_BITS_163_TO_158__q3,
-	       i__h66794,
-	       slot_fields_read__132_BITS_49_TO_44_180_AND_IN_ETC___d1184,
-	       slot_fields_read__132_BITS_5_TO_0_359_AND_INV__ETC___d1360,
-	       x__h174587,
-	       x__h49456,
-	       x__h49468,
-	       x__h49480,
-	       x__h49492,
-	       x__h49504,
-	       x__h49516,
-	       x__h49528,
-	       x__h49540,
-	       x__h49552,
-	       x__h49564,
-	       x__h49576,
-	       x__h49588,
-	       x__h49600,
-	       x__h49612,
-	       x__h49624,
-	       x__h49636,
-	       x__h49648,
-	       x__h49660,
-	       x__h49672,
-	       x__h49684,
-	       x__h49696,
-	       x__h49708,
-	       x__h49720,
-	       x__h49732,
-	       x__h49744,
-	       x__h49756,
-	       x__h49768,
-	       x__h49780,
-	       x__h49792,
-	       x__h49804,
-	       x__h49816,
-	       x__h59720,
-	       y__h49457,
-	       y__h49469,
-	       y__h49481,
-	       y__h49493,
-	       y__h49505,
-	       y__h49517,
-	       y__h49529,
-	       y__h49541,
-	       y__h49553,
-	       y__h49565,
-	       y__h49577,
-	       y__h49589,
-	       y__h49601,
-	       y__h49613,
-	       y__h49625,
-	       y__h49637,
-	       y__h49649,
-	       y__h49661,
-	       y__h49673,
-	       y__h49685,
-	       y__h49697,
-	       y__h49709,
-	       y__h49721,
-	       y__h49733,
-	       y__h49745,
-	       y__h49757,
-	       y__h49769,
-	       y__h49781,
-	       y__h49793,
-	       y__h49805,
-	       y__h49817;
-  wire [4 : 0] x__h171056;
-  wire [3 : 0] IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1171,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1353,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1147,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1166,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1330,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1348,
-	       IF_0_CONCAT_slot_fields_read__132_BITS_15_TO_1_ETC___d1343,
-	       IF_0_CONCAT_slot_fields_read__132_BITS_3_TO_0__ETC___d1325,
-	       IF_0_CONCAT_slot_fields_read__132_BITS_47_TO_4_ETC___d1141,
-	       IF_0_CONCAT_slot_fields_read__132_BITS_59_TO_5_ETC___d1161,
-	       IF_NOT_job_read__59_BIT_187_732_733_AND_source_ETC___d1903,
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2189,
-	       _0_CONCAT_slot_fields_read__132_BITS_19_TO_12_3_ETC___d1403,
-	       _0_CONCAT_slot_fields_read__132_BITS_27_TO_12_4_ETC___d1460,
-	       _0_CONCAT_slot_fields_read__132_BITS_63_TO_56_2_ETC___d1229,
-	       _0_CONCAT_slot_fields_read__132_BITS_71_TO_56_2_ETC___d1286,
-	       _8_MINUS_0_CONCAT_bytes_span_address_read__34_B_ETC___d943,
-	       _8_MINUS_0_CONCAT_source_span_address_read__846_ETC___d1855,
-	       x__h111071,
-	       x__h111083,
-	       x__h111095,
-	       x__h111107,
-	       x__h111119,
-	       x__h111485,
-	       x__h111497,
-	       x__h111509,
-	       x__h111521,
-	       x__h111533,
-	       x__h111545,
-	       x__h111557,
-	       x__h111996,
-	       x__h112008,
-	       x__h112020,
-	       x__h112032,
-	       x__h112044,
-	       x__h112385,
-	       x__h112397,
-	       x__h112409,
-	       x__h112421,
-	       x__h112433,
-	       x__h112445,
-	       x__h112457,
-	       x__h114108,
-	       x__h114120,
-	       x__h114132,
-	       x__h114144,
-	       x__h114156,
-	       x__h114522,
-	       x__h114534,
-	       x__h114546,
-	       x__h114558,
-	       x__h114570,
-	       x__h114582,
-	       x__h114594,
-	       x__h115033,
-	       x__h115045,
-	       x__h115057,
-	       x__h115069,
-	       x__h115081,
-	       x__h115422,
-	       x__h115434,
-	       x__h115446,
-	       x__h115458,
-	       x__h115470,
-	       x__h115482,
-	       x__h115494,
-	       y__h111072,
-	       y__h111084,
-	       y__h111096,
-	       y__h111108,
-	       y__h111120,
-	       y__h111486,
-	       y__h111498,
-	       y__h111510,
-	       y__h111522,
-	       y__h111534,
-	       y__h111546,
-	       y__h111558,
-	       y__h111997,
-	       y__h112009,
-	       y__h112021,
-	       y__h112033,
-	       y__h112045,
-	       y__h112386,
-	       y__h112398,
-	       y__h112410,
-	       y__h112422,
-	       y__h112434,
-	       y__h112446,
-	       y__h112458,
-	       y__h114109,
-	       y__h114121,
-	       y__h114133,
-	       y__h114145,
-	       y__h114157,
-	       y__h114523,
-	       y__h114535,
-	       y__h114547,
-	       y__h114559,
-	       y__h114571,
-	       y__h114583,
-	       y__h114595,
-	       y__h115034,
-	       y__h115046,
-	       y__h115058,
-	       y__h115070,
-	       y__h115082,
-	       y__h115423,
-	       y__h115435,
-	       y__h115447,
-	       y__h115459,
-	       y__h115471,
-	       y__h115483,
-	       y__h115495;
-  wire [2 : 0] IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1938,
-	       IF_slot_acceptedCount_read__517_ULE_slot_wante_ETC___d1520,
-	       _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521,
-	       b__h158749,
-	       b__h191264,
-	       b__h73695,
-	       b__h88616,
-	       job_read__59_BITS_230_TO_229_76_CONCAT_job_rea_ETC___d1967,
-	       x45778_PLUS_y46742__q28,
-	       x__h145778,
-	       x__h149483,
-	       x__h149495,
-	       x__h149507,
-	       x__h62495,
-	       y49496_PLUS_y46742__q29,
-	       y__h146742,
-	       y__h149496,
-	       y__h149508;
-  wire [1 : 0] IF_NOT_job_read__59_BIT_187_732_733_AND_job_re_ETC___d1738,
-	       IF_slot_accepted_read__529_BIT_11_574_THEN_slo_ETC___d1577,
-	       IF_slot_accepted_read__529_BIT_2_530_THEN_slot_ETC___d1533,
-	       IF_slot_accepted_read__529_BIT_5_544_THEN_slot_ETC___d1547,
-	       IF_slot_accepted_read__529_BIT_8_559_THEN_slot_ETC___d1562,
-	       b__h148464,
-	       unused__h170398;
-  wire IF_0_CONCAT_slot_nextHalf_read__515_516_PLUS_I_ETC___d1800,
-       IF_0_CONCAT_slot_nextHalf_read__515_516_PLUS_I_ETC___d1809,
-       IF_0_CONCAT_slot_nextHalf_read__515_516_PLUS_I_ETC___d1817,
-       IF_NOT_slot_cut_read__747_BIT_0_762_551_OR_IF__ETC___d2564,
-       IF_gearbox_taken_whas__93_THEN_IF_picker_inRun_ETC___d1883,
-       IF_job_read__59_BITS_263_TO_261_62_EQ_1_27_THE_ETC___d2410,
-       IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2706,
-       IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2707,
-       IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1895,
-       IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1924,
-       IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1927,
-       IF_job_read__59_BIT_25_06_THEN_NOT_picker_prod_ETC___d610,
-       IF_job_read__59_BIT_267_086_THEN_0_CONCAT_slot_ETC___d1767,
-       IF_job_read__59_BIT_83_488_THEN_job_read__59_B_ETC___d1495,
-       IF_picker_inRun_read__37_THEN_gearbox_fill_rea_ETC___d1882,
-       NOT_0_CONCAT_gearbox_fill_read__99_00_MINUS_0__ETC___d2371,
-       NOT_0b0_CONCAT_slot_band_read__572_BITS_47_TO__ETC___d2628,
-       NOT_0b0_CONCAT_slot_band_read__572_BITS_47_TO__ETC___d2638,
-       NOT_job_read__59_BITS_151_TO_150_729_ULE_1_124___d2125,
-       _0_CONCAT_slot_fields_read__132_BITS_11_TO_0_41_ETC___d1764,
-       _0_CONCAT_slot_fields_read__132_BITS_55_TO_44_2_ETC___d1753,
-       _0_CONCAT_source_groupStart_read__888_889_EQ_jo_ETC___d1890,
-       _0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2601,
+		keptFar__h74648,
+		v__h211662,
+		v__h211667,
+		x__h161436,
+		x__h166592;
+  wire [19 : 0] IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2737;
+  wire [18 : 0] IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2734,
+		bytes_span_address_read__29_BITS_13_TO_3_30_CO_ETC___d2733;
+  wire [16 : 0] b__h156131, b__h93348;
+  wire [15 : 0] slot_fields_read__128_BITS_27_TO_12_432_SRL_jo_ETC___d1433,
+		slot_fields_read__128_BITS_71_TO_56_258_SRL_jo_ETC___d1259;
+  wire [14 : 0] IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q7,
+		job_read__64_BITS_202_TO_188_86_MINUS_slot_fie_ETC___d1730,
+		picker_produced_read__84_PLUS_1___d768;
+  wire [13 : 0] IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d2848,
+		IF_picker_readsNamed_whas__751_THEN_job_read___ETC___d2822,
+		IF_shell_started_wget__416_BITS_263_TO_261_421_ETC___d2482,
+		job_read__64_BITS_230_TO_229_81_CONCAT_job_rea_ETC___d2794,
+		job_read__64_BITS_246_TO_233_81_PLUS_IF_job_re_ETC___d788;
+  wire [12 : 0] IF_job_BIT_267_THEN_slot_placed_BITS_12_TO_4_C_ETC__q25,
+		IF_job_BIT_267_THEN_slot_placed_ELSE_0_CONCAT__ETC__q24,
+		job_read__64_BITS_214_TO_203_824_CONCAT_0_825__ETC___d1827;
+  wire [11 : 0] IF_IF_job_read__64_BIT_267_082_THEN_0b0_CONCAT_ETC___d1314,
+		IF_IF_job_read__64_BIT_267_082_THEN_0b0_CONCAT_ETC___d1482,
+		IF_IF_job_read__64_BIT_267_082_THEN_0b0_CONCAT_ETC___d2020,
+		IF_IF_job_read__64_BIT_267_082_THEN_0b0_CONCAT_ETC___d2110,
+		IF_job_BIT_267_THEN_source_groupStart_BITS_10__ETC__q17,
+		IF_slot_isHeld_read__509_BIT_0_672_AND_NOT_0_C_ETC___d1714,
+		IF_slot_isHeld_read__509_BIT_1_629_AND_NOT_0_C_ETC___d1671,
+		IF_slot_isHeld_read__509_BIT_2_585_AND_NOT_0_C_ETC___d1627,
+		IF_slot_isHeld_read__509_BIT_3_510_AND_NOT_0_C_ETC___d1584,
+		INV_4095_SL_job_read__64_BITS_157_TO_152_77_099___d1100,
+		b__h122800,
+		b__h124205,
+		b__h125610,
+		b__h128515,
+		b__h129851,
+		b__h131187,
+		b__h134023,
+		b__h135359,
+		b__h136695,
+		b__h139531,
+		b__h140867,
+		b__h142203,
+		slot_fields_read__128_BITS_11_TO_0_412_SRL_job_ETC___d1413,
+		slot_fields_read__128_BITS_55_TO_44_238_SRL_jo_ETC___d1239,
+		slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1538,
+		slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1583,
+		slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1596,
+		slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1626,
+		slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1640,
+		slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1670,
+		slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1683,
+		slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1713;
+  wire [10 : 0] _2047_SL_job_read__64_BITS_58_TO_55_45___d546,
+		job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551,
+		job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944,
+		job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771,
+		job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d390,
+		source_span_address_read__842_BITS_2_TO_0_849__ETC___d1967;
+  wire [8 : 0] IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519,
+	       IF_IF_job_read__64_BIT_25_09_THEN_NOT_picker_p_ETC___d614,
+	       IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455,
+	       IF_picker_tally_read__92_BIT_0_46_THEN_511_ELSE_1___d647,
+	       _0_CONCAT_gearbox_fill_read__94_95_MINUS_0_CONC_ETC___d897,
+	       picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395;
+  wire [7 : 0] IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2195,
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2213,
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2232,
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2251,
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2270,
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2289,
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2308,
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2327,
+	       INV_255_SL_IF_job_read__64_BITS_265_TO_264_882_ETC___d2189,
+	       INV_255_SL_job_read__64_BITS_156_TO_153_177_200___d1201,
+	       b__h36976,
+	       mask__h95241,
+	       slot_fields_read__128_BITS_19_TO_12_375_AND_IN_ETC___d1376,
+	       slot_fields_read__128_BITS_63_TO_56_199_AND_IN_ETC___d1202;
+  wire [6 : 0] IF_gearbox_taken_whas__02_AND_NOT_picker_inRun_ETC___d908,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1146,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1164,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1328,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1346,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1140,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1159,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1323,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1341,
+	       _0_CONCAT_slot_fields_read__128_BITS_15_TO_12_3_ETC___d1336,
+	       _0_CONCAT_slot_fields_read__128_BITS_3_TO_0_316_ETC___d1318,
+	       _0_CONCAT_slot_fields_read__128_BITS_47_TO_44_1_ETC___d1134,
+	       _0_CONCAT_slot_fields_read__128_BITS_59_TO_56_1_ETC___d1154,
+	       b__h35991,
+	       b__h88767,
+	       keptNext__h74647,
+	       x__h103213,
+	       x__h169566,
+	       x__h78444;
+  wire [5 : 0] INV_63_SL_job_read__64_BITS_156_TO_153_177_178___d1179,
+	       _0_CONCAT_picker_field_read__84_BIT_31_85_86_PL_ETC___d379,
+	       _32_MINUS_job_BITS_163_TO_158__q5,
+	       i__h67780,
+	       slot_fields_read__128_BITS_49_TO_44_176_AND_IN_ETC___d1180,
+	       slot_fields_read__128_BITS_5_TO_0_355_AND_INV__ETC___d1356,
+	       x__h175618,
+	       x__h50486,
+	       x__h50498,
+	       x__h50510,
+	       x__h50522,
+	       x__h50534,
+	       x__h50546,
+	       x__h50558,
+	       x__h50570,
+	       x__h50582,
+	       x__h50594,
+	       x__h50606,
+	       x__h50618,
+	       x__h50630,
+	       x__h50642,
+	       x__h50654,
+	       x__h50666,
+	       x__h50678,
+	       x__h50690,
+	       x__h50702,
+	       x__h50714,
+	       x__h50726,
+	       x__h50738,
+	       x__h50750,
+	       x__h50762,
+	       x__h50774,
+	       x__h50786,
+	       x__h50798,
+	       x__h50810,
+	       x__h50822,
+	       x__h50834,
+	       x__h50846,
+	       x__h74194,
+	       y__h50487,
+	       y__h50499,
+	       y__h50511,
+	       y__h50523,
+	       y__h50535,
+	       y__h50547,
+	       y__h50559,
+	       y__h50571,
+	       y__h50583,
+	       y__h50595,
+	       y__h50607,
+	       y__h50619,
+	       y__h50631,
+	       y__h50643,
+	       y__h50655,
+	       y__h50667,
+	       y__h50679,
+	       y__h50691,
+	       y__h50703,
+	       y__h50715,
+	       y__h50727,
+	       y__h50739,
+	       y__h50751,
+	       y__h50763,
+	       y__h50775,
+	       y__h50787,
+	       y__h50799,
+	       y__h50811,
+	       y__h50823,
+	       y__h50835,
+	       y__h50847;
+  wire [4 : 0] x__h172087;
+  wire [3 : 0] IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1167,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1349,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1143,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1162,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1326,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1344,
+	       IF_0_CONCAT_slot_fields_read__128_BITS_15_TO_1_ETC___d1339,
+	       IF_0_CONCAT_slot_fields_read__128_BITS_3_TO_0__ETC___d1321,
+	       IF_0_CONCAT_slot_fields_read__128_BITS_47_TO_4_ETC___d1137,
+	       IF_0_CONCAT_slot_fields_read__128_BITS_59_TO_5_ETC___d1157,
+	       IF_NOT_job_read__64_BIT_187_728_729_AND_source_ETC___d1899,
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2187,
+	       _0_CONCAT_slot_fields_read__128_BITS_19_TO_12_3_ETC___d1399,
+	       _0_CONCAT_slot_fields_read__128_BITS_27_TO_12_4_ETC___d1456,
+	       _0_CONCAT_slot_fields_read__128_BITS_63_TO_56_1_ETC___d1225,
+	       _0_CONCAT_slot_fields_read__128_BITS_71_TO_56_2_ETC___d1282,
+	       _8_MINUS_0_CONCAT_bytes_span_address_read__29_B_ETC___d938,
+	       _8_MINUS_0_CONCAT_source_span_address_read__842_ETC___d1851,
+	       x__h112102,
+	       x__h112114,
+	       x__h112126,
+	       x__h112138,
+	       x__h112150,
+	       x__h112516,
+	       x__h112528,
+	       x__h112540,
+	       x__h112552,
+	       x__h112564,
+	       x__h112576,
+	       x__h112588,
+	       x__h113027,
+	       x__h113039,
+	       x__h113051,
+	       x__h113063,
+	       x__h113075,
+	       x__h113416,
+	       x__h113428,
+	       x__h113440,
+	       x__h113452,
+	       x__h113464,
+	       x__h113476,
+	       x__h113488,
+	       x__h115139,
+	       x__h115151,
+	       x__h115163,
+	       x__h115175,
+	       x__h115187,
+	       x__h115553,
+	       x__h115565,
+	       x__h115577,
+	       x__h115589,
+	       x__h115601,
+	       x__h115613,
+	       x__h115625,
+	       x__h116064,
+	       x__h116076,
+	       x__h116088,
+	       x__h116100,
+	       x__h116112,
+	       x__h116453,
+	       x__h116465,
+	       x__h116477,
+	       x__h116489,
+	       x__h116501,
+	       x__h116513,
+	       x__h116525,
+	       y__h112103,
+	       y__h112115,
+	       y__h112127,
+	       y__h112139,
+	       y__h112151,
+	       y__h112517,
+	       y__h112529,
+	       y__h112541,
+	       y__h112553,
+	       y__h112565,
+	       y__h112577,
+	       y__h112589,
+	       y__h113028,
+	       y__h113040,
+	       y__h113052,
+	       y__h113064,
+	       y__h113076,
+	       y__h113417,
+	       y__h113429,
+	       y__h113441,
+	       y__h113453,
+	       y__h113465,
+	       y__h113477,
+	       y__h113489,
+	       y__h115140,
+	       y__h115152,
+	       y__h115164,
+	       y__h115176,
+	       y__h115188,
+	       y__h115554,
+	       y__h115566,
+	       y__h115578,
+	       y__h115590,
+	       y__h115602,
+	       y__h115614,
+	       y__h115626,
+	       y__h116065,
+	       y__h116077,
+	       y__h116089,
+	       y__h116101,
+	       y__h116113,
+	       y__h116454,
+	       y__h116466,
+	       y__h116478,
+	       y__h116490,
+	       y__h116502,
+	       y__h116514,
+	       y__h116526;
+  wire [2 : 0] IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1935,
+	       IF_slot_acceptedCount_read__513_ULE_slot_wante_ETC___d1516,
+	       _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517,
+	       b__h159780,
+	       b__h192443,
+	       b__h74771,
+	       b__h89647,
+	       job_read__64_BITS_230_TO_229_81_CONCAT_job_rea_ETC___d1964,
+	       x46809_PLUS_y47773__q28,
+	       x__h146809,
+	       x__h150514,
+	       x__h150526,
+	       x__h150538,
+	       x__h63481,
+	       y50527_PLUS_y47773__q29,
+	       y__h147773,
+	       y__h150527,
+	       y__h150539;
+  wire [1 : 0] IF_NOT_job_read__64_BIT_187_728_729_AND_job_re_ETC___d1734,
+	       IF_slot_accepted_read__525_BIT_11_570_THEN_slo_ETC___d1573,
+	       IF_slot_accepted_read__525_BIT_2_526_THEN_slot_ETC___d1529,
+	       IF_slot_accepted_read__525_BIT_5_540_THEN_slot_ETC___d1543,
+	       IF_slot_accepted_read__525_BIT_8_555_THEN_slot_ETC___d1558,
+	       b__h149495,
+	       unused__h171429;
+  wire IF_0_CONCAT_slot_nextHalf_read__511_512_PLUS_I_ETC___d1796,
+       IF_0_CONCAT_slot_nextHalf_read__511_512_PLUS_I_ETC___d1805,
+       IF_0_CONCAT_slot_nextHalf_read__511_512_PLUS_I_ETC___d1813,
+       IF_NOT_slot_cut_read__743_BIT_0_758_565_OR_IF__ETC___d2578,
+       IF_gearbox_taken_whas__02_THEN_IF_picker_inRun_ETC___d1879,
+       IF_job_read__64_BITS_263_TO_261_67_EQ_1_64_THE_ETC___d2411,
+       IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2720,
+       IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2721,
+       IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1891,
+       IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1921,
+       IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1924,
+       IF_job_read__64_BIT_25_09_THEN_NOT_picker_prod_ETC___d613,
+       IF_job_read__64_BIT_267_082_THEN_0_CONCAT_slot_ETC___d1763,
+       IF_job_read__64_BIT_83_484_THEN_job_read__64_B_ETC___d1491,
+       IF_picker_inRun_read__40_THEN_gearbox_fill_rea_ETC___d1878,
+       NOT_0_CONCAT_gearbox_fill_read__94_95_MINUS_0__ETC___d2372,
+       NOT_0b0_CONCAT_slot_band_read__586_BITS_47_TO__ETC___d2642,
+       NOT_0b0_CONCAT_slot_band_read__586_BITS_47_TO__ETC___d2652,
+       NOT_job_read__64_BITS_151_TO_150_725_ULE_1_121___d2122,
+       _0_CONCAT_slot_fields_read__128_BITS_11_TO_0_41_ETC___d1760,
+       _0_CONCAT_slot_fields_read__128_BITS_55_TO_44_2_ETC___d1749,
+       _0_CONCAT_source_groupStart_read__884_885_EQ_jo_ETC___d1886,
+       _0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2615,
        _dor1picker_readsNamed_EN_wset,
-       between__h112844,
-       bytes_span_left_read__40_BITS_3_TO_0_49_ULE_8__ETC___d950,
-       job_read__59_BITS_139_TO_138_749_EQ_1_550_AND__ETC___d2566,
-       job_read__59_BIT_83_488_AND_IF_NOT_slot_accept_ETC___d2640,
-       picker_field_read__79_ULT_2___d467,
-       picker_part_read__87_EQ_2_88_AND_NOT_picker_sc_ETC___d733,
-       picker_scratch_read__14_ULT_IF_job_read__59_BI_ETC___d506,
-       picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494,
-       picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d685,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1896,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1905,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1917,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1981,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1999,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2643,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2730,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275,
-       slot_cut_read__747_BIT_1_748_AND_IF_job_read___ETC___d2559,
-       slot_cut_read__747_BIT_1_748_AND_NOT_job_read__ETC___d1758,
-       slot_fields_read__132_BITS_43_TO_12_765_ULT_0__ETC___d1766,
-       slot_fields_read__132_BITS_87_TO_56_754_ULT_0__ETC___d1755,
-       source_span_left_read__852_BITS_3_TO_0_862_ULE_ETC___d1863,
-       x__h66793,
-       z__h159125,
-       z__h159132,
-       z__h159139,
-       z__h159146,
-       z__h159153,
-       z__h159160,
-       z__h159167,
-       z__h159174,
-       z__h208103,
-       z__h208110,
-       z__h208117,
-       z__h208124,
-       z__h208131,
-       z__h208138,
-       z__h208145,
-       z__h208152,
-       z__h209300,
-       z__h209307,
-       z__h209314,
-       z__h209321,
-       z__h209328,
-       z__h209335,
-       z__h209342,
-       z__h209349,
-       z__h209797,
-       z__h209804,
-       z__h209811,
-       z__h209818,
-       z__h209825,
-       z__h209832,
-       z__h209839,
-       z__h209846,
-       z__h62523,
-       z__h62530,
-       z__h62537,
-       z__h62544,
-       z__h62551,
-       z__h62558,
-       z__h62565,
-       z__h62572;
+       between__h113875,
+       bytes_span_left_read__35_BITS_3_TO_0_44_ULE_8__ETC___d945,
+       job_read__64_BITS_139_TO_138_745_EQ_1_564_AND__ETC___d2580,
+       job_read__64_BIT_83_484_AND_IF_NOT_slot_accept_ETC___d2654,
+       picker_field_read__84_ULT_2___d472,
+       picker_part_read__90_EQ_2_91_AND_NOT_picker_sc_ETC___d736,
+       picker_scratch_read__19_ULT_IF_job_read__64_BI_ETC___d508,
+       picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499,
+       picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d688,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1892,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1901,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1914,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1978,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1996,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2657,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2744,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280,
+       slot_cut_read__743_BIT_1_744_AND_IF_job_read___ETC___d2573,
+       slot_cut_read__743_BIT_1_744_AND_NOT_job_read__ETC___d1754,
+       slot_fields_read__128_BITS_43_TO_12_761_ULT_0__ETC___d1762,
+       slot_fields_read__128_BITS_87_TO_56_750_ULT_0__ETC___d1751,
+       source_span_left_read__848_BITS_3_TO_0_858_ULE_ETC___d1859,
+       x__h67779,
+       z__h160156,
+       z__h160163,
+       z__h160170,
+       z__h160177,
+       z__h160184,
+       z__h160191,
+       z__h160198,
+       z__h160205,
+       z__h209282,
+       z__h209289,
+       z__h209296,
+       z__h209303,
+       z__h209310,
+       z__h209317,
+       z__h209324,
+       z__h209331,
+       z__h210479,
+       z__h210486,
+       z__h210493,
+       z__h210500,
+       z__h210507,
+       z__h210514,
+       z__h210521,
+       z__h210528,
+       z__h210976,
+       z__h210983,
+       z__h210990,
+       z__h210997,
+       z__h211004,
+       z__h211011,
+       z__h211018,
+       z__h211025,
+       z__h63509,
+       z__h63516,
+       z__h63523,
+       z__h63530,
+       z__h63537,
+       z__h63544,
+       z__h63551,
+       z__h63558;
 
   // action method unit_start_put
   assign RDY_unit_start_put = !shell_occupied ;
@@ -970,29 +979,29 @@ module mkStreamUnit(CLK,
   // value method unit_report
   assign unit_report =
 	     { shell_occupied,
-	       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2643 ||
+	       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2657 ||
 	       picker_fails_whas,
 	       shell_occupied &&
 	       (job[266] ||
-		IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2482) &&
+		IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2496) &&
 	       job[0],
-	       b__h205160 } ;
+	       b__h206339 } ;
 
   // value method data_request
   assign data_request =
-	     { IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2707,
-	       IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2723,
-	       x__h206579 } ;
+	     { IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2721,
+	       IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2737,
+	       x__h207758 } ;
 
   // value method polys_request
   assign polys_request =
 	     { (job[265:264] == 2'd1) ?
-		 shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2730 :
-		 IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2743,
+		 shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2744 :
+		 IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2757,
 	       job[265:264] != 2'd1 &&
 	       (job[263:261] != 3'd4 || !picker_readsNamed_whas),
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d2834,
-	       IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2847 } ;
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d2848,
+	       IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2861 } ;
 
   // submodule slot_gate
   kyanite_clock_gate slot_gate(.clk(CLK),
@@ -1028,10 +1037,10 @@ module mkStreamUnit(CLK,
   // rule RL_feedSink
   assign WILL_FIRE_RL_feedSink =
 	     (skipping ||
-	      IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2362) &&
+	      IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2363) &&
 	     shell_occupied &&
 	     !job[266] &&
-	     NOT_0_CONCAT_gearbox_fill_read__99_00_MINUS_0__ETC___d2371 ;
+	     NOT_0_CONCAT_gearbox_fill_read__94_95_MINUS_0__ETC___d2372 ;
 
   // rule RL_picker_rest
   assign WILL_FIRE_RL_picker_rest =
@@ -1040,42 +1049,42 @@ module mkStreamUnit(CLK,
   // rule RL_picker_subtractWeights
   assign WILL_FIRE_RL_picker_subtractWeights =
 	     job[29:26] == 4'd0 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_reduceCandidate
   assign WILL_FIRE_RL_picker_reduceCandidate =
 	     job[29:26] == 4'd1 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_mapTernary
   assign WILL_FIRE_RL_picker_mapTernary =
 	     job[29:26] == 4'd2 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_searchTable
   assign WILL_FIRE_RL_picker_searchTable =
 	     job[29:26] == 4'd3 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_fillIfZero
   assign WILL_FIRE_RL_picker_fillIfZero =
 	     job[29:26] == 4'd4 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_swapIn
   assign WILL_FIRE_RL_picker_swapIn =
 	     job[29:26] == 4'd5 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_scatter
   assign WILL_FIRE_RL_picker_scatter =
 	     job[29:26] == 4'd6 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_gather
   assign WILL_FIRE_RL_picker_gather =
 	     job[29:26] == 4'd7 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_decodeRice
   assign WILL_FIRE_RL_picker_decodeRice =
@@ -1087,8 +1096,8 @@ module mkStreamUnit(CLK,
   assign WILL_FIRE_RL_slot_rest =
 	     !shell_occupied || job[266] || job[263:261] != 3'd6 ;
 
-  // rule RL_slot_rankAccepted
-  assign WILL_FIRE_RL_slot_rankAccepted =
+  // rule RL_slot_markFields
+  assign WILL_FIRE_RL_slot_markFields =
 	     shell_occupied && !job[266] && job[263:261] == 3'd6 ;
 
   // rule RL_source_empty
@@ -1098,14 +1107,14 @@ module mkStreamUnit(CLK,
   assign WILL_FIRE_RL_source_advance =
 	     shell_occupied && !job[266] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__93_THEN_IF_picker_inRun_ETC___d1883) ;
+	      IF_gearbox_taken_whas__02_THEN_IF_picker_inRun_ETC___d1879) ;
 
   // inputs to muxes for submodule ports
   assign MUX_picker_emit_wset_1__SEL_1 =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_mark ;
   assign MUX_picker_emit_wset_1__SEL_2 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 ;
+	     picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 ;
   assign MUX_picker_emit_wset_1__SEL_3 =
 	     WILL_FIRE_RL_picker_reduceCandidate &&
 	     picker_step[1:0] == 2'd2 &&
@@ -1118,7 +1127,7 @@ module mkStreamUnit(CLK,
 	     (picker_step == 9'd1 || picker_step == 9'd2) ;
   assign MUX_picker_emit_wset_1__SEL_6 =
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     (!picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d685 ||
+	     (!picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d688 ||
 	      picker_part == 2'd2) ;
   assign MUX_picker_mark_write_1__SEL_1 =
 	     WILL_FIRE_RL_picker_reduceCandidate && picker_step[1:0] == 2'd0 ;
@@ -1135,86 +1144,83 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_gather && picker_field != 32'd0 ;
   assign MUX_picker_tally_write_1__SEL_3 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     (picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 ||
+	     (picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 ||
 	      picker_step >= 9'd2 &&
-	      picker_scratch_read__14_ULT_IF_job_read__59_BI_ETC___d506) ;
+	      picker_scratch_read__19_ULT_IF_job_read__64_BI_ETC___d508) ;
   assign MUX_picker_tally_write_1__SEL_4 =
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d685 ;
+	     picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d688 ;
   assign MUX_slot_fieldsTaken_write_1__SEL_1 =
-	     WILL_FIRE_RL_slot_rankAccepted && slot_taken_whas ;
+	     WILL_FIRE_RL_slot_markFields && slot_taken_whas ;
   assign MUX_source_groupStart_write_1__SEL_1 =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1895 &&
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1891 &&
 	     job[265:264] == 2'd1 ;
   assign MUX_picker_emit_wset_1__VAL_1 =
 	     { job[230:229],
-	       job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d385,
-	       b__h50724 + b__h50760 } ;
+	       job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d390,
+	       b__h51754 + b__h51790 } ;
   assign MUX_picker_emit_wset_1__VAL_2 =
 	     { job[230:229],
-	       job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d385,
-	       b__h59788 + b__h59847 } ;
+	       job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d390,
+	       b__h60773 + b__h60833 } ;
   assign MUX_picker_emit_wset_1__VAL_3 =
 	     { job[230:229],
-	       job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d385,
-	       IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC__q27[23:0] } ;
+	       job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d390,
+	       IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC__q27[23:0] } ;
   assign MUX_picker_emit_wset_1__VAL_4 =
 	     { job[230:229],
-	       job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548,
-	       b__h64078 + b__h64168 } ;
+	       job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551,
+	       b__h65064 + b__h65154 } ;
   assign MUX_picker_emit_wset_1__VAL_5 =
 	     { job[230:229],
 	       (picker_step == 9'd1) ?
-		 job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d385 :
-		 job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548,
-	       IF_picker_step_read__11_EQ_1_37_THEN_SEL_ARR_S_ETC___d661 } ;
+		 job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d390 :
+		 job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551,
+	       IF_picker_step_read__16_EQ_1_40_THEN_SEL_ARR_S_ETC___d664 } ;
   assign MUX_picker_emit_wset_1__VAL_6 =
 	     { job[230:229],
-	       job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d385,
-	       b__h70085 } ;
+	       job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d390,
+	       b__h71071 } ;
   assign MUX_picker_emit_wset_1__VAL_7 =
 	     { job[230:229],
-	       job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d385,
-	       b__h54506 } ;
+	       job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d390,
+	       b__h55536 } ;
   assign MUX_picker_emit_wset_1__VAL_8 =
 	     { job[230:229],
-	       job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548,
+	       job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551,
 	       job[137:114] } ;
   assign MUX_picker_mark_write_1__VAL_1 =
 	     picker_field < { 6'd0, job[113:88] } ;
   assign MUX_picker_mark_write_1__VAL_2 =
 	     picker_field <=
 	     { 21'd0,
-	       job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d385 &
-	       ~_2047_SL_job_read__59_BITS_58_TO_55_42___d543 } ;
+	       job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d390 &
+	       ~_2047_SL_job_read__64_BITS_58_TO_55_45___d546 } ;
   assign MUX_picker_mark_write_1__VAL_3 =
-	     job[11] &&
-	     (picker_field &
-	      _4294967295_SL_job_read__59_BITS_157_TO_152_00__ETC___d502) !=
-	     32'd0 ;
+	     job[11] && (picker_field & ~picker_belowTop) != 32'd0 ;
   assign MUX_picker_scratch_written_wset_1__VAL_1 =
 	     { 8'd0,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d600 } ;
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d603 } ;
   assign MUX_picker_scratch_written_wset_1__VAL_2 =
 	     picker_byteRead[2] ?
 	       data_response_found[63:32] :
 	       data_response_found[31:0] ;
   assign MUX_picker_scratch_written_wset_1__VAL_4 =
 	     { 4'd0,
-	       _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d428[29] ?
-		 IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC___d436 :
-		 _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d428[27:0] } ;
+	       _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d433[29] ?
+		 IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC___d441 :
+		 _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d433[27:0] } ;
   assign MUX_picker_scratch_written_wset_1__VAL_5 =
 	     (!picker_holding ||
-	      !picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d685 ||
+	      !picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d688 ||
 	      picker_part == 2'd2) ?
 	       32'd0 :
-	       IF_picker_part_read__87_EQ_0_91_THEN_picker_fi_ETC___d698 ;
-  assign MUX_picker_tally_write_1__VAL_1 = { 15'd0, x__h66793 } ;
+	       IF_picker_part_read__90_EQ_0_94_THEN_picker_fi_ETC___d701 ;
+  assign MUX_picker_tally_write_1__VAL_1 = { 15'd0, x__h67779 } ;
   assign MUX_picker_tally_write_1__VAL_2 = picker_tally + 16'd1 ;
   assign MUX_picker_tally_write_1__VAL_3 =
-	     picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 ?
+	     picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 ?
 	       16'd0 :
 	       picker_tally + 16'd1 ;
   assign MUX_picker_tally_write_1__VAL_4 =
@@ -1222,7 +1228,7 @@ module mkStreamUnit(CLK,
 	     ((picker_part == 2'd0) ? { 10'd0, job[163:158] } : 16'd1) ;
   assign MUX_picker_tally_write_1__VAL_5 =
 	     { 10'd0,
-	       _0_CONCAT_picker_field_read__79_BIT_31_80_81_PL_ETC___d374 } ;
+	       _0_CONCAT_picker_field_read__84_BIT_31_85_86_PL_ETC___d379 } ;
   assign MUX_slot_accepted_write_1__VAL_1 =
 	     { 1'd0,
 	       2'b0 /* unspecified value */ ,
@@ -1233,64 +1239,64 @@ module mkStreamUnit(CLK,
 	       1'd0,
 	       2'b0 /* unspecified value */  } ;
   assign MUX_slot_accepted_write_1__VAL_2 =
-	     { slot_cut_read__747_BIT_1_748_AND_NOT_job_read__ETC___d1758,
-	       x45778_PLUS_y46742__q28[1:0],
+	     { slot_cut_read__743_BIT_1_744_AND_NOT_job_read__ETC___d1754,
+	       x46809_PLUS_y47773__q28[1:0],
 	       slot_cut[1] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__132_BITS_87_TO_56_754_ULT_0__ETC___d1755),
-	       y49496_PLUS_y46742__q29[1:0],
+		slot_fields_read__128_BITS_87_TO_56_750_ULT_0__ETC___d1751),
+	       y50527_PLUS_y47773__q29[1:0],
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__59_BIT_267_086_THEN_0_CONCAT_slot_ETC___d1767),
-	       b__h148464,
+		IF_job_read__64_BIT_267_082_THEN_0_CONCAT_slot_ETC___d1763),
+	       b__h149495,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__132_BITS_43_TO_12_765_ULT_0__ETC___d1766),
+		slot_fields_read__128_BITS_43_TO_12_761_ULT_0__ETC___d1762),
 	       2'd0 } ;
-  assign MUX_slot_acceptedCount_write_1__VAL_1 = x__h149483 + y__h146742 ;
+  assign MUX_slot_acceptedCount_write_1__VAL_1 = x__h150514 + y__h147773 ;
   assign MUX_slot_cut_write_1__VAL_1 =
-	     { IF_NOT_job_read__59_BIT_187_732_733_AND_job_re_ETC___d1738 >
+	     { IF_NOT_job_read__64_BIT_187_728_729_AND_job_re_ETC___d1734 >
 	       2'd1 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__59_BIT_187_732_733_AND_job_re_ETC___d1738 !=
+	       IF_NOT_job_read__64_BIT_187_728_729_AND_job_re_ETC___d1734 !=
 	       2'd0 &
 	       slot_taken_whas } ;
   assign MUX_slot_cutLast_write_1__VAL_1 =
 	     slot_taken_whas && !job[187] &&
-	     job_read__59_BITS_202_TO_188_83_MINUS_slot_fie_ETC___d1734 <=
+	     job_read__64_BITS_202_TO_188_86_MINUS_slot_fie_ETC___d1730 <=
 	     { 13'd0, job[151:150] } ;
   assign MUX_slot_fieldsTaken_write_1__VAL_1 =
 	     slot_fieldsTaken + { 13'd0, job[151:150] } ;
   assign MUX_slot_flushing_write_1__VAL_1 =
 	     slot_acceptedLast ||
-	     job_read__59_BITS_214_TO_203_828_CONCAT_0_829__ETC___d1831 ==
+	     job_read__64_BITS_214_TO_203_824_CONCAT_0_825__ETC___d1827 ==
 	     13'd0 ;
   assign MUX_slot_isHeld_write_1__VAL_1 =
-	     { !_0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521[2] &&
+	     { !_0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517[2] &&
 	       (slot_isHeld[3] ||
-		_0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521 >
+		_0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517 >
 		3'd3),
-	       IF_0_CONCAT_slot_nextHalf_read__515_516_PLUS_I_ETC___d1800,
-	       IF_0_CONCAT_slot_nextHalf_read__515_516_PLUS_I_ETC___d1809,
-	       IF_0_CONCAT_slot_nextHalf_read__515_516_PLUS_I_ETC___d1817 } ;
+	       IF_0_CONCAT_slot_nextHalf_read__511_512_PLUS_I_ETC___d1796,
+	       IF_0_CONCAT_slot_nextHalf_read__511_512_PLUS_I_ETC___d1805,
+	       IF_0_CONCAT_slot_nextHalf_read__511_512_PLUS_I_ETC___d1813 } ;
   assign MUX_slot_nextHalf_write_1__VAL_1 =
 	     { job[218], 1'd0 } + slot_placed[1:0] +
-	     IF_slot_acceptedCount_read__517_ULE_slot_wante_ETC___d1520[1:0] ;
+	     IF_slot_acceptedCount_read__513_ULE_slot_wante_ETC___d1516[1:0] ;
   assign MUX_slot_offerEnded_write_1__VAL_1 =
 	     !job[187] &&
-	     job_read__59_BITS_202_TO_188_83_MINUS_slot_fie_ETC___d1734 <=
+	     job_read__64_BITS_202_TO_188_86_MINUS_slot_fie_ETC___d1730 <=
 	     { 13'd0, job[151:150] } ;
   assign MUX_slot_placed_write_1__VAL_1 =
 	     slot_placed +
 	     { 10'd0,
-	       IF_slot_acceptedCount_read__517_ULE_slot_wante_ETC___d1520 } ;
+	       IF_slot_acceptedCount_read__513_ULE_slot_wante_ETC___d1516 } ;
   assign MUX_slot_wanted_write_1__VAL_1 =
-	     (job_read__59_BITS_214_TO_203_828_CONCAT_0_829__ETC___d1831 <
+	     (job_read__64_BITS_214_TO_203_824_CONCAT_0_825__ETC___d1827 <
 	      13'd4) ?
-	       job_read__59_BITS_214_TO_203_828_CONCAT_0_829__ETC___d1831[2:0] :
+	       job_read__64_BITS_214_TO_203_824_CONCAT_0_825__ETC___d1827[2:0] :
 	       3'd4 ;
   assign MUX_source_chunkValid_write_1__VAL_1 =
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1895 &&
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1891 &&
 	     job[265:264] == 2'd3 ||
 	     source_squeezed_whas ||
 	     source_coefficientsValid ||
@@ -1298,12 +1304,12 @@ module mkStreamUnit(CLK,
   assign MUX_source_coefficientsValid_write_1__VAL_1 =
 	     source_fetched[12] && job[265:264] == 2'd1 ;
   assign MUX_source_fetched_write_1__VAL_1 =
-	     { IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1927 ||
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1924 &&
+	     { IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1924 ||
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1921 &&
 	       job[169:168] != 2'd0 &&
 	       !source_suffixGiven,
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1924,
-	       source_span_address_read__846_BITS_2_TO_0_853__ETC___d1970 } ;
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1921,
+	       source_span_address_read__842_BITS_2_TO_0_849__ETC___d1967 } ;
   assign MUX_source_groupStart_write_1__VAL_1 =
 	     source_groupStart + { 10'd0, job[151:150] } ;
 
@@ -1378,7 +1384,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_mapTernary ||
 	     WILL_FIRE_RL_picker_scatter ;
   assign bytes_span_started_wget =
-	     { IF_shell_started_wget__415_BITS_263_TO_261_453_ETC___d2462,
+	     { IF_shell_started_wget__416_BITS_263_TO_261_421_ETC___d2482,
 	       shell_started_wget[186:170] +
 	       { 15'd0, shell_started_wget[169:168] } } ;
   assign source_span_started_wget =
@@ -1390,7 +1396,7 @@ module mkStreamUnit(CLK,
   assign picker_counted_whas =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_mark ||
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 ||
+	     picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 ||
 	     WILL_FIRE_RL_picker_reduceCandidate &&
 	     picker_step[1:0] == 2'd2 &&
 	     picker_mark ||
@@ -1399,7 +1405,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_swapIn && picker_mark &&
 	     picker_step == 9'd3 ||
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     (!picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d685 ||
+	     (!picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d688 ||
 	      picker_part == 2'd2) ||
 	     WILL_FIRE_RL_picker_gather ||
 	     WILL_FIRE_RL_picker_scatter ||
@@ -1408,8 +1414,8 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_scatter && picker_produced != 15'd0 &&
 	     picker_field <= picker_scratch ||
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     (!picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d685 ||
-	      picker_part_read__87_EQ_2_88_AND_NOT_picker_sc_ETC___d733) ;
+	     (!picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d688 ||
+	      picker_part_read__90_EQ_2_91_AND_NOT_picker_sc_ETC___d736) ;
   assign picker_readsByte_whas =
 	     WILL_FIRE_RL_picker_searchTable &&
 	     picker_step < { 1'd0, job[17:10] } ||
@@ -1419,7 +1425,7 @@ module mkStreamUnit(CLK,
 	     picker_tally[14:0] < job[24:10] ;
   assign picker_readsNamed_whas =
 	     _dor1picker_readsNamed_EN_wset && picker_step == 9'd0 ;
-  assign bytes_span_stepped_whas =
+  assign bytes_taken_whas =
 	     WILL_FIRE_RL_feedSink && !skipping && job[263:261] != 3'd6 &&
 	     job[263:261] != 3'd4 &&
 	     job[263:261] != 3'd5 &&
@@ -1427,75 +1433,72 @@ module mkStreamUnit(CLK,
   assign slot_taken_whas =
 	     WILL_FIRE_RL_feedSink && !skipping && job[263:261] == 3'd6 ;
   assign source_span_stepped_whas =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1917 ||
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1914 ||
 	     source_squeezed_whas ;
   assign source_squeezed_whas =
 	     sponge_RDY_squeeze &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1896 &&
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1892 &&
 	     job[265:264] == 2'd2 ;
   assign shell_finishes_wget =
 	     job[266] ||
-	     IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2482 ;
+	     IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2496 ;
 
   // register bytes_compared
   assign bytes_compared_D_IN =
-	     mask__h94210 &
-	     {8{bytes_span_stepped_whas && job[263:261] == 3'd1}} ;
+	     mask__h95241 & {8{bytes_taken_whas && job[263:261] == 3'd1}} ;
   assign bytes_compared_EN = 1'd1 ;
 
   // register bytes_expected
-  assign bytes_expected_D_IN = word__h94209 ;
+  assign bytes_expected_D_IN = word__h95240 ;
   assign bytes_expected_EN =
-	     bytes_span_stepped_whas && job[263:261] == 3'd1 ||
+	     bytes_taken_whas && job[263:261] == 3'd1 ||
 	     unit_obey_override[0] ;
 
   // register bytes_span_address
   assign bytes_span_address_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_bytes_span_started_whas__26_THEN_bytes_span_ETC___d932[30:17] :
+	       IF_bytes_span_started_whas__21_THEN_bytes_span_ETC___d927[30:17] :
 	       { bytes_span_address[13:3], 3'd7 } + 14'd1 ;
   assign bytes_span_address_EN =
-	     unit_obey_override[0] || EN_unit_start_put ||
-	     bytes_span_stepped_whas ;
+	     unit_obey_override[0] || EN_unit_start_put || bytes_taken_whas ;
 
   // register bytes_span_left
   assign bytes_span_left_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_bytes_span_started_whas__26_THEN_bytes_span_ETC___d932[16:0] :
-	       b__h92317 ;
+	       IF_bytes_span_started_whas__21_THEN_bytes_span_ETC___d927[16:0] :
+	       b__h93348 ;
   assign bytes_span_left_EN =
-	     unit_obey_override[0] || EN_unit_start_put ||
-	     bytes_span_stepped_whas ;
+	     unit_obey_override[0] || EN_unit_start_put || bytes_taken_whas ;
 
   // register chaining
   assign chaining_D_IN =
 	     shell_occupied && !job[266] && stepsLeft != 8'd0 &&
 	     (chaining ||
-	      IF_job_read__59_BITS_263_TO_261_62_EQ_1_27_THE_ETC___d2410) ;
+	      IF_job_read__64_BITS_263_TO_261_67_EQ_1_64_THE_ETC___d2411) ;
   assign chaining_EN = 1'd1 ;
 
   // register gearbox_bits
   assign gearbox_bits_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
 	       159'd0 :
-	       x__h74164 ;
+	       x__h75240 ;
   assign gearbox_bits_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     WILL_FIRE_RL_feedSink ||
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1905 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1901 ;
 
   // register gearbox_fill
   assign gearbox_fill_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       { 2'd0, b__h88616, 3'd0 } :
+	       { 2'd0, b__h89647, 3'd0 } :
 	       { 1'd0,
-		 IF_gearbox_taken_whas__93_AND_NOT_picker_inRun_ETC___d913 } +
+		 IF_gearbox_taken_whas__02_AND_NOT_picker_inRun_ETC___d908 } +
 	       { 1'd0,
-		 IF_gearbox_pushed_whas__94_THEN_gearbox_pushed_ETC___d895[6:0] } ;
+		 IF_gearbox_pushed_whas__03_THEN_gearbox_pushed_ETC___d890[6:0] } ;
   assign gearbox_fill_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     WILL_FIRE_RL_feedSink ||
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1905 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1901 ;
 
   // register isFirstCycle
   assign isFirstCycle_D_IN = EN_unit_start_put && !unit_obey_override[1] ;
@@ -1504,13 +1507,24 @@ module mkStreamUnit(CLK,
   // register job
   assign job_D_IN =
 	     { job_written_wget__4_BITS_297_TO_30_5_CONCAT_jo_ETC___d188[297:26],
-	       CASE_job_written_wget__4_BITS_297_TO_30_5_CONC_ETC__q25,
+	       CASE_job_written_wget__4_BITS_297_TO_30_5_CONC_ETC__q26,
 	       job_written_wget__4_BITS_297_TO_30_5_CONCAT_jo_ETC___d188[9:0] } ;
   assign job_EN = unit_obey_override[0] || EN_unit_start_put ;
 
+  // register need
+  assign need_D_IN = b__h35991 & {7{!unit_obey_override[0]}} ;
+  assign need_EN = unit_obey_override[0] || skipping_written_whas ;
+
+  // register picker_belowTop
+  assign picker_belowTop_D_IN = ~(32'hFFFFFFFF << x__h74194) ;
+  assign picker_belowTop_EN =
+	     shell_occupied && !job[266] && job[263:261] == 3'd4 &&
+	     !picker_holding ||
+	     unit_obey_override[0] ;
+
   // register picker_byteRead
   assign picker_byteRead_D_IN =
-	     job_read__59_BITS_246_TO_233_72_PLUS_IF_job_re_ETC___d779[2:0] ;
+	     job_read__64_BITS_246_TO_233_81_PLUS_IF_job_re_ETC___d788[2:0] ;
   assign picker_byteRead_EN = 1'd1 ;
 
   // register picker_emitted
@@ -1526,11 +1540,11 @@ module mkStreamUnit(CLK,
   assign picker_ended_D_IN =
 	     shell_occupied && !job[266] && job[263:261] == 3'd4 &&
 	     picker_counted_whas &&
-	     picker_produced_read__79_PLUS_1___d765 == job[217:203] ;
+	     picker_produced_read__84_PLUS_1___d768 == job[217:203] ;
   assign picker_ended_EN = 1'd1 ;
 
   // register picker_field
-  assign picker_field_D_IN = b__h37449 & {32{!unit_obey_override[0]}} ;
+  assign picker_field_D_IN = b__h38436 & {32{!unit_obey_override[0]}} ;
   assign picker_field_EN = unit_obey_override[0] || picker_incoming_whas ;
 
   // register picker_holding
@@ -1538,7 +1552,7 @@ module mkStreamUnit(CLK,
 	     shell_occupied && !job[266] && job[263:261] == 3'd4 &&
 	     (picker_incoming_whas ||
 	      picker_holding &&
-	      !picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494) ;
+	      !picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499) ;
   assign picker_holding_EN = 1'd1 ;
 
   // register picker_inRun
@@ -1594,13 +1608,13 @@ module mkStreamUnit(CLK,
   assign picker_produced_D_IN =
 	     (!shell_occupied || job[266] || job[263:261] != 3'd4) ?
 	       15'd0 :
-	       picker_produced_read__79_PLUS_1___d765 ;
+	       picker_produced_read__84_PLUS_1___d768 ;
   assign picker_produced_EN =
 	     !shell_occupied || job[266] || job[263:261] != 3'd4 ||
 	     picker_counted_whas ;
 
   // register picker_scratch
-  assign picker_scratch_D_IN = b__h45360 & {32{!unit_obey_override[0]}} ;
+  assign picker_scratch_D_IN = b__h46391 & {32{!unit_obey_override[0]}} ;
   assign picker_scratch_EN =
 	     unit_obey_override[0] || picker_scratch_written_whas ;
 
@@ -1647,7 +1661,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_gather && picker_field != 32'd0 ||
 	     MUX_picker_tally_write_1__SEL_3 ||
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d685 ||
+	     picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d688 ||
 	     WILL_FIRE_RL_picker_subtractWeights ||
 	     WILL_FIRE_RL_picker_rest ;
 
@@ -1667,21 +1681,21 @@ module mkStreamUnit(CLK,
 	       MUX_slot_accepted_write_1__VAL_1 :
 	       MUX_slot_accepted_write_1__VAL_2 ;
   assign slot_accepted_EN =
-	     WILL_FIRE_RL_slot_rest || WILL_FIRE_RL_slot_rankAccepted ;
+	     WILL_FIRE_RL_slot_rest || WILL_FIRE_RL_slot_markFields ;
 
   // register slot_acceptedCount
   assign slot_acceptedCount_D_IN =
-	     WILL_FIRE_RL_slot_rankAccepted ?
+	     WILL_FIRE_RL_slot_markFields ?
 	       MUX_slot_acceptedCount_write_1__VAL_1 :
 	       3'd0 ;
   assign slot_acceptedCount_EN =
-	     WILL_FIRE_RL_slot_rankAccepted || WILL_FIRE_RL_slot_rest ;
+	     WILL_FIRE_RL_slot_markFields || WILL_FIRE_RL_slot_rest ;
 
   // register slot_acceptedLast
   assign slot_acceptedLast_D_IN =
-	     WILL_FIRE_RL_slot_rankAccepted && slot_cutLast ;
+	     WILL_FIRE_RL_slot_markFields && slot_cutLast ;
   assign slot_acceptedLast_EN =
-	     WILL_FIRE_RL_slot_rankAccepted || WILL_FIRE_RL_slot_rest ;
+	     WILL_FIRE_RL_slot_markFields || WILL_FIRE_RL_slot_rest ;
 
   // register slot_band
   assign slot_band_D_IN =
@@ -1689,35 +1703,34 @@ module mkStreamUnit(CLK,
 		 job_BITS_82_TO_59__q32[11:0] :
 		 job_BITS_82_TO_59__q32[23:12],
 	       job_BITS_82_TO_59__q32[11:0],
-	       job[267] ? b__h116219[11:0] : b__h116219[23:12],
-	       b__h116219[11:0] } ;
+	       job[267] ? b__h117250[11:0] : b__h117250[23:12],
+	       b__h117250[11:0] } ;
   assign slot_band_EN = 1'd1 ;
 
   // register slot_cut
   assign slot_cut_D_IN =
-	     WILL_FIRE_RL_slot_rankAccepted ?
+	     WILL_FIRE_RL_slot_markFields ?
 	       MUX_slot_cut_write_1__VAL_1 :
 	       2'd0 ;
   assign slot_cut_EN =
-	     WILL_FIRE_RL_slot_rankAccepted || WILL_FIRE_RL_slot_rest ;
+	     WILL_FIRE_RL_slot_markFields || WILL_FIRE_RL_slot_rest ;
 
   // register slot_cutLast
   assign slot_cutLast_D_IN =
-	     WILL_FIRE_RL_slot_rankAccepted &&
-	     MUX_slot_cutLast_write_1__VAL_1 ;
+	     WILL_FIRE_RL_slot_markFields && MUX_slot_cutLast_write_1__VAL_1 ;
   assign slot_cutLast_EN =
-	     WILL_FIRE_RL_slot_rankAccepted || WILL_FIRE_RL_slot_rest ;
+	     WILL_FIRE_RL_slot_markFields || WILL_FIRE_RL_slot_rest ;
 
   // register slot_fields
   assign slot_fields_D_IN =
-	     { { 8'd0, x__h102141[23:0] } &
-	       INV_4294967295_SL_job_read__59_BITS_157_TO_152_ETC___d1084,
-	       b02241_SRL_job_BITS_162_TO_159__q33[11:0] &
-	       INV_4095_SL_job_read__59_BITS_157_TO_152_00_103___d1104,
-	       IF_job_read__59_BIT_142_76_THEN_gearbox_bits_r_ETC___d1122 &
-	       INV_4294967295_SL_job_read__59_BITS_157_TO_152_ETC___d1084,
-	       b07234_SRL_job_BITS_162_TO_159__q34[11:0] &
-	       INV_4095_SL_job_read__59_BITS_157_TO_152_00_103___d1104 } ;
+	     { { 8'd0, x__h103172[23:0] } &
+	       INV_4294967295_SL_job_read__64_BITS_157_TO_152_ETC___d1080,
+	       b03272_SRL_job_BITS_162_TO_159__q33[11:0] &
+	       INV_4095_SL_job_read__64_BITS_157_TO_152_77_099___d1100,
+	       IF_job_read__64_BIT_142_72_THEN_gearbox_bits_r_ETC___d1118 &
+	       INV_4294967295_SL_job_read__64_BITS_157_TO_152_ETC___d1080,
+	       b08265_SRL_job_BITS_162_TO_159__q34[11:0] &
+	       INV_4095_SL_job_read__64_BITS_157_TO_152_77_099___d1100 } ;
   assign slot_fields_EN = 1'd1 ;
 
   // register slot_fieldsTaken
@@ -1726,87 +1739,87 @@ module mkStreamUnit(CLK,
 	       MUX_slot_fieldsTaken_write_1__VAL_1 :
 	       15'd0 ;
   assign slot_fieldsTaken_EN =
-	     WILL_FIRE_RL_slot_rankAccepted && slot_taken_whas ||
+	     WILL_FIRE_RL_slot_markFields && slot_taken_whas ||
 	     WILL_FIRE_RL_slot_rest ;
 
   // register slot_flushing
   assign slot_flushing_D_IN =
-	     WILL_FIRE_RL_slot_rankAccepted &&
+	     WILL_FIRE_RL_slot_markFields &&
 	     MUX_slot_flushing_write_1__VAL_1 ;
   assign slot_flushing_EN =
-	     WILL_FIRE_RL_slot_rankAccepted || WILL_FIRE_RL_slot_rest ;
+	     WILL_FIRE_RL_slot_markFields || WILL_FIRE_RL_slot_rest ;
 
   // register slot_held
   assign slot_held_D_IN =
-	     { IF_slot_isHeld_read__513_BIT_3_514_AND_NOT_0_C_ETC___d1588,
-	       IF_slot_isHeld_read__513_BIT_2_589_AND_NOT_0_C_ETC___d1631,
-	       IF_slot_isHeld_read__513_BIT_1_633_AND_NOT_0_C_ETC___d1675,
-	       IF_slot_isHeld_read__513_BIT_0_676_AND_NOT_0_C_ETC___d1718 } ;
+	     { IF_slot_isHeld_read__509_BIT_3_510_AND_NOT_0_C_ETC___d1584,
+	       IF_slot_isHeld_read__509_BIT_2_585_AND_NOT_0_C_ETC___d1627,
+	       IF_slot_isHeld_read__509_BIT_1_629_AND_NOT_0_C_ETC___d1671,
+	       IF_slot_isHeld_read__509_BIT_0_672_AND_NOT_0_C_ETC___d1714 } ;
   assign slot_held_EN = 1'd1 ;
 
   // register slot_isHeld
   assign slot_isHeld_D_IN =
-	     WILL_FIRE_RL_slot_rankAccepted ?
+	     WILL_FIRE_RL_slot_markFields ?
 	       MUX_slot_isHeld_write_1__VAL_1 :
 	       4'd0 ;
   assign slot_isHeld_EN =
-	     WILL_FIRE_RL_slot_rankAccepted || WILL_FIRE_RL_slot_rest ;
+	     WILL_FIRE_RL_slot_markFields || WILL_FIRE_RL_slot_rest ;
 
   // register slot_nextHalf
   assign slot_nextHalf_D_IN =
-	     WILL_FIRE_RL_slot_rankAccepted ?
+	     WILL_FIRE_RL_slot_markFields ?
 	       MUX_slot_nextHalf_write_1__VAL_1 :
 	       2'd0 ;
   assign slot_nextHalf_EN =
-	     WILL_FIRE_RL_slot_rankAccepted || WILL_FIRE_RL_slot_rest ;
+	     WILL_FIRE_RL_slot_markFields || WILL_FIRE_RL_slot_rest ;
 
   // register slot_offerEnded
   assign slot_offerEnded_D_IN =
 	     MUX_slot_fieldsTaken_write_1__SEL_1 &&
 	     MUX_slot_offerEnded_write_1__VAL_1 ;
   assign slot_offerEnded_EN =
-	     WILL_FIRE_RL_slot_rankAccepted && slot_taken_whas ||
+	     WILL_FIRE_RL_slot_markFields && slot_taken_whas ||
 	     WILL_FIRE_RL_slot_rest ;
 
   // register slot_placed
   assign slot_placed_D_IN =
-	     WILL_FIRE_RL_slot_rankAccepted ?
+	     WILL_FIRE_RL_slot_markFields ?
 	       MUX_slot_placed_write_1__VAL_1 :
 	       13'd0 ;
   assign slot_placed_EN =
-	     WILL_FIRE_RL_slot_rankAccepted || WILL_FIRE_RL_slot_rest ;
+	     WILL_FIRE_RL_slot_markFields || WILL_FIRE_RL_slot_rest ;
 
   // register slot_values
   assign slot_values_D_IN =
-	     { _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1300[26] ?
-		 _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1300[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1312[25:14],
-	       IF_IF_job_read__59_BIT_267_086_THEN_0b0_CONCAT_ETC___d1318,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1474[26] ?
-		 _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1474[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1480[25:14],
-	       IF_IF_job_read__59_BIT_267_086_THEN_0b0_CONCAT_ETC___d1486 } ;
+	     { _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1296[26] ?
+		 _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1296[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1308[25:14],
+	       IF_IF_job_read__64_BIT_267_082_THEN_0b0_CONCAT_ETC___d1314,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1470[26] ?
+		 _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1470[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1476[25:14],
+	       IF_IF_job_read__64_BIT_267_082_THEN_0b0_CONCAT_ETC___d1482 } ;
   assign slot_values_EN = 1'd1 ;
 
   // register slot_wanted
   assign slot_wanted_D_IN =
-	     WILL_FIRE_RL_slot_rankAccepted ?
+	     WILL_FIRE_RL_slot_markFields ?
 	       MUX_slot_wanted_write_1__VAL_1 :
 	       3'd0 ;
   assign slot_wanted_EN =
-	     WILL_FIRE_RL_slot_rankAccepted || WILL_FIRE_RL_slot_rest ;
+	     WILL_FIRE_RL_slot_markFields || WILL_FIRE_RL_slot_rest ;
 
   // register source_chunk
   assign source_chunk_D_IN =
 	     (job[265:264] == 2'd1) ?
-	       { IF_job_read__59_BIT_142_76_THEN_0_CONCAT_IF_jo_ETC___d2143,
+	       { IF_job_read__64_BIT_142_72_THEN_0_CONCAT_IF_jo_ETC___d2140,
 		 job[149:143] } :
 	       { 32'd0,
-		 x__h168539,
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2189,
+		 x__h169570,
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2187,
 		 3'd0 } ;
   assign source_chunk_EN =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1999 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1996 ;
 
   // register source_chunkValid
   assign source_chunkValid_D_IN =
@@ -1820,7 +1833,7 @@ module mkStreamUnit(CLK,
 	     { CASE_source_fetched_BITS_3_TO_1_0_polys_respon_ETC__q35,
 	       CASE_source_fetched_BITS_3_TO_1_0_CASE_source__ETC__q44 } ;
   assign source_coefficients_EN =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1981 &&
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1978 &&
 	     job[265:264] == 2'd1 ||
 	     unit_obey_override[0] ;
 
@@ -1846,14 +1859,14 @@ module mkStreamUnit(CLK,
 	       12'd0 ;
   assign source_groupStart_EN =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1895 &&
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1891 &&
 	     job[265:264] == 2'd1 ||
 	     WILL_FIRE_RL_source_empty ;
 
   // register source_span_address
   assign source_span_address_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_source_span_started_whas__838_THEN_source_s_ETC___d1844[30:17] :
+	       IF_source_span_started_whas__834_THEN_source_s_ETC___d1840[30:17] :
 	       { source_span_address[13:3], 3'd7 } + 14'd1 ;
   assign source_span_address_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
@@ -1862,8 +1875,8 @@ module mkStreamUnit(CLK,
   // register source_span_left
   assign source_span_left_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_source_span_started_whas__838_THEN_source_s_ETC___d1844[16:0] :
-	       b__h155100 ;
+	       IF_source_span_started_whas__834_THEN_source_s_ETC___d1840[16:0] :
+	       b__h156131 ;
   assign source_span_left_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     source_span_stepped_whas ;
@@ -1871,7 +1884,7 @@ module mkStreamUnit(CLK,
   // register source_suffixGiven
   assign source_suffixGiven_D_IN =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1924 ;
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1921 ;
   assign source_suffixGiven_EN =
 	     WILL_FIRE_RL_source_advance || WILL_FIRE_RL_source_empty ;
 
@@ -1881,20 +1894,20 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_source_empty || WILL_FIRE_RL_source_advance ;
 
   // register stepsLeft
-  assign stepsLeft_D_IN = b__h35989 & {8{!unit_obey_override[0]}} ;
+  assign stepsLeft_D_IN = b__h36976 & {8{!unit_obey_override[0]}} ;
   assign stepsLeft_EN = unit_obey_override[0] || stepsLeft_written_whas ;
 
   // submodule slot_gate
   assign slot_gate_enable =
-	     WILL_FIRE_RL_slot_rankAccepted || unit_obey_override[0] ;
+	     WILL_FIRE_RL_slot_markFields || unit_obey_override[0] ;
 
   // submodule sponge
   assign sponge_absorb_bytes =
 	     (bytes_span_left[16:4] == 13'd0 &&
-	      bytes_span_left_read__40_BITS_3_TO_0_49_ULE_8__ETC___d950) ?
+	      bytes_span_left_read__35_BITS_3_TO_0_44_ULE_8__ETC___d945) ?
 	       bytes_span_left[3:0] :
-	       _8_MINUS_0_CONCAT_bytes_span_address_read__34_B_ETC___d943 ;
-  assign sponge_absorb_word = word__h94209 ;
+	       _8_MINUS_0_CONCAT_bytes_span_address_read__29_B_ETC___d938 ;
+  assign sponge_absorb_word = word__h95240 ;
   assign sponge_chain_headWords = job[272:269] ;
   assign sponge_chain_isLastStep = stepsLeft == 8'd1 ;
   assign sponge_init_blocks = job[285:282] ;
@@ -1902,11 +1915,11 @@ module mkStreamUnit(CLK,
   assign sponge_init_pad = job[293:286] ;
   assign sponge_run_squeezing = shell_occupied && job[268] ;
   assign sponge_squeeze_bytes =
-	     IF_NOT_job_read__59_BIT_187_732_733_AND_source_ETC___d1903 ;
+	     IF_NOT_job_read__64_BIT_187_728_729_AND_source_ETC___d1899 ;
   assign sponge_EN_init = job[297] && isFirstCycle ;
   assign sponge_EN_run = unit_obey_override[2] ;
   assign sponge_EN_want =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1896 &&
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1892 &&
 	     job[265:264] == 2'd2 ;
   assign sponge_EN_scrub = unit_obey_override[0] ;
   assign sponge_EN_chain = shell_occupied && !job[266] && chaining ;
@@ -1914,672 +1927,649 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_feedSink && !skipping && job[263:261] == 3'd7 ;
   assign sponge_EN_squeeze =
 	     sponge_RDY_squeeze &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1896 &&
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1892 &&
 	     job[265:264] == 2'd2 ;
 
   // remaining internal signals
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1171 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1168[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1166 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1168[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1353 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1350[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1348 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1350[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1147 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1144[6] ?
-	       IF_0_CONCAT_slot_fields_read__132_BITS_47_TO_4_ETC___d1141 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1144[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1166 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1163[6] ?
-	       IF_0_CONCAT_slot_fields_read__132_BITS_59_TO_5_ETC___d1161 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1163[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1330 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1327[6] ?
-	       IF_0_CONCAT_slot_fields_read__132_BITS_3_TO_0__ETC___d1325 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1327[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1348 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1345[6] ?
-	       IF_0_CONCAT_slot_fields_read__132_BITS_15_TO_1_ETC___d1343 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1345[3:0] ;
-  assign IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC___d436 =
-	     _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425[29] ?
-	       (_0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d431[29] ?
-		  IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4[27:0] :
-		  _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d431[27:0]) :
-	       _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425[27:0] ;
-  assign IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC__q27 =
-	     _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425[29] ?
-	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4[27:0] :
-	       _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425[27:0] ;
-  assign IF_0_CONCAT_slot_fields_read__132_BITS_15_TO_1_ETC___d1343 =
-	     _0_CONCAT_slot_fields_read__132_BITS_15_TO_12_3_ETC___d1340[6] ?
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1167 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1164[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1162 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1164[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1349 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1346[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1344 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1346[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1143 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1140[6] ?
+	       IF_0_CONCAT_slot_fields_read__128_BITS_47_TO_4_ETC___d1137 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1140[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1162 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1159[6] ?
+	       IF_0_CONCAT_slot_fields_read__128_BITS_59_TO_5_ETC___d1157 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1159[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1326 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1323[6] ?
+	       IF_0_CONCAT_slot_fields_read__128_BITS_3_TO_0__ETC___d1321 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1323[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1344 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1341[6] ?
+	       IF_0_CONCAT_slot_fields_read__128_BITS_15_TO_1_ETC___d1339 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1341[3:0] ;
+  assign IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC___d441 =
+	     _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430[29] ?
+	       (_0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d436[29] ?
+		  IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] :
+		  _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d436[27:0]) :
+	       _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430[27:0] ;
+  assign IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC__q27 =
+	     _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430[29] ?
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] :
+	       _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430[27:0] ;
+  assign IF_0_CONCAT_slot_fields_read__128_BITS_15_TO_1_ETC___d1339 =
+	     _0_CONCAT_slot_fields_read__128_BITS_15_TO_12_3_ETC___d1336[6] ?
 	       slot_fields[15:12] :
-	       _0_CONCAT_slot_fields_read__132_BITS_15_TO_12_3_ETC___d1340[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__132_BITS_3_TO_0__ETC___d1325 =
-	     _0_CONCAT_slot_fields_read__132_BITS_3_TO_0_320_ETC___d1322[6] ?
+	       _0_CONCAT_slot_fields_read__128_BITS_15_TO_12_3_ETC___d1336[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__128_BITS_3_TO_0__ETC___d1321 =
+	     _0_CONCAT_slot_fields_read__128_BITS_3_TO_0_316_ETC___d1318[6] ?
 	       slot_fields[3:0] :
-	       _0_CONCAT_slot_fields_read__132_BITS_3_TO_0_320_ETC___d1322[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__132_BITS_47_TO_4_ETC___d1141 =
-	     _0_CONCAT_slot_fields_read__132_BITS_47_TO_44_1_ETC___d1138[6] ?
+	       _0_CONCAT_slot_fields_read__128_BITS_3_TO_0_316_ETC___d1318[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__128_BITS_47_TO_4_ETC___d1137 =
+	     _0_CONCAT_slot_fields_read__128_BITS_47_TO_44_1_ETC___d1134[6] ?
 	       slot_fields[47:44] :
-	       _0_CONCAT_slot_fields_read__132_BITS_47_TO_44_1_ETC___d1138[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__132_BITS_59_TO_5_ETC___d1161 =
-	     _0_CONCAT_slot_fields_read__132_BITS_59_TO_56_1_ETC___d1158[6] ?
+	       _0_CONCAT_slot_fields_read__128_BITS_47_TO_44_1_ETC___d1134[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__128_BITS_59_TO_5_ETC___d1157 =
+	     _0_CONCAT_slot_fields_read__128_BITS_59_TO_56_1_ETC___d1154[6] ?
 	       slot_fields[59:56] :
-	       _0_CONCAT_slot_fields_read__132_BITS_59_TO_56_1_ETC___d1158[3:0] ;
-  assign IF_0_CONCAT_slot_nextHalf_read__515_516_PLUS_I_ETC___d1800 =
-	     _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521[2] ?
-	       _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521[1:0] ==
+	       _0_CONCAT_slot_fields_read__128_BITS_59_TO_56_1_ETC___d1154[3:0] ;
+  assign IF_0_CONCAT_slot_nextHalf_read__511_512_PLUS_I_ETC___d1796 =
+	     _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517[2] ?
+	       _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517[1:0] ==
 	       2'd3 :
 	       slot_isHeld[2] ||
 	       slot_nextHalf != 2'd3 &&
-	       _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521 >
+	       _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517 >
 	       3'd2 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__515_516_PLUS_I_ETC___d1809 =
-	     _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521[2] ?
-	       _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521[1:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__511_512_PLUS_I_ETC___d1805 =
+	     _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517[2] ?
+	       _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517[1:0] >
 	       2'd1 :
 	       slot_isHeld[1] ||
 	       slot_nextHalf <= 2'd1 &&
-	       _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521 >
+	       _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517 >
 	       3'd1 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__515_516_PLUS_I_ETC___d1817 =
-	     _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521[2] ?
-	       _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521[1:0] !=
+  assign IF_0_CONCAT_slot_nextHalf_read__511_512_PLUS_I_ETC___d1813 =
+	     _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517[2] ?
+	       _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517[1:0] !=
 	       2'd0 :
 	       slot_isHeld[0] ||
 	       slot_nextHalf == 2'd0 &&
-	       _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521 !=
+	       _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517 !=
 	       3'd0 ;
-  assign IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516 =
+  assign IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519 =
 	     (job[18] ?
 		picker_field[0] :
-		(picker_field &
-		 _4294967295_SL_job_read__59_BITS_157_TO_152_00__ETC___d502) !=
-		32'd0) ?
+		(picker_field & ~picker_belowTop) != 32'd0) ?
 	       -picker_tally[8:0] :
 	       picker_tally[8:0] ;
-  assign IF_IF_job_read__59_BIT_25_06_THEN_NOT_picker_p_ETC___d611 =
-	     IF_job_read__59_BIT_25_06_THEN_NOT_picker_prod_ETC___d610 ?
+  assign IF_IF_job_read__64_BIT_25_09_THEN_NOT_picker_p_ETC___d614 =
+	     IF_job_read__64_BIT_25_09_THEN_NOT_picker_prod_ETC___d613 ?
 	       9'd511 :
 	       9'd1 ;
-  assign IF_IF_job_read__59_BIT_267_086_THEN_0b0_CONCAT_ETC___d1318 =
+  assign IF_IF_job_read__64_BIT_267_082_THEN_0b0_CONCAT_ETC___d1314 =
 	     (job[267] ?
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1300[13] :
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1300[26]) ?
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1300[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1312[12:1] ;
-  assign IF_IF_job_read__59_BIT_267_086_THEN_0b0_CONCAT_ETC___d1486 =
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1296[13] :
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1296[26]) ?
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1296[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1308[12:1] ;
+  assign IF_IF_job_read__64_BIT_267_082_THEN_0b0_CONCAT_ETC___d1482 =
 	     (job[267] ?
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1474[13] :
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1474[26]) ?
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1474[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1480[12:1] ;
-  assign IF_IF_job_read__59_BIT_267_086_THEN_0b0_CONCAT_ETC___d2023 =
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1470[13] :
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1470[26]) ?
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1470[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1476[12:1] ;
+  assign IF_IF_job_read__64_BIT_267_082_THEN_0b0_CONCAT_ETC___d2020 =
 	     (job[267] ?
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2011[13] :
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2011[26]) ?
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2011[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d2017[12:1] ;
-  assign IF_IF_job_read__59_BIT_267_086_THEN_0b0_CONCAT_ETC___d2113 =
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2008[13] :
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2008[26]) ?
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2008[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d2014[12:1] ;
+  assign IF_IF_job_read__64_BIT_267_082_THEN_0b0_CONCAT_ETC___d2110 =
 	     (job[267] ?
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2101[13] :
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2101[26]) ?
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2101[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d2107[12:1] ;
-  assign IF_NOT_job_read__59_BIT_187_732_733_AND_job_re_ETC___d1738 =
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2098[13] :
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2098[26]) ?
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2098[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d2104[12:1] ;
+  assign IF_NOT_job_read__64_BIT_187_728_729_AND_job_re_ETC___d1734 =
 	     (!job[187] &&
-	      job_read__59_BITS_202_TO_188_83_MINUS_slot_fie_ETC___d1734 <=
+	      job_read__64_BITS_202_TO_188_86_MINUS_slot_fie_ETC___d1730 <=
 	      { 13'd0, job[151:150] }) ?
-	       job_read__59_BITS_202_TO_188_83_MINUS_slot_fie_ETC___d1734[1:0] :
+	       job_read__64_BITS_202_TO_188_86_MINUS_slot_fie_ETC___d1730[1:0] :
 	       job[151:150] ;
-  assign IF_NOT_job_read__59_BIT_187_732_733_AND_source_ETC___d1903 =
+  assign IF_NOT_job_read__64_BIT_187_728_729_AND_source_ETC___d1899 =
 	     (!job[187] && source_span_left[16:4] == 13'd0 &&
-	      source_span_left_read__852_BITS_3_TO_0_862_ULE_ETC___d1863) ?
+	      source_span_left_read__848_BITS_3_TO_0_858_ULE_ETC___d1859) ?
 	       source_span_left[3:0] :
-	       _8_MINUS_0_CONCAT_source_span_address_read__846_ETC___d1855 ;
-  assign IF_NOT_slot_cut_read__747_BIT_0_762_551_OR_IF__ETC___d2564 =
+	       _8_MINUS_0_CONCAT_source_span_address_read__842_ETC___d1851 ;
+  assign IF_NOT_slot_cut_read__743_BIT_0_758_565_OR_IF__ETC___d2578 =
 	     (!slot_cut[0] ||
-	      IF_job_read__59_BIT_267_086_THEN_0_CONCAT_slot_ETC___d1767) ?
+	      IF_job_read__64_BIT_267_082_THEN_0_CONCAT_slot_ETC___d1763) ?
 	       ((!slot_cut[1] ||
-		 slot_fields_read__132_BITS_87_TO_56_754_ULT_0__ETC___d1755) ?
-		  slot_cut_read__747_BIT_1_748_AND_IF_job_read___ETC___d2559 :
+		 slot_fields_read__128_BITS_87_TO_56_750_ULT_0__ETC___d1751) ?
+		  slot_cut_read__743_BIT_1_744_AND_IF_job_read___ETC___d2573 :
 		  slot_cut[1]) :
 	       (job[267] ?
-		  !_0_CONCAT_slot_fields_read__132_BITS_11_TO_0_41_ETC___d1764 :
-		  !slot_fields_read__132_BITS_43_TO_12_765_ULT_0__ETC___d1766) ;
-  assign IF_bytes_span_started_whas__26_THEN_bytes_span_ETC___d932 =
+		  !_0_CONCAT_slot_fields_read__128_BITS_11_TO_0_41_ETC___d1760 :
+		  !slot_fields_read__128_BITS_43_TO_12_761_ULT_0__ETC___d1762) ;
+  assign IF_bytes_span_started_whas__21_THEN_bytes_span_ETC___d927 =
 	     bytes_span_started_wget & {31{!unit_obey_override[0]}} ;
-  assign IF_gearbox_pushed_whas__94_THEN_gearbox_pushed_ETC___d895 =
+  assign IF_gearbox_pushed_whas__03_THEN_gearbox_pushed_ETC___d890 =
 	     source_chunk &
-	     {103{shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1905}} ;
-  assign IF_gearbox_taken_whas__93_AND_NOT_picker_inRun_ETC___d913 =
+	     {103{shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1901}} ;
+  assign IF_gearbox_taken_whas__02_AND_NOT_picker_inRun_ETC___d908 =
 	     (WILL_FIRE_RL_feedSink && !picker_inRun) ?
-	       b__h87736 :
+	       b__h88767 :
 	       gearbox_fill[6:0] - (WILL_FIRE_RL_feedSink ? 7'd1 : 7'd0) ;
-  assign IF_gearbox_taken_whas__93_THEN_IF_picker_inRun_ETC___d1883 =
+  assign IF_gearbox_taken_whas__02_THEN_IF_picker_inRun_ETC___d1879 =
 	     WILL_FIRE_RL_feedSink ?
-	       IF_picker_inRun_read__37_THEN_gearbox_fill_rea_ETC___d1882 :
-	       _0_CONCAT_gearbox_fill_read__99_00_MINUS_0_CONC_ETC___d902[8] ;
-  assign IF_job_BIT_167_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q22 =
+	       IF_picker_inRun_read__40_THEN_gearbox_fill_rea_ETC___d1878 :
+	       _0_CONCAT_gearbox_fill_read__94_95_MINUS_0_CONC_ETC___d897[8] ;
+  assign IF_job_BIT_167_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q23 =
 	     job[167] ?
 	       { gearbox_bits[7:0],
 		 gearbox_bits[15:8],
 		 gearbox_bits[23:16],
 		 8'd0 } >>
-	       x__h171056 :
+	       x__h172087 :
 	       { 8'd0, gearbox_bits[23:0] } ;
-  assign IF_job_BIT_267_THEN_slot_placed_BITS_12_TO_4_C_ETC__q24 =
+  assign IF_job_BIT_267_THEN_slot_placed_BITS_12_TO_4_C_ETC__q25 =
 	     job[267] ?
 	       { slot_placed[12:4], 1'd0, slot_placed[3:1] } :
 	       { 1'd0, slot_placed[12:1] } ;
-  assign IF_job_BIT_267_THEN_slot_placed_ELSE_0_CONCAT__ETC__q23 =
+  assign IF_job_BIT_267_THEN_slot_placed_ELSE_0_CONCAT__ETC__q24 =
 	     job[267] ? slot_placed : { 1'd0, slot_placed[12:1] } ;
-  assign IF_job_BIT_267_THEN_source_groupStart_BITS_10__ETC__q16 =
+  assign IF_job_BIT_267_THEN_source_groupStart_BITS_10__ETC__q17 =
 	     job[267] ?
 	       { source_groupStart[10:3], 1'd0, source_groupStart[2:0] } :
 	       source_groupStart ;
-  assign IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q5 =
+  assign IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q7 =
 	     job[30] ?
 	       { picker_produced[14:4], 1'd0, picker_produced[3:1] } :
 	       picker_produced ;
-  assign IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1295 =
+  assign IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1291 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d1293 ;
-  assign IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1469 =
+	       ~IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d1289 ;
+  assign IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1465 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d1467 ;
-  assign IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2025 =
+	       ~IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d1463 ;
+  assign IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2022 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2011[26] ?
-		   _0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2011[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d2017[25:14],
-		 IF_IF_job_read__59_BIT_267_086_THEN_0b0_CONCAT_ETC___d2023 } :
+	       { _0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2008[26] ?
+		   _0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2008[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d2014[25:14],
+		 IF_IF_job_read__64_BIT_267_082_THEN_0b0_CONCAT_ETC___d2020 } :
 	       source_coefficients[23:0] ;
-  assign IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2032 =
-	     IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2025 &
-	     IF_job_read__59_BIT_267_086_THEN_INV_16777215__ETC___d2031 ;
-  assign IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2115 =
+  assign IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2029 =
+	     IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2022 &
+	     IF_job_read__64_BIT_267_082_THEN_INV_16777215__ETC___d2028 ;
+  assign IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2112 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2101[26] ?
-		   _0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2101[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d2107[25:14],
-		 IF_IF_job_read__59_BIT_267_086_THEN_0b0_CONCAT_ETC___d2113 } :
+	       { _0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2098[26] ?
+		   _0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2098[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d2104[25:14],
+		 IF_IF_job_read__64_BIT_267_082_THEN_0b0_CONCAT_ETC___d2110 } :
 	       source_coefficients[47:24] ;
-  assign IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2116 =
-	     IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2115 &
-	     IF_job_read__59_BIT_267_086_THEN_INV_16777215__ETC___d2031 ;
-  assign IF_job_read__59_BITS_263_TO_261_62_EQ_1_27_THE_ETC___d2410 =
+  assign IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2113 =
+	     IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2112 &
+	     IF_job_read__64_BIT_267_082_THEN_INV_16777215__ETC___d2028 ;
+  assign IF_job_read__64_BITS_263_TO_261_67_EQ_1_64_THE_ETC___d2411 =
 	     (job[263:261] == 3'd1) ?
 	       bytes_compared != 8'd0 && bytes_span_left == 17'd0 :
-	       bytes_span_stepped_whas && bytes_span_left[16:4] == 13'd0 &&
-	       bytes_span_left_read__40_BITS_3_TO_0_49_ULE_8__ETC___d950 ;
-  assign IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2706 =
+	       bytes_taken_whas && bytes_span_left[16:4] == 13'd0 &&
+	       bytes_span_left_read__35_BITS_3_TO_0_44_ULE_8__ETC___d945 ;
+  assign IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2720 =
 	     (job[263:261] == 3'd4) ?
 	       picker_readsByte_whas || picker_writesIndex_whas :
-	       bytes_span_stepped_whas &&
+	       bytes_taken_whas &&
 	       (job[263:261] == 3'd1 || job[263:261] == 3'd2) ;
-  assign IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2707 =
-	     IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2706 ||
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1896 &&
+  assign IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2721 =
+	     IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2720 ||
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1892 &&
 	     job[265:264] == 2'd0 &&
-	     (!bytes_span_stepped_whas ||
+	     (!bytes_taken_whas ||
 	      job[263:261] != 3'd1 && job[263:261] != 3'd2) ;
-  assign IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2720 =
+  assign IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2734 =
 	     (job[263:261] == 3'd4) ?
-	       { job_read__59_BITS_246_TO_233_72_PLUS_IF_job_re_ETC___d779[13:3],
+	       { job_read__64_BITS_246_TO_233_81_PLUS_IF_job_re_ETC___d788[13:3],
 		 8'd1 <<
-		 job_read__59_BITS_246_TO_233_72_PLUS_IF_job_re_ETC___d779[2:0] } :
-	       bytes_span_address_read__34_BITS_13_TO_3_35_CO_ETC___d2719 ;
-  assign IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2723 =
-	     { IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2706 &&
+		 job_read__64_BITS_246_TO_233_81_PLUS_IF_job_re_ETC___d788[2:0] } :
+	       bytes_span_address_read__29_BITS_13_TO_3_30_CO_ETC___d2733 ;
+  assign IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2737 =
+	     { IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2720 &&
 	       ((job[263:261] == 3'd4) ?
 		  picker_writesIndex_whas :
 		  job[263:261] != 3'd1),
-	       IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2706 ?
-		 IF_job_read__59_BITS_263_TO_261_62_EQ_4_63_THE_ETC___d2720 :
+	       IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2720 ?
+		 IF_job_read__64_BITS_263_TO_261_67_EQ_4_68_THE_ETC___d2734 :
 		 { source_span_address[13:3], 8'd0 } } ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2186 =
-	     word__h159971 >> x__h174587 ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2189 =
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2184 =
+	     word__h161002 >> x__h175618 ;
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2187 =
 	     (job[265:264] == 2'd0) ?
 	       source_fetched[7:4] :
-	       IF_NOT_job_read__59_BIT_187_732_733_AND_source_ETC___d1903 ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2197 =
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2186[63:56] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_265_TO_264_886_ETC___d2191[7]}} ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2215 =
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2186[55:48] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_265_TO_264_886_ETC___d2191[6]}} ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2234 =
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2186[47:40] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_265_TO_264_886_ETC___d2191[5]}} ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2253 =
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2186[39:32] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_265_TO_264_886_ETC___d2191[4]}} ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2272 =
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2186[31:24] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_265_TO_264_886_ETC___d2191[3]}} ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2291 =
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2186[23:16] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_265_TO_264_886_ETC___d2191[2]}} ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2310 =
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2186[15:8] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_265_TO_264_886_ETC___d2191[1]}} ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2329 =
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2186[7:0] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_265_TO_264_886_ETC___d2191[0]}} ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1895 =
+	       IF_NOT_job_read__64_BIT_187_728_729_AND_source_ETC___d1899 ;
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2195 =
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2184[63:56] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_265_TO_264_882_ETC___d2189[7]}} ;
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2213 =
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2184[55:48] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_265_TO_264_882_ETC___d2189[6]}} ;
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2232 =
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2184[47:40] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_265_TO_264_882_ETC___d2189[5]}} ;
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2251 =
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2184[39:32] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_265_TO_264_882_ETC___d2189[4]}} ;
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2270 =
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2184[31:24] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_265_TO_264_882_ETC___d2189[3]}} ;
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2289 =
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2184[23:16] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_265_TO_264_882_ETC___d2189[2]}} ;
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2308 =
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2184[15:8] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_265_TO_264_882_ETC___d2189[1]}} ;
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2327 =
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2184[7:0] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_265_TO_264_882_ETC___d2189[0]}} ;
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1891 =
 	     (job[265:264] == 2'd1) ?
-	       !_0_CONCAT_source_groupStart_read__888_889_EQ_jo_ETC___d1890 :
+	       !_0_CONCAT_source_groupStart_read__884_885_EQ_jo_ETC___d1886 :
 	       job[187] || source_span_left != 17'd0 ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1924 =
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1921 =
 	     (job[265:264] == 2'd1) ?
-	       _0_CONCAT_source_groupStart_read__888_889_EQ_jo_ETC___d1890 :
+	       _0_CONCAT_source_groupStart_read__884_885_EQ_jo_ETC___d1886 :
 	       !job[187] && source_span_left == 17'd0 ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1927 =
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1895 &&
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1924 =
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1891 &&
 	     (job[265:264] == 2'd0 &&
-	      (!bytes_span_stepped_whas ||
+	      (!bytes_taken_whas ||
 	       job[263:261] != 3'd1 && job[263:261] != 3'd2) ||
 	      job[265:264] == 2'd1) ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1938 =
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1935 =
 	     (job[265:264] == 2'd1) ?
-	       {3{!_0_CONCAT_source_groupStart_read__888_889_EQ_jo_ETC___d1890}} :
+	       {3{!_0_CONCAT_source_groupStart_read__884_885_EQ_jo_ETC___d1886}} :
 	       {3{job[187] || source_span_left != 17'd0}} ;
-  assign IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d2834 =
+  assign IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d2848 =
 	     (job[265:264] == 2'd1) ?
-	       { job_read__59_BITS_230_TO_229_76_CONCAT_job_rea_ETC___d1967,
-		 job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947[10:2],
+	       { job_read__64_BITS_230_TO_229_81_CONCAT_job_rea_ETC___d1964,
+		 job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944[10:2],
 		 2'd0 } :
 	       CASE_job_BITS_263_TO_261_4_IF_picker_readsName_ETC__q30 ;
-  assign IF_job_read__59_BIT_142_76_THEN_0_CONCAT_IF_jo_ETC___d2143 =
-	     job[142] ? first__h159997 : x__h165532 | y__h165533 ;
-  assign IF_job_read__59_BIT_142_76_THEN_gearbox_bits_r_ETC___d1122 =
-	     job[142] ? b__h104770 : gearbox_bits[31:0] ;
-  assign IF_job_read__59_BIT_25_06_THEN_NOT_picker_prod_ETC___d610 =
+  assign IF_job_read__64_BIT_142_72_THEN_0_CONCAT_IF_jo_ETC___d2140 =
+	     job[142] ? first__h161028 : x__h166563 | y__h166564 ;
+  assign IF_job_read__64_BIT_142_72_THEN_gearbox_bits_r_ETC___d1118 =
+	     job[142] ? b__h105801 : gearbox_bits[31:0] ;
+  assign IF_job_read__64_BIT_25_09_THEN_NOT_picker_prod_ETC___d613 =
 	     job[25] ?
 	       picker_produced >= job[24:10] :
-	       (picker_field &
-		_4294967295_SL_job_read__59_BITS_157_TO_152_00__ETC___d502) !=
-	       32'd0 ;
-  assign IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1231 =
+	       (picker_field & ~picker_belowTop) != 32'd0 ;
+  assign IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1227 =
 	     job[267] ?
-	       { 8'd0, x__h111071 + y__h111072, 12'd0 } :
+	       { 8'd0, x__h112102 + y__h112103, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__132_BITS_63_TO_56_2_ETC___d1229 } ;
-  assign IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1288 =
+		 _0_CONCAT_slot_fields_read__128_BITS_63_TO_56_1_ETC___d1225 } ;
+  assign IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1284 =
 	     job[267] ?
-	       { 8'd0, x__h111996 + y__h111997, 12'd0 } :
+	       { 8'd0, x__h113027 + y__h113028, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__132_BITS_71_TO_56_2_ETC___d1286 } ;
-  assign IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1405 =
+		 _0_CONCAT_slot_fields_read__128_BITS_71_TO_56_2_ETC___d1282 } ;
+  assign IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1401 =
 	     job[267] ?
-	       { 8'd0, x__h114108 + y__h114109, 12'd0 } :
+	       { 8'd0, x__h115139 + y__h115140, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__132_BITS_19_TO_12_3_ETC___d1403 } ;
-  assign IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1462 =
+		 _0_CONCAT_slot_fields_read__128_BITS_19_TO_12_3_ETC___d1399 } ;
+  assign IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1458 =
 	     job[267] ?
-	       { 8'd0, x__h115033 + y__h115034, 12'd0 } :
+	       { 8'd0, x__h116064 + y__h116065, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__132_BITS_27_TO_12_4_ETC___d1460 } ;
-  assign IF_job_read__59_BIT_267_086_THEN_0_CONCAT_slot_ETC___d1767 =
+		 _0_CONCAT_slot_fields_read__128_BITS_27_TO_12_4_ETC___d1456 } ;
+  assign IF_job_read__64_BIT_267_082_THEN_0_CONCAT_slot_ETC___d1763 =
 	     job[267] ?
-	       _0_CONCAT_slot_fields_read__132_BITS_11_TO_0_41_ETC___d1764 :
-	       slot_fields_read__132_BITS_43_TO_12_765_ULT_0__ETC___d1766 ;
-  assign IF_job_read__59_BIT_267_086_THEN_INV_16777215__ETC___d2031 =
+	       _0_CONCAT_slot_fields_read__128_BITS_11_TO_0_41_ETC___d1760 :
+	       slot_fields_read__128_BITS_43_TO_12_761_ULT_0__ETC___d1762 ;
+  assign IF_job_read__64_BIT_267_082_THEN_INV_16777215__ETC___d2028 =
 	     { job[267] ?
-		 INV_16777215_SL_job_read__59_BITS_157_TO_152_0_ETC___d2027[11:0] :
-		 INV_16777215_SL_job_read__59_BITS_157_TO_152_0_ETC___d2027[23:12],
-	       INV_16777215_SL_job_read__59_BITS_157_TO_152_0_ETC___d2027[11:0] } ;
-  assign IF_job_read__59_BIT_267_086_THEN_slot_fields_r_ETC___d1173 =
+		 INV_16777215_SL_job_read__64_BITS_157_TO_152_7_ETC___d2024[11:0] :
+		 INV_16777215_SL_job_read__64_BITS_157_TO_152_7_ETC___d2024[23:12],
+	       INV_16777215_SL_job_read__64_BITS_157_TO_152_7_ETC___d2024[11:0] } ;
+  assign IF_job_read__64_BIT_267_082_THEN_slot_fields_r_ETC___d1169 =
 	     job[267] ?
 	       { slot_fields[55:48],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1150[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1147 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1150[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1146[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1143 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1146[3:0],
 		 12'd0 } :
 	       { slot_fields[79:60],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1171 } ;
-  assign IF_job_read__59_BIT_267_086_THEN_slot_fields_r_ETC___d1355 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1167 } ;
+  assign IF_job_read__64_BIT_267_082_THEN_slot_fields_r_ETC___d1351 =
 	     job[267] ?
 	       { slot_fields[11:4],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1332[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1330 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1332[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1328[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1326 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1328[3:0],
 		 12'd0 } :
 	       { slot_fields[35:16],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1353 } ;
-  assign IF_job_read__59_BIT_83_488_THEN_job_read__59_B_ETC___d1495 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1349 } ;
+  assign IF_job_read__64_BIT_83_484_THEN_job_read__64_B_ETC___d1491 =
 	     job[82:59] < job[54:31] ;
-  assign IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450 =
+  assign IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455 =
 	     picker_field[0] ? 9'd511 : 9'd1 ;
-  assign IF_picker_inRun_read__37_THEN_gearbox_fill_rea_ETC___d1882 =
+  assign IF_picker_inRun_read__40_THEN_gearbox_fill_rea_ETC___d1878 =
 	     picker_inRun ?
-	       gearbox_fill <=
-	       { 1'd0,
-		 IF_skipping_read__21_THEN_0_CONCAT_job_read__5_ETC___d835 } :
-	       gearbox_fill <
-	       { IF_skipping_read__21_THEN_0_CONCAT_job_read__5_ETC___d835,
-		 1'd0 } ;
-  assign IF_picker_part_read__87_EQ_0_91_THEN_picker_fi_ETC___d698 =
+	       gearbox_fill <= { 1'd0, need } :
+	       gearbox_fill < { need, 1'd0 } ;
+  assign IF_picker_part_read__90_EQ_0_94_THEN_picker_fi_ETC___d701 =
 	     (picker_part == 2'd0) ?
-	       picker_field &
-	       { 17'd0,
-		 INV_4294967295_SL_job_read__59_BITS_157_TO_152_ETC__q26[14:0] } :
+	       picker_field & { 17'd0, picker_belowTop[14:0] } :
 	       picker_scratch +
-	       ({ 16'd0,
-		  INV_4294967295_SL_job_read__59_BITS_157_TO_152_ETC__q26[14:0],
-		  1'd1 } ^
-		{ 17'd0,
-		  INV_4294967295_SL_job_read__59_BITS_157_TO_152_ETC__q26[14:0] }) ;
-  assign IF_picker_readsNamed_whas__737_THEN_job_read___ETC___d2808 =
+	       ({ 16'd0, picker_belowTop[14:0], 1'd1 } ^
+		{ 17'd0, picker_belowTop[14:0] }) ;
+  assign IF_picker_readsNamed_whas__751_THEN_job_read___ETC___d2822 =
 	     picker_readsNamed_whas ?
-	       { x__h62495,
-		 job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[10:2],
+	       { x__h63481,
+		 job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[10:2],
 		 2'd0 } :
 	       { picker_emitted[36:35],
-		 z__h209349 ^ picker_emitted[34],
+		 z__h210528 ^ picker_emitted[34],
 		 picker_emitted[34:26],
 		 2'd1 << picker_emitted[24] } ;
-  assign IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4 =
+  assign IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6 =
 	     (picker_step[1:0] == 2'd0) ? picker_field : picker_scratch ;
-  assign IF_picker_step_read__11_EQ_1_37_THEN_SEL_ARR_S_ETC___d661 =
+  assign IF_picker_step_read__16_EQ_1_40_THEN_SEL_ARR_S_ETC___d664 =
 	     (picker_step == 9'd1) ?
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d600 :
-	       b__h66914 + b__h66947 ;
-  assign IF_picker_tally_read__87_BIT_0_43_THEN_511_ELSE_1___d644 =
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d603 :
+	       b__h67900 + b__h67933 ;
+  assign IF_picker_tally_read__92_BIT_0_46_THEN_511_ELSE_1___d647 =
 	     picker_tally[0] ? 9'd511 : 9'd1 ;
-  assign IF_shell_started_wget__415_BITS_263_TO_261_453_ETC___d2462 =
+  assign IF_shell_started_wget__416_BITS_263_TO_261_421_ETC___d2482 =
 	     (shell_started_wget[263:261] == 3'd7) ?
-	       { 11'd0, b__h191264 } :
+	       { 11'd0, b__h192443 } :
 	       shell_started_wget[246:233] ;
-  assign IF_skipping_read__21_THEN_0_CONCAT_job_read__5_ETC___d835 =
-	     skipping ?
-	       { 4'd0, job[166:164] } :
-	       CASE_job_BITS_263_TO_261_1_64_2_64_3_64_5_24_7_ETC__q6 ;
-  assign IF_slot_acceptedCount_read__517_ULE_slot_wante_ETC___d1520 =
+  assign IF_slot_acceptedCount_read__513_ULE_slot_wante_ETC___d1516 =
 	     (slot_acceptedCount <= slot_wanted) ?
 	       slot_acceptedCount :
 	       slot_wanted ;
-  assign IF_slot_accepted_read__529_BIT_11_574_THEN_slo_ETC___d1577 =
+  assign IF_slot_accepted_read__525_BIT_11_570_THEN_slo_ETC___d1573 =
 	     slot_accepted[10:9] + slot_nextHalf ;
-  assign IF_slot_accepted_read__529_BIT_2_530_THEN_slot_ETC___d1533 =
+  assign IF_slot_accepted_read__525_BIT_2_526_THEN_slot_ETC___d1529 =
 	     slot_accepted[1:0] + slot_nextHalf ;
-  assign IF_slot_accepted_read__529_BIT_5_544_THEN_slot_ETC___d1547 =
+  assign IF_slot_accepted_read__525_BIT_5_540_THEN_slot_ETC___d1543 =
 	     slot_accepted[4:3] + slot_nextHalf ;
-  assign IF_slot_accepted_read__529_BIT_8_559_THEN_slot_ETC___d1562 =
+  assign IF_slot_accepted_read__525_BIT_8_555_THEN_slot_ETC___d1558 =
 	     slot_accepted[7:6] + slot_nextHalf ;
-  assign IF_slot_isHeld_read__513_BIT_0_676_AND_NOT_0_C_ETC___d1718 =
+  assign IF_slot_isHeld_read__509_BIT_0_672_AND_NOT_0_C_ETC___d1714 =
 	     (slot_isHeld[0] &&
-	      !_0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521[2]) ?
+	      !_0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517[2]) ?
 	       slot_held[11:0] :
-	       slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1717 ;
-  assign IF_slot_isHeld_read__513_BIT_1_633_AND_NOT_0_C_ETC___d1675 =
+	       slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1713 ;
+  assign IF_slot_isHeld_read__509_BIT_1_629_AND_NOT_0_C_ETC___d1671 =
 	     (slot_isHeld[1] &&
-	      !_0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521[2]) ?
+	      !_0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517[2]) ?
 	       slot_held[23:12] :
-	       slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1674 ;
-  assign IF_slot_isHeld_read__513_BIT_2_589_AND_NOT_0_C_ETC___d1631 =
+	       slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1670 ;
+  assign IF_slot_isHeld_read__509_BIT_2_585_AND_NOT_0_C_ETC___d1627 =
 	     (slot_isHeld[2] &&
-	      !_0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521[2]) ?
+	      !_0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517[2]) ?
 	       slot_held[35:24] :
-	       slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1630 ;
-  assign IF_slot_isHeld_read__513_BIT_3_514_AND_NOT_0_C_ETC___d1588 =
+	       slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1626 ;
+  assign IF_slot_isHeld_read__509_BIT_3_510_AND_NOT_0_C_ETC___d1584 =
 	     (slot_isHeld[3] &&
-	      !_0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521[2]) ?
+	      !_0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517[2]) ?
 	       slot_held[47:36] :
-	       slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1587 ;
-  assign IF_source_span_started_whas__838_THEN_source_s_ETC___d1844 =
+	       slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1583 ;
+  assign IF_source_span_started_whas__834_THEN_source_s_ETC___d1840 =
 	     source_span_started_wget & {31{!unit_obey_override[0]}} ;
-  assign INV_16777215_SL_job_read__59_BITS_157_TO_152_0_ETC___d2027 =
+  assign INV_16777215_SL_job_read__64_BITS_157_TO_152_7_ETC___d2024 =
 	     ~(24'd16777215 << job[157:152]) ;
-  assign INV_255_SL_IF_job_read__59_BITS_265_TO_264_886_ETC___d2191 =
+  assign INV_255_SL_IF_job_read__64_BITS_265_TO_264_882_ETC___d2189 =
 	     ~(8'd255 <<
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2189) ;
-  assign INV_255_SL_job_read__59_BITS_156_TO_153_181_204___d1205 =
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2187) ;
+  assign INV_255_SL_job_read__64_BITS_156_TO_153_177_200___d1201 =
 	     ~(8'd255 << job[156:153]) ;
-  assign INV_4095_SL_job_read__59_BITS_157_TO_152_00_103___d1104 =
+  assign INV_4095_SL_job_read__64_BITS_157_TO_152_77_099___d1100 =
 	     ~(12'd4095 << job[157:152]) ;
-  assign INV_4294967295_SL_job_read__59_BITS_157_TO_152_ETC___d1084 =
+  assign INV_4294967295_SL_job_read__64_BITS_157_TO_152_ETC___d1080 =
 	     ~(32'hFFFFFFFF << job[157:152]) ;
-  assign INV_4294967295_SL_job_read__59_BITS_157_TO_152_ETC__q26 =
-	     ~_4294967295_SL_job_read__59_BITS_157_TO_152_00__ETC___d502 ;
-  assign INV_63_SL_job_read__59_BITS_156_TO_153_181_182___d1183 =
+  assign INV_63_SL_job_read__64_BITS_156_TO_153_177_178___d1179 =
 	     ~(6'd63 << job[156:153]) ;
-  assign INV_slot_band_BITS_23_TO_0__q20 = ~slot_band[23:0] ;
-  assign INV_slot_values_BITS_23_TO_0__q19 = ~slot_values[23:0] ;
+  assign INV_slot_band_BITS_23_TO_0__q22 = ~slot_band[23:0] ;
+  assign INV_slot_values_BITS_23_TO_0__q20 = ~slot_values[23:0] ;
   assign INV_slot_values_BITS_47_TO_24__q21 = ~slot_values[47:24] ;
-  assign INV_source_coefficients_BITS_23_TO_0__q17 =
+  assign INV_source_coefficients_BITS_23_TO_0__q18 =
 	     ~source_coefficients[23:0] ;
-  assign INV_source_coefficients_BITS_47_TO_24__q18 =
+  assign INV_source_coefficients_BITS_47_TO_24__q19 =
 	     ~source_coefficients[47:24] ;
-  assign NOT_0_CONCAT_gearbox_fill_read__99_00_MINUS_0__ETC___d2371 =
-	     !_0_CONCAT_gearbox_fill_read__99_00_MINUS_0_CONC_ETC___d902[8] ||
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1924 &&
+  assign NOT_0_CONCAT_gearbox_fill_read__94_95_MINUS_0__ETC___d2372 =
+	     !_0_CONCAT_gearbox_fill_read__94_95_MINUS_0_CONC_ETC___d897[8] ||
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1921 &&
 	     (job[169:168] == 2'd0 || source_suffixGiven) &&
 	     !source_fetched[12] &&
 	     !source_coefficientsValid &&
 	     !source_chunkValid ;
-  assign NOT_0b0_CONCAT_slot_band_read__572_BITS_47_TO__ETC___d2628 =
-	     !_0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2612[26] &&
-	     !_0b0_CONCAT_slot_values_read__527_BITS_47_TO_36_ETC___d2617[26] ||
+  assign NOT_0b0_CONCAT_slot_band_read__586_BITS_47_TO__ETC___d2642 =
+	     !_0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2626[26] &&
+	     !_0b0_CONCAT_slot_values_read__523_BITS_47_TO_36_ETC___d2631[26] ||
 	     (job[267] ?
-		!_0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2612[13] &&
-		!_0b0_CONCAT_slot_values_read__527_BITS_47_TO_36_ETC___d2617[13] :
-		!_0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2612[26] &&
-		!_0b0_CONCAT_slot_values_read__527_BITS_47_TO_36_ETC___d2617[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__572_BITS_47_TO__ETC___d2638 =
-	     !_0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2583[26] &&
-	     !_0b0_CONCAT_slot_values_read__527_BITS_23_TO_12_ETC___d2593[26] ||
+		!_0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2626[13] &&
+		!_0b0_CONCAT_slot_values_read__523_BITS_47_TO_36_ETC___d2631[13] :
+		!_0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2626[26] &&
+		!_0b0_CONCAT_slot_values_read__523_BITS_47_TO_36_ETC___d2631[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__586_BITS_47_TO__ETC___d2652 =
+	     !_0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2597[26] &&
+	     !_0b0_CONCAT_slot_values_read__523_BITS_23_TO_12_ETC___d2607[26] ||
 	     (job[267] ?
-		!_0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2583[13] &&
-		!_0b0_CONCAT_slot_values_read__527_BITS_23_TO_12_ETC___d2593[13] :
-		!_0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2583[26] &&
-		!_0b0_CONCAT_slot_values_read__527_BITS_23_TO_12_ETC___d2593[26]) ;
-  assign NOT_job_read__59_BITS_151_TO_150_729_ULE_1_124___d2125 =
+		!_0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2597[13] &&
+		!_0b0_CONCAT_slot_values_read__523_BITS_23_TO_12_ETC___d2607[13] :
+		!_0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2597[26] &&
+		!_0b0_CONCAT_slot_values_read__523_BITS_23_TO_12_ETC___d2607[26]) ;
+  assign NOT_job_read__64_BITS_151_TO_150_725_ULE_1_121___d2122 =
 	     job[151:150] > 2'd1 ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1150 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1146 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1147 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1143 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1168 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1164 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1166 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1162 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1332 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1328 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1330 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1326 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1350 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1346 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__132__ETC___d1348 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__128__ETC___d1344 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1144 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1140 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__132_BITS_47_TO_4_ETC___d1141 } -
+	       IF_0_CONCAT_slot_fields_read__128_BITS_47_TO_4_ETC___d1137 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1163 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1159 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__132_BITS_59_TO_5_ETC___d1161 } -
+	       IF_0_CONCAT_slot_fields_read__128_BITS_59_TO_5_ETC___d1157 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1327 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1323 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__132_BITS_3_TO_0__ETC___d1325 } -
+	       IF_0_CONCAT_slot_fields_read__128_BITS_3_TO_0__ETC___d1321 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__132_BIT_ETC___d1345 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__128_BIT_ETC___d1341 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__132_BITS_15_TO_1_ETC___d1343 } -
+	       IF_0_CONCAT_slot_fields_read__128_BITS_15_TO_1_ETC___d1339 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425 =
+  assign _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430 =
 	     { 2'd0,
-	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4[27:0] } -
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] } -
 	     { 2'd0,
-	       IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423 } ;
-  assign _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d428 =
-	     _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425 -
+	       IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428 } ;
+  assign _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d433 =
+	     _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430 -
 	     { 3'd0,
-	       IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423[27:1] } ;
-  assign _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d431 =
+	       IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428[27:1] } ;
+  assign _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d436 =
 	     { 2'd0,
-	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4[27:0] } -
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] } -
 	     { 3'd0,
-	       IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423[27:1] } ;
-  assign _0_CONCAT_gearbox_fill_read__99_00_MINUS_0_CONC_ETC___d902 =
-	     { 1'd0, gearbox_fill } -
-	     { 2'd0,
-	       IF_skipping_read__21_THEN_0_CONCAT_job_read__5_ETC___d835 } ;
-  assign _0_CONCAT_picker_field_read__79_BIT_31_80_81_PL_ETC___d374 =
-	     x__h49456 + y__h49457 ;
-  assign _0_CONCAT_slot_fields_read__132_BITS_11_TO_0_41_ETC___d1764 =
+	       IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428[27:1] } ;
+  assign _0_CONCAT_gearbox_fill_read__94_95_MINUS_0_CONC_ETC___d897 =
+	     { 1'd0, gearbox_fill } - { 2'd0, need } ;
+  assign _0_CONCAT_picker_field_read__84_BIT_31_85_86_PL_ETC___d379 =
+	     x__h50486 + y__h50487 ;
+  assign _0_CONCAT_slot_fields_read__128_BITS_11_TO_0_41_ETC___d1760 =
 	     { 14'd0, slot_fields[11:0] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__132_BITS_15_TO_12_3_ETC___d1340 =
+  assign _0_CONCAT_slot_fields_read__128_BITS_15_TO_12_3_ETC___d1336 =
 	     { 3'd0, slot_fields[15:12] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__132_BITS_19_TO_12_3_ETC___d1403 =
-	     x__h114522 + y__h114523 ;
-  assign _0_CONCAT_slot_fields_read__132_BITS_27_TO_12_4_ETC___d1460 =
-	     x__h115422 + y__h115423 ;
-  assign _0_CONCAT_slot_fields_read__132_BITS_3_TO_0_320_ETC___d1322 =
+  assign _0_CONCAT_slot_fields_read__128_BITS_19_TO_12_3_ETC___d1399 =
+	     x__h115553 + y__h115554 ;
+  assign _0_CONCAT_slot_fields_read__128_BITS_27_TO_12_4_ETC___d1456 =
+	     x__h116453 + y__h116454 ;
+  assign _0_CONCAT_slot_fields_read__128_BITS_3_TO_0_316_ETC___d1318 =
 	     { 3'd0, slot_fields[3:0] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__132_BITS_47_TO_44_1_ETC___d1138 =
+  assign _0_CONCAT_slot_fields_read__128_BITS_47_TO_44_1_ETC___d1134 =
 	     { 3'd0, slot_fields[47:44] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__132_BITS_55_TO_44_2_ETC___d1753 =
+  assign _0_CONCAT_slot_fields_read__128_BITS_55_TO_44_2_ETC___d1749 =
 	     { 14'd0, slot_fields[55:44] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__132_BITS_59_TO_56_1_ETC___d1158 =
+  assign _0_CONCAT_slot_fields_read__128_BITS_59_TO_56_1_ETC___d1154 =
 	     { 3'd0, slot_fields[59:56] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__132_BITS_63_TO_56_2_ETC___d1229 =
-	     x__h111485 + y__h111486 ;
-  assign _0_CONCAT_slot_fields_read__132_BITS_71_TO_56_2_ETC___d1286 =
-	     x__h112385 + y__h112386 ;
-  assign _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521 =
+  assign _0_CONCAT_slot_fields_read__128_BITS_63_TO_56_1_ETC___d1225 =
+	     x__h112516 + y__h112517 ;
+  assign _0_CONCAT_slot_fields_read__128_BITS_71_TO_56_2_ETC___d1282 =
+	     x__h113416 + y__h113417 ;
+  assign _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517 =
 	     { 1'd0, slot_nextHalf } +
-	     IF_slot_acceptedCount_read__517_ULE_slot_wante_ETC___d1520 ;
-  assign _0_CONCAT_source_groupStart_read__888_889_EQ_jo_ETC___d1890 =
+	     IF_slot_acceptedCount_read__513_ULE_slot_wante_ETC___d1516 ;
+  assign _0_CONCAT_source_groupStart_read__884_885_EQ_jo_ETC___d1886 =
 	     { 3'd0, source_groupStart } == job[217:203] ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1312 =
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1308 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1300[25:14],
-	       between__h112844,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1300[12:1],
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1296[25:14],
+	       between__h113875,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1296[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_267_086_THEN_jo_ETC___d1311 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1480 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_267_082_THEN_jo_ETC___d1307 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1476 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1474[25:14],
-	       between__h112844,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1474[12:1],
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1470[25:14],
+	       between__h113875,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1470[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_267_086_THEN_jo_ETC___d1311 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d2017 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_267_082_THEN_jo_ETC___d1307 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d2014 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2011[25:14],
-	       between__h112844,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2011[12:1],
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2008[25:14],
+	       between__h113875,
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2008[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_267_086_THEN_jo_ETC___d1311 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d2107 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_267_082_THEN_jo_ETC___d1307 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d2104 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2101[25:14],
-	       between__h112844,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2101[12:1],
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2098[25:14],
+	       between__h113875,
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2098[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_267_086_THEN_jo_ETC___d1311 ;
-  assign _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1300 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_267_082_THEN_jo_ETC___d1307 ;
+  assign _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1296 =
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1237[23:12],
+	       IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1233[23:12],
 	       1'd1,
-	       IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1237[11:0],
+	       IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1233[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1295[23:12],
+	       IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1291[23:12],
 	       job[267],
-	       IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1295[11:0],
+	       IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1291[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_130_ETC___d1474 =
+  assign _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_126_ETC___d1470 =
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1411[23:12],
+	       IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1407[23:12],
 	       1'd1,
-	       IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1411[11:0],
+	       IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1407[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1469[23:12],
+	       IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1465[23:12],
 	       job[267],
-	       IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1469[11:0],
+	       IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1465[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__59_BIT_267_086_THEN_jo_ETC___d1311 =
+  assign _0b0_CONCAT_IF_job_read__64_BIT_267_082_THEN_jo_ETC___d1307 =
 	     { 1'b0,
 	       job[267] ? job[42:31] : job[54:43],
 	       1'd0,
 	       job[42:31],
 	       1'd0 } ;
-  assign _0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2011 =
+  assign _0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2008 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_23_TO_0__q17[23:12],
+	       INV_source_coefficients_BITS_23_TO_0__q18[23:12],
 	       job[267],
-	       INV_source_coefficients_BITS_23_TO_0__q17[11:0],
+	       INV_source_coefficients_BITS_23_TO_0__q18[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__59_BITS_137_TO_126_000_CO_ETC___d2101 =
+  assign _0b0_CONCAT_job_read__64_BITS_137_TO_126_997_CO_ETC___d2098 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_47_TO_24__q18[23:12],
+	       INV_source_coefficients_BITS_47_TO_24__q19[23:12],
 	       job[267],
-	       INV_source_coefficients_BITS_47_TO_24__q18[11:0],
+	       INV_source_coefficients_BITS_47_TO_24__q19[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2583 =
+  assign _0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2597 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_23_TO_0__q19[23:12],
+	       INV_slot_values_BITS_23_TO_0__q20[23:12],
 	       job[267],
-	       INV_slot_values_BITS_23_TO_0__q19[11:0],
+	       INV_slot_values_BITS_23_TO_0__q20[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2601 =
-	     (_0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2583[26] ||
-	      _0b0_CONCAT_slot_values_read__527_BITS_23_TO_12_ETC___d2593[26]) &&
+  assign _0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2615 =
+	     (_0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2597[26] ||
+	      _0b0_CONCAT_slot_values_read__523_BITS_23_TO_12_ETC___d2607[26]) &&
 	     (job[267] ?
-		_0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2583[13] ||
-		_0b0_CONCAT_slot_values_read__527_BITS_23_TO_12_ETC___d2593[13] :
-		_0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2583[26] ||
-		_0b0_CONCAT_slot_values_read__527_BITS_23_TO_12_ETC___d2593[26]) ;
-  assign _0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2612 =
+		_0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2597[13] ||
+		_0b0_CONCAT_slot_values_read__523_BITS_23_TO_12_ETC___d2607[13] :
+		_0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2597[26] ||
+		_0b0_CONCAT_slot_values_read__523_BITS_23_TO_12_ETC___d2607[26]) ;
+  assign _0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2626 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
 	       INV_slot_values_BITS_47_TO_24__q21[23:12],
 	       job[267],
 	       INV_slot_values_BITS_47_TO_24__q21[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__527_BITS_23_TO_12_ETC___d2593 =
+  assign _0b0_CONCAT_slot_values_read__523_BITS_23_TO_12_ETC___d2607 =
 	     { 1'b0, slot_values[23:12], 1'd1, slot_values[11:0], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q20[23:12],
+	       INV_slot_band_BITS_23_TO_0__q22[23:12],
 	       job[267],
-	       INV_slot_band_BITS_23_TO_0__q20[11:0],
+	       INV_slot_band_BITS_23_TO_0__q22[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__527_BITS_47_TO_36_ETC___d2617 =
+  assign _0b0_CONCAT_slot_values_read__523_BITS_47_TO_36_ETC___d2631 =
 	     { 1'b0, slot_values[47:36], 1'd1, slot_values[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q20[23:12],
+	       INV_slot_band_BITS_23_TO_0__q22[23:12],
 	       job[267],
-	       INV_slot_band_BITS_23_TO_0__q20[11:0],
+	       INV_slot_band_BITS_23_TO_0__q22[11:0],
 	       1'd1 } ;
-  assign _2047_SL_job_read__59_BITS_58_TO_55_42___d543 =
+  assign _2047_SL_job_read__64_BITS_58_TO_55_45___d546 =
 	     11'd2047 << job[58:55] ;
-  assign _32_MINUS_job_BITS_163_TO_158__q3 = 6'd32 - job[163:158] ;
-  assign _4294967295_SL_job_read__59_BITS_157_TO_152_00__ETC___d502 =
-	     32'hFFFFFFFF << x__h59720 ;
-  assign _8_MINUS_0_CONCAT_bytes_span_address_read__34_B_ETC___d943 =
+  assign _32_MINUS_job_BITS_163_TO_158__q5 = 6'd32 - job[163:158] ;
+  assign _8_MINUS_0_CONCAT_bytes_span_address_read__29_B_ETC___d938 =
 	     4'd8 - { 1'd0, bytes_span_address[2:0] } ;
-  assign _8_MINUS_0_CONCAT_source_span_address_read__846_ETC___d1855 =
+  assign _8_MINUS_0_CONCAT_source_span_address_read__842_ETC___d1851 =
 	     4'd8 - { 1'd0, source_span_address[2:0] } ;
   assign _dor1picker_readsNamed_EN_wset =
 	     WILL_FIRE_RL_picker_swapIn || WILL_FIRE_RL_picker_fillIfZero ;
-  assign b02241_SRL_job_BITS_162_TO_159__q33 = b__h102241 >> job[162:159] ;
-  assign b07234_SRL_job_BITS_162_TO_159__q34 = b__h107234 >> job[162:159] ;
-  assign b__h102241 = x__h102141[23:0] & {24{job[267]}} ;
-  assign b__h104770 =
+  assign b03272_SRL_job_BITS_162_TO_159__q33 = b__h103272 >> job[162:159] ;
+  assign b08265_SRL_job_BITS_162_TO_159__q34 = b__h108265 >> job[162:159] ;
+  assign b__h103272 = x__h103172[23:0] & {24{job[267]}} ;
+  assign b__h105801 =
 	     { gearbox_bits[0],
 	       gearbox_bits[1],
 	       gearbox_bits[2],
@@ -2612,412 +2602,417 @@ module mkStreamUnit(CLK,
 	       gearbox_bits[29],
 	       gearbox_bits[30],
 	       gearbox_bits[31] } >>
-	     _32_MINUS_job_BITS_163_TO_158__q3[4:0] ;
-  assign b__h107234 =
-	     IF_job_read__59_BIT_142_76_THEN_gearbox_bits_r_ETC___d1122[23:0] &
+	     _32_MINUS_job_BITS_163_TO_158__q5[4:0] ;
+  assign b__h108265 =
+	     IF_job_read__64_BIT_142_72_THEN_gearbox_bits_r_ETC___d1118[23:0] &
 	     {24{job[267]}} ;
-  assign b__h116219 =
+  assign b__h117250 =
 	     job[54:31] - job[82:59] &
-	     {24{IF_job_read__59_BIT_83_488_THEN_job_read__59_B_ETC___d1495}} ;
-  assign b__h121769 =
+	     {24{IF_job_read__64_BIT_83_484_THEN_job_read__64_B_ETC___d1491}} ;
+  assign b__h122800 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[5] &&
-		 IF_slot_accepted_read__529_BIT_5_544_THEN_slot_ETC___d1547 ==
+		 IF_slot_accepted_read__525_BIT_5_540_THEN_slot_ETC___d1543 ==
 		 2'd3}} ;
-  assign b__h123174 =
+  assign b__h124205 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[8] &&
-		 IF_slot_accepted_read__529_BIT_8_559_THEN_slot_ETC___d1562 ==
+		 IF_slot_accepted_read__525_BIT_8_555_THEN_slot_ETC___d1558 ==
 		 2'd3}} ;
-  assign b__h124579 =
+  assign b__h125610 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__529_BIT_11_574_THEN_slo_ETC___d1577 ==
+		 IF_slot_accepted_read__525_BIT_11_570_THEN_slo_ETC___d1573 ==
 		 2'd3}} ;
-  assign b__h127484 =
+  assign b__h128515 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[5] &&
-		 IF_slot_accepted_read__529_BIT_5_544_THEN_slot_ETC___d1547 ==
+		 IF_slot_accepted_read__525_BIT_5_540_THEN_slot_ETC___d1543 ==
 		 2'd2}} ;
-  assign b__h128820 =
+  assign b__h129851 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[8] &&
-		 IF_slot_accepted_read__529_BIT_8_559_THEN_slot_ETC___d1562 ==
+		 IF_slot_accepted_read__525_BIT_8_555_THEN_slot_ETC___d1558 ==
 		 2'd2}} ;
-  assign b__h130156 =
+  assign b__h131187 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__529_BIT_11_574_THEN_slo_ETC___d1577 ==
+		 IF_slot_accepted_read__525_BIT_11_570_THEN_slo_ETC___d1573 ==
 		 2'd2}} ;
-  assign b__h132992 =
+  assign b__h134023 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[5] &&
-		 IF_slot_accepted_read__529_BIT_5_544_THEN_slot_ETC___d1547 ==
+		 IF_slot_accepted_read__525_BIT_5_540_THEN_slot_ETC___d1543 ==
 		 2'd1}} ;
-  assign b__h134328 =
+  assign b__h135359 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[8] &&
-		 IF_slot_accepted_read__529_BIT_8_559_THEN_slot_ETC___d1562 ==
+		 IF_slot_accepted_read__525_BIT_8_555_THEN_slot_ETC___d1558 ==
 		 2'd1}} ;
-  assign b__h135664 =
+  assign b__h136695 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__529_BIT_11_574_THEN_slo_ETC___d1577 ==
+		 IF_slot_accepted_read__525_BIT_11_570_THEN_slo_ETC___d1573 ==
 		 2'd1}} ;
-  assign b__h138500 =
+  assign b__h139531 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[5] &&
-		 IF_slot_accepted_read__529_BIT_5_544_THEN_slot_ETC___d1547 ==
+		 IF_slot_accepted_read__525_BIT_5_540_THEN_slot_ETC___d1543 ==
 		 2'd0}} ;
-  assign b__h139836 =
+  assign b__h140867 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[8] &&
-		 IF_slot_accepted_read__529_BIT_8_559_THEN_slot_ETC___d1562 ==
+		 IF_slot_accepted_read__525_BIT_8_555_THEN_slot_ETC___d1558 ==
 		 2'd0}} ;
-  assign b__h141172 =
+  assign b__h142203 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__529_BIT_11_574_THEN_slo_ETC___d1577 ==
+		 IF_slot_accepted_read__525_BIT_11_570_THEN_slo_ETC___d1573 ==
 		 2'd0}} ;
-  assign b__h148464 =
+  assign b__h149495 =
 	     { 1'd0,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__132_BITS_43_TO_12_765_ULT_0__ETC___d1766) } ;
-  assign b__h155100 =
+		slot_fields_read__128_BITS_43_TO_12_761_ULT_0__ETC___d1762) } ;
+  assign b__h156131 =
 	     source_span_left -
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_source_span_address_read__846_ETC___d1855 } &
+	       _8_MINUS_0_CONCAT_source_span_address_read__842_ETC___d1851 } &
 	     {17{job[187] || source_span_left[16:4] != 13'd0 ||
-		 !source_span_left_read__852_BITS_3_TO_0_862_ULE_ETC___d1863}} ;
-  assign b__h158749 =
+		 !source_span_left_read__848_BITS_3_TO_0_858_ULE_ETC___d1859}} ;
+  assign b__h159780 =
 	     source_span_address[2:0] &
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1938 ;
-  assign b__h191264 = sponge_absorbSkew & {3{!shell_started_wget[297]}} ;
-  assign b__h205160 =
-	     IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2666 &
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1935 ;
+  assign b__h192443 = sponge_absorbSkew & {3{!shell_started_wget[297]}} ;
+  assign b__h206339 =
+	     IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2680 &
 	     {24{!job[266]}} ;
-  assign b__h35989 =
+  assign b__h35991 =
+	     EN_unit_start_put ?
+	       ((shell_started_wget[166:164] == 3'd0) ?
+		  CASE_shell_startedwget_BITS_263_TO_261_1_64_2_ETC__q3 :
+		  { 4'd0, shell_started_wget[166:164] }) :
+	       CASE_job_BITS_263_TO_261_1_64_2_64_3_64_5_24_7_ETC__q4 ;
+  assign b__h36976 =
 	     EN_unit_start_put ?
 	       shell_started_wget[280:273] :
 	       stepsLeft - 8'd1 ;
-  assign b__h37449 =
-	     IF_job_read__59_BIT_142_76_THEN_gearbox_bits_r_ETC___d1122 &
-	     INV_4294967295_SL_job_read__59_BITS_157_TO_152_ETC___d1084 ;
-  assign b__h50724 =
-	     { {15{picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390[8]}},
-	       picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390 } ;
-  assign b__h50760 =
+  assign b__h38436 =
+	     IF_job_read__64_BIT_142_72_THEN_gearbox_bits_r_ETC___d1118 &
+	     INV_4294967295_SL_job_read__64_BITS_157_TO_152_ETC___d1080 ;
+  assign b__h51754 =
+	     { {15{picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395[8]}},
+	       picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395 } ;
+  assign b__h51790 =
 	     job[54:31] &
-	     {24{picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390[8]}} ;
-  assign b__h54506 =
-	     b__h54511 + b__h54546 &
-	     {24{picker_field_read__79_ULT_2___d467}} ;
-  assign b__h54511 =
-	     { {15{IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450[8]}},
-	       IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450 } ;
-  assign b__h54546 =
+	     {24{picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395[8]}} ;
+  assign b__h55536 =
+	     b__h55541 + b__h55576 &
+	     {24{picker_field_read__84_ULT_2___d472}} ;
+  assign b__h55541 =
+	     { {15{IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455[8]}},
+	       IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455 } ;
+  assign b__h55576 =
 	     job[54:31] &
-	     {24{IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450[8]}} ;
-  assign b__h59788 =
-	     { {15{IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516[8]}},
-	       IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516 } ;
-  assign b__h59847 =
+	     {24{IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455[8]}} ;
+  assign b__h60773 =
+	     { {15{IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519[8]}},
+	       IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519 } ;
+  assign b__h60833 =
 	     job[54:31] &
-	     {24{IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516[8]}} ;
-  assign b__h64078 =
-	     { {15{IF_IF_job_read__59_BIT_25_06_THEN_NOT_picker_p_ETC___d611[8]}},
-	       IF_IF_job_read__59_BIT_25_06_THEN_NOT_picker_p_ETC___d611 } ;
-  assign b__h64168 =
+	     {24{IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519[8]}} ;
+  assign b__h65064 =
+	     { {15{IF_IF_job_read__64_BIT_25_09_THEN_NOT_picker_p_ETC___d614[8]}},
+	       IF_IF_job_read__64_BIT_25_09_THEN_NOT_picker_p_ETC___d614 } ;
+  assign b__h65154 =
 	     job[54:31] &
-	     {24{IF_IF_job_read__59_BIT_25_06_THEN_NOT_picker_p_ETC___d611[8]}} ;
-  assign b__h66914 =
-	     { {15{IF_picker_tally_read__87_BIT_0_43_THEN_511_ELSE_1___d644[8]}},
-	       IF_picker_tally_read__87_BIT_0_43_THEN_511_ELSE_1___d644 } ;
-  assign b__h66947 =
+	     {24{IF_IF_job_read__64_BIT_25_09_THEN_NOT_picker_p_ETC___d614[8]}} ;
+  assign b__h67900 =
+	     { {15{IF_picker_tally_read__92_BIT_0_46_THEN_511_ELSE_1___d647[8]}},
+	       IF_picker_tally_read__92_BIT_0_46_THEN_511_ELSE_1___d647 } ;
+  assign b__h67933 =
 	     job[54:31] &
-	     {24{IF_picker_tally_read__87_BIT_0_43_THEN_511_ELSE_1___d644[8]}} ;
-  assign b__h70085 =
+	     {24{IF_picker_tally_read__92_BIT_0_46_THEN_511_ELSE_1___d647[8]}} ;
+  assign b__h71071 =
 	     ((picker_mark && picker_scratch[23:0] != 24'd0) ?
 		job[54:31] - picker_scratch[23:0] :
 		picker_scratch[23:0]) &
-	     {24{picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d685}} ;
-  assign b__h73695 =
-	     IF_shell_started_wget__415_BITS_263_TO_261_453_ETC___d2462[2:0] &
+	     {24{picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d688}} ;
+  assign b__h74771 =
+	     IF_shell_started_wget__416_BITS_263_TO_261_421_ETC___d2482[2:0] &
 	     {3{shell_started_wget[263:261] == 3'd3 ||
 		shell_started_wget[263:261] == 3'd2 ||
 		shell_started_wget[263:261] == 3'd1 ||
 		shell_started_wget[263:261] == 3'd7}} ;
-  assign b__h87736 =
-	     _0_CONCAT_gearbox_fill_read__99_00_MINUS_0_CONC_ETC___d902[6:0] &
-	     {7{!_0_CONCAT_gearbox_fill_read__99_00_MINUS_0_CONC_ETC___d902[8]}} ;
-  assign b__h88616 = b__h73695 & {3{!unit_obey_override[0]}} ;
-  assign b__h92317 =
+  assign b__h88767 =
+	     _0_CONCAT_gearbox_fill_read__94_95_MINUS_0_CONC_ETC___d897[6:0] &
+	     {7{!_0_CONCAT_gearbox_fill_read__94_95_MINUS_0_CONC_ETC___d897[8]}} ;
+  assign b__h89647 = b__h74771 & {3{!unit_obey_override[0]}} ;
+  assign b__h93348 =
 	     bytes_span_left -
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_bytes_span_address_read__34_B_ETC___d943 } &
+	       _8_MINUS_0_CONCAT_bytes_span_address_read__29_B_ETC___d938 } &
 	     {17{bytes_span_left[16:4] != 13'd0 ||
-		 !bytes_span_left_read__40_BITS_3_TO_0_49_ULE_8__ETC___d950}} ;
-  assign between__h112844 = !job[267] ;
-  assign bytes_span_address_read__34_BITS_13_TO_3_35_CO_ETC___d2719 =
-	     { bytes_span_address[13:3], mask__h94210 & {8{job[232]}} } ;
-  assign bytes_span_left_read__40_BITS_3_TO_0_49_ULE_8__ETC___d950 =
+		 !bytes_span_left_read__35_BITS_3_TO_0_44_ULE_8__ETC___d945}} ;
+  assign between__h113875 = !job[267] ;
+  assign bytes_span_address_read__29_BITS_13_TO_3_30_CO_ETC___d2733 =
+	     { bytes_span_address[13:3], mask__h95241 & {8{job[232]}} } ;
+  assign bytes_span_left_read__35_BITS_3_TO_0_44_ULE_8__ETC___d945 =
 	     bytes_span_left[3:0] <=
-	     _8_MINUS_0_CONCAT_bytes_span_address_read__34_B_ETC___d943 ;
-  assign dataOut_wget__89_XOR_bytes_expected_read__485___d2486 =
+	     _8_MINUS_0_CONCAT_bytes_span_address_read__29_B_ETC___d938 ;
+  assign dataOut_wget__94_XOR_bytes_expected_read__499___d2500 =
 	     data_response_found ^ bytes_expected ;
-  assign data__h206337 = {8{picker_produced[7:0]}} ;
-  assign first__h159997 = { 64'd0, x__h160005 } ;
-  assign i__h66794 = { picker_byteRead, picker_produced[2:0] } ;
+  assign data__h207516 = {8{picker_produced[7:0]}} ;
+  assign first__h161028 = { 64'd0, x__h161036 } ;
+  assign i__h67780 = { picker_byteRead, picker_produced[2:0] } ;
   assign job_BITS_82_TO_59__q32 = job[82:59] ;
-  assign job_read__59_BITS_139_TO_138_749_EQ_1_550_AND__ETC___d2566 =
+  assign job_read__64_BITS_139_TO_138_745_EQ_1_564_AND__ETC___d2580 =
 	     job[139:138] == 2'd1 &&
 	     ((!slot_cut[0] ||
-	       slot_fields_read__132_BITS_43_TO_12_765_ULT_0__ETC___d1766) ?
-		IF_NOT_slot_cut_read__747_BIT_0_762_551_OR_IF__ETC___d2564 :
+	       slot_fields_read__128_BITS_43_TO_12_761_ULT_0__ETC___d1762) ?
+		IF_NOT_slot_cut_read__743_BIT_0_758_565_OR_IF__ETC___d2578 :
 		slot_cut[0]) ;
-  assign job_read__59_BITS_202_TO_188_83_MINUS_slot_fie_ETC___d1734 =
+  assign job_read__64_BITS_202_TO_188_86_MINUS_slot_fie_ETC___d1730 =
 	     job[202:188] - slot_fieldsTaken ;
-  assign job_read__59_BITS_214_TO_203_828_CONCAT_0_829__ETC___d1831 =
+  assign job_read__64_BITS_214_TO_203_824_CONCAT_0_825__ETC___d1827 =
 	     ({ job[214:203], 1'd0 } - slot_placed) -
 	     { 10'd0,
-	       IF_slot_acceptedCount_read__517_ULE_slot_wante_ETC___d1520 } ;
-  assign job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548 =
-	     job[228:218] & _2047_SL_job_read__59_BITS_58_TO_55_42___d543 |
+	       IF_slot_acceptedCount_read__513_ULE_slot_wante_ETC___d1516 } ;
+  assign job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551 =
+	     job[228:218] & _2047_SL_job_read__64_BITS_58_TO_55_45___d546 |
 	     picker_field[10:0] &
-	     ~_2047_SL_job_read__59_BITS_58_TO_55_42___d543 ;
-  assign job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947 =
+	     ~_2047_SL_job_read__64_BITS_58_TO_55_45___d546 ;
+  assign job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944 =
 	     job[228:218] +
-	     IF_job_BIT_267_THEN_source_groupStart_BITS_10__ETC__q16[10:0] ;
-  assign job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757 =
+	     IF_job_BIT_267_THEN_source_groupStart_BITS_10__ETC__q17[10:0] ;
+  assign job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771 =
 	     job[228:218] +
-	     IF_job_BIT_267_THEN_slot_placed_BITS_12_TO_4_C_ETC__q24[10:0] ;
-  assign job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d385 =
+	     IF_job_BIT_267_THEN_slot_placed_BITS_12_TO_4_C_ETC__q25[10:0] ;
+  assign job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d390 =
 	     job[228:218] +
-	     IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q5[10:0] ;
-  assign job_read__59_BITS_230_TO_229_76_CONCAT_job_rea_ETC___d1967 =
+	     IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q7[10:0] ;
+  assign job_read__64_BITS_230_TO_229_81_CONCAT_job_rea_ETC___d1964 =
 	     { job[230:229],
-	       z__h159174 ^
-	       job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947[10] } ;
-  assign job_read__59_BITS_230_TO_229_76_CONCAT_job_rea_ETC___d2780 =
+	       z__h160205 ^
+	       job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944[10] } ;
+  assign job_read__64_BITS_230_TO_229_81_CONCAT_job_rea_ETC___d2794 =
 	     { job[230:229],
-	       z__h208152 ^
-	       job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757[10],
-	       job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757[10:2],
+	       z__h209331 ^
+	       job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771[10],
+	       job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771[10:2],
 	       slot_isHeld[2] ||
 	       slot_nextHalf != 2'd3 &&
-	       _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521 >
+	       _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517 >
 	       3'd2,
 	       slot_isHeld[0] ||
 	       slot_nextHalf == 2'd0 &&
-	       _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521 !=
+	       _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517 !=
 	       3'd0 } ;
-  assign job_read__59_BITS_246_TO_233_72_PLUS_IF_job_re_ETC___d779 =
+  assign job_read__64_BITS_246_TO_233_81_PLUS_IF_job_re_ETC___d788 =
 	     job[246:233] +
-	     CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 ;
-  assign job_read__59_BIT_83_488_AND_IF_NOT_slot_accept_ETC___d2640 =
+	     CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 ;
+  assign job_read__64_BIT_83_484_AND_IF_NOT_slot_accept_ETC___d2654 =
 	     job[83] &&
 	     ((!slot_accepted[2] ||
 	       { 1'd0, slot_accepted[1:0] } >= slot_wanted ||
-	       _0b0_CONCAT_slot_band_read__572_BITS_47_TO_36_5_ETC___d2601) ?
+	       _0b0_CONCAT_slot_band_read__586_BITS_47_TO_36_5_ETC___d2615) ?
 		slot_accepted[8] &&
 		{ 1'd0, slot_accepted[7:6] } < slot_wanted &&
-		NOT_0b0_CONCAT_slot_band_read__572_BITS_47_TO__ETC___d2628 :
-		NOT_0b0_CONCAT_slot_band_read__572_BITS_47_TO__ETC___d2638) ;
+		NOT_0b0_CONCAT_slot_band_read__586_BITS_47_TO__ETC___d2642 :
+		NOT_0b0_CONCAT_slot_band_read__586_BITS_47_TO__ETC___d2652) ;
   assign job_written_wget__4_BITS_297_TO_30_5_CONCAT_jo_ETC___d188 =
 	     job_written_wget & {298{!unit_obey_override[0]}} ;
-  assign keptFar__h73572 =
+  assign keptFar__h74648 =
 	     gearbox_bits[158:135] & {24{WILL_FIRE_RL_feedSink}} ;
-  assign keptNext__h73571 =
+  assign keptNext__h74647 =
 	     gearbox_bits[78:72] &
 	     {7{WILL_FIRE_RL_feedSink && picker_inRun}} ;
-  assign kept__h73573 =
-	     { keptFar__h73572 | { 17'd0, keptNext__h73571 },
-	       x__h77334[70:0] } ;
-  assign mask__h94210 =
+  assign kept__h74649 =
+	     { keptFar__h74648 | { 17'd0, keptNext__h74647 },
+	       x__h78410[70:0] } ;
+  assign mask__h95241 =
 	     ~(8'd255 <<
 	       ((bytes_span_left[16:4] == 13'd0 &&
-		 bytes_span_left_read__40_BITS_3_TO_0_49_ULE_8__ETC___d950) ?
+		 bytes_span_left_read__35_BITS_3_TO_0_44_ULE_8__ETC___d945) ?
 		  bytes_span_left[3:0] :
-		  _8_MINUS_0_CONCAT_bytes_span_address_read__34_B_ETC___d943)) <<
+		  _8_MINUS_0_CONCAT_bytes_span_address_read__29_B_ETC___d938)) <<
 	     bytes_span_address[2:0] ;
-  assign picker_field_read__79_ULT_2___d467 = picker_field < 32'd2 ;
-  assign picker_part_read__87_EQ_2_88_AND_NOT_picker_sc_ETC___d733 =
+  assign picker_field_read__84_ULT_2___d472 = picker_field < 32'd2 ;
+  assign picker_part_read__90_EQ_2_91_AND_NOT_picker_sc_ETC___d736 =
 	     picker_part == 2'd2 &&
 	     (picker_scratch >= { 6'd0, job[113:88] } ||
 	      picker_mark && picker_scratch == 32'd0) ;
-  assign picker_produced_read__79_PLUS_1___d765 = picker_produced + 15'd1 ;
-  assign picker_scratch_read__14_ULT_IF_job_read__59_BI_ETC___d506 =
+  assign picker_produced_read__84_PLUS_1___d768 = picker_produced + 15'd1 ;
+  assign picker_scratch_read__19_ULT_IF_job_read__64_BI_ETC___d508 =
 	     picker_scratch <
 	     (job[18] ?
 		{ 1'd0, picker_field[31:1] } :
-		picker_field &
-		~_4294967295_SL_job_read__59_BITS_157_TO_152_00__ETC___d502) ;
-  assign picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 =
+		picker_field & picker_belowTop) ;
+  assign picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 =
 	     picker_step == job[9:1] ;
-  assign picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390 =
+  assign picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395 =
 	     picker_tally[8:0] -
 	     { 3'd0,
-	       _0_CONCAT_picker_field_read__79_BIT_31_80_81_PL_ETC___d374 } ;
-  assign picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d685 =
+	       _0_CONCAT_picker_field_read__84_BIT_31_85_86_PL_ETC___d379 } ;
+  assign picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d688 =
 	     picker_tally < { 1'd0, job[202:188] } ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1896 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1892 =
 	     shell_occupied && !job[266] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__93_THEN_IF_picker_inRun_ETC___d1883) &&
-	     IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1895 ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1905 =
+	      IF_gearbox_taken_whas__02_THEN_IF_picker_inRun_ETC___d1879) &&
+	     IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1891 ;
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1901 =
 	     shell_occupied && !job[266] &&
-	     IF_gearbox_taken_whas__93_THEN_IF_picker_inRun_ETC___d1883 &&
+	     IF_gearbox_taken_whas__02_THEN_IF_picker_inRun_ETC___d1879 &&
 	     source_chunkValid ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1917 =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1896 &&
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1914 =
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1892 &&
 	     (job[265:264] == 2'd0 &&
-	      (!bytes_span_stepped_whas ||
+	      (!bytes_taken_whas ||
 	       job[263:261] != 3'd1 && job[263:261] != 3'd2) ||
 	      job[265:264] == 2'd3) ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1981 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1978 =
 	     shell_occupied && !job[266] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__93_THEN_IF_picker_inRun_ETC___d1883) &&
+	      IF_gearbox_taken_whas__02_THEN_IF_picker_inRun_ETC___d1879) &&
 	     source_fetched[12] ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d1999 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d1996 =
 	     shell_occupied && !job[266] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__93_THEN_IF_picker_inRun_ETC___d1883) ||
+	      IF_gearbox_taken_whas__02_THEN_IF_picker_inRun_ETC___d1879) ||
 	     unit_obey_override[0] ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2643 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2657 =
 	     shell_occupied && !job[266] && job[263:261] == 3'd1 &&
-	     { dataOut_wget__89_XOR_bytes_expected_read__485___d2486[63:56] &
+	     { dataOut_wget__94_XOR_bytes_expected_read__499___d2500[63:56] &
 	       {8{bytes_compared[7]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__485___d2486[55:48] &
+	       dataOut_wget__94_XOR_bytes_expected_read__499___d2500[55:48] &
 	       {8{bytes_compared[6]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__485___d2486[47:40] &
+	       dataOut_wget__94_XOR_bytes_expected_read__499___d2500[47:40] &
 	       {8{bytes_compared[5]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__485___d2486[39:32] &
+	       dataOut_wget__94_XOR_bytes_expected_read__499___d2500[39:32] &
 	       {8{bytes_compared[4]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__485___d2486[31:24] &
+	       dataOut_wget__94_XOR_bytes_expected_read__499___d2500[31:24] &
 	       {8{bytes_compared[3]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__485___d2486[23:16] &
+	       dataOut_wget__94_XOR_bytes_expected_read__499___d2500[23:16] &
 	       {8{bytes_compared[2]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__485___d2486[15:8] &
+	       dataOut_wget__94_XOR_bytes_expected_read__499___d2500[15:8] &
 	       {8{bytes_compared[1]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__485___d2486[7:0] &
+	       dataOut_wget__94_XOR_bytes_expected_read__499___d2500[7:0] &
 	       {8{bytes_compared[0]}} } !=
 	     64'd0 ||
 	     shell_occupied && !job[266] && job[263:261] == 3'd6 &&
-	     (job_read__59_BITS_139_TO_138_749_EQ_1_550_AND__ETC___d2566 ||
-	      job_read__59_BIT_83_488_AND_IF_NOT_slot_accept_ETC___d2640) ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2730 =
+	     (job_read__64_BITS_139_TO_138_745_EQ_1_564_AND__ETC___d2580 ||
+	      job_read__64_BIT_83_484_AND_IF_NOT_slot_accept_ETC___d2654) ;
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2744 =
 	     shell_occupied && !job[266] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__93_THEN_IF_picker_inRun_ETC___d1883) &&
-	     !_0_CONCAT_source_groupStart_read__888_889_EQ_jo_ETC___d1890 ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 =
+	      IF_gearbox_taken_whas__02_THEN_IF_picker_inRun_ETC___d1879) &&
+	     !_0_CONCAT_source_groupStart_read__884_885_EQ_jo_ETC___d1886 ;
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 =
 	     shell_occupied && !job[266] && job[263:261] == 3'd4 &&
 	     picker_holding &&
 	     !picker_ended ;
-  assign slot_cut_read__747_BIT_1_748_AND_IF_job_read___ETC___d2559 =
+  assign slot_cut_read__743_BIT_1_744_AND_IF_job_read___ETC___d2573 =
 	     slot_cut[1] &&
 	     (job[267] ?
-		!_0_CONCAT_slot_fields_read__132_BITS_55_TO_44_2_ETC___d1753 :
-		!slot_fields_read__132_BITS_87_TO_56_754_ULT_0__ETC___d1755) ;
-  assign slot_cut_read__747_BIT_1_748_AND_NOT_job_read__ETC___d1758 =
+		!_0_CONCAT_slot_fields_read__128_BITS_55_TO_44_2_ETC___d1749 :
+		!slot_fields_read__128_BITS_87_TO_56_750_ULT_0__ETC___d1751) ;
+  assign slot_cut_read__743_BIT_1_744_AND_NOT_job_read__ETC___d1754 =
 	     slot_cut[1] &&
 	     (job[139:138] != 2'd2 ||
 	      (job[267] ?
-		 _0_CONCAT_slot_fields_read__132_BITS_55_TO_44_2_ETC___d1753 :
-		 slot_fields_read__132_BITS_87_TO_56_754_ULT_0__ETC___d1755)) ;
-  assign slot_fields_read__132_BITS_11_TO_0_416_SRL_job_ETC___d1417 =
+		 _0_CONCAT_slot_fields_read__128_BITS_55_TO_44_2_ETC___d1749 :
+		 slot_fields_read__128_BITS_87_TO_56_750_ULT_0__ETC___d1751)) ;
+  assign slot_fields_read__128_BITS_11_TO_0_412_SRL_job_ETC___d1413 =
 	     slot_fields[11:0] >> job[156:153] ;
-  assign slot_fields_read__132_BITS_19_TO_12_379_AND_IN_ETC___d1380 =
+  assign slot_fields_read__128_BITS_19_TO_12_375_AND_IN_ETC___d1376 =
 	     slot_fields[19:12] &
-	     INV_255_SL_job_read__59_BITS_156_TO_153_181_204___d1205 ;
-  assign slot_fields_read__132_BITS_27_TO_12_436_SRL_jo_ETC___d1437 =
+	     INV_255_SL_job_read__64_BITS_156_TO_153_177_200___d1201 ;
+  assign slot_fields_read__128_BITS_27_TO_12_432_SRL_jo_ETC___d1433 =
 	     slot_fields[27:12] >> job[156:153] ;
-  assign slot_fields_read__132_BITS_43_TO_12_765_ULT_0__ETC___d1766 =
+  assign slot_fields_read__128_BITS_43_TO_12_761_ULT_0__ETC___d1762 =
 	     slot_fields[43:12] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__132_BITS_49_TO_44_180_AND_IN_ETC___d1184 =
+  assign slot_fields_read__128_BITS_49_TO_44_176_AND_IN_ETC___d1180 =
 	     slot_fields[49:44] &
-	     INV_63_SL_job_read__59_BITS_156_TO_153_181_182___d1183 ;
-  assign slot_fields_read__132_BITS_55_TO_44_242_SRL_jo_ETC___d1243 =
+	     INV_63_SL_job_read__64_BITS_156_TO_153_177_178___d1179 ;
+  assign slot_fields_read__128_BITS_55_TO_44_238_SRL_jo_ETC___d1239 =
 	     slot_fields[55:44] >> job[156:153] ;
-  assign slot_fields_read__132_BITS_5_TO_0_359_AND_INV__ETC___d1360 =
+  assign slot_fields_read__128_BITS_5_TO_0_355_AND_INV__ETC___d1356 =
 	     slot_fields[5:0] &
-	     INV_63_SL_job_read__59_BITS_156_TO_153_181_182___d1183 ;
-  assign slot_fields_read__132_BITS_63_TO_56_203_AND_IN_ETC___d1206 =
+	     INV_63_SL_job_read__64_BITS_156_TO_153_177_178___d1179 ;
+  assign slot_fields_read__128_BITS_63_TO_56_199_AND_IN_ETC___d1202 =
 	     slot_fields[63:56] &
-	     INV_255_SL_job_read__59_BITS_156_TO_153_181_204___d1205 ;
-  assign slot_fields_read__132_BITS_71_TO_56_262_SRL_jo_ETC___d1263 =
+	     INV_255_SL_job_read__64_BITS_156_TO_153_177_200___d1201 ;
+  assign slot_fields_read__128_BITS_71_TO_56_258_SRL_jo_ETC___d1259 =
 	     slot_fields[71:56] >> job[156:153] ;
-  assign slot_fields_read__132_BITS_87_TO_56_754_ULT_0__ETC___d1755 =
+  assign slot_fields_read__128_BITS_87_TO_56_750_ULT_0__ETC___d1751 =
 	     slot_fields[87:56] < { 6'd0, job[113:88] } ;
-  assign slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1542 =
+  assign slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1538 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[2] &&
-		 IF_slot_accepted_read__529_BIT_2_530_THEN_slot_ETC___d1533 ==
+		 IF_slot_accepted_read__525_BIT_2_526_THEN_slot_ETC___d1529 ==
 		 2'd3}} ;
-  assign slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1587 =
-	     slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1542 |
-	     b__h121769 |
-	     b__h123174 |
-	     b__h124579 ;
-  assign slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1600 =
+  assign slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1583 =
+	     slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1538 |
+	     b__h122800 |
+	     b__h124205 |
+	     b__h125610 ;
+  assign slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1596 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[2] &&
-		 IF_slot_accepted_read__529_BIT_2_530_THEN_slot_ETC___d1533 ==
+		 IF_slot_accepted_read__525_BIT_2_526_THEN_slot_ETC___d1529 ==
 		 2'd2}} ;
-  assign slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1630 =
-	     slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1600 |
-	     b__h127484 |
-	     b__h128820 |
-	     b__h130156 ;
-  assign slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1644 =
+  assign slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1626 =
+	     slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1596 |
+	     b__h128515 |
+	     b__h129851 |
+	     b__h131187 ;
+  assign slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1640 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[2] &&
-		 IF_slot_accepted_read__529_BIT_2_530_THEN_slot_ETC___d1533 ==
+		 IF_slot_accepted_read__525_BIT_2_526_THEN_slot_ETC___d1529 ==
 		 2'd1}} ;
-  assign slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1674 =
-	     slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1644 |
-	     b__h132992 |
-	     b__h134328 |
-	     b__h135664 ;
-  assign slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1687 =
+  assign slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1670 =
+	     slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1640 |
+	     b__h134023 |
+	     b__h135359 |
+	     b__h136695 ;
+  assign slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1683 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[2] &&
-		 IF_slot_accepted_read__529_BIT_2_530_THEN_slot_ETC___d1533 ==
+		 IF_slot_accepted_read__525_BIT_2_526_THEN_slot_ETC___d1529 ==
 		 2'd0}} ;
-  assign slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1717 =
-	     slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1687 |
-	     b__h138500 |
-	     b__h139836 |
-	     b__h141172 ;
-  assign source_span_address_read__846_BITS_2_TO_0_853__ETC___d1970 =
-	     { b__h158749,
-	       IF_job_read__59_BITS_265_TO_264_886_EQ_1_887_T_ETC___d1924 ?
+  assign slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1713 =
+	     slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1683 |
+	     b__h139531 |
+	     b__h140867 |
+	     b__h142203 ;
+  assign source_span_address_read__842_BITS_2_TO_0_849__ETC___d1967 =
+	     { b__h159780,
+	       IF_job_read__64_BITS_265_TO_264_882_EQ_1_883_T_ETC___d1921 ?
 		 { 2'd0, job[169:168] } :
-		 IF_NOT_job_read__59_BIT_187_732_733_AND_source_ETC___d1903,
-	       job_read__59_BITS_230_TO_229_76_CONCAT_job_rea_ETC___d1967,
-	       job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947[0] } ;
-  assign source_span_left_read__852_BITS_3_TO_0_862_ULE_ETC___d1863 =
+		 IF_NOT_job_read__64_BIT_187_728_729_AND_source_ETC___d1899,
+	       job_read__64_BITS_230_TO_229_81_CONCAT_job_rea_ETC___d1964,
+	       job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944[0] } ;
+  assign source_span_left_read__848_BITS_3_TO_0_858_ULE_ETC___d1859 =
 	     source_span_left[3:0] <=
-	     _8_MINUS_0_CONCAT_source_span_address_read__846_ETC___d1855 ;
-  assign unused__h170398 = -job[204:203] ;
-  assign v__h210483 =
+	     _8_MINUS_0_CONCAT_source_span_address_read__842_ETC___d1851 ;
+  assign unused__h171429 = -job[204:203] ;
+  assign v__h211662 =
 	     { slot_isHeld[1] ?
 		 slot_held[23:12] :
-		 slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1674,
+		 slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1670,
 	       slot_isHeld[0] ?
 		 slot_held[11:0] :
-		 slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1717 } ;
-  assign v__h210488 =
+		 slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1713 } ;
+  assign v__h211667 =
 	     { slot_isHeld[3] ?
 		 slot_held[47:36] :
-		 slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1587,
+		 slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1583,
 	       slot_isHeld[2] ?
 		 slot_held[35:24] :
-		 slot_values_read__527_BITS_11_TO_0_528_AND_slo_ETC___d1630 } ;
-  assign word__h94209 =
+		 slot_values_read__523_BITS_11_TO_0_524_AND_slo_ETC___d1626 } ;
+  assign word__h95240 =
 	     job[142] ?
 	       { gearbox_bits[56],
 		 gearbox_bits[57],
@@ -3084,547 +3079,544 @@ module mkStreamUnit(CLK,
 		 gearbox_bits[6],
 		 gearbox_bits[7] } :
 	       gearbox_bits[63:0] ;
-  assign x45778_PLUS_y46742__q28 = x__h145778 + y__h146742 ;
-  assign x__h102141 = gearbox_bits[71:0] >> x__h102182 ;
-  assign x__h102182 = { 2'd0, job[162:158] } ;
-  assign x__h111071 = x__h111083 + y__h111084 ;
-  assign x__h111083 = x__h111095 + y__h111096 ;
-  assign x__h111095 = x__h111107 + y__h111108 ;
-  assign x__h111107 = x__h111119 + y__h111120 ;
-  assign x__h111119 =
+  assign x46809_PLUS_y47773__q28 = x__h146809 + y__h147773 ;
+  assign x__h103172 = gearbox_bits[71:0] >> x__h103213 ;
+  assign x__h103213 = { 2'd0, job[162:158] } ;
+  assign x__h112102 = x__h112114 + y__h112115 ;
+  assign x__h112114 = x__h112126 + y__h112127 ;
+  assign x__h112126 = x__h112138 + y__h112139 ;
+  assign x__h112138 = x__h112150 + y__h112151 ;
+  assign x__h112150 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_49_TO_44_180_AND_IN_ETC___d1184[5] } ;
-  assign x__h111485 = x__h111497 + y__h111498 ;
-  assign x__h111497 = x__h111509 + y__h111510 ;
-  assign x__h111509 = x__h111521 + y__h111522 ;
-  assign x__h111521 = x__h111533 + y__h111534 ;
-  assign x__h111533 = x__h111545 + y__h111546 ;
-  assign x__h111545 = x__h111557 + y__h111558 ;
-  assign x__h111557 =
+	       slot_fields_read__128_BITS_49_TO_44_176_AND_IN_ETC___d1180[5] } ;
+  assign x__h112516 = x__h112528 + y__h112529 ;
+  assign x__h112528 = x__h112540 + y__h112541 ;
+  assign x__h112540 = x__h112552 + y__h112553 ;
+  assign x__h112552 = x__h112564 + y__h112565 ;
+  assign x__h112564 = x__h112576 + y__h112577 ;
+  assign x__h112576 = x__h112588 + y__h112589 ;
+  assign x__h112588 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_63_TO_56_203_AND_IN_ETC___d1206[7] } ;
-  assign x__h111996 = x__h112008 + y__h112009 ;
-  assign x__h112008 = x__h112020 + y__h112021 ;
-  assign x__h112020 = x__h112032 + y__h112033 ;
-  assign x__h112032 = x__h112044 + y__h112045 ;
-  assign x__h112044 =
+	       slot_fields_read__128_BITS_63_TO_56_199_AND_IN_ETC___d1202[7] } ;
+  assign x__h113027 = x__h113039 + y__h113040 ;
+  assign x__h113039 = x__h113051 + y__h113052 ;
+  assign x__h113051 = x__h113063 + y__h113064 ;
+  assign x__h113063 = x__h113075 + y__h113076 ;
+  assign x__h113075 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_55_TO_44_242_SRL_jo_ETC___d1243[5] } ;
-  assign x__h112385 = x__h112397 + y__h112398 ;
-  assign x__h112397 = x__h112409 + y__h112410 ;
-  assign x__h112409 = x__h112421 + y__h112422 ;
-  assign x__h112421 = x__h112433 + y__h112434 ;
-  assign x__h112433 = x__h112445 + y__h112446 ;
-  assign x__h112445 = x__h112457 + y__h112458 ;
-  assign x__h112457 =
+	       slot_fields_read__128_BITS_55_TO_44_238_SRL_jo_ETC___d1239[5] } ;
+  assign x__h113416 = x__h113428 + y__h113429 ;
+  assign x__h113428 = x__h113440 + y__h113441 ;
+  assign x__h113440 = x__h113452 + y__h113453 ;
+  assign x__h113452 = x__h113464 + y__h113465 ;
+  assign x__h113464 = x__h113476 + y__h113477 ;
+  assign x__h113476 = x__h113488 + y__h113489 ;
+  assign x__h113488 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_71_TO_56_262_SRL_jo_ETC___d1263[7] } ;
-  assign x__h114108 = x__h114120 + y__h114121 ;
-  assign x__h114120 = x__h114132 + y__h114133 ;
-  assign x__h114132 = x__h114144 + y__h114145 ;
-  assign x__h114144 = x__h114156 + y__h114157 ;
-  assign x__h114156 =
+	       slot_fields_read__128_BITS_71_TO_56_258_SRL_jo_ETC___d1259[7] } ;
+  assign x__h115139 = x__h115151 + y__h115152 ;
+  assign x__h115151 = x__h115163 + y__h115164 ;
+  assign x__h115163 = x__h115175 + y__h115176 ;
+  assign x__h115175 = x__h115187 + y__h115188 ;
+  assign x__h115187 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_5_TO_0_359_AND_INV__ETC___d1360[5] } ;
-  assign x__h114522 = x__h114534 + y__h114535 ;
-  assign x__h114534 = x__h114546 + y__h114547 ;
-  assign x__h114546 = x__h114558 + y__h114559 ;
-  assign x__h114558 = x__h114570 + y__h114571 ;
-  assign x__h114570 = x__h114582 + y__h114583 ;
-  assign x__h114582 = x__h114594 + y__h114595 ;
-  assign x__h114594 =
+	       slot_fields_read__128_BITS_5_TO_0_355_AND_INV__ETC___d1356[5] } ;
+  assign x__h115553 = x__h115565 + y__h115566 ;
+  assign x__h115565 = x__h115577 + y__h115578 ;
+  assign x__h115577 = x__h115589 + y__h115590 ;
+  assign x__h115589 = x__h115601 + y__h115602 ;
+  assign x__h115601 = x__h115613 + y__h115614 ;
+  assign x__h115613 = x__h115625 + y__h115626 ;
+  assign x__h115625 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_19_TO_12_379_AND_IN_ETC___d1380[7] } ;
-  assign x__h115033 = x__h115045 + y__h115046 ;
-  assign x__h115045 = x__h115057 + y__h115058 ;
-  assign x__h115057 = x__h115069 + y__h115070 ;
-  assign x__h115069 = x__h115081 + y__h115082 ;
-  assign x__h115081 =
+	       slot_fields_read__128_BITS_19_TO_12_375_AND_IN_ETC___d1376[7] } ;
+  assign x__h116064 = x__h116076 + y__h116077 ;
+  assign x__h116076 = x__h116088 + y__h116089 ;
+  assign x__h116088 = x__h116100 + y__h116101 ;
+  assign x__h116100 = x__h116112 + y__h116113 ;
+  assign x__h116112 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_11_TO_0_416_SRL_job_ETC___d1417[5] } ;
-  assign x__h115422 = x__h115434 + y__h115435 ;
-  assign x__h115434 = x__h115446 + y__h115447 ;
-  assign x__h115446 = x__h115458 + y__h115459 ;
-  assign x__h115458 = x__h115470 + y__h115471 ;
-  assign x__h115470 = x__h115482 + y__h115483 ;
-  assign x__h115482 = x__h115494 + y__h115495 ;
-  assign x__h115494 =
+	       slot_fields_read__128_BITS_11_TO_0_412_SRL_job_ETC___d1413[5] } ;
+  assign x__h116453 = x__h116465 + y__h116466 ;
+  assign x__h116465 = x__h116477 + y__h116478 ;
+  assign x__h116477 = x__h116489 + y__h116490 ;
+  assign x__h116489 = x__h116501 + y__h116502 ;
+  assign x__h116501 = x__h116513 + y__h116514 ;
+  assign x__h116513 = x__h116525 + y__h116526 ;
+  assign x__h116525 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_27_TO_12_436_SRL_jo_ETC___d1437[7] } ;
-  assign x__h145778 = y__h149508 + y__h149496 ;
-  assign x__h149483 = x__h149495 + y__h149496 ;
-  assign x__h149495 = x__h149507 + y__h149508 ;
-  assign x__h149507 =
+	       slot_fields_read__128_BITS_27_TO_12_432_SRL_jo_ETC___d1433[7] } ;
+  assign x__h146809 = y__h150539 + y__h150527 ;
+  assign x__h150514 = x__h150526 + y__h150527 ;
+  assign x__h150526 = x__h150538 + y__h150539 ;
+  assign x__h150538 =
 	     { 2'd0,
-	       slot_cut_read__747_BIT_1_748_AND_NOT_job_read__ETC___d1758 } ;
-  assign x__h160005 =
-	     { x__h160405[0],
-	       x__h160405[1],
-	       x__h160405[2],
-	       x__h160405[3],
-	       x__h160405[4],
-	       x__h160405[5],
-	       x__h160405[6],
-	       x__h160405[7],
-	       x__h160405[8],
-	       x__h160405[9],
-	       x__h160405[10],
-	       x__h160405[11],
-	       x__h160405[12],
-	       x__h160405[13],
-	       x__h160405[14],
-	       x__h160405[15],
-	       x__h160405[16],
-	       x__h160405[17],
-	       x__h160405[18],
-	       x__h160405[19],
-	       x__h160405[20],
-	       x__h160405[21],
-	       x__h160405[22],
-	       x__h160405[23],
+	       slot_cut_read__743_BIT_1_744_AND_NOT_job_read__ETC___d1754 } ;
+  assign x__h161036 =
+	     { x__h161436[0],
+	       x__h161436[1],
+	       x__h161436[2],
+	       x__h161436[3],
+	       x__h161436[4],
+	       x__h161436[5],
+	       x__h161436[6],
+	       x__h161436[7],
+	       x__h161436[8],
+	       x__h161436[9],
+	       x__h161436[10],
+	       x__h161436[11],
+	       x__h161436[12],
+	       x__h161436[13],
+	       x__h161436[14],
+	       x__h161436[15],
+	       x__h161436[16],
+	       x__h161436[17],
+	       x__h161436[18],
+	       x__h161436[19],
+	       x__h161436[20],
+	       x__h161436[21],
+	       x__h161436[22],
+	       x__h161436[23],
 	       8'd0 } >>
-	     _32_MINUS_job_BITS_163_TO_158__q3[4:0] ;
-  assign x__h160405 =
+	     _32_MINUS_job_BITS_163_TO_158__q5[4:0] ;
+  assign x__h161436 =
 	     (job[267] ?
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2032[23:12] } <<
+		  IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2029[23:12] } <<
 		job[155:152] |
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2032[11:0] } :
-		IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2032) &
+		  IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2029[11:0] } :
+		IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2029) &
 	     {24{job[151:150] != 2'd0}} ;
-  assign x__h165532 = { 72'd0, x__h160405 } ;
-  assign x__h165546 = { 72'd0, x__h165561 } ;
-  assign x__h165561 =
+  assign x__h166563 = { 72'd0, x__h161436 } ;
+  assign x__h166577 = { 72'd0, x__h166592 } ;
+  assign x__h166592 =
 	     (job[267] ?
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2116[23:12] } <<
+		  IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2113[23:12] } <<
 		job[155:152] |
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2116[11:0] } :
-		IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d2116) &
-	     {24{NOT_job_read__59_BITS_151_TO_150_729_ULE_1_124___d2125}} ;
-  assign x__h168535 = { 1'd0, job[163:158] } ;
-  assign x__h168539 =
+		  IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2113[11:0] } :
+		IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d2113) &
+	     {24{NOT_job_read__64_BITS_151_TO_150_725_ULE_1_121___d2122}} ;
+  assign x__h169566 = { 1'd0, job[163:158] } ;
+  assign x__h169570 =
 	     job[142] ?
-	       { IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2197[0],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2197[1],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2197[2],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2197[3],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2197[4],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2197[5],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2197[6],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2197[7],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2215[0],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2215[1],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2215[2],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2215[3],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2215[4],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2215[5],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2215[6],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2215[7],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2234[0],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2234[1],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2234[2],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2234[3],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2234[4],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2234[5],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2234[6],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2234[7],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2253[0],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2253[1],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2253[2],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2253[3],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2253[4],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2253[5],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2253[6],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2253[7],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2272[0],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2272[1],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2272[2],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2272[3],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2272[4],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2272[5],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2272[6],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2272[7],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2291[0],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2291[1],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2291[2],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2291[3],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2291[4],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2291[5],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2291[6],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2291[7],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2310[0],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2310[1],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2310[2],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2310[3],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2310[4],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2310[5],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2310[6],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2310[7],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2329[0],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2329[1],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2329[2],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2329[3],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2329[4],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2329[5],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2329[6],
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2329[7] } :
-	       { IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2197,
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2215,
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2234,
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2253,
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2272,
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2291,
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2310,
-		 IF_job_read__59_BITS_265_TO_264_886_EQ_0_907_T_ETC___d2329 } ;
-  assign x__h170388 =
+	       { IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2195[0],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2195[1],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2195[2],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2195[3],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2195[4],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2195[5],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2195[6],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2195[7],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2213[0],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2213[1],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2213[2],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2213[3],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2213[4],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2213[5],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2213[6],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2213[7],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2232[0],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2232[1],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2232[2],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2232[3],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2232[4],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2232[5],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2232[6],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2232[7],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2251[0],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2251[1],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2251[2],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2251[3],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2251[4],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2251[5],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2251[6],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2251[7],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2270[0],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2270[1],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2270[2],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2270[3],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2270[4],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2270[5],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2270[6],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2270[7],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2289[0],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2289[1],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2289[2],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2289[3],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2289[4],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2289[5],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2289[6],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2289[7],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2308[0],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2308[1],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2308[2],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2308[3],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2308[4],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2308[5],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2308[6],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2308[7],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2327[0],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2327[1],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2327[2],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2327[3],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2327[4],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2327[5],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2327[6],
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2327[7] } :
+	       { IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2195,
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2213,
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2232,
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2251,
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2270,
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2289,
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2308,
+		 IF_job_read__64_BITS_265_TO_264_882_EQ_0_903_T_ETC___d2327 } ;
+  assign x__h171419 =
 	     (job[167] ?
 		{ job[121:114], job[129:122], job[137:130], 8'd0 } >>
-		x__h171056 :
+		x__h172087 :
 		{ 8'd0, job[137:114] }) &
 	     {32{!source_valueGiven}} ;
-  assign x__h171056 = { unused__h170398, 3'b0 } ;
-  assign x__h174587 =
+  assign x__h172087 = { unused__h171429, 3'b0 } ;
+  assign x__h175618 =
 	     { (job[265:264] == 2'd0) ?
 		 source_fetched[10:8] :
 		 source_span_address[2:0],
 	       3'b0 } ;
-  assign x__h206579 = (job[263:261] == 3'd4) ? data__h206337 : word__h94209 ;
-  assign x__h49456 = x__h49468 + y__h49469 ;
-  assign x__h49468 = x__h49480 + y__h49481 ;
-  assign x__h49480 = x__h49492 + y__h49493 ;
-  assign x__h49492 = x__h49504 + y__h49505 ;
-  assign x__h49504 = x__h49516 + y__h49517 ;
-  assign x__h49516 = x__h49528 + y__h49529 ;
-  assign x__h49528 = x__h49540 + y__h49541 ;
-  assign x__h49540 = x__h49552 + y__h49553 ;
-  assign x__h49552 = x__h49564 + y__h49565 ;
-  assign x__h49564 = x__h49576 + y__h49577 ;
-  assign x__h49576 = x__h49588 + y__h49589 ;
-  assign x__h49588 = x__h49600 + y__h49601 ;
-  assign x__h49600 = x__h49612 + y__h49613 ;
-  assign x__h49612 = x__h49624 + y__h49625 ;
-  assign x__h49624 = x__h49636 + y__h49637 ;
-  assign x__h49636 = x__h49648 + y__h49649 ;
-  assign x__h49648 = x__h49660 + y__h49661 ;
-  assign x__h49660 = x__h49672 + y__h49673 ;
-  assign x__h49672 = x__h49684 + y__h49685 ;
-  assign x__h49684 = x__h49696 + y__h49697 ;
-  assign x__h49696 = x__h49708 + y__h49709 ;
-  assign x__h49708 = x__h49720 + y__h49721 ;
-  assign x__h49720 = x__h49732 + y__h49733 ;
-  assign x__h49732 = x__h49744 + y__h49745 ;
-  assign x__h49744 = x__h49756 + y__h49757 ;
-  assign x__h49756 = x__h49768 + y__h49769 ;
-  assign x__h49768 = x__h49780 + y__h49781 ;
-  assign x__h49780 = x__h49792 + y__h49793 ;
-  assign x__h49792 = x__h49804 + y__h49805 ;
-  assign x__h49804 = x__h49816 + y__h49817 ;
-  assign x__h49816 = { 5'd0, picker_field[31] } ;
-  assign x__h59720 = job[157:152] - 6'd1 ;
-  assign x__h62495 =
+  assign x__h207758 = (job[263:261] == 3'd4) ? data__h207516 : word__h95240 ;
+  assign x__h50486 = x__h50498 + y__h50499 ;
+  assign x__h50498 = x__h50510 + y__h50511 ;
+  assign x__h50510 = x__h50522 + y__h50523 ;
+  assign x__h50522 = x__h50534 + y__h50535 ;
+  assign x__h50534 = x__h50546 + y__h50547 ;
+  assign x__h50546 = x__h50558 + y__h50559 ;
+  assign x__h50558 = x__h50570 + y__h50571 ;
+  assign x__h50570 = x__h50582 + y__h50583 ;
+  assign x__h50582 = x__h50594 + y__h50595 ;
+  assign x__h50594 = x__h50606 + y__h50607 ;
+  assign x__h50606 = x__h50618 + y__h50619 ;
+  assign x__h50618 = x__h50630 + y__h50631 ;
+  assign x__h50630 = x__h50642 + y__h50643 ;
+  assign x__h50642 = x__h50654 + y__h50655 ;
+  assign x__h50654 = x__h50666 + y__h50667 ;
+  assign x__h50666 = x__h50678 + y__h50679 ;
+  assign x__h50678 = x__h50690 + y__h50691 ;
+  assign x__h50690 = x__h50702 + y__h50703 ;
+  assign x__h50702 = x__h50714 + y__h50715 ;
+  assign x__h50714 = x__h50726 + y__h50727 ;
+  assign x__h50726 = x__h50738 + y__h50739 ;
+  assign x__h50738 = x__h50750 + y__h50751 ;
+  assign x__h50750 = x__h50762 + y__h50763 ;
+  assign x__h50762 = x__h50774 + y__h50775 ;
+  assign x__h50774 = x__h50786 + y__h50787 ;
+  assign x__h50786 = x__h50798 + y__h50799 ;
+  assign x__h50798 = x__h50810 + y__h50811 ;
+  assign x__h50810 = x__h50822 + y__h50823 ;
+  assign x__h50822 = x__h50834 + y__h50835 ;
+  assign x__h50834 = x__h50846 + y__h50847 ;
+  assign x__h50846 = { 5'd0, picker_field[31] } ;
+  assign x__h63481 =
 	     { job[230:229],
-	       z__h62572 ^
-	       job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[10] } ;
-  assign x__h66793 = data_response_found[i__h66794] ;
-  assign x__h74164 = x__h74193 | y__h74194 ;
-  assign x__h74193 = { 64'd0, kept__h73573 } ;
-  assign x__h77334 =
+	       z__h63558 ^
+	       job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[10] } ;
+  assign x__h67779 = data_response_found[i__h67780] ;
+  assign x__h74194 = job[157:152] - 6'd1 ;
+  assign x__h75240 = x__h75269 | y__h75270 ;
+  assign x__h75269 = { 64'd0, kept__h74649 } ;
+  assign x__h78410 =
 	     WILL_FIRE_RL_feedSink ?
-	       gearbox_bits[134:0] >> x__h77413 :
+	       gearbox_bits[134:0] >> x__h78444 :
 	       gearbox_bits[134:0] ;
-  assign x__h77413 =
-	     picker_inRun ?
-	       7'd1 :
-	       IF_skipping_read__21_THEN_0_CONCAT_job_read__5_ETC___d835 ;
-  assign x__h77415 =
+  assign x__h78444 = picker_inRun ? 7'd1 : need ;
+  assign x__h78446 =
 	     { 63'd0,
-	       IF_gearbox_pushed_whas__94_THEN_gearbox_pushed_ETC___d895[102:7] } ;
-  assign y49496_PLUS_y46742__q29 = y__h149496 + y__h146742 ;
-  assign y__h111072 =
+	       IF_gearbox_pushed_whas__03_THEN_gearbox_pushed_ETC___d890[102:7] } ;
+  assign y50527_PLUS_y47773__q29 = y__h150527 + y__h147773 ;
+  assign y__h112103 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_49_TO_44_180_AND_IN_ETC___d1184[0] } ;
-  assign y__h111084 =
+	       slot_fields_read__128_BITS_49_TO_44_176_AND_IN_ETC___d1180[0] } ;
+  assign y__h112115 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_49_TO_44_180_AND_IN_ETC___d1184[1] } ;
-  assign y__h111096 =
+	       slot_fields_read__128_BITS_49_TO_44_176_AND_IN_ETC___d1180[1] } ;
+  assign y__h112127 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_49_TO_44_180_AND_IN_ETC___d1184[2] } ;
-  assign y__h111108 =
+	       slot_fields_read__128_BITS_49_TO_44_176_AND_IN_ETC___d1180[2] } ;
+  assign y__h112139 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_49_TO_44_180_AND_IN_ETC___d1184[3] } ;
-  assign y__h111120 =
+	       slot_fields_read__128_BITS_49_TO_44_176_AND_IN_ETC___d1180[3] } ;
+  assign y__h112151 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_49_TO_44_180_AND_IN_ETC___d1184[4] } ;
-  assign y__h111486 =
+	       slot_fields_read__128_BITS_49_TO_44_176_AND_IN_ETC___d1180[4] } ;
+  assign y__h112517 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_63_TO_56_203_AND_IN_ETC___d1206[0] } ;
-  assign y__h111498 =
+	       slot_fields_read__128_BITS_63_TO_56_199_AND_IN_ETC___d1202[0] } ;
+  assign y__h112529 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_63_TO_56_203_AND_IN_ETC___d1206[1] } ;
-  assign y__h111510 =
+	       slot_fields_read__128_BITS_63_TO_56_199_AND_IN_ETC___d1202[1] } ;
+  assign y__h112541 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_63_TO_56_203_AND_IN_ETC___d1206[2] } ;
-  assign y__h111522 =
+	       slot_fields_read__128_BITS_63_TO_56_199_AND_IN_ETC___d1202[2] } ;
+  assign y__h112553 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_63_TO_56_203_AND_IN_ETC___d1206[3] } ;
-  assign y__h111534 =
+	       slot_fields_read__128_BITS_63_TO_56_199_AND_IN_ETC___d1202[3] } ;
+  assign y__h112565 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_63_TO_56_203_AND_IN_ETC___d1206[4] } ;
-  assign y__h111546 =
+	       slot_fields_read__128_BITS_63_TO_56_199_AND_IN_ETC___d1202[4] } ;
+  assign y__h112577 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_63_TO_56_203_AND_IN_ETC___d1206[5] } ;
-  assign y__h111558 =
+	       slot_fields_read__128_BITS_63_TO_56_199_AND_IN_ETC___d1202[5] } ;
+  assign y__h112589 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_63_TO_56_203_AND_IN_ETC___d1206[6] } ;
-  assign y__h111997 =
+	       slot_fields_read__128_BITS_63_TO_56_199_AND_IN_ETC___d1202[6] } ;
+  assign y__h113028 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_55_TO_44_242_SRL_jo_ETC___d1243[0] } ;
-  assign y__h112009 =
+	       slot_fields_read__128_BITS_55_TO_44_238_SRL_jo_ETC___d1239[0] } ;
+  assign y__h113040 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_55_TO_44_242_SRL_jo_ETC___d1243[1] } ;
-  assign y__h112021 =
+	       slot_fields_read__128_BITS_55_TO_44_238_SRL_jo_ETC___d1239[1] } ;
+  assign y__h113052 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_55_TO_44_242_SRL_jo_ETC___d1243[2] } ;
-  assign y__h112033 =
+	       slot_fields_read__128_BITS_55_TO_44_238_SRL_jo_ETC___d1239[2] } ;
+  assign y__h113064 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_55_TO_44_242_SRL_jo_ETC___d1243[3] } ;
-  assign y__h112045 =
+	       slot_fields_read__128_BITS_55_TO_44_238_SRL_jo_ETC___d1239[3] } ;
+  assign y__h113076 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_55_TO_44_242_SRL_jo_ETC___d1243[4] } ;
-  assign y__h112386 =
+	       slot_fields_read__128_BITS_55_TO_44_238_SRL_jo_ETC___d1239[4] } ;
+  assign y__h113417 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_71_TO_56_262_SRL_jo_ETC___d1263[0] } ;
-  assign y__h112398 =
+	       slot_fields_read__128_BITS_71_TO_56_258_SRL_jo_ETC___d1259[0] } ;
+  assign y__h113429 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_71_TO_56_262_SRL_jo_ETC___d1263[1] } ;
-  assign y__h112410 =
+	       slot_fields_read__128_BITS_71_TO_56_258_SRL_jo_ETC___d1259[1] } ;
+  assign y__h113441 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_71_TO_56_262_SRL_jo_ETC___d1263[2] } ;
-  assign y__h112422 =
+	       slot_fields_read__128_BITS_71_TO_56_258_SRL_jo_ETC___d1259[2] } ;
+  assign y__h113453 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_71_TO_56_262_SRL_jo_ETC___d1263[3] } ;
-  assign y__h112434 =
+	       slot_fields_read__128_BITS_71_TO_56_258_SRL_jo_ETC___d1259[3] } ;
+  assign y__h113465 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_71_TO_56_262_SRL_jo_ETC___d1263[4] } ;
-  assign y__h112446 =
+	       slot_fields_read__128_BITS_71_TO_56_258_SRL_jo_ETC___d1259[4] } ;
+  assign y__h113477 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_71_TO_56_262_SRL_jo_ETC___d1263[5] } ;
-  assign y__h112458 =
+	       slot_fields_read__128_BITS_71_TO_56_258_SRL_jo_ETC___d1259[5] } ;
+  assign y__h113489 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_71_TO_56_262_SRL_jo_ETC___d1263[6] } ;
-  assign y__h114109 =
+	       slot_fields_read__128_BITS_71_TO_56_258_SRL_jo_ETC___d1259[6] } ;
+  assign y__h115140 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_5_TO_0_359_AND_INV__ETC___d1360[0] } ;
-  assign y__h114121 =
+	       slot_fields_read__128_BITS_5_TO_0_355_AND_INV__ETC___d1356[0] } ;
+  assign y__h115152 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_5_TO_0_359_AND_INV__ETC___d1360[1] } ;
-  assign y__h114133 =
+	       slot_fields_read__128_BITS_5_TO_0_355_AND_INV__ETC___d1356[1] } ;
+  assign y__h115164 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_5_TO_0_359_AND_INV__ETC___d1360[2] } ;
-  assign y__h114145 =
+	       slot_fields_read__128_BITS_5_TO_0_355_AND_INV__ETC___d1356[2] } ;
+  assign y__h115176 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_5_TO_0_359_AND_INV__ETC___d1360[3] } ;
-  assign y__h114157 =
+	       slot_fields_read__128_BITS_5_TO_0_355_AND_INV__ETC___d1356[3] } ;
+  assign y__h115188 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_5_TO_0_359_AND_INV__ETC___d1360[4] } ;
-  assign y__h114523 =
+	       slot_fields_read__128_BITS_5_TO_0_355_AND_INV__ETC___d1356[4] } ;
+  assign y__h115554 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_19_TO_12_379_AND_IN_ETC___d1380[0] } ;
-  assign y__h114535 =
+	       slot_fields_read__128_BITS_19_TO_12_375_AND_IN_ETC___d1376[0] } ;
+  assign y__h115566 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_19_TO_12_379_AND_IN_ETC___d1380[1] } ;
-  assign y__h114547 =
+	       slot_fields_read__128_BITS_19_TO_12_375_AND_IN_ETC___d1376[1] } ;
+  assign y__h115578 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_19_TO_12_379_AND_IN_ETC___d1380[2] } ;
-  assign y__h114559 =
+	       slot_fields_read__128_BITS_19_TO_12_375_AND_IN_ETC___d1376[2] } ;
+  assign y__h115590 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_19_TO_12_379_AND_IN_ETC___d1380[3] } ;
-  assign y__h114571 =
+	       slot_fields_read__128_BITS_19_TO_12_375_AND_IN_ETC___d1376[3] } ;
+  assign y__h115602 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_19_TO_12_379_AND_IN_ETC___d1380[4] } ;
-  assign y__h114583 =
+	       slot_fields_read__128_BITS_19_TO_12_375_AND_IN_ETC___d1376[4] } ;
+  assign y__h115614 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_19_TO_12_379_AND_IN_ETC___d1380[5] } ;
-  assign y__h114595 =
+	       slot_fields_read__128_BITS_19_TO_12_375_AND_IN_ETC___d1376[5] } ;
+  assign y__h115626 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_19_TO_12_379_AND_IN_ETC___d1380[6] } ;
-  assign y__h115034 =
+	       slot_fields_read__128_BITS_19_TO_12_375_AND_IN_ETC___d1376[6] } ;
+  assign y__h116065 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_11_TO_0_416_SRL_job_ETC___d1417[0] } ;
-  assign y__h115046 =
+	       slot_fields_read__128_BITS_11_TO_0_412_SRL_job_ETC___d1413[0] } ;
+  assign y__h116077 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_11_TO_0_416_SRL_job_ETC___d1417[1] } ;
-  assign y__h115058 =
+	       slot_fields_read__128_BITS_11_TO_0_412_SRL_job_ETC___d1413[1] } ;
+  assign y__h116089 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_11_TO_0_416_SRL_job_ETC___d1417[2] } ;
-  assign y__h115070 =
+	       slot_fields_read__128_BITS_11_TO_0_412_SRL_job_ETC___d1413[2] } ;
+  assign y__h116101 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_11_TO_0_416_SRL_job_ETC___d1417[3] } ;
-  assign y__h115082 =
+	       slot_fields_read__128_BITS_11_TO_0_412_SRL_job_ETC___d1413[3] } ;
+  assign y__h116113 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_11_TO_0_416_SRL_job_ETC___d1417[4] } ;
-  assign y__h115423 =
+	       slot_fields_read__128_BITS_11_TO_0_412_SRL_job_ETC___d1413[4] } ;
+  assign y__h116454 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_27_TO_12_436_SRL_jo_ETC___d1437[0] } ;
-  assign y__h115435 =
+	       slot_fields_read__128_BITS_27_TO_12_432_SRL_jo_ETC___d1433[0] } ;
+  assign y__h116466 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_27_TO_12_436_SRL_jo_ETC___d1437[1] } ;
-  assign y__h115447 =
+	       slot_fields_read__128_BITS_27_TO_12_432_SRL_jo_ETC___d1433[1] } ;
+  assign y__h116478 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_27_TO_12_436_SRL_jo_ETC___d1437[2] } ;
-  assign y__h115459 =
+	       slot_fields_read__128_BITS_27_TO_12_432_SRL_jo_ETC___d1433[2] } ;
+  assign y__h116490 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_27_TO_12_436_SRL_jo_ETC___d1437[3] } ;
-  assign y__h115471 =
+	       slot_fields_read__128_BITS_27_TO_12_432_SRL_jo_ETC___d1433[3] } ;
+  assign y__h116502 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_27_TO_12_436_SRL_jo_ETC___d1437[4] } ;
-  assign y__h115483 =
+	       slot_fields_read__128_BITS_27_TO_12_432_SRL_jo_ETC___d1433[4] } ;
+  assign y__h116514 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_27_TO_12_436_SRL_jo_ETC___d1437[5] } ;
-  assign y__h115495 =
+	       slot_fields_read__128_BITS_27_TO_12_432_SRL_jo_ETC___d1433[5] } ;
+  assign y__h116526 =
 	     { 3'd0,
-	       slot_fields_read__132_BITS_27_TO_12_436_SRL_jo_ETC___d1437[6] } ;
-  assign y__h146742 =
+	       slot_fields_read__128_BITS_27_TO_12_432_SRL_jo_ETC___d1433[6] } ;
+  assign y__h147773 =
 	     { 2'd0,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__132_BITS_43_TO_12_765_ULT_0__ETC___d1766) } ;
-  assign y__h149496 =
+		slot_fields_read__128_BITS_43_TO_12_761_ULT_0__ETC___d1762) } ;
+  assign y__h150527 =
 	     { 2'd0,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__59_BIT_267_086_THEN_0_CONCAT_slot_ETC___d1767) } ;
-  assign y__h149508 =
+		IF_job_read__64_BIT_267_082_THEN_0_CONCAT_slot_ETC___d1763) } ;
+  assign y__h150539 =
 	     { 2'd0,
 	       slot_cut[1] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__132_BITS_87_TO_56_754_ULT_0__ETC___d1755) } ;
-  assign y__h165533 = x__h165546 << x__h168535 ;
-  assign y__h49457 = { 5'd0, picker_field[0] } ;
-  assign y__h49469 = { 5'd0, picker_field[1] } ;
-  assign y__h49481 = { 5'd0, picker_field[2] } ;
-  assign y__h49493 = { 5'd0, picker_field[3] } ;
-  assign y__h49505 = { 5'd0, picker_field[4] } ;
-  assign y__h49517 = { 5'd0, picker_field[5] } ;
-  assign y__h49529 = { 5'd0, picker_field[6] } ;
-  assign y__h49541 = { 5'd0, picker_field[7] } ;
-  assign y__h49553 = { 5'd0, picker_field[8] } ;
-  assign y__h49565 = { 5'd0, picker_field[9] } ;
-  assign y__h49577 = { 5'd0, picker_field[10] } ;
-  assign y__h49589 = { 5'd0, picker_field[11] } ;
-  assign y__h49601 = { 5'd0, picker_field[12] } ;
-  assign y__h49613 = { 5'd0, picker_field[13] } ;
-  assign y__h49625 = { 5'd0, picker_field[14] } ;
-  assign y__h49637 = { 5'd0, picker_field[15] } ;
-  assign y__h49649 = { 5'd0, picker_field[16] } ;
-  assign y__h49661 = { 5'd0, picker_field[17] } ;
-  assign y__h49673 = { 5'd0, picker_field[18] } ;
-  assign y__h49685 = { 5'd0, picker_field[19] } ;
-  assign y__h49697 = { 5'd0, picker_field[20] } ;
-  assign y__h49709 = { 5'd0, picker_field[21] } ;
-  assign y__h49721 = { 5'd0, picker_field[22] } ;
-  assign y__h49733 = { 5'd0, picker_field[23] } ;
-  assign y__h49745 = { 5'd0, picker_field[24] } ;
-  assign y__h49757 = { 5'd0, picker_field[25] } ;
-  assign y__h49769 = { 5'd0, picker_field[26] } ;
-  assign y__h49781 = { 5'd0, picker_field[27] } ;
-  assign y__h49793 = { 5'd0, picker_field[28] } ;
-  assign y__h49805 = { 5'd0, picker_field[29] } ;
-  assign y__h49817 = { 5'd0, picker_field[30] } ;
-  assign y__h74194 =
-	     x__h77415 <<
-	     IF_gearbox_taken_whas__93_AND_NOT_picker_inRun_ETC___d913 ;
-  assign z__h159125 =
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947[1] ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947[2] ;
-  assign z__h159132 =
-	     z__h159125 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947[3] ;
-  assign z__h159139 =
-	     z__h159132 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947[4] ;
-  assign z__h159146 =
-	     z__h159139 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947[5] ;
-  assign z__h159153 =
-	     z__h159146 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947[6] ;
-  assign z__h159160 =
-	     z__h159153 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947[7] ;
-  assign z__h159167 =
-	     z__h159160 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947[8] ;
-  assign z__h159174 =
-	     z__h159167 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d1947[9] ;
-  assign z__h208103 =
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757[1] ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757[2] ;
-  assign z__h208110 =
-	     z__h208103 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757[3] ;
-  assign z__h208117 =
-	     z__h208110 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757[4] ;
-  assign z__h208124 =
-	     z__h208117 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757[5] ;
-  assign z__h208131 =
-	     z__h208124 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757[6] ;
-  assign z__h208138 =
-	     z__h208131 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757[7] ;
-  assign z__h208145 =
-	     z__h208138 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757[8] ;
-  assign z__h208152 =
-	     z__h208145 ^
-	     job_read__59_BITS_228_TO_218_77_PLUS_IF_job_re_ETC___d2757[9] ;
-  assign z__h209300 = picker_emitted[25] ^ picker_emitted[26] ;
-  assign z__h209307 = z__h209300 ^ picker_emitted[27] ;
-  assign z__h209314 = z__h209307 ^ picker_emitted[28] ;
-  assign z__h209321 = z__h209314 ^ picker_emitted[29] ;
-  assign z__h209328 = z__h209321 ^ picker_emitted[30] ;
-  assign z__h209335 = z__h209328 ^ picker_emitted[31] ;
-  assign z__h209342 = z__h209335 ^ picker_emitted[32] ;
-  assign z__h209349 = z__h209342 ^ picker_emitted[33] ;
-  assign z__h209797 = job[219] ^ job[220] ;
-  assign z__h209804 = z__h209797 ^ job[221] ;
-  assign z__h209811 = z__h209804 ^ job[222] ;
-  assign z__h209818 = z__h209811 ^ job[223] ;
-  assign z__h209825 = z__h209818 ^ job[224] ;
-  assign z__h209832 = z__h209825 ^ job[225] ;
-  assign z__h209839 = z__h209832 ^ job[226] ;
-  assign z__h209846 = z__h209839 ^ job[227] ;
-  assign z__h62523 =
-	     job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[1] ^
-	     job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[2] ;
-  assign z__h62530 =
-	     z__h62523 ^
-	     job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[3] ;
-  assign z__h62537 =
-	     z__h62530 ^
-	     job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[4] ;
-  assign z__h62544 =
-	     z__h62537 ^
-	     job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[5] ;
-  assign z__h62551 =
-	     z__h62544 ^
-	     job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[6] ;
-  assign z__h62558 =
-	     z__h62551 ^
-	     job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[7] ;
-  assign z__h62565 =
-	     z__h62558 ^
-	     job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[8] ;
-  assign z__h62572 =
-	     z__h62565 ^
-	     job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[9] ;
+		slot_fields_read__128_BITS_87_TO_56_750_ULT_0__ETC___d1751) } ;
+  assign y__h166564 = x__h166577 << x__h169566 ;
+  assign y__h50487 = { 5'd0, picker_field[0] } ;
+  assign y__h50499 = { 5'd0, picker_field[1] } ;
+  assign y__h50511 = { 5'd0, picker_field[2] } ;
+  assign y__h50523 = { 5'd0, picker_field[3] } ;
+  assign y__h50535 = { 5'd0, picker_field[4] } ;
+  assign y__h50547 = { 5'd0, picker_field[5] } ;
+  assign y__h50559 = { 5'd0, picker_field[6] } ;
+  assign y__h50571 = { 5'd0, picker_field[7] } ;
+  assign y__h50583 = { 5'd0, picker_field[8] } ;
+  assign y__h50595 = { 5'd0, picker_field[9] } ;
+  assign y__h50607 = { 5'd0, picker_field[10] } ;
+  assign y__h50619 = { 5'd0, picker_field[11] } ;
+  assign y__h50631 = { 5'd0, picker_field[12] } ;
+  assign y__h50643 = { 5'd0, picker_field[13] } ;
+  assign y__h50655 = { 5'd0, picker_field[14] } ;
+  assign y__h50667 = { 5'd0, picker_field[15] } ;
+  assign y__h50679 = { 5'd0, picker_field[16] } ;
+  assign y__h50691 = { 5'd0, picker_field[17] } ;
+  assign y__h50703 = { 5'd0, picker_field[18] } ;
+  assign y__h50715 = { 5'd0, picker_field[19] } ;
+  assign y__h50727 = { 5'd0, picker_field[20] } ;
+  assign y__h50739 = { 5'd0, picker_field[21] } ;
+  assign y__h50751 = { 5'd0, picker_field[22] } ;
+  assign y__h50763 = { 5'd0, picker_field[23] } ;
+  assign y__h50775 = { 5'd0, picker_field[24] } ;
+  assign y__h50787 = { 5'd0, picker_field[25] } ;
+  assign y__h50799 = { 5'd0, picker_field[26] } ;
+  assign y__h50811 = { 5'd0, picker_field[27] } ;
+  assign y__h50823 = { 5'd0, picker_field[28] } ;
+  assign y__h50835 = { 5'd0, picker_field[29] } ;
+  assign y__h50847 = { 5'd0, picker_field[30] } ;
+  assign y__h75270 =
+	     x__h78446 <<
+	     IF_gearbox_taken_whas__02_AND_NOT_picker_inRun_ETC___d908 ;
+  assign z__h160156 =
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944[1] ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944[2] ;
+  assign z__h160163 =
+	     z__h160156 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944[3] ;
+  assign z__h160170 =
+	     z__h160163 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944[4] ;
+  assign z__h160177 =
+	     z__h160170 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944[5] ;
+  assign z__h160184 =
+	     z__h160177 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944[6] ;
+  assign z__h160191 =
+	     z__h160184 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944[7] ;
+  assign z__h160198 =
+	     z__h160191 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944[8] ;
+  assign z__h160205 =
+	     z__h160198 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d1944[9] ;
+  assign z__h209282 =
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771[1] ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771[2] ;
+  assign z__h209289 =
+	     z__h209282 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771[3] ;
+  assign z__h209296 =
+	     z__h209289 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771[4] ;
+  assign z__h209303 =
+	     z__h209296 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771[5] ;
+  assign z__h209310 =
+	     z__h209303 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771[6] ;
+  assign z__h209317 =
+	     z__h209310 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771[7] ;
+  assign z__h209324 =
+	     z__h209317 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771[8] ;
+  assign z__h209331 =
+	     z__h209324 ^
+	     job_read__64_BITS_228_TO_218_82_PLUS_IF_job_re_ETC___d2771[9] ;
+  assign z__h210479 = picker_emitted[25] ^ picker_emitted[26] ;
+  assign z__h210486 = z__h210479 ^ picker_emitted[27] ;
+  assign z__h210493 = z__h210486 ^ picker_emitted[28] ;
+  assign z__h210500 = z__h210493 ^ picker_emitted[29] ;
+  assign z__h210507 = z__h210500 ^ picker_emitted[30] ;
+  assign z__h210514 = z__h210507 ^ picker_emitted[31] ;
+  assign z__h210521 = z__h210514 ^ picker_emitted[32] ;
+  assign z__h210528 = z__h210521 ^ picker_emitted[33] ;
+  assign z__h210976 = job[219] ^ job[220] ;
+  assign z__h210983 = z__h210976 ^ job[221] ;
+  assign z__h210990 = z__h210983 ^ job[222] ;
+  assign z__h210997 = z__h210990 ^ job[223] ;
+  assign z__h211004 = z__h210997 ^ job[224] ;
+  assign z__h211011 = z__h211004 ^ job[225] ;
+  assign z__h211018 = z__h211011 ^ job[226] ;
+  assign z__h211025 = z__h211018 ^ job[227] ;
+  assign z__h63509 =
+	     job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[1] ^
+	     job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[2] ;
+  assign z__h63516 =
+	     z__h63509 ^
+	     job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[3] ;
+  assign z__h63523 =
+	     z__h63516 ^
+	     job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[4] ;
+  assign z__h63530 =
+	     z__h63523 ^
+	     job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[5] ;
+  assign z__h63537 =
+	     z__h63530 ^
+	     job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[6] ;
+  assign z__h63544 =
+	     z__h63537 ^
+	     job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[7] ;
+  assign z__h63551 =
+	     z__h63544 ^
+	     job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[8] ;
+  assign z__h63558 =
+	     z__h63551 ^
+	     job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[9] ;
   always@(unit_start_put)
   begin
     case (unit_start_put[29:26])
@@ -3646,314 +3638,324 @@ module mkStreamUnit(CLK,
     endcase
   end
   always@(job or
-	  x__h170388 or
+	  x__h171419 or
 	  source_fetched or data_response_found or sponge_squeezed)
   begin
     case (job[265:264])
       2'd0:
-	  word__h159971 =
+	  word__h161002 =
 	      source_fetched[11] ?
 		{ 40'd0, job[137:114] } :
 		data_response_found;
-      2'd2: word__h159971 = sponge_squeezed;
-      default: word__h159971 = { 32'd0, x__h170388 };
+      2'd2: word__h161002 = sponge_squeezed;
+      default: word__h161002 = { 32'd0, x__h171419 };
     endcase
   end
-  always@(picker_step or job)
+  always@(shell_started_wget)
   begin
-    case (picker_step[1:0])
-      2'd0:
-	  IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423 =
-	      { job[54:31], 4'd0 };
-      2'd1:
-	  IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423 =
-	      { 2'd0, job[54:31], 2'd0 };
-      default: IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423 =
-		   { 4'd0, job[54:31] };
+    case (shell_started_wget[263:261])
+      3'd1, 3'd2, 3'd3, 3'd7:
+	  CASE_shell_startedwget_BITS_263_TO_261_1_64_2_ETC__q3 = 7'd64;
+      3'd5: CASE_shell_startedwget_BITS_263_TO_261_1_64_2_ETC__q3 = 7'd24;
+      default: CASE_shell_startedwget_BITS_263_TO_261_1_64_2_ETC__q3 =
+		   shell_started_wget[149:143];
     endcase
   end
   always@(job)
   begin
     case (job[263:261])
       3'd1, 3'd2, 3'd3, 3'd7:
-	  CASE_job_BITS_263_TO_261_1_64_2_64_3_64_5_24_7_ETC__q6 = 7'd64;
-      3'd5: CASE_job_BITS_263_TO_261_1_64_2_64_3_64_5_24_7_ETC__q6 = 7'd24;
-      default: CASE_job_BITS_263_TO_261_1_64_2_64_3_64_5_24_7_ETC__q6 =
+	  CASE_job_BITS_263_TO_261_1_64_2_64_3_64_5_24_7_ETC__q4 = 7'd64;
+      3'd5: CASE_job_BITS_263_TO_261_1_64_2_64_3_64_5_24_7_ETC__q4 = 7'd24;
+      default: CASE_job_BITS_263_TO_261_1_64_2_64_3_64_5_24_7_ETC__q4 =
 		   job[149:143];
+    endcase
+  end
+  always@(picker_step or job)
+  begin
+    case (picker_step[1:0])
+      2'd0:
+	  IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428 =
+	      { job[54:31], 4'd0 };
+      2'd1:
+	  IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428 =
+	      { 2'd0, job[54:31], 2'd0 };
+      default: IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428 =
+		   { 4'd0, job[54:31] };
     endcase
   end
   always@(job or picker_tally or picker_step or picker_produced)
   begin
     case (job[29:26])
       4'd3:
-	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 =
+	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 =
 	      { 3'd0, picker_step, 2'd0 };
       4'd5:
-	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 =
+	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 =
 	      { 2'd0, picker_produced[14:3] };
-      default: CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 =
+      default: CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 =
 		   picker_tally[13:0];
     endcase
   end
-  always@(job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548 or
+  always@(job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[0])
+    case (job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[0])
       1'd0:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q8 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q9 =
 	      polys_response_found[23:0];
       1'd1:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q8 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q9 =
 	      polys_response_found[47:24];
     endcase
   end
-  always@(job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548 or
+  always@(job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[0])
+    case (job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[0])
       1'd0:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q9 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q10 =
 	      polys_response_found[71:48];
       1'd1:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q9 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q10 =
 	      polys_response_found[95:72];
     endcase
   end
-  always@(job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548 or
+  always@(job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[0])
+    case (job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[0])
       1'd0:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q10 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q11 =
 	      polys_response_found[119:96];
       1'd1:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q10 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q11 =
 	      polys_response_found[143:120];
     endcase
   end
-  always@(job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548 or
+  always@(job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[0])
+    case (job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[0])
       1'd0:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q11 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q12 =
 	      polys_response_found[167:144];
       1'd1:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q11 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q12 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548 or
+  always@(job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[0])
+    case (job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[0])
       1'd0:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q12 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q13 =
 	      polys_response_found[215:192];
       1'd1:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q12 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q13 =
 	      polys_response_found[239:216];
     endcase
   end
-  always@(job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548 or
+  always@(job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[0])
+    case (job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[0])
       1'd0:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q13 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q14 =
 	      polys_response_found[263:240];
       1'd1:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q13 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q14 =
 	      polys_response_found[287:264];
     endcase
   end
-  always@(job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548 or
+  always@(job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[0])
+    case (job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[0])
       1'd0:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q14 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q15 =
 	      polys_response_found[311:288];
       1'd1:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q14 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q15 =
 	      polys_response_found[335:312];
     endcase
   end
-  always@(job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548 or
+  always@(job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_228_TO_218_77_AND_2047_SL_jo_ETC___d548[0])
+    case (job_read__64_BITS_228_TO_218_82_AND_2047_SL_jo_ETC___d551[0])
       1'd0:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q15 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q16 =
 	      polys_response_found[359:336];
       1'd1:
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q15 =
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q16 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h62495 or
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q8 or
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q9 or
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q10 or
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q11 or
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q12 or
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q13 or
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q14 or
-	  CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q15)
+  always@(x__h63481 or
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q9 or
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q10 or
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q11 or
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q12 or
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q13 or
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q14 or
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q15 or
+	  CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q16)
   begin
-    case (x__h62495)
+    case (x__h63481)
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d600 =
-	      CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q8;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d603 =
+	      CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q9;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d600 =
-	      CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q9;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d603 =
+	      CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q10;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d600 =
-	      CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q10;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d603 =
+	      CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q11;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d600 =
-	      CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q11;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d603 =
+	      CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q12;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d600 =
-	      CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q12;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d603 =
+	      CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q13;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d600 =
-	      CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q13;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d603 =
+	      CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q14;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d600 =
-	      CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q14;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d603 =
+	      CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q15;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d600 =
-	      CASE_job_read__59_BITS_228_TO_218_77_AND_2047__ETC__q15;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d603 =
+	      CASE_job_read__64_BITS_228_TO_218_82_AND_2047__ETC__q16;
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1231 or
-	  _0_CONCAT_slot_fields_read__132_BITS_63_TO_56_2_ETC___d1229 or
-	  IF_job_read__59_BIT_267_086_THEN_slot_fields_r_ETC___d1173 or
+	  IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1227 or
+	  _0_CONCAT_slot_fields_read__128_BITS_63_TO_56_1_ETC___d1225 or
+	  IF_job_read__64_BIT_267_082_THEN_slot_fields_r_ETC___d1169 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1171)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1167)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1237 =
-	      { IF_job_read__59_BIT_267_086_THEN_slot_fields_r_ETC___d1173[23:12],
+	  IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1233 =
+	      { IF_job_read__64_BIT_267_082_THEN_slot_fields_r_ETC___d1169[23:12],
 		slot_fields[67:60],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1171 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1167 };
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1237 =
+	  IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1233 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1237 =
-	      { IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1231[23:12],
+	  IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1233 =
+	      { IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1227[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__132_BITS_63_TO_56_2_ETC___d1229 };
+		_0_CONCAT_slot_fields_read__128_BITS_63_TO_56_1_ETC___d1225 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1288 or
-	  _0_CONCAT_slot_fields_read__132_BITS_71_TO_56_2_ETC___d1286 or
-	  IF_job_read__59_BIT_267_086_THEN_slot_fields_r_ETC___d1173 or
+	  IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1284 or
+	  _0_CONCAT_slot_fields_read__128_BITS_71_TO_56_2_ETC___d1282 or
+	  IF_job_read__64_BIT_267_082_THEN_slot_fields_r_ETC___d1169 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1171)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1167)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d1293 =
-	      { IF_job_read__59_BIT_267_086_THEN_slot_fields_r_ETC___d1173[23:12],
+	  IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d1289 =
+	      { IF_job_read__64_BIT_267_082_THEN_slot_fields_r_ETC___d1169[23:12],
 		slot_fields[67:60],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1171 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1167 };
       2'd2:
-	  IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d1293 =
+	  IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d1289 =
 	      job[137:114];
-      default: IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d1293 =
-		   { IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1288[23:12],
+      default: IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d1289 =
+		   { IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1284[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__132_BITS_71_TO_56_2_ETC___d1286 };
+		     _0_CONCAT_slot_fields_read__128_BITS_71_TO_56_2_ETC___d1282 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1405 or
-	  _0_CONCAT_slot_fields_read__132_BITS_19_TO_12_3_ETC___d1403 or
-	  IF_job_read__59_BIT_267_086_THEN_slot_fields_r_ETC___d1355 or
+	  IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1401 or
+	  _0_CONCAT_slot_fields_read__128_BITS_19_TO_12_3_ETC___d1399 or
+	  IF_job_read__64_BIT_267_082_THEN_slot_fields_r_ETC___d1351 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1353)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1349)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1411 =
-	      { IF_job_read__59_BIT_267_086_THEN_slot_fields_r_ETC___d1355[23:12],
+	  IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1407 =
+	      { IF_job_read__64_BIT_267_082_THEN_slot_fields_r_ETC___d1351[23:12],
 		slot_fields[23:16],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1353 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1349 };
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1411 =
+	  IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1407 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__59_BITS_141_TO_140_130_EQ_0_131_T_ETC___d1411 =
-	      { IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1405[23:12],
+	  IF_job_read__64_BITS_141_TO_140_126_EQ_0_127_T_ETC___d1407 =
+	      { IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1401[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__132_BITS_19_TO_12_3_ETC___d1403 };
+		_0_CONCAT_slot_fields_read__128_BITS_19_TO_12_3_ETC___d1399 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1462 or
-	  _0_CONCAT_slot_fields_read__132_BITS_27_TO_12_4_ETC___d1460 or
-	  IF_job_read__59_BIT_267_086_THEN_slot_fields_r_ETC___d1355 or
+	  IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1458 or
+	  _0_CONCAT_slot_fields_read__128_BITS_27_TO_12_4_ETC___d1456 or
+	  IF_job_read__64_BIT_267_082_THEN_slot_fields_r_ETC___d1351 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1353)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1349)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d1467 =
-	      { IF_job_read__59_BIT_267_086_THEN_slot_fields_r_ETC___d1355[23:12],
+	  IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d1463 =
+	      { IF_job_read__64_BIT_267_082_THEN_slot_fields_r_ETC___d1351[23:12],
 		slot_fields[23:16],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1353 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1349 };
       2'd2:
-	  IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d1467 =
+	  IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d1463 =
 	      job[137:114];
-      default: IF_job_read__59_BITS_141_TO_140_130_EQ_1_177_T_ETC___d1467 =
-		   { IF_job_read__59_BIT_267_086_THEN_0_CONCAT_0_CO_ETC___d1462[23:12],
+      default: IF_job_read__64_BITS_141_TO_140_126_EQ_1_173_T_ETC___d1463 =
+		   { IF_job_read__64_BIT_267_082_THEN_0_CONCAT_0_CO_ETC___d1458[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__132_BITS_27_TO_12_4_ETC___d1460 };
+		     _0_CONCAT_slot_fields_read__128_BITS_27_TO_12_4_ETC___d1456 };
     endcase
   end
   always@(job or
 	  bytes_span_left or
 	  sponge_RDY_absorb or
 	  picker_holding or
-	  picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 or
+	  picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 or
 	  slot_offerEnded)
   begin
     case (job[263:261])
       3'd4:
-	  IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2362 =
+	  IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2363 =
 	      !picker_holding ||
-	      picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494;
+	      picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499;
       3'd6:
-	  IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2362 =
+	  IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2363 =
 	      !slot_offerEnded;
-      default: IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2362 =
+      default: IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2363 =
 		   job[263:261] == 3'd5 || job[263:261] == 3'd0 ||
 		   bytes_span_left != 17'd0 &&
 		   (job[263:261] != 3'd7 || sponge_RDY_absorb);
     endcase
   end
   always@(job or
-	  IF_job_BIT_167_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q22 or
+	  IF_job_BIT_167_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q23 or
 	  picker_tally or
-	  IF_job_BIT_267_THEN_slot_placed_ELSE_0_CONCAT__ETC__q23)
+	  IF_job_BIT_267_THEN_slot_placed_ELSE_0_CONCAT__ETC__q24)
   begin
     case (job[263:261])
       3'd4:
-	  IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2666 =
+	  IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2680 =
 	      { 8'd0, picker_tally };
       3'd6:
-	  IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2666 =
+	  IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2680 =
 	      { 12'd0,
-		IF_job_BIT_267_THEN_slot_placed_ELSE_0_CONCAT__ETC__q23[11:0] };
-      default: IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2666 =
-		   IF_job_BIT_167_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q22[23:0];
+		IF_job_BIT_267_THEN_slot_placed_ELSE_0_CONCAT__ETC__q24[11:0] };
+      default: IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2680 =
+		   IF_job_BIT_167_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q23[23:0];
     endcase
   end
   always@(job_written_wget__4_BITS_297_TO_30_5_CONCAT_jo_ETC___d188)
@@ -3971,22 +3973,22 @@ module mkStreamUnit(CLK,
   begin
     case (job_written_wget__4_BITS_297_TO_30_5_CONCAT_jo_ETC___d188[29:26])
       4'd3, 4'd4:
-	  CASE_job_written_wget__4_BITS_297_TO_30_5_CONC_ETC__q25 =
+	  CASE_job_written_wget__4_BITS_297_TO_30_5_CONC_ETC__q26 =
 	      IF_job_written_wget__4_BITS_297_TO_30_5_CONCAT_ETC___d220;
-      default: CASE_job_written_wget__4_BITS_297_TO_30_5_CONC_ETC__q25 =
+      default: CASE_job_written_wget__4_BITS_297_TO_30_5_CONC_ETC__q26 =
 		   IF_job_written_wget__4_BITS_297_TO_30_5_CONCAT_ETC___d220;
     endcase
   end
-  always@(job or gearbox_bits or picker_emitted or v__h210488 or v__h210483)
+  always@(job or gearbox_bits or picker_emitted or v__h211667 or v__h211662)
   begin
     case (job[263:261])
       3'd4:
-	  IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2847 =
+	  IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2861 =
 	      {2{picker_emitted[23:0]}};
       3'd6:
-	  IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2847 =
-	      { v__h210488, v__h210483 };
-      default: IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2847 =
+	  IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2861 =
+	      { v__h211667, v__h211662 };
+      default: IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2861 =
 		   {2{gearbox_bits[23:0]}};
     endcase
   end
@@ -4003,32 +4005,32 @@ module mkStreamUnit(CLK,
   begin
     case (1'b1) // synopsys parallel_case
       MUX_picker_scratch_written_wset_1__SEL_1:
-	  b__h45360 = MUX_picker_scratch_written_wset_1__VAL_1;
+	  b__h46391 = MUX_picker_scratch_written_wset_1__VAL_1;
       WILL_FIRE_RL_picker_searchTable:
-	  b__h45360 = MUX_picker_scratch_written_wset_1__VAL_2;
-      WILL_FIRE_RL_picker_scatter: b__h45360 = picker_field;
+	  b__h46391 = MUX_picker_scratch_written_wset_1__VAL_2;
+      WILL_FIRE_RL_picker_scatter: b__h46391 = picker_field;
       WILL_FIRE_RL_picker_reduceCandidate:
-	  b__h45360 = MUX_picker_scratch_written_wset_1__VAL_4;
+	  b__h46391 = MUX_picker_scratch_written_wset_1__VAL_4;
       WILL_FIRE_RL_picker_decodeRice:
-	  b__h45360 = MUX_picker_scratch_written_wset_1__VAL_5;
-      default: b__h45360 = 32'b0 /* unspecified value */ ;
+	  b__h46391 = MUX_picker_scratch_written_wset_1__VAL_5;
+      default: b__h46391 = 32'b0 /* unspecified value */ ;
     endcase
   end
   always@(job or
-	  z__h209846 or
-	  IF_picker_readsNamed_whas__737_THEN_job_read___ETC___d2808 or
-	  job_read__59_BITS_230_TO_229_76_CONCAT_job_rea_ETC___d2780)
+	  z__h211025 or
+	  IF_picker_readsNamed_whas__751_THEN_job_read___ETC___d2822 or
+	  job_read__64_BITS_230_TO_229_81_CONCAT_job_rea_ETC___d2794)
   begin
     case (job[263:261])
       3'd4:
 	  CASE_job_BITS_263_TO_261_4_IF_picker_readsName_ETC__q30 =
-	      IF_picker_readsNamed_whas__737_THEN_job_read___ETC___d2808;
+	      IF_picker_readsNamed_whas__751_THEN_job_read___ETC___d2822;
       3'd6:
 	  CASE_job_BITS_263_TO_261_4_IF_picker_readsName_ETC__q30 =
-	      job_read__59_BITS_230_TO_229_76_CONCAT_job_rea_ETC___d2780;
+	      job_read__64_BITS_230_TO_229_81_CONCAT_job_rea_ETC___d2794;
       default: CASE_job_BITS_263_TO_261_4_IF_picker_readsName_ETC__q30 =
 		   { job[230:229],
-		     z__h209846 ^ job[228],
+		     z__h211025 ^ job[228],
 		     job[228:220],
 		     2'd1 << job[218] };
     endcase
@@ -4038,43 +4040,43 @@ module mkStreamUnit(CLK,
 	  picker_readsNamed_whas or
 	  shell_occupied or
 	  picker_emitting or
-	  _0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521 or
+	  _0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517 or
 	  slot_flushing or slot_isHeld)
   begin
     case (job[263:261])
       3'd4:
-	  IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2743 =
+	  IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2757 =
 	      picker_readsNamed_whas ||
 	      shell_occupied && !job[266] && picker_emitting;
       3'd6:
-	  IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2743 =
+	  IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2757 =
 	      shell_occupied && !job[266] &&
-	      (_0_CONCAT_slot_nextHalf_read__515_516_PLUS_IF_s_ETC___d1521[2] ||
+	      (_0_CONCAT_slot_nextHalf_read__511_512_PLUS_IF_s_ETC___d1517[2] ||
 	       slot_flushing &&
 	       (slot_isHeld[0] || slot_isHeld[1] || slot_isHeld[2] ||
 		slot_isHeld[3]));
-      default: IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2743 =
+      default: IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2757 =
 		   tookOne_whas && job[263:261] == 3'd0;
     endcase
   end
   always@(job or
 	  stepsLeft or
-	  IF_job_read__59_BITS_263_TO_261_62_EQ_1_27_THE_ETC___d2410 or
+	  IF_job_read__64_BITS_263_TO_261_67_EQ_1_64_THE_ETC___d2411 or
 	  sponge_endsStep or tookOne_whas or picker_ended or slot_flushing)
   begin
     case (job[263:261])
       3'd0, 3'd5:
-	  IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2482 =
+	  IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2496 =
 	      tookOne_whas;
       3'd4:
-	  IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2482 =
+	  IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2496 =
 	      picker_ended;
       3'd6:
-	  IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2482 =
+	  IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2496 =
 	      slot_flushing;
-      default: IF_job_read__59_BITS_263_TO_261_62_EQ_6_720_TH_ETC___d2482 =
+      default: IF_job_read__64_BITS_263_TO_261_67_EQ_6_716_TH_ETC___d2496 =
 		   (stepsLeft == 8'd0) ?
-		     IF_job_read__59_BITS_263_TO_261_62_EQ_1_27_THE_ETC___d2410 :
+		     IF_job_read__64_BITS_263_TO_261_67_EQ_1_64_THE_ETC___d2411 :
 		     stepsLeft == 8'd1 && sponge_endsStep;
     endcase
   end
@@ -4275,6 +4277,9 @@ module mkStreamUnit(CLK,
     if (gearbox_fill_EN)
       gearbox_fill <= `BSV_ASSIGNMENT_DELAY gearbox_fill_D_IN;
     if (job_EN) job <= `BSV_ASSIGNMENT_DELAY job_D_IN;
+    if (need_EN) need <= `BSV_ASSIGNMENT_DELAY need_D_IN;
+    if (picker_belowTop_EN)
+      picker_belowTop <= `BSV_ASSIGNMENT_DELAY picker_belowTop_D_IN;
     if (picker_byteRead_EN)
       picker_byteRead <= `BSV_ASSIGNMENT_DELAY picker_byteRead_D_IN;
     if (picker_emitted_EN)
@@ -4366,6 +4371,8 @@ module mkStreamUnit(CLK,
     isFirstCycle = 1'h0;
     job =
 	298'h2AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA;
+    need = 7'h2A;
+    picker_belowTop = 32'hAAAAAAAA;
     picker_byteRead = 3'h2;
     picker_emitted = 37'h0AAAAAAAAA;
     picker_emitting = 1'h0;

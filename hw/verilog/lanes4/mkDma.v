@@ -259,40 +259,41 @@ module mkDma(CLK,
 
   // remaining internal signals
   reg [31 : 0] IF_IF_mover_route_read_EQ_0_9_OR_mover_route_r_ETC___d106,
-	       x__h29583;
-  reg [14 : 0] IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d447;
+	       x__h29701;
+  reg [14 : 0] IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d449;
   reg [3 : 0] CASE_server_serve_wants_BITS_106_TO_95_BITS_6__ETC__q3,
-	      IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d454,
-	      IF_step_read__52_EQ_0_82_THEN_IF_IF_wants_wget_ETC___d479;
+	      CASE_step_0_14_2_15_14__q9,
+	      IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d456,
+	      IF_step_read__52_EQ_0_82_THEN_IF_wants_wget__5_ETC___d481;
   reg [2 : 0] CASE_server_serve_wants_BITS_106_TO_95_BITS_6__ETC__q5;
   reg [1 : 0] CASE_mover_startedwget_BITS_59_TO_57_1_mover__ETC__q6,
 	      CASE_mover_startedwget_BITS_59_TO_57_1_mover__ETC__q7;
   reg IF_mover_route_read_EQ_0_9_OR_mover_route_read_ETC___d115,
       IF_mover_route_read_EQ_0_9_OR_mover_route_read_ETC___d342,
       IF_mover_route_read_EQ_1_OR_mover_route_read_E_ETC___d343;
-  wire [36 : 0] mover_funnel_beat_read__3_BIT_8_4_OR_mover_fun_ETC___d684;
+  wire [36 : 0] mover_funnel_beat_read__3_BIT_8_4_OR_mover_fun_ETC___d689;
   wire [35 : 0] IF_mover_funnel_turn_read__6_BIT_1_7_THEN_IF_m_ETC___d179,
 		_0_CONCAT_IF_mover_funnel_turn_read__6_BIT_1_7__ETC___d221;
-  wire [31 : 0] IF_mover_stage_read__2_EQ_2_3_AND_wants_wget___ETC___d617,
+  wire [31 : 0] IF_mover_stage_read__2_EQ_2_3_AND_wants_wget___ETC___d622,
 		server_serve_wants_BITS_31_TO_0__q8,
 		word__h25269,
 		x__h25597,
-		x__h29580,
+		x__h29698,
 		x__h6010,
 		x__h6011;
   wire [27 : 0] descriptors_read__97_PLUS_0_CONCAT_IF_wants_wg_ETC___d408;
-  wire [24 : 0] wants_wget__5_BITS_93_TO_80_70_PLUS_IF_IF_want_ETC___d575;
-  wire [23 : 0] IF_offset_read__10_EQ_0_11_THEN_0_CONCAT_IF_IF_ETC___d602,
+  wire [24 : 0] wants_wget__5_BITS_93_TO_80_75_PLUS_IF_IF_want_ETC___d580;
+  wire [23 : 0] IF_offset_read__15_EQ_0_16_THEN_0_CONCAT_IF_IF_ETC___d607,
 		b__h25657;
-  wire [19 : 0] mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d662;
+  wire [19 : 0] mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d667;
   wire [17 : 0] IF_mover_funnel_turn_read__6_BIT_1_7_THEN_IF_m_ETC___d170;
   wire [14 : 0] IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC__q2,
-		IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d450,
-		_0_CONCAT_1024_MINUS_0_CONCAT_address_read__69__ETC___d598,
+		IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d452,
+		_0_CONCAT_1024_MINUS_0_CONCAT_address_read__69__ETC___d603,
 		server_serve_wants_BITS_79_TO_65__q4;
   wire [11 : 0] server_serve_wants_BITS_106_TO_95__q1;
   wire [10 : 0] b__h22908,
-		mover_startedwget_BITS_10_TO_0_PLUS_0_CONCAT__ETC__q9;
+		mover_startedwget_BITS_10_TO_0_PLUS_0_CONCAT__ETC__q10;
   wire [8 : 0] IF_mover_funnel_turn_read__6_BIT_0_8_THEN_1_CO_ETC___d137,
 	       IF_mover_funnel_turn_read__6_BIT_0_8_THEN_1_CO_ETC___d161,
 	       IF_mover_funnel_turn_read__6_BIT_0_8_THEN_1_CO_ETC___d166,
@@ -304,18 +305,18 @@ module mkDma(CLK,
 	       _1_CONCAT_IF_IF_mover_route_read_EQ_0_9_OR_move_ETC___d136,
 	       _1_CONCAT_IF_IF_mover_route_read_EQ_0_9_OR_move_ETC___d150,
 	       _1_CONCAT_IF_IF_mover_route_read_EQ_0_9_OR_move_ETC___d160;
-  wire [7 : 0] fault_read__29_AND_step_read__52_EQ_11_30_CONC_ETC___d637;
-  wire [3 : 0] IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d464,
-	       IF_moreWillCome_read__58_AND_IF_wants_wget__5__ETC___d465,
-	       IF_size_read__77_EQ_0_55_THEN_IF_next_read__56_ETC___d467;
+  wire [7 : 0] fault_read__34_AND_step_read__52_EQ_11_35_CONC_ETC___d642;
+  wire [3 : 0] IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d466,
+	       IF_moreWillCome_read__60_AND_IF_wants_wget__5__ETC___d467,
+	       IF_size_read__77_EQ_0_57_THEN_IF_next_read__58_ETC___d469;
   wire IF_mover_route_read_EQ_0_9_OR_mover_route_read_ETC___d182,
        IF_mover_route_read_EQ_0_9_OR_mover_route_read_ETC___d202,
-       NOT_IF_wants_wget__5_BIT_107_6_THEN_wants_wget_ETC___d498,
+       NOT_IF_wants_wget__5_BIT_107_6_THEN_wants_wget_ETC___d501,
        NOT_mover_funnel_left_read__5_EQ_0_6_3_OR_move_ETC___d324,
        NOT_mover_onBus_read_OR_mover_answer_wget__0_B_ETC___d76,
        NOT_mover_route_read_EQ_1_AND_NOT_mover_route__ETC___d25,
        NOT_mover_route_read_EQ_3_OR_NOT_mover_onBus_r_ETC___d81,
-       NOT_step_read__52_EQ_0_82_01_AND_NOT_step_read_ETC___d505,
+       NOT_step_read__52_EQ_0_82_01_AND_NOT_step_read_ETC___d509,
        NOT_step_read__52_EQ_8_85_12_AND_NOT_mover_fai_ETC___d431,
        NOT_wants_wget__5_BIT_107_6_7_OR_mover_abandon_ETC___d330,
        mover_burst_read__04_BITS_37_TO_16_05_ULE_last_ETC___d310,
@@ -323,24 +324,24 @@ module mkDma(CLK,
        mover_funnel_left_read__5_EQ_0_6_AND_NOT_mover_ETC___d298,
        mover_funnel_started_whas__41_OR_IF_mover_rout_ETC___d243,
        mover_funnel_turn_read__6_ULE_1___d171,
-       mover_route_read_EQ_1_AND_mover_stage_read__2__ETC___d646,
        mover_route_read_EQ_1_AND_mover_stage_read__2__ETC___d651,
+       mover_route_read_EQ_1_AND_mover_stage_read__2__ETC___d656,
        mover_stage_read__2_EQ_1_01_AND_NOT_mover_rout_ETC___d334,
        mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d345,
        mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d381,
        mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d395,
-       mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d611,
-       mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d648,
+       mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d616,
+       mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d653,
        mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d70,
        mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d74,
-       step_read__52_EQ_2_15_OR_step_read__52_EQ_3_16_ETC___d589,
+       step_read__52_EQ_2_15_OR_step_read__52_EQ_3_16_ETC___d594,
        wants_wget__5_BIT_107_6_AND_mover_stage_read___ETC___d356;
 
   // value method server_progress
   assign server_progress =
 	     { 1'd1,
 	       step == 4'd10,
-	       fault_read__29_AND_step_read__52_EQ_11_30_CONC_ETC___d637 } ;
+	       fault_read__34_AND_step_read__52_EQ_11_35_CONC_ETC___d642 } ;
 
   // value method server_registerValue
   assign server_registerValue =
@@ -349,8 +350,8 @@ module mkDma(CLK,
 
   // value method server_data_request
   assign server_data_request =
-	     { mover_route_read_EQ_1_AND_mover_stage_read__2__ETC___d651,
-	       mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d662,
+	     { mover_route_read_EQ_1_AND_mover_stage_read__2__ETC___d656,
+	       mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d667,
 	       mover_funnel_beat[34:27],
 	       mover_funnel_beat[25:18],
 	       mover_funnel_beat[16:9],
@@ -365,12 +366,12 @@ module mkDma(CLK,
 	     { mover_onBus,
 	       mover_burst,
 	       mover_index,
-	       mover_funnel_beat_read__3_BIT_8_4_OR_mover_fun_ETC___d684,
+	       mover_funnel_beat_read__3_BIT_8_4_OR_mover_fun_ETC___d689,
 	       mover_abandoned } ;
 
   // value method key_ready
   assign key_ready =
-	     mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d611 &&
+	     mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d616 &&
 	     mover_funnel_left != 11'd0 &&
 	     server_serve_wants_BITS_106_TO_95__q1[6:4] == 3'd7 ;
 
@@ -407,7 +408,7 @@ module mkDma(CLK,
 	  next or
 	  CASE_server_serve_wants_BITS_106_TO_95_BITS_6__ETC__q5 or
 	  address or
-	  wants_wget__5_BITS_93_TO_80_70_PLUS_IF_IF_want_ETC___d575 or
+	  wants_wget__5_BITS_93_TO_80_75_PLUS_IF_IF_want_ETC___d580 or
 	  descriptors_read__97_PLUS_0_CONCAT_IF_wants_wg_ETC___d408)
   begin
     case (step)
@@ -416,7 +417,7 @@ module mkDma(CLK,
 	  mover_started_wget =
 	      { CASE_server_serve_wants_BITS_106_TO_95_BITS_6__ETC__q5,
 		address,
-		wants_wget__5_BITS_93_TO_80_70_PLUS_IF_IF_want_ETC___d575 };
+		wants_wget__5_BITS_93_TO_80_75_PLUS_IF_IF_want_ETC___d580 };
       4'd5:
 	  mover_started_wget =
 	      { 35'h400000000, server_serve_wants[93:80], 11'd4 };
@@ -472,14 +473,14 @@ module mkDma(CLK,
   // register amount
   assign amount_D_IN =
 	     (step == 4'd2) ?
-	       IF_offset_read__10_EQ_0_11_THEN_0_CONCAT_IF_IF_ETC___d602 :
+	       IF_offset_read__15_EQ_0_16_THEN_0_CONCAT_IF_IF_ETC___d607 :
 	       size[23:0] ;
   assign amount_EN =
 	     server_serve_wants[107] && mover_stage == 2'd0 &&
 	     (step == 4'd8 || mover_failure == 4'd0) &&
 	     step != 4'd0 &&
 	     step != 4'd1 &&
-	     step_read__52_EQ_2_15_OR_step_read__52_EQ_3_16_ETC___d589 ;
+	     step_read__52_EQ_2_15_OR_step_read__52_EQ_3_16_ETC___d594 ;
 
   // register descriptors
   assign descriptors_D_IN = server_serve_wants_BITS_31_TO_0__q8[31:4] ;
@@ -491,10 +492,10 @@ module mkDma(CLK,
 	     (step != 4'd0 && step != 4'd1 && step != 4'd8 &&
 	      mover_failure != 4'd0) ?
 	       mover_failure :
-	       ((step == 4'd2) ? 4'd15 : 4'd14) ;
+	       CASE_step_0_14_2_15_14__q9 ;
   assign fault_EN =
 	     server_serve_wants[107] && mover_stage == 2'd0 &&
-	     NOT_step_read__52_EQ_0_82_01_AND_NOT_step_read_ETC___d505 ;
+	     NOT_step_read__52_EQ_0_82_01_AND_NOT_step_read_ETC___d509 ;
 
   // register firstPage
   assign firstPage_D_IN = server_serve_wants_BITS_31_TO_0__q8[31:10] ;
@@ -532,7 +533,7 @@ module mkDma(CLK,
 	     { mover_started_wget[59:57] == 3'd1 ||
 	       mover_started_wget[59:57] == 3'd3,
 	       mover_started_wget[56:27],
-	       mover_startedwget_BITS_10_TO_0_PLUS_0_CONCAT__ETC__q9[9:2] } ;
+	       mover_startedwget_BITS_10_TO_0_PLUS_0_CONCAT__ETC__q10[9:2] } ;
   assign mover_burst_EN = WILL_FIRE_RL_mover_take ;
 
   // register mover_failure
@@ -669,7 +670,7 @@ module mkDma(CLK,
 	       ((step != 4'd0 && step != 4'd1 && step != 4'd8 &&
 		 mover_failure != 4'd0) ?
 		  4'd11 :
-		  IF_step_read__52_EQ_0_82_THEN_IF_IF_wants_wget_ETC___d479) :
+		  IF_step_read__52_EQ_0_82_THEN_IF_wants_wget__5_ETC___d481) :
 	       4'd0 ;
   assign step_EN =
 	     mover_stage == 2'd0 &&
@@ -677,23 +678,23 @@ module mkDma(CLK,
 	     !server_serve_wants[107] ;
 
   // remaining internal signals
-  assign IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d464 =
+  assign IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d466 =
 	     (server_serve_wants_BITS_106_TO_95__q1[6:4] == 3'd4 ||
 	      server_serve_wants_BITS_106_TO_95__q1[6:4] == 3'd5 ||
 	      server_serve_wants_BITS_106_TO_95__q1[6:4] == 3'd6 ||
 	      server_serve_wants_BITS_106_TO_95__q1[7] && moved == 15'd0) ?
-	       IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d454 :
+	       IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d456 :
 	       4'd11 ;
   assign IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC__q2 =
-	     IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d447 +
+	     IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d449 +
 	     moved ;
-  assign IF_moreWillCome_read__58_AND_IF_wants_wget__5__ETC___d465 =
+  assign IF_moreWillCome_read__60_AND_IF_wants_wget__5__ETC___d467 =
 	     (moreWillCome &&
 	      (server_serve_wants_BITS_106_TO_95__q1[6:4] == 3'd6 ||
 	       server_serve_wants_BITS_106_TO_95__q1[6:4] == 3'd3 ||
 	       server_serve_wants_BITS_106_TO_95__q1[6:4] == 3'd5)) ?
 	       4'd7 :
-	       IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d464 ;
+	       IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d466 ;
   assign IF_mover_funnel_turn_read__6_BIT_0_8_THEN_1_CO_ETC___d137 =
 	     mover_funnel_turn[0] ?
 	       _1_CONCAT_IF_IF_mover_route_read_EQ_0_9_OR_move_ETC___d124 :
@@ -749,31 +750,31 @@ module mkDma(CLK,
 	     NOT_mover_route_read_EQ_1_AND_NOT_mover_route__ETC___d25 ||
 	     !server_serve_wants[107] ||
 	     mover_abandoned ;
-  assign IF_mover_stage_read__2_EQ_2_3_AND_wants_wget___ETC___d617 =
-	     (mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d611 &&
+  assign IF_mover_stage_read__2_EQ_2_3_AND_wants_wget___ETC___d622 =
+	     (mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d616 &&
 	      mover_funnel_left != 11'd0) ?
-	       x__h29580 :
-	       x__h29583 ;
-  assign IF_offset_read__10_EQ_0_11_THEN_0_CONCAT_IF_IF_ETC___d602 =
+	       x__h29698 :
+	       x__h29701 ;
+  assign IF_offset_read__15_EQ_0_16_THEN_0_CONCAT_IF_IF_ETC___d607 =
 	     (offset == 24'd0) ?
 	       { 9'd0,
-		 (IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d450 <=
-		  _0_CONCAT_1024_MINUS_0_CONCAT_address_read__69__ETC___d598) ?
-		   IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d450 :
-		   _0_CONCAT_1024_MINUS_0_CONCAT_address_read__69__ETC___d598 } :
+		 (IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d452 <=
+		  _0_CONCAT_1024_MINUS_0_CONCAT_address_read__69__ETC___d603) ?
+		   IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d452 :
+		   _0_CONCAT_1024_MINUS_0_CONCAT_address_read__69__ETC___d603 } :
 	       offset ;
-  assign IF_size_read__77_EQ_0_55_THEN_IF_next_read__56_ETC___d467 =
+  assign IF_size_read__77_EQ_0_57_THEN_IF_next_read__58_ETC___d469 =
 	     (size == 32'd0) ?
 	       ((next == 28'd0) ?
-		  IF_moreWillCome_read__58_AND_IF_wants_wget__5__ETC___d465 :
+		  IF_moreWillCome_read__60_AND_IF_wants_wget__5__ETC___d467 :
 		  4'd1) :
 	       4'd3 ;
-  assign IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d450 =
+  assign IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d452 =
 	     (server_serve_wants[79:65] -
-	      IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d447) -
+	      IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d449) -
 	     moved ;
-  assign NOT_IF_wants_wget__5_BIT_107_6_THEN_wants_wget_ETC___d498 =
-	     IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d450 !=
+  assign NOT_IF_wants_wget__5_BIT_107_6_THEN_wants_wget_ETC___d501 =
+	     IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d452 !=
 	     15'd0 &&
 	     size == 32'd0 &&
 	     next == 28'd0 &&
@@ -808,11 +809,12 @@ module mkDma(CLK,
 	     !mover_funnel_beat[8] && !mover_funnel_beat[17] &&
 	     !mover_funnel_beat[26] &&
 	     !mover_funnel_beat[35] ;
-  assign NOT_step_read__52_EQ_0_82_01_AND_NOT_step_read_ETC___d505 =
+  assign NOT_step_read__52_EQ_0_82_01_AND_NOT_step_read_ETC___d509 =
 	     step != 4'd0 && step != 4'd1 && step != 4'd8 &&
 	     mover_failure != 4'd0 ||
+	     step == 4'd0 && server_serve_wants[94] ||
 	     step == 4'd2 &&
-	     NOT_IF_wants_wget__5_BIT_107_6_THEN_wants_wget_ETC___d498 ||
+	     NOT_IF_wants_wget__5_BIT_107_6_THEN_wants_wget_ETC___d501 ||
 	     step == 4'd8 && !server_serve_wants[39] ;
   assign NOT_step_read__52_EQ_8_85_12_AND_NOT_mover_fai_ETC___d431 =
 	     step != 4'd8 && mover_failure != 4'd0 || step == 4'd0 ||
@@ -830,7 +832,7 @@ module mkDma(CLK,
 	     mover_stage == 2'd1 && mover_route != 3'd4 &&
 	     (mover_burst_read__04_BITS_37_TO_16_05_ULT_firs_ETC___d307 ||
 	      !mover_burst_read__04_BITS_37_TO_16_05_ULE_last_ETC___d310) ;
-  assign _0_CONCAT_1024_MINUS_0_CONCAT_address_read__69__ETC___d598 =
+  assign _0_CONCAT_1024_MINUS_0_CONCAT_address_read__69__ETC___d603 =
 	     { 4'd0, 11'd1024 - { 1'd0, address[9:0] } } ;
   assign _0_CONCAT_IF_mover_funnel_turn_read__6_BIT_1_7__ETC___d221 =
 	     { 9'd0,
@@ -880,7 +882,7 @@ module mkDma(CLK,
 	       step != 4'd0 ||
 	       server_serve_wants_BITS_106_TO_95__q1[6:4] == 3'd6 ||
 	       server_serve_wants_BITS_106_TO_95__q1[6:4] == 3'd3 } ;
-  assign fault_read__29_AND_step_read__52_EQ_11_30_CONC_ETC___d637 =
+  assign fault_read__34_AND_step_read__52_EQ_11_35_CONC_ETC___d642 =
 	     { fault & {4{step == 4'd11}},
 	       step == 4'd7,
 	       mover_stage != 2'd0,
@@ -890,7 +892,7 @@ module mkDma(CLK,
 	     mover_burst[37:16] <= lastPage ;
   assign mover_burst_read__04_BITS_37_TO_16_05_ULT_firs_ETC___d307 =
 	     mover_burst[37:16] < firstPage ;
-  assign mover_funnel_beat_read__3_BIT_8_4_OR_mover_fun_ETC___d684 =
+  assign mover_funnel_beat_read__3_BIT_8_4_OR_mover_fun_ETC___d689 =
 	     { mover_funnel_beat[8] || mover_funnel_beat[17] ||
 	       mover_funnel_beat[26] ||
 	       mover_funnel_beat[35],
@@ -918,18 +920,18 @@ module mkDma(CLK,
 	     !server_serve_wants[107] ||
 	     mover_abandoned ;
   assign mover_funnel_turn_read__6_ULE_1___d171 = mover_funnel_turn <= 2'd1 ;
-  assign mover_route_read_EQ_1_AND_mover_stage_read__2__ETC___d646 =
+  assign mover_route_read_EQ_1_AND_mover_stage_read__2__ETC___d651 =
 	     mover_route == 3'd1 &&
 	     (mover_stage == 2'd2 && mover_funnel_left != 11'd0 &&
 	      NOT_mover_onBus_read_OR_mover_answer_wget__0_B_ETC___d76 &&
 	      mover_isRead &&
 	      mover_pointer[0] ||
 	      mover_stage != 2'd0 && !mover_isRead) ;
-  assign mover_route_read_EQ_1_AND_mover_stage_read__2__ETC___d651 =
-	     mover_route_read_EQ_1_AND_mover_stage_read__2__ETC___d646 &&
+  assign mover_route_read_EQ_1_AND_mover_stage_read__2__ETC___d656 =
+	     mover_route_read_EQ_1_AND_mover_stage_read__2__ETC___d651 &&
 	     server_serve_wants[107] &&
 	     !mover_abandoned ||
-	     mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d648 &&
+	     mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d653 &&
 	     (mover_route == 3'd0 || mover_route == 3'd4) ;
   assign mover_stage_read__2_EQ_1_01_AND_NOT_mover_rout_ETC___d334 =
 	     mover_stage == 2'd1 && mover_route != 3'd4 &&
@@ -952,18 +954,18 @@ module mkDma(CLK,
 	     (step == 4'd0 || step == 4'd1 || step == 4'd8 ||
 	      mover_failure == 4'd0) &&
 	     (step == 4'd0 || step == 4'd7 && server_serve_wants[40]) ;
-  assign mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d611 =
+  assign mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d616 =
 	     mover_stage == 2'd2 && server_serve_wants[107] &&
 	     !mover_abandoned &&
 	     mover_route == 3'd4 ;
-  assign mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d648 =
+  assign mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d653 =
 	     mover_stage == 2'd2 && server_serve_wants[107] &&
 	     !mover_abandoned &&
 	     (mover_funnel_beat[8] || mover_funnel_beat[17] ||
 	      mover_funnel_beat[26] ||
 	      mover_funnel_beat[35]) ;
-  assign mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d662 =
-	     { mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d648 &&
+  assign mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d667 =
+	     { mover_stage_read__2_EQ_2_3_AND_wants_wget__5_B_ETC___d653 &&
 	       (mover_route == 3'd0 || mover_route == 3'd4),
 	       mover_pointer[11:1] +
 	       ((mover_route == 3'd1 &&
@@ -990,15 +992,15 @@ module mkDma(CLK,
 	     mover_stage == 2'd2 && server_serve_wants[107] &&
 	     !mover_abandoned &&
 	     mover_funnel_left != 11'd0 ;
-  assign mover_startedwget_BITS_10_TO_0_PLUS_0_CONCAT__ETC__q9 =
+  assign mover_startedwget_BITS_10_TO_0_PLUS_0_CONCAT__ETC__q10 =
 	     mover_started_wget[10:0] + { 9'd0, mover_started_wget[26:25] } -
 	     11'd1 ;
   assign server_serve_wants_BITS_106_TO_95__q1 = server_serve_wants[106:95] ;
   assign server_serve_wants_BITS_31_TO_0__q8 = server_serve_wants[31:0] ;
   assign server_serve_wants_BITS_79_TO_65__q4 = server_serve_wants[79:65] ;
-  assign step_read__52_EQ_2_15_OR_step_read__52_EQ_3_16_ETC___d589 =
+  assign step_read__52_EQ_2_15_OR_step_read__52_EQ_3_16_ETC___d594 =
 	     step == 4'd2 || step == 4'd3 && size < { 8'd0, amount } ;
-  assign wants_wget__5_BITS_93_TO_80_70_PLUS_IF_IF_want_ETC___d575 =
+  assign wants_wget__5_BITS_93_TO_80_75_PLUS_IF_IF_want_ETC___d580 =
 	     { server_serve_wants[93:80] +
 	       IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC__q2[13:0],
 	       amount[10:0] } ;
@@ -1012,7 +1014,7 @@ module mkDma(CLK,
 	       mover_funnel_beat[25:18],
 	       mover_funnel_beat[16:9],
 	       mover_funnel_beat[7:0] } ;
-  assign x__h29580 = { 17'd0, moved } ;
+  assign x__h29698 = { 17'd0, moved } ;
   assign x__h6010 =
 	     mover_pointer[0] ?
 	       server_data_response_found[63:32] :
@@ -1020,31 +1022,31 @@ module mkDma(CLK,
   assign x__h6011 =
 	     (server_serve_wants_BITS_106_TO_95__q1[6:4] == 3'd7) ?
 	       keyWord_wget[31:0] :
-	       IF_mover_stage_read__2_EQ_2_3_AND_wants_wget___ETC___d617 ;
+	       IF_mover_stage_read__2_EQ_2_3_AND_wants_wget___ETC___d622 ;
   always@(mover_pointer or next or moreWillCome or address or size)
   begin
     case (mover_pointer[1:0])
-      2'd0: x__h29583 = address;
-      2'd1: x__h29583 = size;
-      default: x__h29583 = { next, 3'b0, moreWillCome };
+      2'd0: x__h29701 = address;
+      2'd1: x__h29701 = size;
+      default: x__h29701 = { next, 3'b0, moreWillCome };
     endcase
   end
   always@(server_serve_wants_BITS_106_TO_95__q1)
   begin
     case (server_serve_wants_BITS_106_TO_95__q1[6:4])
       3'd4, 3'd5, 3'd6:
-	  IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d447 = 15'd8;
-      default: IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d447 =
+	  IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d449 = 15'd8;
+      default: IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d449 =
 		   15'd0;
     endcase
   end
   always@(server_serve_wants_BITS_106_TO_95__q1)
   begin
     case (server_serve_wants_BITS_106_TO_95__q1[6:4])
-      3'd3: IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d454 = 4'd6;
+      3'd3: IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d456 = 4'd6;
       3'd4, 3'd5, 3'd6:
-	  IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d454 = 4'd5;
-      default: IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d454 =
+	  IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d456 = 4'd5;
+      default: IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d456 =
 		   4'd9;
     endcase
   end
@@ -1057,37 +1059,39 @@ module mkDma(CLK,
     endcase
   end
   always@(step or
+	  server_serve_wants or
 	  server_serve_wants_BITS_106_TO_95__q1 or
-	  IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d450 or
-	  IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d454 or
-	  IF_size_read__77_EQ_0_55_THEN_IF_next_read__56_ETC___d467 or
-	  CASE_server_serve_wants_BITS_106_TO_95_BITS_6__ETC__q3 or
-	  server_serve_wants)
+	  IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d452 or
+	  IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d456 or
+	  IF_size_read__77_EQ_0_57_THEN_IF_next_read__58_ETC___d469 or
+	  CASE_server_serve_wants_BITS_106_TO_95_BITS_6__ETC__q3)
   begin
     case (step)
       4'd0:
-	  IF_step_read__52_EQ_0_82_THEN_IF_IF_wants_wget_ETC___d479 =
-	      (server_serve_wants_BITS_106_TO_95__q1[6:4] == 3'd7) ?
-		4'd8 :
-		4'd1;
+	  IF_step_read__52_EQ_0_82_THEN_IF_wants_wget__5_ETC___d481 =
+	      server_serve_wants[94] ?
+		4'd11 :
+		((server_serve_wants_BITS_106_TO_95__q1[6:4] == 3'd7) ?
+		   4'd8 :
+		   4'd1);
       4'd1, 4'd4:
-	  IF_step_read__52_EQ_0_82_THEN_IF_IF_wants_wget_ETC___d479 = 4'd2;
+	  IF_step_read__52_EQ_0_82_THEN_IF_wants_wget__5_ETC___d481 = 4'd2;
       4'd2:
-	  IF_step_read__52_EQ_0_82_THEN_IF_IF_wants_wget_ETC___d479 =
-	      (IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d450 ==
+	  IF_step_read__52_EQ_0_82_THEN_IF_wants_wget__5_ETC___d481 =
+	      (IF_wants_wget__5_BIT_107_6_THEN_wants_wget__5__ETC___d452 ==
 	       15'd0) ?
-		IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d454 :
-		IF_size_read__77_EQ_0_55_THEN_IF_next_read__56_ETC___d467;
-      4'd3: IF_step_read__52_EQ_0_82_THEN_IF_IF_wants_wget_ETC___d479 = 4'd4;
+		IF_IF_wants_wget__5_BIT_107_6_THEN_wants_wget__ETC___d456 :
+		IF_size_read__77_EQ_0_57_THEN_IF_next_read__58_ETC___d469;
+      4'd3: IF_step_read__52_EQ_0_82_THEN_IF_wants_wget__5_ETC___d481 = 4'd4;
       4'd5:
-	  IF_step_read__52_EQ_0_82_THEN_IF_IF_wants_wget_ETC___d479 =
+	  IF_step_read__52_EQ_0_82_THEN_IF_wants_wget__5_ETC___d481 =
 	      CASE_server_serve_wants_BITS_106_TO_95_BITS_6__ETC__q3;
-      4'd6: IF_step_read__52_EQ_0_82_THEN_IF_IF_wants_wget_ETC___d479 = 4'd9;
-      4'd7: IF_step_read__52_EQ_0_82_THEN_IF_IF_wants_wget_ETC___d479 = 4'd1;
+      4'd6: IF_step_read__52_EQ_0_82_THEN_IF_wants_wget__5_ETC___d481 = 4'd9;
+      4'd7: IF_step_read__52_EQ_0_82_THEN_IF_wants_wget__5_ETC___d481 = 4'd1;
       4'd8:
-	  IF_step_read__52_EQ_0_82_THEN_IF_IF_wants_wget_ETC___d479 =
+	  IF_step_read__52_EQ_0_82_THEN_IF_wants_wget__5_ETC___d481 =
 	      server_serve_wants[39] ? 4'd9 : 4'd11;
-      default: IF_step_read__52_EQ_0_82_THEN_IF_IF_wants_wget_ETC___d479 =
+      default: IF_step_read__52_EQ_0_82_THEN_IF_wants_wget__5_ETC___d481 =
 		   4'd10;
     endcase
   end
@@ -1193,6 +1197,14 @@ module mkDma(CLK,
 	      mover_started_wget[26:25];
       default: CASE_mover_startedwget_BITS_59_TO_57_1_mover__ETC__q7 =
 		   mover_started_wget[12:11];
+    endcase
+  end
+  always@(step)
+  begin
+    case (step)
+      4'd0: CASE_step_0_14_2_15_14__q9 = 4'd14;
+      4'd2: CASE_step_0_14_2_15_14__q9 = 4'd15;
+      default: CASE_step_0_14_2_15_14__q9 = 4'd14;
     endcase
   end
 

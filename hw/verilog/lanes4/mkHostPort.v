@@ -34,12 +34,10 @@
 // Combinational paths from inputs to outputs:
 //   (served_hear_progress, steerer_observe_view) -> served_wants
 //   served_hear_progress -> steerer_steering
-//   (served_hear_progress, steerer_observe_view) -> code_request
-//   (served_hear_progress, steerer_observe_view) -> twiddles_request
-//   (served_hear_progress,
-//    served_data_request_asked,
-//    steerer_observe_view) -> data_request
-//   (served_hear_progress, steerer_observe_view) -> polys_request
+//   served_hear_progress -> code_request
+//   served_hear_progress -> twiddles_request
+//   (served_hear_progress, served_data_request_asked) -> data_request
+//   served_hear_progress -> polys_request
 //   data_response_found -> served_data_response
 //
 //
@@ -309,6 +307,11 @@ module mkHostPort(CLK,
   reg supervisor_wasStarved;
   wire supervisor_wasStarved_D_IN, supervisor_wasStarved_EN;
 
+  // register window
+  reg [47 : 0] window;
+  wire [47 : 0] window_D_IN;
+  wire window_EN;
+
   // register wiper_busy
   reg wiper_busy;
   wire wiper_busy_D_IN, wiper_busy_EN;
@@ -344,7 +347,7 @@ module mkHostPort(CLK,
   wire wiper_step_EN;
 
   // remaining internal signals
-  reg [31 : 0] IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702;
+  reg [31 : 0] IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700;
   reg [23 : 0] CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q1,
 	       CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q2,
 	       CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q3,
@@ -353,138 +356,129 @@ module mkHostPort(CLK,
 	       CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q6,
 	       CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q7,
 	       CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q8,
-	       b__h12179,
-	       x__h43065;
-  reg [2 : 0] CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11;
+	       b__h11143,
+	       x__h42158;
+  reg [2 : 0] CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10;
   reg IF_current_read__42_BITS_43_TO_38_48_EQ_14_49__ETC___d188;
-  wire [65 : 0] view_wget__28_BITS_140_TO_75_87_AND_IF_supervi_ETC___d621;
-  wire [63 : 0] IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1078,
-		data__h65030,
-		value__h65220,
-		x__h65217;
-  wire [31 : 0] IF_current_read__42_BITS_52_TO_50_19_EQ_1_20_T_ETC___d780,
-		next__h7943,
-		next__h7944,
-		next__h7945,
-		status__h18810,
-		value__h17812,
-		value__h20305,
-		value__h30117,
-		value__h33326,
-		value__h36507,
-		value__h39743,
-		written__h52519,
-		x__h12022,
-		x__h12024,
-		x__h12026,
-		x__h17818,
-		x__h20308,
-		x__h30118,
-		x__h33327,
-		x__h36508,
-		x__h39744,
-		y__h12023,
-		y__h12025,
-		y__h12028,
-		y__h12040,
-		y__h12053;
-  wire [19 : 0] IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1009,
-		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1010;
-  wire [16 : 0] IF_wiper_busy_read_AND_wiper_step_read_SLT_256_ETC___d1090;
-  wire [15 : 0] _0_CONCAT_view_wget__28_BITS_127_TO_114_58_93_P_ETC___d496;
-  wire [14 : 0] _0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d273,
-		_0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d303,
-		_0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d316,
-		_0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d327,
-		_0_CONCAT_current_read__42_BITS_50_TO_38_90_91__ETC___d292;
-  wire [13 : 0] IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d985,
-		steerer_observe_view_BITS_127_TO_114__q10;
+  wire [65 : 0] view_wget__75_BITS_140_TO_75_85_AND_IF_supervi_ETC___d619;
+  wire [63 : 0] IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1076,
+		data__h64161,
+		value__h64351,
+		x__h64348;
+  wire [31 : 0] IF_current_read__42_BITS_52_TO_50_19_EQ_1_20_T_ETC___d778,
+		next__h8039,
+		next__h8040,
+		next__h8041,
+		status__h17899,
+		value__h16901,
+		value__h19394,
+		value__h29210,
+		value__h32419,
+		value__h35600,
+		value__h38836,
+		written__h51612,
+		x__h10986,
+		x__h10988,
+		x__h10990,
+		x__h16907,
+		x__h19397,
+		x__h29211,
+		x__h32420,
+		x__h35601,
+		x__h38837,
+		y__h10987,
+		y__h10989,
+		y__h10992,
+		y__h11004,
+		y__h11017;
+  wire [19 : 0] IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1007,
+		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1008;
+  wire [16 : 0] IF_wiper_busy_read_AND_wiper_step_read_SLT_256_ETC___d1088;
+  wire [15 : 0] window_read__27_BITS_32_TO_17_61_PLUS_7___d496;
+  wire [13 : 0] IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d983,
+		window_BITS_46_TO_33__q9;
   wire [11 : 0] IF_wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONC_ETC___d72,
 		IF_wiper_started_whas_AND_wiper_started_wget___ETC___d73,
-		b__h3961,
-		b__h63740,
-		steerer_observe_view_BITS_140_TO_129__q9,
+		b__h4012,
+		b__h62871,
 		wiper_mark_read__1_MINUS_1___d71;
-  wire [10 : 0] IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1095,
-		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d959,
-		b__h53039,
-		b__h57909;
-  wire [7 : 0] exitBits__h18888;
-  wire [3 : 0] IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d923,
-	       _1_SL_current_read__42_BITS_39_TO_38_69___d983,
-	       allowed__h7828,
-	       asked__h8124,
-	       causeBits__h18887,
-	       value__h18971;
-  wire [2 : 0] IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d869,
-	       IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d874,
+  wire [10 : 0] IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1093,
+		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d957,
+		b__h52132,
+		b__h57040;
+  wire [7 : 0] exitBits__h17977;
+  wire [3 : 0] IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d921,
+	       _1_SL_current_read__42_BITS_39_TO_38_49___d981,
+	       allowed__h7924,
+	       asked__h8220,
+	       causeBits__h17976,
+	       value__h18060;
+  wire [2 : 0] IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d867,
+	       IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d872,
 	       IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116,
-	       IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d536,
-	       x__h43107;
-  wire [1 : 0] x__h11761;
-  wire IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d890,
+	       IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d534,
+	       x__h42200;
+  wire [1 : 0] x__h10725;
+  wire IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d888,
        IF_current_read__42_BIT_53_43_THEN_IF_current__ETC___d205,
-       IF_stage_read__40_EQ_1_41_AND_current_read__42_ETC___d452,
+       IF_stage_read__40_EQ_1_41_AND_current_read__42_ETC___d432,
        IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d136,
        IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d139,
-       IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d345,
-       IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d825,
-       IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d858,
-       IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d907,
-       IF_supervisor_phase_read__26_EQ_1_52_THEN_NOT__ETC___d847,
-       IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1092,
-       IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d991,
+       IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d325,
+       IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d823,
+       IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d856,
+       IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d905,
+       IF_supervisor_phase_read__26_EQ_1_52_THEN_NOT__ETC___d845,
+       IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1090,
+       IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d989,
        IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d66,
-       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d950,
-       NOT_IF_IF_supervisor_ordered_whas__14_THEN_sup_ETC___d896,
-       NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d385,
-       NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d388,
-       NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d397,
-       NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d929,
-       NOT_current_read__42_BIT_53_43_EQ_IF_NOT_super_ETC___d238,
-       NOT_server_wget__18_BIT_0_19_77_AND_NOT_lock_i_ETC___d380,
+       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d948,
+       NOT_IF_IF_supervisor_ordered_whas__14_THEN_sup_ETC___d894,
+       NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d365,
+       NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d368,
+       NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d377,
+       NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d927,
+       NOT_current_read__42_BIT_53_43_EQ_window_read__ETC___d230,
+       NOT_current_read__42_BIT_53_43_EQ_window_read__ETC___d249,
+       NOT_server_wget__18_BIT_0_19_57_AND_NOT_lock_i_ETC___d360,
        NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d165,
        NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175,
-       NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d279,
-       NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d298,
-       NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d309,
-       NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d322,
-       NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d333,
-       current_read__42_BITS_35_TO_4_36_ULE_6___d440,
-       current_read__42_BITS_3_TO_0_44_EQ_15_39_AND_c_ETC___d264,
+       current_read__42_BITS_35_TO_4_16_ULE_6___d420,
        current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d218,
-       current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d300,
-       current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d312,
-       current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d325,
-       current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d336,
-       current_read__42_BITS_6_TO_4_42_EQ_1_43_AND_0__ETC___d448,
-       denied_read__53_AND_NOT_stage_read__40_EQ_1_41_ETC___d463,
+       current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d266,
+       current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d272,
+       current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d293,
+       current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d304,
+       current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d314,
+       current_read__42_BITS_52_TO_51_68_EQ_2_69_AND__ETC___d284,
+       current_read__42_BITS_6_TO_4_22_EQ_1_23_AND_0__ETC___d428,
+       denied_read__33_AND_NOT_stage_read__40_EQ_1_41_ETC___d443,
        lock_patternIsNew_read__05_AND_lock_pattern_re_ETC___d109,
        server_wget__18_BIT_0_19_OR_lock_isLocked_read_ETC___d123,
-       stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d477,
-       stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d484,
-       stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d485,
-       stage_read__40_EQ_1_41_AND_current_read__42_BI_ETC___d435,
-       supervisor_entering_whas__64_AND_NOT_IF_superv_ETC___d910,
-       supervisor_phase_read__26_EQ_2_54_AND_IF_super_ETC___d835,
-       supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d267,
-       supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d289,
-       supervisor_phase_read__26_EQ_2_54_AND_supervis_ETC___d511,
-       supervisor_phase_read__26_EQ_2_54_AND_supervis_ETC___d919,
+       stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d457,
+       stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d464,
+       stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d465,
+       stage_read__40_EQ_1_41_AND_current_read__42_BI_ETC___d415,
+       supervisor_entering_whas__62_AND_NOT_IF_superv_ETC___d908,
+       supervisor_phase_read__26_EQ_2_54_AND_IF_super_ETC___d833,
+       supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d254,
+       supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d275,
+       supervisor_phase_read__26_EQ_2_54_AND_supervis_ETC___d509,
+       supervisor_phase_read__26_EQ_2_54_AND_supervis_ETC___d917,
        wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d30,
-       wiper_busy_read_AND_wiper_step_read_BIT_11_3_4_ETC___d948,
-       wiper_busy_read_AND_wiper_step_read_BIT_11_3_4_ETC___d979,
-       wiper_busy_read_AND_wiper_step_read_SLT_256_08_ETC___d1083,
+       wiper_busy_read_AND_wiper_step_read_BIT_11_3_4_ETC___d946,
+       wiper_busy_read_AND_wiper_step_read_BIT_11_3_4_ETC___d977,
+       wiper_busy_read_AND_wiper_step_read_SLT_256_07_ETC___d1081,
        wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONCAT__ETC___d55,
        wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15,
-       wipingBits__h18882,
-       z__h43136,
-       z__h43143,
-       z__h43150,
-       z__h43157,
-       z__h43164,
-       z__h43171,
-       z__h43178;
+       wipingBits__h17971,
+       z__h42229,
+       z__h42236,
+       z__h42243,
+       z__h42250,
+       z__h42257,
+       z__h42264,
+       z__h42271;
 
   // action method bus_request
   assign RDY_bus_request = stage == 2'd0 ;
@@ -502,12 +496,12 @@ module mkHostPort(CLK,
   assign served_wants =
 	     { supervisor_phase == 3'd2 && supervisor_byServer,
 	       steerer_observe_view[140:75],
-	       stage_read__40_EQ_1_41_AND_current_read__42_BI_ETC___d435 &&
-	       current_read__42_BITS_35_TO_4_36_ULE_6___d440 &&
+	       stage_read__40_EQ_1_41_AND_current_read__42_BI_ETC___d415 &&
+	       current_read__42_BITS_35_TO_4_16_ULE_6___d420 &&
 	       current[6:4] == 3'd2,
 	       lock_isLocked && !lock_spent,
 	       current[43:38],
-	       stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+	       stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	       current[52:44] == 9'd0,
 	       current[35:4] } ;
 
@@ -516,9 +510,9 @@ module mkHostPort(CLK,
 
   // value method steerer_steering
   assign steerer_steering =
-	     { IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d825,
-	       b__h53039,
-	       supervisor_phase_read__26_EQ_2_54_AND_IF_super_ETC___d835,
+	     { IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d823,
+	       b__h52132,
+	       supervisor_phase_read__26_EQ_2_54_AND_IF_super_ETC___d833,
 	       supervisor_phase == 3'd1,
 	       IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 ==
 	       3'd4 ||
@@ -531,44 +525,44 @@ module mkHostPort(CLK,
 	       (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 		supervisor_phase == 3'd6) ||
 	       supervisor_limit != 32'd0 &&
-	       IF_supervisor_phase_read__26_EQ_1_52_THEN_NOT__ETC___d847,
+	       IF_supervisor_phase_read__26_EQ_1_52_THEN_NOT__ETC___d845,
 	       wiper_busy,
 	       1'd0,
 	       current[41:38] } ;
 
   // value method code_request
   assign code_request =
-	     { wiper_busy_read_AND_wiper_step_read_BIT_11_3_4_ETC___d948,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d950,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d959,
+	     { wiper_busy_read_AND_wiper_step_read_BIT_11_3_4_ETC___d946,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d948,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d957,
 	       1'd1,
-	       written__h52519 } ;
+	       written__h51612 } ;
 
   // value method twiddles_request
   assign twiddles_request =
-	     { wiper_busy_read_AND_wiper_step_read_BIT_11_3_4_ETC___d979,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d985,
-	       written__h52519[23:0],
-	       written__h52519[23:0],
-	       written__h52519[23:0],
-	       written__h52519[23:0] } ;
+	     { wiper_busy_read_AND_wiper_step_read_BIT_11_3_4_ETC___d977,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d983,
+	       written__h51612[23:0],
+	       written__h51612[23:0],
+	       written__h51612[23:0],
+	       written__h51612[23:0] } ;
 
   // value method data_request
   assign data_request =
 	     { wiper_busy && wiper_step[11] ||
 	       IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d66 ||
-	       IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d991,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1010,
-	       x__h65217 } ;
+	       IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d989,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1008,
+	       x__h64348 } ;
 
   // value method polys_request
   assign polys_request =
-	     { wiper_busy_read_AND_wiper_step_read_SLT_256_08_ETC___d1083,
-	       IF_wiper_busy_read_AND_wiper_step_read_SLT_256_ETC___d1090,
-	       written__h52519[23:0],
-	       written__h52519[23:0],
-	       written__h52519[23:0],
-	       written__h52519[23:0] } ;
+	     { wiper_busy_read_AND_wiper_step_read_SLT_256_07_ETC___d1081,
+	       IF_wiper_busy_read_AND_wiper_step_read_SLT_256_ETC___d1088,
+	       written__h51612[23:0],
+	       written__h51612[23:0],
+	       written__h51612[23:0],
+	       written__h51612[23:0] } ;
 
   // value method cycles
   assign cycles = supervisor_count ;
@@ -598,29 +592,29 @@ module mkHostPort(CLK,
 	       3'd6 :
 	       current[6:4] ;
   assign supervisor_ordered_whas =
-	     stage_read__40_EQ_1_41_AND_current_read__42_BI_ETC___d435 &&
+	     stage_read__40_EQ_1_41_AND_current_read__42_BI_ETC___d415 &&
 	     current[35:4] != 32'd0 &&
-	     current_read__42_BITS_35_TO_4_36_ULE_6___d440 ;
+	     current_read__42_BITS_35_TO_4_16_ULE_6___d420 ;
   assign mayWipeMeanwhile_wget =
 	     supervisor_phase == 3'd2 && stage != 2'd1 &&
 	     !served_data_request_asked[84] ;
   assign wiper_written_wget =
 	     (supervisor_phase == 3'd1) ?
 	       noteWritten_byProgram :
-	       { IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d991 &&
-		 IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1092,
-		 IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1095 } ;
+	       { IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d989 &&
+		 IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1090,
+		 IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1093 } ;
 
   // register bytesRead
-  assign bytesRead_D_IN = allowed__h7828 ;
+  assign bytesRead_D_IN = allowed__h7924 ;
   assign bytesRead_EN = 1'd1 ;
 
   // register checksum_state
   assign checksum_state_D_IN =
-	     next__h7945 &
-	     {32{NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d397}} ;
+	     next__h8041 &
+	     {32{NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d377}} ;
   assign checksum_state_EN =
-	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d345 ||
+	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d325 ||
 	     wiper_lastChecked[2] ;
 
   // register current
@@ -629,9 +623,9 @@ module mkHostPort(CLK,
 
   // register denied
   assign denied_D_IN =
-	     IF_stage_read__40_EQ_1_41_AND_current_read__42_ETC___d452 ||
-	     denied_read__53_AND_NOT_stage_read__40_EQ_1_41_ETC___d463 &&
-	     (stage != 2'd1 || allowed__h7828 == 4'd0 || !current[53] ||
+	     IF_stage_read__40_EQ_1_41_AND_current_read__42_ETC___d432 ||
+	     denied_read__33_AND_NOT_stage_read__40_EQ_1_41_ETC___d443 &&
+	     (stage != 2'd1 || allowed__h7924 == 4'd0 || !current[53] ||
 	      current[52:44] != 9'd0 ||
 	      current[43:38] != 6'd34) ;
   assign denied_EN = 1'd1 ;
@@ -639,19 +633,19 @@ module mkHostPort(CLK,
   // register interruptEnabled
   assign interruptEnabled_D_IN = current[4] ;
   assign interruptEnabled_EN =
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd4 ;
 
   // register lock_byHost
   assign lock_byHost_D_IN = 1'd1 ;
   assign lock_byHost_EN =
-	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d484 ;
+	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d464 ;
 
   // register lock_entries
   assign lock_entries_D_IN = lock_written_wget[7:0] ;
   assign lock_entries_EN =
-	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d484 ;
+	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d464 ;
 
   // register lock_isLocked
   assign lock_isLocked_D_IN =
@@ -665,12 +659,12 @@ module mkHostPort(CLK,
 	     {24{!wiper_busy || wiper_scope != 2'd2 ||
 		 wiper_step != 12'd4064}} ;
   assign lock_pattern_EN =
-	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d484 ||
+	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d464 ||
 	     wiper_busy && wiper_scope == 2'd2 && wiper_step == 12'd4064 ;
 
   // register lock_patternIsNew
   assign lock_patternIsNew_D_IN =
-	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d484 ;
+	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d464 ;
   assign lock_patternIsNew_EN = 1'd1 ;
 
   // register lock_spent
@@ -681,20 +675,20 @@ module mkHostPort(CLK,
 	     lock_byHost ;
 
   // register readData
-  assign readData_D_IN = (stage == 2'd2) ? x__h17818 : 32'd0 ;
+  assign readData_D_IN = (stage == 2'd2) ? x__h16907 : 32'd0 ;
   assign readData_EN =
 	     stage == 2'd2 ||
-	     stage_read__40_EQ_1_41_AND_current_read__42_BI_ETC___d435 &&
+	     stage_read__40_EQ_1_41_AND_current_read__42_BI_ETC___d415 &&
 	     current[35:4] != 32'd0 &&
-	     current_read__42_BITS_35_TO_4_36_ULE_6___d440 ;
+	     current_read__42_BITS_35_TO_4_16_ULE_6___d420 ;
 
   // register resultEnd
   assign resultEnd_D_IN =
 	     { 1'd1,
-	       _0_CONCAT_view_wget__28_BITS_127_TO_114_58_93_P_ETC___d496[15] ?
+	       window_read__27_BITS_32_TO_17_61_PLUS_7___d496[15] ?
 		 12'd4095 :
-		 _0_CONCAT_view_wget__28_BITS_127_TO_114_58_93_P_ETC___d496[14:3] } &
-	     {13{supervisor_phase_read__26_EQ_2_54_AND_supervis_ETC___d511}} ;
+		 window_read__27_BITS_32_TO_17_61_PLUS_7___d496[14:3] } &
+	     {13{supervisor_phase_read__26_EQ_2_54_AND_supervis_ETC___d509}} ;
   assign resultEnd_EN = 1'd1 ;
 
   // register stage
@@ -718,70 +712,70 @@ module mkHostPort(CLK,
 
   // register supervisor_count
   assign supervisor_count_D_IN =
-	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d907 ?
+	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d905 ?
 	       32'd0 :
 	       supervisor_count + 32'd1 ;
   assign supervisor_count_EN =
-	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d907 ||
+	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d905 ||
 	     supervisor_phase == 3'd1 ;
 
   // register supervisor_ending
   assign supervisor_ending_D_IN =
 	     steerer_observe_view[152:141] &
-	     {12{NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d929}} ;
+	     {12{NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d927}} ;
   assign supervisor_ending_EN =
-	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d907 ||
+	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d905 ||
 	     supervisor_phase == 3'd1 ;
 
   // register supervisor_entered
   assign supervisor_entered_D_IN =
-	     { stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d477,
+	     { stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d457,
 	       current[12:4] } &
-	     {10{supervisor_entering_whas__64_AND_NOT_IF_superv_ETC___d910}} ;
+	     {10{supervisor_entering_whas__62_AND_NOT_IF_superv_ETC___d908}} ;
   assign supervisor_entered_EN =
-	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d907 ;
+	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d905 ;
 
   // register supervisor_forced
   assign supervisor_forced_D_IN =
-	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d907 ?
+	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d905 ?
 	       4'd0 :
-	       IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d923 ;
+	       IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d921 ;
   assign supervisor_forced_EN =
-	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d907 ||
+	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d905 ||
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 ==
 	     3'd3 &&
 	     (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 	      supervisor_phase == 3'd6) ||
-	     supervisor_phase_read__26_EQ_2_54_AND_supervis_ETC___d919 ;
+	     supervisor_phase_read__26_EQ_2_54_AND_supervis_ETC___d917 ;
 
   // register supervisor_limit
   assign supervisor_limit_D_IN = current[35:4] ;
   assign supervisor_limit_EN =
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd6 ;
 
   // register supervisor_phase
   assign supervisor_phase_D_IN =
-	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d874 ;
+	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d872 ;
   assign supervisor_phase_EN = 1'd1 ;
 
   // register supervisor_resumed
   assign supervisor_resumed_D_IN =
-	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d907 ?
+	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d905 ?
 	       8'd0 :
 	       supervisor_resumed + 8'd1 ;
   assign supervisor_resumed_EN =
-	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d907 ||
-	     supervisor_phase_read__26_EQ_2_54_AND_IF_super_ETC___d835 ;
+	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d905 ||
+	     supervisor_phase_read__26_EQ_2_54_AND_IF_super_ETC___d833 ;
 
   // register supervisor_unseen
   assign supervisor_unseen_D_IN =
-	     NOT_IF_IF_supervisor_ordered_whas__14_THEN_sup_ETC___d896 ||
+	     NOT_IF_IF_supervisor_ordered_whas__14_THEN_sup_ETC___d894 ||
 	     supervisor_unseen &&
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 ==
 	     3'd0 &&
-	     !stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d477 ;
+	     !stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d457 ;
   assign supervisor_unseen_EN = 1'd1 ;
 
   // register supervisor_wasResident
@@ -797,6 +791,20 @@ module mkHostPort(CLK,
 	     served_hear_progress[3] ;
   assign supervisor_wasStarved_EN = 1'd1 ;
 
+  // register window
+  assign window_D_IN =
+	     { steerer_observe_view[128:114],
+	       { 2'd0, steerer_observe_view[127:114] } +
+	       { 1'd0, steerer_observe_view[113:99] },
+	       steerer_observe_view[135:133] == 3'd1 ||
+	       steerer_observe_view[135:133] == 3'd2 ||
+	       steerer_observe_view[135:133] == 3'd3,
+	       steerer_observe_view[135:133] == 3'd4 ||
+	       steerer_observe_view[135:133] == 3'd5 ||
+	       steerer_observe_view[135:133] == 3'd6,
+	       steerer_observe_view[113:99] - 15'd8 } ;
+  assign window_EN = steerer_conclude_outcome == 2'd2 || wiper_busy ;
+
   // register wiper_busy
   assign wiper_busy_D_IN =
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d136 ||
@@ -808,11 +816,11 @@ module mkHostPort(CLK,
 	     (IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d136 &&
 	      wiper_started_wget == 2'd2) ?
 	       12'd2048 :
-	       b__h3961 ;
+	       b__h4012 ;
   assign wiper_keysFrom_EN =
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d136 &&
 	     wiper_started_wget == 2'd2 ||
-	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d485 ;
+	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d465 ;
 
   // register wiper_lastChecked
   assign wiper_lastChecked_D_IN =
@@ -853,19 +861,19 @@ module mkHostPort(CLK,
 	     wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15 ;
 
   // remaining internal signals
-  assign IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d869 =
+  assign IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d867 =
 	     (IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 ==
 	      3'd1 ||
 	      supervisor_phase == 3'd6 && !wiper_busy ||
-	      supervisor_phase_read__26_EQ_2_54_AND_IF_super_ETC___d835) ?
+	      supervisor_phase_read__26_EQ_2_54_AND_IF_super_ETC___d833) ?
 	       3'd1 :
-	       (stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d477 ?
+	       (stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d457 ?
 		  3'd6 :
 		  ((supervisor_phase == 3'd5 && wiper_busy &&
 		    wiper_step == 12'd4064) ?
 		     3'd0 :
 		     supervisor_phase)) ;
-  assign IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d874 =
+  assign IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d872 =
 	     (IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 ==
 	      3'd4 ||
 	      server_wget__18_BIT_0_19_OR_lock_isLocked_read_ETC___d123 ||
@@ -873,23 +881,23 @@ module mkHostPort(CLK,
 	      3'd5 &&
 	      supervisor_phase != 3'd5) ?
 	       3'd5 :
-	       ((IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d858 ||
+	       ((IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d856 ||
 		 steerer_conclude_outcome == 2'd3) ?
 		  3'd4 :
-		  CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11) ;
-  assign IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d890 =
-	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d874 ==
+		  CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10) ;
+  assign IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d888 =
+	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d872 ==
 	     3'd0 ||
-	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d874 ==
+	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d872 ==
 	     3'd3 ||
-	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d874 ==
+	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d872 ==
 	     3'd4 ||
-	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d874 ==
+	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d872 ==
 	     3'd2 &&
 	     (!supervisor_entered[9] ||
 	      !supervisor_entered[8] &&
 	      steerer_observe_view[135:133] != 3'd7) ;
-  assign IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d923 =
+  assign IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d921 =
 	     (IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 ==
 	      3'd3 &&
 	      (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
@@ -899,12 +907,12 @@ module mkHostPort(CLK,
 		 served_hear_progress[7:4] != 4'd0) ?
 		  served_hear_progress[7:4] :
 		  4'd10) ;
-  assign IF_current_read__42_BITS_52_TO_50_19_EQ_1_20_T_ETC___d780 =
+  assign IF_current_read__42_BITS_52_TO_50_19_EQ_1_20_T_ETC___d778 =
 	     (current[52:50] == 3'd1) ?
 	       (current[38] ?
 		  data_response_found[63:32] :
 		  data_response_found[31:0]) :
-	       { 8'd0, (current[52:49] == 4'd4) ? b__h12179 : x__h43065 } ;
+	       { 8'd0, (current[52:49] == 4'd4) ? b__h11143 : x__h42158 } ;
   assign IF_current_read__42_BIT_53_43_THEN_IF_current__ETC___d205 =
 	     current[53] ?
 	       IF_current_read__42_BITS_43_TO_38_48_EQ_14_49__ETC___d188 :
@@ -913,13 +921,13 @@ module mkHostPort(CLK,
 	       current[43:38] != 6'd12 &&
 	       current[43:38] != 6'd13 &&
 	       current[43:42] != 2'd1 ;
-  assign IF_stage_read__40_EQ_1_41_AND_current_read__42_ETC___d452 =
-	     (stage_read__40_EQ_1_41_AND_current_read__42_BI_ETC___d435 &&
+  assign IF_stage_read__40_EQ_1_41_AND_current_read__42_ETC___d432 =
+	     (stage_read__40_EQ_1_41_AND_current_read__42_BI_ETC___d415 &&
 	      current[35:4] != 32'd0 &&
-	      current_read__42_BITS_35_TO_4_36_ULE_6___d440) ?
-	       current_read__42_BITS_6_TO_4_42_EQ_1_43_AND_0__ETC___d448 :
+	      current_read__42_BITS_35_TO_4_16_ULE_6___d420) ?
+	       current_read__42_BITS_6_TO_4_22_EQ_1_23_AND_0__ETC___d428 :
 	       stage == 2'd1 && (current[3:0] != 4'd0 || !current[53]) &&
-	       allowed__h7828 == 4'd0 ;
+	       allowed__h7924 == 4'd0 ;
   assign IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 =
 	     supervisor_ordered_whas ? supervisor_ordered_wget : 3'd0 ;
   assign IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d136 =
@@ -940,69 +948,69 @@ module mkHostPort(CLK,
 	      3'd5 &&
 	      supervisor_phase != 3'd5 ||
 	      supervisor_phase == 3'd4) ;
-  assign IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d345 =
+  assign IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d325 =
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d139 ||
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     (current[52:49] == 4'd1 || current[52:49] == 4'd4) ;
-  assign IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d825 =
+  assign IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d823 =
 	     (IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 ==
 	      3'd1 ||
 	      supervisor_phase == 3'd6 && !wiper_busy) &&
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 !=
 	     3'd4 &&
-	     NOT_server_wget__18_BIT_0_19_77_AND_NOT_lock_i_ETC___d380 &&
+	     NOT_server_wget__18_BIT_0_19_57_AND_NOT_lock_i_ETC___d360 &&
 	     (IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d858 =
+  assign IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d856 =
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 ==
 	     3'd3 &&
 	     (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 	      supervisor_phase == 3'd6) ||
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[7:4] != 4'd0 ;
-  assign IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d907 =
+  assign IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d905 =
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 ==
 	     3'd1 ||
-	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d477 ||
+	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d457 ||
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 ==
 	     3'd4 ||
 	     server_wget__18_BIT_0_19_OR_lock_isLocked_read_ETC___d123 ||
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 ==
 	     3'd5 &&
 	     supervisor_phase != 3'd5 ;
-  assign IF_supervisor_phase_read__26_EQ_1_52_THEN_NOT__ETC___d847 =
+  assign IF_supervisor_phase_read__26_EQ_1_52_THEN_NOT__ETC___d845 =
 	     (supervisor_phase == 3'd1) ?
 	       supervisor_count >= supervisor_limit - 32'd1 :
-	       supervisor_phase_read__26_EQ_2_54_AND_IF_super_ETC___d835 &&
+	       supervisor_phase_read__26_EQ_2_54_AND_IF_super_ETC___d833 &&
 	       supervisor_count >= supervisor_limit ;
-  assign IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1009 =
+  assign IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1007 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[83:64] :
 	       { current[53],
 		 current[49:39],
 		 current[38] ?
-		   { allowed__h7828, 4'd0 } :
-		   { 4'd0, allowed__h7828 } } ;
-  assign IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1078 =
+		   { allowed__h7924, 4'd0 } :
+		   { 4'd0, allowed__h7924 } } ;
+  assign IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1076 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       {64{served_data_request_asked[84]}} :
-	       {64{stage == 2'd1 && allowed__h7828 != 4'd0 &&
+	       {64{stage == 2'd1 && allowed__h7924 != 4'd0 &&
 		   current[52:50] == 3'd1}} ;
-  assign IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1092 =
+  assign IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1090 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[83] :
 	       current[53] ;
-  assign IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1095 =
+  assign IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1093 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[82:72] :
 	       current[49:39] ;
-  assign IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d991 =
+  assign IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d989 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[84] :
-	       stage == 2'd1 && allowed__h7828 != 4'd0 &&
+	       stage == 2'd1 && allowed__h7924 != 4'd0 &&
 	       current[52:50] == 3'd1 ;
-  assign IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d536 =
+  assign IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d534 =
 	     (supervisor_phase == 3'd6 ||
 	      supervisor_phase == 3'd2 && supervisor_byServer &&
 	      !served_hear_progress[3]) ?
@@ -1013,35 +1021,35 @@ module mkHostPort(CLK,
 	       wiper_mark != 12'd0 :
 	       resultEnd[12] && wiper_mark > resultEnd[11:0] &&
 	       mayWipeMeanwhile_wget ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1010 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1008 =
 	     (wiper_busy && wiper_step[11] ||
 	      IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d66) ?
-	       { !wiper_busy || !wiper_step[11], b__h63740[10:0], 8'd255 } :
-	       IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1009 ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d950 =
+	       { !wiper_busy || !wiper_step[11], b__h62871[10:0], 8'd255 } :
+	       IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1007 ;
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d948 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
 	       wiper_busy && !wiper_step[11] && wiper_scope == 2'd2 :
 	       current[53] ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d959 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d957 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
-	       b__h57909 :
+	       b__h57040 :
 	       current[48:38] ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d985 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d983 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
 	       { wiper_busy && !wiper_step[11] && wiper_scope == 2'd2,
-		 b__h57909[10:2],
+		 b__h57040[10:2],
 		 4'd15 } :
 	       { current[53],
 		 current[48:40],
-		 _1_SL_current_read__42_BITS_39_TO_38_69___d983 } ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_SLT_256_ETC___d1090 =
+		 _1_SL_current_read__42_BITS_39_TO_38_49___d981 } ;
+  assign IF_wiper_busy_read_AND_wiper_step_read_SLT_256_ETC___d1088 =
 	     (wiper_busy && (wiper_step ^ 12'h800) < 12'd2304) ?
-	       { !wiper_step[11], 4'd8, b__h57909[7:0], 4'd15 } :
+	       { !wiper_step[11], 4'd8, b__h57040[7:0], 4'd15 } :
 	       { current[53],
 		 1'd0,
-		 x__h43107,
+		 x__h42200,
 		 current[48:41],
-		 _1_SL_current_read__42_BITS_39_TO_38_69___d983 } ;
+		 _1_SL_current_read__42_BITS_39_TO_38_49___d981 } ;
   assign IF_wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONC_ETC___d72 =
 	     wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONCAT__ETC___d55 ?
 	       { 1'd0, wiper_noted[10:0] } + 12'd1 :
@@ -1051,51 +1059,54 @@ module mkHostPort(CLK,
 	      wiper_started_wget == 2'd1) ?
 	       wiper_keysFrom :
 	       IF_wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONC_ETC___d72 ;
-  assign NOT_IF_IF_supervisor_ordered_whas__14_THEN_sup_ETC___d896 =
-	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d874 !=
+  assign NOT_IF_IF_supervisor_ordered_whas__14_THEN_sup_ETC___d894 =
+	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d872 !=
 	     supervisor_phase &&
-	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d890 ||
+	     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d888 ||
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[3] &&
 	     !supervisor_wasStarved ;
-  assign NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d385 =
+  assign NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d365 =
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 !=
 	     3'd4 &&
-	     NOT_server_wget__18_BIT_0_19_77_AND_NOT_lock_i_ETC___d380 &&
+	     NOT_server_wget__18_BIT_0_19_57_AND_NOT_lock_i_ETC___d360 &&
 	     (IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) &&
 	     (!supervisor_wasResident ||
 	      supervisor_phase != 3'd3 && supervisor_phase != 3'd4) ;
-  assign NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d388 =
-	     NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d385 ||
+  assign NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d368 =
+	     NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d365 ||
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 !=
 	     3'd4 &&
-	     NOT_server_wget__18_BIT_0_19_77_AND_NOT_lock_i_ETC___d380 &&
+	     NOT_server_wget__18_BIT_0_19_57_AND_NOT_lock_i_ETC___d360 &&
 	     (IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) &&
 	     supervisor_phase != 3'd4 ;
-  assign NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d397 =
-	     NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d388 &&
-	     (stage != 2'd1 || allowed__h7828 == 4'd0 || !current[53] ||
+  assign NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d377 =
+	     NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d368 &&
+	     (stage != 2'd1 || allowed__h7924 == 4'd0 || !current[53] ||
 	      current[52:49] != 4'd1 && current[52:49] != 4'd4) ;
-  assign NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d929 =
+  assign NOT_IF_supervisor_ordered_whas__14_THEN_superv_ETC___d927 =
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 !=
 	     3'd1 &&
-	     !stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d477 &&
+	     !stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d457 &&
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 !=
 	     3'd4 &&
-	     NOT_server_wget__18_BIT_0_19_77_AND_NOT_lock_i_ETC___d380 &&
+	     NOT_server_wget__18_BIT_0_19_57_AND_NOT_lock_i_ETC___d360 &&
 	     (IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign NOT_current_read__42_BIT_53_43_EQ_IF_NOT_super_ETC___d238 =
-	     current[53] !=
-	     (steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd1 ||
-	      steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd2 ||
-	      steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd3) ;
-  assign NOT_server_wget__18_BIT_0_19_77_AND_NOT_lock_i_ETC___d380 =
+  assign NOT_current_read__42_BIT_53_43_EQ_window_read__ETC___d230 =
+	     current[53] != window[16] ;
+  assign NOT_current_read__42_BIT_53_43_EQ_window_read__ETC___d249 =
+	     NOT_current_read__42_BIT_53_43_EQ_window_read__ETC___d230 &&
+	     (current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
+	      current[18:4] <= window[14:0] ||
+	      !window[15] ||
+	      current[49:38] != window_BITS_46_TO_33__q9[13:2]) ;
+  assign NOT_server_wget__18_BIT_0_19_57_AND_NOT_lock_i_ETC___d360 =
 	     !served_hear_progress[0] && (!lock_isLocked || lock_byHost) ||
 	     wiper_busy && wiper_scope == 2'd2 ;
   assign NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d165 =
@@ -1110,132 +1121,92 @@ module mkHostPort(CLK,
 	     (!supervisor_wasResident ||
 	      supervisor_phase != 3'd3 && supervisor_phase != 3'd4) &&
 	     !wiper_busy ;
-  assign NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d279 =
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d267 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d273[14] &&
-	     _0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d273 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d298 =
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d289 &&
-	     !_0_CONCAT_current_read__42_BITS_50_TO_38_90_91__ETC___d292[14] &&
-	     _0_CONCAT_current_read__42_BITS_50_TO_38_90_91__ETC___d292 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d309 =
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d267 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d303[14] &&
-	     _0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d303 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d322 =
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d267 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d316[14] &&
-	     _0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d316 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d333 =
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d267 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d327[14] &&
-	     _0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d327 <
-	     steerer_observe_view[113:99] ;
-  assign _0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d273 =
-	     { 1'd0, current[49:38], 2'd3 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d303 =
-	     { 1'd0, current[49:38], 2'd2 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d316 =
-	     { 1'd0, current[49:38], 2'd1 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__42_BITS_49_TO_38_57_CON_ETC___d327 =
-	     { 1'd0, current[49:38], 2'd0 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__42_BITS_50_TO_38_90_91__ETC___d292 =
-	     { 2'd0, current[50:38] } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_view_wget__28_BITS_127_TO_114_58_93_P_ETC___d496 =
-	     { 2'd0, steerer_observe_view[127:114] } +
-	     { 1'd0, steerer_observe_view[113:99] } +
-	     16'd7 ;
-  assign _1_SL_current_read__42_BITS_39_TO_38_69___d983 =
+  assign _1_SL_current_read__42_BITS_39_TO_38_49___d981 =
 	     4'd1 << current[39:38] ;
-  assign allowed__h7828 =
-	     asked__h8124 &
-	     { current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d300,
-	       current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d312,
-	       current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d325,
-	       current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d336 } ;
-  assign asked__h8124 = current[53] ? current[3:0] : 4'd15 ;
-  assign b__h3961 =
+  assign allowed__h7924 =
+	     asked__h8220 &
+	     { current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d218 ||
+	       current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d266 ||
+	       current_read__42_BITS_52_TO_51_68_EQ_2_69_AND__ETC___d284,
+	       current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d218 ||
+	       current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d293 ||
+	       current_read__42_BITS_52_TO_51_68_EQ_2_69_AND__ETC___d284,
+	       current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d218 ||
+	       current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d304 ||
+	       current_read__42_BITS_52_TO_51_68_EQ_2_69_AND__ETC___d284,
+	       current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d218 ||
+	       current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d314 ||
+	       current_read__42_BITS_52_TO_51_68_EQ_2_69_AND__ETC___d284 } ;
+  assign asked__h8220 = current[53] ? current[3:0] : 4'd15 ;
+  assign b__h4012 =
 	     (current[35:18] == 18'd0) ? { 1'd0, current[17:7] } : 12'd2048 ;
-  assign b__h53039 =
+  assign b__h52132 =
 	     { 3'd0, supervisor_entered[7:0] } &
 	     {11{supervisor_phase == 3'd6 && !wiper_busy}} ;
-  assign b__h57909 = wiper_step[10:0] & {11{wiper_busy && !wiper_step[11]}} ;
-  assign b__h63740 =
+  assign b__h57040 = wiper_step[10:0] & {11{wiper_busy && !wiper_step[11]}} ;
+  assign b__h62871 =
 	     wiper_mark_read__1_MINUS_1___d71 &
 	     {12{!wiper_busy || !wiper_step[11]}} ;
-  assign causeBits__h18887 =
-	     value__h18971 &
-	     {4{IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d536 ==
+  assign causeBits__h17976 =
+	     value__h18060 &
+	     {4{IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d534 ==
 		3'd4}} ;
-  assign current_read__42_BITS_35_TO_4_36_ULE_6___d440 =
+  assign current_read__42_BITS_35_TO_4_16_ULE_6___d420 =
 	     current[35:4] <= 32'd6 ;
-  assign current_read__42_BITS_3_TO_0_44_EQ_15_39_AND_c_ETC___d264 =
-	     current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
-	     current[18:4] <= steerer_observe_view[113:99] - 15'd8 ||
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd4 &&
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd5 &&
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd6 ||
-	     current[49:38] !=
-	     steerer_observe_view_BITS_127_TO_114__q10[13:2] ;
   assign current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d218 =
 	     current[52:44] == 9'd0 &&
 	     IF_current_read__42_BIT_53_43_THEN_IF_current__ETC___d205 ||
 	     current[52:49] == 4'd1 &&
 	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
 	     !lock_isLocked &&
-	     asked__h8124 == 4'd15 ||
+	     asked__h8220 == 4'd15 ||
 	     current[52:49] == 4'd4 &&
 	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
 	     !lock_isLocked &&
-	     asked__h8124[2:0] == 3'd7 ;
-  assign current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d300 =
-	     current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d218 ||
+	     asked__h8220[2:0] == 3'd7 ;
+  assign current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d266 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d279 ||
-	     current[52:51] == 2'd2 && asked__h8124[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d298 ;
-  assign current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d312 =
-	     current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d218 ||
+	     (NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d254 &&
+	      window[46:33] <= { current[49:38], 2'd3 } &&
+	      { 2'd0, current[49:38], 2'd3 } < window[32:17]) ;
+  assign current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d272 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d309 ||
-	     current[52:51] == 2'd2 && asked__h8124[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d298 ;
-  assign current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d325 =
-	     current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d218 ||
+	     NOT_current_read__42_BIT_53_43_EQ_window_read__ETC___d230 &&
+	     (current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
+	      current[18:4] <= window[14:0] ||
+	      !window[15] ||
+	      current[49:38] != window_BITS_46_TO_33__q9[13:2]) ;
+  assign current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d293 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d322 ||
-	     current[52:51] == 2'd2 && asked__h8124[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d298 ;
-  assign current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d336 =
-	     current_read__42_BITS_52_TO_44_46_EQ_0_47_AND__ETC___d218 ||
+	     (NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d254 &&
+	      window[46:33] <= { current[49:38], 2'd2 } &&
+	      { 2'd0, current[49:38], 2'd2 } < window[32:17]) ;
+  assign current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d304 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d333 ||
-	     current[52:51] == 2'd2 && asked__h8124[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d298 ;
-  assign current_read__42_BITS_6_TO_4_42_EQ_1_43_AND_0__ETC___d448 =
+	     (NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d254 &&
+	      window[46:33] <= { current[49:38], 2'd1 } &&
+	      { 2'd0, current[49:38], 2'd1 } < window[32:17]) ;
+  assign current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d314 =
+	     current[52:50] == 3'd1 &&
+	     (NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d254 &&
+	      window[46:33] <= { current[49:38], 2'd0 } &&
+	      { 2'd0, current[49:38], 2'd0 } < window[32:17]) ;
+  assign current_read__42_BITS_52_TO_51_68_EQ_2_69_AND__ETC___d284 =
+	     current[52:51] == 2'd2 && asked__h8220[2:0] == 3'd7 &&
+	     (NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d275 &&
+	      window[46:33] <= { 1'd0, current[50:38] } &&
+	      { 3'd0, current[50:38] } < window[32:17]) ;
+  assign current_read__42_BITS_6_TO_4_22_EQ_1_23_AND_0__ETC___d428 =
 	     current[6:4] == 3'd1 &&
 	     (supervisor_wasResident &&
 	      (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ||
@@ -1245,137 +1216,134 @@ module mkHostPort(CLK,
 	     supervisor_phase != 3'd2 &&
 	     supervisor_phase != 3'd6 &&
 	     supervisor_phase != 3'd5 ;
-  assign data__h65030 = {2{written__h52519}} ;
-  assign denied_read__53_AND_NOT_stage_read__40_EQ_1_41_ETC___d463 =
+  assign data__h64161 = {2{written__h51612}} ;
+  assign denied_read__33_AND_NOT_stage_read__40_EQ_1_41_ETC___d443 =
 	     denied &&
 	     (stage != 2'd1 || !current[53] || current[3:0] == 4'd0 ||
 	      current[52:44] != 9'd0 ||
 	      current[43:38] != 6'd2 ||
 	      current[35:4] == 32'd0 ||
-	      !current_read__42_BITS_35_TO_4_36_ULE_6___d440) ;
-  assign exitBits__h18888 =
+	      !current_read__42_BITS_35_TO_4_16_ULE_6___d420) ;
+  assign exitBits__h17977 =
 	     supervisor_ending[7:0] &
-	     {8{IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d536 ==
+	     {8{IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d534 ==
 		3'd3}} ;
   assign lock_patternIsNew_read__05_AND_lock_pattern_re_ETC___d109 =
 	     lock_patternIsNew && lock_pattern == 24'd4997963 ||
 	     wiper_busy && wiper_scope == 2'd2 && wiper_step == 12'd4064 ;
-  assign next__h7943 = checksum_state ^ y__h12053 ;
-  assign next__h7944 = next__h7943 ^ y__h12040 ;
-  assign next__h7945 = x__h12022 ^ y__h12023 ;
+  assign next__h8039 = checksum_state ^ y__h11017 ;
+  assign next__h8040 = next__h8039 ^ y__h11004 ;
+  assign next__h8041 = x__h10986 ^ y__h10987 ;
   assign server_wget__18_BIT_0_19_OR_lock_isLocked_read_ETC___d123 =
 	     (served_hear_progress[0] || lock_isLocked && !lock_byHost) &&
 	     (!wiper_busy || wiper_scope != 2'd2) ;
-  assign stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d477 =
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+  assign stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d457 =
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd34 ;
-  assign stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d484 =
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+  assign stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d464 =
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd36 ;
-  assign stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d485 =
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+  assign stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d465 =
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd35 ;
-  assign stage_read__40_EQ_1_41_AND_current_read__42_BI_ETC___d435 =
+  assign stage_read__40_EQ_1_41_AND_current_read__42_BI_ETC___d415 =
 	     stage == 2'd1 && current[53] && current[3:0] != 4'd0 &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd2 ;
-  assign status__h18810 =
+  assign status__h17899 =
 	     { supervisor_resumed,
-	       exitBits__h18888,
+	       exitBits__h17977,
 	       4'd0,
-	       causeBits__h18887,
+	       causeBits__h17976,
 	       lock_isLocked,
 	       served_hear_progress[2],
 	       denied,
 	       supervisor_unseen,
-	       wipingBits__h18882,
-	       IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d536 } ;
-  assign steerer_observe_view_BITS_127_TO_114__q10 =
-	     steerer_observe_view[127:114] ;
-  assign steerer_observe_view_BITS_140_TO_129__q9 =
-	     steerer_observe_view[140:129] ;
-  assign supervisor_entering_whas__64_AND_NOT_IF_superv_ETC___d910 =
-	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d477 &&
+	       wipingBits__h17971,
+	       IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d534 } ;
+  assign supervisor_entering_whas__62_AND_NOT_IF_superv_ETC___d908 =
+	     stage_read__40_EQ_1_41_AND_NOT_IF_current_read_ETC___d457 &&
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 !=
 	     3'd4 &&
-	     NOT_server_wget__18_BIT_0_19_77_AND_NOT_lock_i_ETC___d380 &&
+	     NOT_server_wget__18_BIT_0_19_57_AND_NOT_lock_i_ETC___d360 &&
 	     (IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign supervisor_phase_read__26_EQ_2_54_AND_IF_super_ETC___d835 =
+  assign supervisor_phase_read__26_EQ_2_54_AND_IF_super_ETC___d833 =
 	     supervisor_phase == 3'd2 &&
 	     (supervisor_byServer ?
 		served_hear_progress[8] :
 		IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 ==
 		3'd2) ;
-  assign supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d267 =
+  assign supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d254 =
 	     supervisor_phase == 3'd2 && !supervisor_byServer &&
 	     (!supervisor_entered[9] ||
-	      NOT_current_read__42_BIT_53_43_EQ_IF_NOT_super_ETC___d238 &&
-	      current_read__42_BITS_3_TO_0_44_EQ_15_39_AND_c_ETC___d264) ;
-  assign supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d289 =
+	      NOT_current_read__42_BIT_53_43_EQ_window_read__ETC___d249) &&
+	     !window[47] ;
+  assign supervisor_phase_read__26_EQ_2_54_AND_NOT_supe_ETC___d275 =
 	     supervisor_phase == 3'd2 && !supervisor_byServer &&
 	     (!supervisor_entered[9] ||
-	      current[52:50] == 3'd1 &&
-	      NOT_current_read__42_BIT_53_43_EQ_IF_NOT_super_ETC___d238 &&
-	      current_read__42_BITS_3_TO_0_44_EQ_15_39_AND_c_ETC___d264) &&
-	     steerer_observe_view[128] ;
-  assign supervisor_phase_read__26_EQ_2_54_AND_supervis_ETC___d511 =
+	      current_read__42_BITS_52_TO_50_19_EQ_1_20_AND__ETC___d272) &&
+	     window[47] ;
+  assign supervisor_phase_read__26_EQ_2_54_AND_supervis_ETC___d509 =
 	     supervisor_phase == 3'd2 && supervisor_entered[9] &&
 	     steerer_observe_view[135:133] == 3'd2 &&
 	     (supervisor_byServer ?
 		!served_hear_progress[8] :
 		IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d116 !=
 		3'd2) ;
-  assign supervisor_phase_read__26_EQ_2_54_AND_supervis_ETC___d919 =
+  assign supervisor_phase_read__26_EQ_2_54_AND_supervis_ETC___d917 =
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[7:4] != 4'd0 ||
 	     supervisor_limit != 32'd0 &&
-	     IF_supervisor_phase_read__26_EQ_1_52_THEN_NOT__ETC___d847 &&
+	     IF_supervisor_phase_read__26_EQ_1_52_THEN_NOT__ETC___d845 &&
 	     steerer_conclude_outcome == 2'd0 ;
-  assign value__h17812 =
+  assign value__h16901 =
 	     (current[52:44] == 9'd0) ?
-	       IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 :
+	       IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 :
 	       ((current[52:49] == 4'd1) ?
 		  code_response_found :
-		  IF_current_read__42_BITS_52_TO_50_19_EQ_1_20_T_ETC___d780) ;
-  assign value__h18971 =
+		  IF_current_read__42_BITS_52_TO_50_19_EQ_1_20_T_ETC___d778) ;
+  assign value__h18060 =
 	     (supervisor_forced == 4'd0) ?
 	       supervisor_ending[11:8] :
 	       supervisor_forced ;
-  assign value__h20305 = { 21'd0, steerer_observe_view[163:153] } ;
-  assign value__h30117 =
+  assign value__h19394 = { 21'd0, steerer_observe_view[163:153] } ;
+  assign value__h29210 =
 	     { 29'd0,
 	       steerer_observe_view[48],
 	       steerer_observe_view[50:49] } ;
-  assign value__h33326 = { 8'd0, steerer_observe_view[47:24] } ;
-  assign value__h36507 = { 8'd0, steerer_observe_view[23:0] } ;
-  assign value__h39743 = { 8'd0, steerer_observe_view[74:51] } ;
-  assign value__h65220 =
+  assign value__h32419 = { 8'd0, steerer_observe_view[47:24] } ;
+  assign value__h35600 = { 8'd0, steerer_observe_view[23:0] } ;
+  assign value__h38836 = { 8'd0, steerer_observe_view[74:51] } ;
+  assign value__h64351 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[63:0] :
-	       data__h65030 ;
-  assign view_wget__28_BITS_140_TO_75_87_AND_IF_supervi_ETC___d621 =
+	       data__h64161 ;
+  assign view_wget__75_BITS_140_TO_75_85_AND_IF_supervi_ETC___d619 =
 	     steerer_observe_view[140:75] &
-	     {66{IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d536 ==
+	     {66{IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d534 ==
 		 3'd2}} ;
+  assign window_BITS_46_TO_33__q9 = window[46:33] ;
+  assign window_read__27_BITS_32_TO_17_61_PLUS_7___d496 =
+	     window[32:17] + 16'd7 ;
   assign wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d30 =
 	     wiper_busy && !wiper_step[11] && wiper_scope == 2'd1 &&
 	     !IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d136 ;
-  assign wiper_busy_read_AND_wiper_step_read_BIT_11_3_4_ETC___d948 =
+  assign wiper_busy_read_AND_wiper_step_read_BIT_11_3_4_ETC___d946 =
 	     wiper_busy && (wiper_step[11] || wiper_scope != 2'd0) ||
-	     stage == 2'd1 && allowed__h7828 != 4'd0 &&
+	     stage == 2'd1 && allowed__h7924 != 4'd0 &&
 	     current[52:49] == 4'd1 ;
-  assign wiper_busy_read_AND_wiper_step_read_BIT_11_3_4_ETC___d979 =
+  assign wiper_busy_read_AND_wiper_step_read_BIT_11_3_4_ETC___d977 =
 	     wiper_busy && (wiper_step[11] || wiper_scope != 2'd0) ||
-	     stage == 2'd1 && allowed__h7828 != 4'd0 &&
+	     stage == 2'd1 && allowed__h7924 != 4'd0 &&
 	     current[52:49] == 4'd4 ;
-  assign wiper_busy_read_AND_wiper_step_read_SLT_256_08_ETC___d1083 =
+  assign wiper_busy_read_AND_wiper_step_read_SLT_256_07_ETC___d1081 =
 	     wiper_busy && (wiper_step ^ 12'h800) < 12'd2304 ||
-	     stage == 2'd1 && allowed__h7828 != 4'd0 &&
+	     stage == 2'd1 && allowed__h7924 != 4'd0 &&
 	     current[52:51] == 2'd2 ;
   assign wiper_mark_read__1_MINUS_1___d71 = wiper_mark - 12'd1 ;
   assign wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONCAT__ETC___d55 =
@@ -1384,62 +1352,62 @@ module mkHostPort(CLK,
   assign wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15 =
 	     IF_supervisor_ordered_whas__14_THEN_supervisor_ETC___d136 ||
 	     wiper_busy && (wiper_step != 12'd0 || wiper_mark <= 12'd1) ;
-  assign wipingBits__h18882 =
+  assign wipingBits__h17971 =
 	     supervisor_wasResident &&
 	     (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ||
 	     wiper_busy && supervisor_phase != 3'd5 ;
-  assign written__h52519 = current[35:4] & {32{!wiper_busy}} ;
-  assign x__h11761 =
+  assign written__h51612 = current[35:4] & {32{!wiper_busy}} ;
+  assign x__h10725 =
 	     wiper_lastChecked[2] ? wiper_lastChecked[1:0] : current[39:38] ;
-  assign x__h12022 = x__h12024 ^ y__h12025 ;
-  assign x__h12024 = x__h12026 ^ code_response_found ;
-  assign x__h12026 = next__h7944 ^ y__h12028 ;
-  assign x__h17818 =
-	     { value__h17812[31:24] & {8{bytesRead[3]}},
-	       value__h17812[23:16] & {8{bytesRead[2]}},
-	       value__h17812[15:8] & {8{bytesRead[1]}},
-	       value__h17812[7:0] & {8{bytesRead[0]}} } ;
-  assign x__h20308 =
-	     value__h20305 &
-	     {32{IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d536 ==
+  assign x__h10986 = x__h10988 ^ y__h10989 ;
+  assign x__h10988 = x__h10990 ^ code_response_found ;
+  assign x__h10990 = next__h8040 ^ y__h10992 ;
+  assign x__h16907 =
+	     { value__h16901[31:24] & {8{bytesRead[3]}},
+	       value__h16901[23:16] & {8{bytesRead[2]}},
+	       value__h16901[15:8] & {8{bytesRead[1]}},
+	       value__h16901[7:0] & {8{bytesRead[0]}} } ;
+  assign x__h19397 =
+	     value__h19394 &
+	     {32{IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d534 ==
 		 3'd2 ||
-		 IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d536 ==
+		 IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d534 ==
 		 3'd3 ||
-		 IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d536 ==
+		 IF_supervisor_phase_read__26_EQ_6_57_OR_superv_ETC___d534 ==
 		 3'd4}} ;
-  assign x__h30118 =
-	     value__h30117 &
+  assign x__h29211 =
+	     value__h29210 &
 	     {32{NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
 		 !lock_isLocked}} ;
-  assign x__h33327 =
-	     value__h33326 &
+  assign x__h32420 =
+	     value__h32419 &
 	     {32{NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
 		 !lock_isLocked}} ;
-  assign x__h36508 =
-	     value__h36507 &
+  assign x__h35601 =
+	     value__h35600 &
 	     {32{NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
 		 !lock_isLocked}} ;
-  assign x__h39744 =
-	     value__h39743 &
+  assign x__h38837 =
+	     value__h38836 &
 	     {32{NOT_supervisor_phase_read__26_EQ_1_52_53_AND_N_ETC___d175 &&
 		 !lock_isLocked &&
 		 current[43:42] == 2'd1}} ;
-  assign x__h43107 = { current[50:49], z__h43178 ^ current[48] } ;
-  assign x__h65217 =
-	     value__h65220 &
-	     IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1078 ;
-  assign y__h12023 = { b__h12179, 8'd0 } ;
-  assign y__h12025 = { 8'd0, b__h12179 } ;
-  assign y__h12028 = { next__h7944[26:0], 5'd0 } ;
-  assign y__h12040 = { 17'd0, next__h7943[31:17] } ;
-  assign y__h12053 = { checksum_state[18:0], 13'd0 } ;
-  assign z__h43136 = current[40] ^ current[41] ;
-  assign z__h43143 = z__h43136 ^ current[42] ;
-  assign z__h43150 = z__h43143 ^ current[43] ;
-  assign z__h43157 = z__h43150 ^ current[44] ;
-  assign z__h43164 = z__h43157 ^ current[45] ;
-  assign z__h43171 = z__h43164 ^ current[46] ;
-  assign z__h43178 = z__h43171 ^ current[47] ;
+  assign x__h42200 = { current[50:49], z__h42271 ^ current[48] } ;
+  assign x__h64348 =
+	     value__h64351 &
+	     IF_supervisor_phase_read__26_EQ_2_54_AND_super_ETC___d1076 ;
+  assign y__h10987 = { b__h11143, 8'd0 } ;
+  assign y__h10989 = { 8'd0, b__h11143 } ;
+  assign y__h10992 = { next__h8040[26:0], 5'd0 } ;
+  assign y__h11004 = { 17'd0, next__h8039[31:17] } ;
+  assign y__h11017 = { checksum_state[18:0], 13'd0 } ;
+  assign z__h42229 = current[40] ^ current[41] ;
+  assign z__h42236 = z__h42229 ^ current[42] ;
+  assign z__h42243 = z__h42236 ^ current[43] ;
+  assign z__h42250 = z__h42243 ^ current[44] ;
+  assign z__h42257 = z__h42250 ^ current[45] ;
+  assign z__h42264 = z__h42257 ^ current[46] ;
+  assign z__h42271 = z__h42264 ^ current[47] ;
   always@(current or polys_response_found)
   begin
     case (current[39:38])
@@ -1576,7 +1544,7 @@ module mkHostPort(CLK,
 	      polys_response_found[767:744];
     endcase
   end
-  always@(x__h43107 or
+  always@(x__h42200 or
 	  CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q1 or
 	  CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q2 or
 	  CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q3 or
@@ -1586,32 +1554,32 @@ module mkHostPort(CLK,
 	  CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q7 or
 	  CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q8)
   begin
-    case (x__h43107)
+    case (x__h42200)
       3'd0:
-	  x__h43065 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q1;
+	  x__h42158 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q1;
       3'd1:
-	  x__h43065 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q2;
+	  x__h42158 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q2;
       3'd2:
-	  x__h43065 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q3;
+	  x__h42158 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q3;
       3'd3:
-	  x__h43065 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q4;
+	  x__h42158 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q4;
       3'd4:
-	  x__h43065 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q5;
+	  x__h42158 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q5;
       3'd5:
-	  x__h43065 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q6;
+	  x__h42158 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q6;
       3'd6:
-	  x__h43065 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q7;
+	  x__h42158 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q7;
       3'd7:
-	  x__h43065 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q8;
+	  x__h42158 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q8;
     endcase
   end
-  always@(x__h11761 or twiddles_response_found)
+  always@(x__h10725 or twiddles_response_found)
   begin
-    case (x__h11761)
-      2'd0: b__h12179 = twiddles_response_found[23:0];
-      2'd1: b__h12179 = twiddles_response_found[47:24];
-      2'd2: b__h12179 = twiddles_response_found[71:48];
-      2'd3: b__h12179 = twiddles_response_found[95:72];
+    case (x__h10725)
+      2'd0: b__h11143 = twiddles_response_found[23:0];
+      2'd1: b__h11143 = twiddles_response_found[47:24];
+      2'd2: b__h11143 = twiddles_response_found[71:48];
+      2'd3: b__h11143 = twiddles_response_found[95:72];
     endcase
   end
   always@(current or
@@ -1637,96 +1605,96 @@ module mkHostPort(CLK,
     endcase
   end
   always@(current or
-	  x__h39744 or
-	  status__h18810 or
+	  x__h38837 or
+	  status__h17899 or
 	  interruptEnabled or
 	  supervisor_count or
 	  supervisor_limit or
-	  x__h20308 or
-	  view_wget__28_BITS_140_TO_75_87_AND_IF_supervi_ETC___d621 or
-	  x__h30118 or
-	  x__h33327 or
-	  x__h36508 or
+	  x__h19397 or
+	  view_wget__75_BITS_140_TO_75_85_AND_IF_supervi_ETC___d619 or
+	  x__h29211 or
+	  x__h32420 or
+	  x__h35601 or
 	  served_hear_progress or
 	  checksum_state or wiper_keysFrom or served_showRegister_value)
   begin
     case (current[43:38])
       6'd0:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
 	      32'd1264140622;
       6'd1:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
 	      32'd1026;
       6'd3:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
-	      status__h18810;
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
+	      status__h17899;
       6'd4:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
 	      { 31'd0, interruptEnabled };
       6'd5:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
 	      supervisor_count;
       6'd6:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
 	      supervisor_limit;
       6'd7:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
-	      x__h20308;
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
+	      x__h19397;
       6'd8:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
 	      { 19'd0,
-		view_wget__28_BITS_140_TO_75_87_AND_IF_supervi_ETC___d621[53],
-		view_wget__28_BITS_140_TO_75_87_AND_IF_supervi_ETC___d621[65:54] };
+		view_wget__75_BITS_140_TO_75_85_AND_IF_supervi_ETC___d619[53],
+		view_wget__75_BITS_140_TO_75_85_AND_IF_supervi_ETC___d619[65:54] };
       6'd9:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
 	      { 1'd0,
-		view_wget__28_BITS_140_TO_75_87_AND_IF_supervi_ETC___d621[38:24],
+		view_wget__75_BITS_140_TO_75_85_AND_IF_supervi_ETC___d619[38:24],
 		2'd0,
-		view_wget__28_BITS_140_TO_75_87_AND_IF_supervi_ETC___d621[52:39] };
+		view_wget__75_BITS_140_TO_75_85_AND_IF_supervi_ETC___d619[52:39] };
       6'd10:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
 	      { 8'd0,
-		view_wget__28_BITS_140_TO_75_87_AND_IF_supervi_ETC___d621[23:0] };
+		view_wget__75_BITS_140_TO_75_85_AND_IF_supervi_ETC___d619[23:0] };
       6'd11:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
-	      x__h30118;
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
+	      x__h29211;
       6'd12:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
-	      x__h33327;
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
+	      x__h32420;
       6'd13:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
-	      x__h36508;
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
+	      x__h35601;
       6'd14:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 = 32'd0;
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 = 32'd0;
       6'd32:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
 	      { 30'd0, served_hear_progress[9], 1'd1 };
       6'd33:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
 	      checksum_state;
       6'd35:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
 	      { 17'd0, wiper_keysFrom, 3'd0 };
       6'd37, 6'd38:
-	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
+	  IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
 	      served_showRegister_value;
-      default: IF_current_read__42_BITS_43_TO_38_48_EQ_0_25_T_ETC___d702 =
-		   x__h39744;
+      default: IF_current_read__42_BITS_43_TO_38_48_EQ_0_23_T_ETC___d700 =
+		   x__h38837;
     endcase
   end
   always@(steerer_conclude_outcome or
 	  supervisor_limit or
-	  IF_supervisor_phase_read__26_EQ_1_52_THEN_NOT__ETC___d847 or
-	  IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d869)
+	  IF_supervisor_phase_read__26_EQ_1_52_THEN_NOT__ETC___d845 or
+	  IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d867)
   begin
     case (steerer_conclude_outcome)
-      2'd1: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 = 3'd3;
-      2'd2: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 = 3'd2;
-      default: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 =
+      2'd1: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 = 3'd3;
+      2'd2: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 = 3'd2;
+      default: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 =
 		   (supervisor_limit != 32'd0 &&
-		    IF_supervisor_phase_read__26_EQ_1_52_THEN_NOT__ETC___d847) ?
+		    IF_supervisor_phase_read__26_EQ_1_52_THEN_NOT__ETC___d845) ?
 		     3'd4 :
-		     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d869;
+		     IF_IF_supervisor_ordered_whas__14_THEN_supervi_ETC___d867;
     endcase
   end
 
@@ -1827,6 +1795,7 @@ module mkHostPort(CLK,
     if (lock_pattern_EN)
       lock_pattern <= `BSV_ASSIGNMENT_DELAY lock_pattern_D_IN;
     if (readData_EN) readData <= `BSV_ASSIGNMENT_DELAY readData_D_IN;
+    if (window_EN) window <= `BSV_ASSIGNMENT_DELAY window_D_IN;
     if (wiper_scope_EN) wiper_scope <= `BSV_ASSIGNMENT_DELAY wiper_scope_D_IN;
     if (wiper_step_EN) wiper_step <= `BSV_ASSIGNMENT_DELAY wiper_step_D_IN;
   end
@@ -1861,6 +1830,7 @@ module mkHostPort(CLK,
     supervisor_unseen = 1'h0;
     supervisor_wasResident = 1'h0;
     supervisor_wasStarved = 1'h0;
+    window = 48'hAAAAAAAAAAAA;
     wiper_busy = 1'h0;
     wiper_keysFrom = 12'hAAA;
     wiper_lastChecked = 3'h2;

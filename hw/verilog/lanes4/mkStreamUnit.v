@@ -150,6 +150,16 @@ module mkStreamUnit(CLK,
   wire [298 : 0] job_D_IN;
   wire job_EN;
 
+  // register need
+  reg [6 : 0] need;
+  wire [6 : 0] need_D_IN;
+  wire need_EN;
+
+  // register picker_belowTop
+  reg [31 : 0] picker_belowTop;
+  wire [31 : 0] picker_belowTop_D_IN;
+  wire picker_belowTop_EN;
+
   // register picker_byteRead
   reg [2 : 0] picker_byteRead;
   wire [2 : 0] picker_byteRead_D_IN;
@@ -442,18 +452,18 @@ module mkStreamUnit(CLK,
        MUX_source_groupStart_write_1__SEL_1;
 
   // remaining internal signals
-  reg [95 : 0] IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d4043;
-  reg [63 : 0] word__h253284;
-  reg [31 : 0] b__h45458;
-  reg [27 : 0] IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423;
-  reg [23 : 0] CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9,
+  reg [95 : 0] IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d4057;
+  reg [63 : 0] word__h254315;
+  reg [31 : 0] b__h46489;
+  reg [27 : 0] IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428;
+  reg [23 : 0] CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9,
 	       CASE_source_fetched_BITS_1_TO_0_0_polys_respon_ETC__q62,
 	       CASE_source_fetched_BITS_1_TO_0_0_polys_respon_ETC__q63,
 	       CASE_source_fetched_BITS_1_TO_0_0_polys_respon_ETC__q64,
@@ -464,826 +474,825 @@ module mkStreamUnit(CLK,
 	       CASE_source_fetched_BITS_1_TO_0_0_polys_respon_ETC__q69,
 	       CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q70,
 	       CASE_source_fetched_BITS_4_TO_2_0_polys_respon_ETC__q61,
-	       CASE_x52991_0_polys_response_found_BITS_119_TO_ETC__q18,
-	       CASE_x52991_0_polys_response_found_BITS_215_TO_ETC__q19,
-	       CASE_x52991_0_polys_response_found_BITS_23_TO__ETC__q17,
-	       CASE_x52991_0_polys_response_found_BITS_311_TO_ETC__q20,
-	       CASE_x52991_0_polys_response_found_BITS_407_TO_ETC__q21,
-	       CASE_x52991_0_polys_response_found_BITS_503_TO_ETC__q22,
-	       CASE_x52991_0_polys_response_found_BITS_599_TO_ETC__q23,
-	       CASE_x52991_0_polys_response_found_BITS_695_TO_ETC__q24,
-	       CASE_x53106_0_polys_response_found_BITS_119_TO_ETC__q39,
-	       CASE_x53106_0_polys_response_found_BITS_215_TO_ETC__q40,
-	       CASE_x53106_0_polys_response_found_BITS_23_TO__ETC__q38,
-	       CASE_x53106_0_polys_response_found_BITS_311_TO_ETC__q41,
-	       CASE_x53106_0_polys_response_found_BITS_407_TO_ETC__q42,
-	       CASE_x53106_0_polys_response_found_BITS_503_TO_ETC__q43,
-	       CASE_x53106_0_polys_response_found_BITS_599_TO_ETC__q44,
-	       CASE_x53106_0_polys_response_found_BITS_695_TO_ETC__q45,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1273,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1447,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1616,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1785,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1329,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1503,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1672,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1841,
-	       IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3854,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614;
-  reg [15 : 0] CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q37,
+	       CASE_x54022_0_polys_response_found_BITS_119_TO_ETC__q19,
+	       CASE_x54022_0_polys_response_found_BITS_215_TO_ETC__q20,
+	       CASE_x54022_0_polys_response_found_BITS_23_TO__ETC__q18,
+	       CASE_x54022_0_polys_response_found_BITS_311_TO_ETC__q21,
+	       CASE_x54022_0_polys_response_found_BITS_407_TO_ETC__q22,
+	       CASE_x54022_0_polys_response_found_BITS_503_TO_ETC__q23,
+	       CASE_x54022_0_polys_response_found_BITS_599_TO_ETC__q24,
+	       CASE_x54022_0_polys_response_found_BITS_695_TO_ETC__q25,
+	       CASE_x54137_0_polys_response_found_BITS_119_TO_ETC__q40,
+	       CASE_x54137_0_polys_response_found_BITS_215_TO_ETC__q41,
+	       CASE_x54137_0_polys_response_found_BITS_23_TO__ETC__q39,
+	       CASE_x54137_0_polys_response_found_BITS_311_TO_ETC__q42,
+	       CASE_x54137_0_polys_response_found_BITS_407_TO_ETC__q43,
+	       CASE_x54137_0_polys_response_found_BITS_503_TO_ETC__q44,
+	       CASE_x54137_0_polys_response_found_BITS_599_TO_ETC__q45,
+	       CASE_x54137_0_polys_response_found_BITS_695_TO_ETC__q46,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1269,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1443,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1612,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1781,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1325,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1499,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1668,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1837,
+	       IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3868,
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978,
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991,
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617;
+  reg [15 : 0] CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q38,
 	       CASE_shell_startedwget_BITS_29_TO_26_3_shell__ETC__q2,
 	       CASE_unit_start_put_BITS_29_TO_26_3_unit_start_ETC__q1,
 	       IF_job_written_wget__4_BITS_298_TO_30_5_CONCAT_ETC___d220;
   reg [14 : 0] CASE_job_BITS_264_TO_262_4_IF_picker_readsName_ETC__q57;
-  reg [13 : 0] CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7,
+  reg [13 : 0] CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8,
 	       CASE_shell_startedwget_BITS_266_TO_265_0_shel_ETC__q58;
-  reg [6 : 0] CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q6;
-  reg IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3464,
-      IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584,
-      IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3935;
+  reg [6 : 0] CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q4,
+	      CASE_shell_startedwget_BITS_264_TO_262_1_64_2_ETC__q3;
+  reg IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3465,
+      IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598,
+      IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3949;
   wire [298 : 0] job_written_wget__4_BITS_298_TO_30_5_CONCAT_jo_ETC___d188;
-  wire [158 : 0] x__h74922, x__h74951, x__h78173, y__h74952;
-  wire [134 : 0] x__h78092;
-  wire [102 : 0] IF_gearbox_pushed_whas__08_THEN_gearbox_pushed_ETC___d909;
-  wire [95 : 0] IF_job_read__59_BIT_142_90_THEN_0_CONCAT_IF_jo_ETC___d3245,
-		first__h253310,
-		x__h259027,
-		x__h259050,
-		x__h259064,
-		x__h262055,
-		x__h262076,
-		x__h265019,
-		y__h259028,
-		y__h259051,
-		y__h262077;
-  wire [94 : 0] kept__h74331;
-  wire [87 : 0] _0_CONCAT_gearbox_bits_read__11_BITS_71_TO_0_09_ETC___d1132;
-  wire [71 : 0] x__h103013, x__h105640, x__h108267;
-  wire [63 : 0] IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288,
-		dataOut_wget__89_XOR_bytes_expected_read__587___d3588,
-		data__h307024,
-		word__h94967,
-		x__h268040,
-		x__h307266;
-  wire [47 : 0] IF_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140__ETC___d1523;
-  wire [43 : 0] _0_CONCAT_gearbox_bits_read__11_BITS_71_TO_0_09_ETC___d1141;
-  wire [31 : 0] IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q34,
-		IF_job_read__59_BIT_142_90_THEN_gearbox_bits_r_ETC___d1158,
-		IF_picker_part_read__01_EQ_0_05_THEN_picker_fi_ETC___d712,
-		IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4,
-		INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100,
-		INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC__q49,
-		_4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502,
-		b__h110896,
-		b__h37547,
-		x__h253318,
-		x__h269889;
-  wire [30 : 0] IF_bytes_span_started_whas__40_THEN_bytes_span_ETC___d946,
-		IF_source_span_started_whas__823_THEN_source_s_ETC___d2829;
-  wire [29 : 0] _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425,
-		_0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d428,
-		_0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d431;
-  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC___d436,
-		IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC__q50;
-  wire [26 : 0] _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1348,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1516,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1685,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1854,
-		_0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3025,
-		_0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3115,
-		_0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3163,
-		_0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3208,
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336,
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510,
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679,
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848,
-		_0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347,
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019,
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109,
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157,
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202,
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701,
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732,
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757,
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3780,
-		_0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711,
-		_0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736,
-		_0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761,
-		_0b0_CONCAT_slot_values_read__901_BITS_95_TO_84_ETC___d3785;
-  wire [23 : 0] IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1331,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1505,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1674,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1843,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3033,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3040,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3123,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3124,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3171,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3172,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3216,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3217,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1267,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1324,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1441,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1498,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1610,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1667,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1779,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1836,
-		IF_job_read__59_BIT_268_103_THEN_INV_16777215__ETC___d3039,
-		IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1209,
-		IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1391,
-		IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1560,
-		IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1729,
-		IF_picker_step_read__11_EQ_1_37_THEN_SEL_ARR_S_ETC___d675,
-		INV_16777215_SL_job_read__59_BITS_158_TO_153_0_ETC___d3035,
-		INV_slot_band_BITS_23_TO_0__q30,
-		INV_slot_values_BITS_23_TO_0__q29,
-		INV_slot_values_BITS_47_TO_24__q31,
-		INV_slot_values_BITS_71_TO_48__q32,
-		INV_slot_values_BITS_95_TO_72__q33,
-		INV_source_coefficients_BITS_23_TO_0__q25,
-		INV_source_coefficients_BITS_47_TO_24__q26,
-		INV_source_coefficients_BITS_71_TO_48__q27,
-		INV_source_coefficients_BITS_95_TO_72__q28,
-		b03113_SRL_job_BITS_163_TO_160__q46,
-		b05741_SRL_job_BITS_163_TO_160__q47,
-		b08367_SRL_job_BITS_163_TO_160__q48,
-		b13360_SRL_job_BITS_163_TO_160__q60,
-		b__h103113,
-		b__h105741,
-		b__h108367,
-		b__h113360,
-		b__h128578,
-		b__h305847,
-		b__h50822,
-		b__h50858,
-		b__h54604,
-		b__h54609,
-		b__h54644,
-		b__h59886,
-		b__h59945,
-		b__h64836,
-		b__h64926,
-		b__h67672,
-		b__h67705,
-		b__h70843,
+  wire [158 : 0] x__h75998, x__h76027, x__h79204, y__h76028;
+  wire [134 : 0] x__h79168;
+  wire [102 : 0] IF_gearbox_pushed_whas__17_THEN_gearbox_pushed_ETC___d904;
+  wire [95 : 0] IF_job_read__64_BIT_142_86_THEN_0_CONCAT_IF_jo_ETC___d3242,
+		first__h254341,
+		x__h260058,
+		x__h260081,
+		x__h260095,
+		x__h263086,
+		x__h263107,
+		x__h266050,
+		y__h260059,
+		y__h260082,
+		y__h263108;
+  wire [94 : 0] kept__h75407;
+  wire [87 : 0] _0_CONCAT_gearbox_bits_read__20_BITS_71_TO_0_08_ETC___d1128;
+  wire [71 : 0] x__h104044, x__h106671, x__h109298;
+  wire [63 : 0] IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286,
+		dataOut_wget__94_XOR_bytes_expected_read__601___d3602,
+		data__h308203,
+		word__h95998,
+		x__h269071,
+		x__h308445;
+  wire [47 : 0] IF_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140__ETC___d1519;
+  wire [43 : 0] _0_CONCAT_gearbox_bits_read__20_BITS_71_TO_0_08_ETC___d1137;
+  wire [31 : 0] IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q35,
+		IF_job_read__64_BIT_142_86_THEN_gearbox_bits_r_ETC___d1154,
+		IF_picker_part_read__04_EQ_0_08_THEN_picker_fi_ETC___d715,
+		IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6,
+		INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096,
+		b__h111927,
+		b__h38534,
+		x__h254349,
+		x__h270920;
+  wire [30 : 0] IF_bytes_span_started_whas__35_THEN_bytes_span_ETC___d941,
+		IF_source_span_started_whas__819_THEN_source_s_ETC___d2825;
+  wire [29 : 0] _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430,
+		_0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d433,
+		_0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d436;
+  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC___d441,
+		IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC__q50;
+  wire [26 : 0] _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1344,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1512,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1681,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1850,
+		_0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3022,
+		_0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3112,
+		_0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3160,
+		_0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3205,
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332,
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506,
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675,
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844,
+		_0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343,
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016,
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106,
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154,
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199,
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715,
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746,
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771,
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3794,
+		_0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725,
+		_0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750,
+		_0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775,
+		_0b0_CONCAT_slot_values_read__897_BITS_95_TO_84_ETC___d3799;
+  wire [23 : 0] IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1327,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1501,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1670,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1839,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3030,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3037,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3120,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3121,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3168,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3169,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3213,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3214,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1263,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1320,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1437,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1494,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1606,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1663,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1775,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1832,
+		IF_job_read__64_BIT_268_099_THEN_INV_16777215__ETC___d3036,
+		IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1205,
+		IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1387,
+		IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1556,
+		IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1725,
+		IF_picker_step_read__16_EQ_1_40_THEN_SEL_ARR_S_ETC___d678,
+		INV_16777215_SL_job_read__64_BITS_158_TO_153_9_ETC___d3032,
+		INV_slot_band_BITS_23_TO_0__q31,
+		INV_slot_values_BITS_23_TO_0__q30,
+		INV_slot_values_BITS_47_TO_24__q32,
+		INV_slot_values_BITS_71_TO_48__q33,
+		INV_slot_values_BITS_95_TO_72__q34,
+		INV_source_coefficients_BITS_23_TO_0__q26,
+		INV_source_coefficients_BITS_47_TO_24__q27,
+		INV_source_coefficients_BITS_71_TO_48__q28,
+		INV_source_coefficients_BITS_95_TO_72__q29,
+		b04144_SRL_job_BITS_163_TO_160__q47,
+		b06772_SRL_job_BITS_163_TO_160__q48,
+		b09398_SRL_job_BITS_163_TO_160__q49,
+		b14391_SRL_job_BITS_163_TO_160__q60,
+		b__h104144,
+		b__h106772,
+		b__h109398,
+		b__h114391,
+		b__h129609,
+		b__h307026,
+		b__h51852,
+		b__h51888,
+		b__h55634,
+		b__h55639,
+		b__h55674,
+		b__h60871,
+		b__h60931,
+		b__h65822,
+		b__h65912,
+		b__h68658,
+		b__h68691,
+		b__h71829,
 		job_BITS_82_TO_59__q59,
-		keptFar__h74330,
-		v__h311433,
-		v__h311438,
-		v__h311443,
-		v__h311448,
-		x__h253758,
-		x__h259079,
-		x__h262093,
-		x__h265034;
-  wire [19 : 0] IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3911;
-  wire [18 : 0] IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3908,
-		bytes_span_address_read__48_BITS_13_TO_3_49_CO_ETC___d3907;
-  wire [16 : 0] b__h248080, b__h93075;
-  wire [15 : 0] slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473,
-		slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299,
-		slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811,
-		slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642;
-  wire [14 : 0] IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q5,
-		IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d4021,
-		IF_picker_readsNamed_whas__929_THEN_job_read___ETC___d3997,
-		job_read__59_BITS_203_TO_189_97_MINUS_slot_fie_ETC___d2624,
-		job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d3971,
-		picker_produced_read__79_PLUS_1___d779;
-  wire [13 : 0] IF_shell_started_wget__517_BITS_264_TO_262_555_ETC___d3564,
-		_0_CONCAT_job_read__59_BITS_163_TO_159_092_093__ETC___d1094,
-		job_read__59_BITS_247_TO_234_86_PLUS_IF_job_re_ETC___d793;
-  wire [12 : 0] IF_job_BIT_268_THEN_slot_placed_BITS_12_TO_4_C_ETC__q36,
-		IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q35,
-		job_read__59_BITS_215_TO_204_813_CONCAT_0_814__ETC___d2816;
-  wire [11 : 0] IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1354,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1522,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1691,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1860,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3031,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3121,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3169,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3214,
-		IF_job_BIT_268_THEN_source_groupStart_BITS_10__ETC__q16,
-		IF_slot_isHeld_read__887_BIT_0_524_AND_NOT_0_C_ETC___d2606,
-		IF_slot_isHeld_read__887_BIT_1_441_AND_NOT_0_C_ETC___d2523,
-		IF_slot_isHeld_read__887_BIT_2_357_AND_NOT_0_C_ETC___d2439,
-		IF_slot_isHeld_read__887_BIT_3_274_AND_NOT_0_C_ETC___d2356,
-		IF_slot_isHeld_read__887_BIT_4_190_AND_NOT_0_C_ETC___d2272,
-		IF_slot_isHeld_read__887_BIT_5_107_AND_NOT_0_C_ETC___d2189,
-		IF_slot_isHeld_read__887_BIT_6_023_AND_NOT_0_C_ETC___d2105,
-		IF_slot_isHeld_read__887_BIT_7_888_AND_NOT_0_C_ETC___d2022,
-		INV_4095_SL_job_read__59_BITS_158_TO_153_00_120___d1121,
-		b__h136226,
-		b__h137631,
-		b__h139036,
-		b__h140441,
-		b__h141846,
-		b__h143251,
-		b__h144656,
-		b__h147609,
-		b__h148945,
-		b__h150281,
-		b__h151617,
-		b__h152953,
-		b__h154289,
-		b__h155625,
-		b__h158509,
-		b__h159845,
-		b__h161181,
-		b__h162517,
-		b__h163853,
-		b__h165189,
-		b__h166525,
-		b__h169409,
-		b__h170745,
-		b__h172081,
-		b__h173417,
-		b__h174753,
-		b__h176089,
-		b__h177425,
-		b__h180309,
-		b__h181645,
-		b__h182981,
-		b__h184317,
-		b__h185653,
-		b__h186989,
-		b__h188325,
-		b__h191209,
-		b__h192545,
-		b__h193881,
-		b__h195217,
-		b__h196553,
-		b__h197889,
-		b__h199225,
-		b__h202109,
-		b__h203445,
-		b__h204781,
-		b__h206117,
-		b__h207453,
-		b__h208789,
-		b__h210125,
-		b__h213009,
-		b__h214345,
-		b__h215681,
-		b__h217017,
-		b__h218353,
-		b__h219689,
-		b__h221025,
-		slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791,
-		slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279,
-		slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622,
-		slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d1916,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d1961,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2006,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2021,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2034,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2064,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2094,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2104,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2118,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2148,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2178,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2188,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2201,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2231,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2261,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2271,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2285,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2315,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2345,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2355,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2368,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2398,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2428,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2438,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2452,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2482,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2512,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2522,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2535,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2565,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2595,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2605,
-		source_span_address_read__831_BITS_2_TO_0_838__ETC___d2953;
-  wire [10 : 0] _2047_SL_job_read__59_BITS_58_TO_55_44___d545,
-		job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550,
-		job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932,
-		job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385,
-		job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949;
-  wire [8 : 0] IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516,
-	       IF_IF_job_read__59_BIT_25_20_THEN_NOT_picker_p_ETC___d625,
-	       IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450,
-	       IF_picker_tally_read__87_BIT_0_57_THEN_511_ELSE_1___d658,
-	       _0_CONCAT_gearbox_fill_read__13_14_MINUS_0_CONC_ETC___d916,
-	       picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390;
-  wire [7 : 0] IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431,
-	       INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293,
-	       INV_255_SL_job_read__59_BITS_157_TO_154_217_240___d1241,
-	       b__h36087,
-	       mask__h94968,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585;
-  wire [6 : 0] IF_gearbox_taken_whas__07_AND_NOT_picker_inRun_ETC___d927,
-	       IF_skipping_read__35_THEN_0_CONCAT_job_read__5_ETC___d849,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1186,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1204,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1368,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1386,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1537,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1555,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1706,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1724,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1180,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1199,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1363,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1381,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1532,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1550,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1701,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1719,
-	       _0_CONCAT_slot_fields_read__168_BITS_103_TO_100_ETC___d1376,
-	       _0_CONCAT_slot_fields_read__168_BITS_135_TO_132_ETC___d1174,
-	       _0_CONCAT_slot_fields_read__168_BITS_147_TO_144_ETC___d1194,
-	       _0_CONCAT_slot_fields_read__168_BITS_15_TO_12_7_ETC___d1714,
-	       _0_CONCAT_slot_fields_read__168_BITS_3_TO_0_694_ETC___d1696,
-	       _0_CONCAT_slot_fields_read__168_BITS_47_TO_44_5_ETC___d1527,
-	       _0_CONCAT_slot_fields_read__168_BITS_59_TO_56_5_ETC___d1545,
-	       _0_CONCAT_slot_fields_read__168_BITS_91_TO_88_3_ETC___d1358,
-	       b__h88494,
-	       keptNext__h74329,
-	       x__h105682,
-	       x__h262053,
-	       x__h78171;
-  wire [5 : 0] INV_63_SL_job_read__59_BITS_157_TO_154_217_218___d1219,
-	       _0_CONCAT_picker_field_read__79_BIT_31_80_81_PL_ETC___d374,
-	       _32_MINUS_job_BITS_164_TO_159__q3,
-	       i__h67552,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396,
-	       x__h274088,
-	       x__h49554,
-	       x__h49566,
-	       x__h49578,
-	       x__h49590,
-	       x__h49602,
-	       x__h49614,
-	       x__h49626,
-	       x__h49638,
-	       x__h49650,
-	       x__h49662,
-	       x__h49674,
-	       x__h49686,
-	       x__h49698,
-	       x__h49710,
-	       x__h49722,
-	       x__h49734,
-	       x__h49746,
-	       x__h49758,
-	       x__h49770,
-	       x__h49782,
-	       x__h49794,
-	       x__h49806,
-	       x__h49818,
-	       x__h49830,
-	       x__h49842,
-	       x__h49854,
-	       x__h49866,
-	       x__h49878,
-	       x__h49890,
-	       x__h49902,
-	       x__h49914,
-	       x__h59818,
-	       y__h49555,
-	       y__h49567,
-	       y__h49579,
-	       y__h49591,
-	       y__h49603,
-	       y__h49615,
-	       y__h49627,
-	       y__h49639,
-	       y__h49651,
-	       y__h49663,
-	       y__h49675,
-	       y__h49687,
-	       y__h49699,
-	       y__h49711,
-	       y__h49723,
-	       y__h49735,
-	       y__h49747,
-	       y__h49759,
-	       y__h49771,
-	       y__h49783,
-	       y__h49795,
-	       y__h49807,
-	       y__h49819,
-	       y__h49831,
-	       y__h49843,
-	       y__h49855,
-	       y__h49867,
-	       y__h49879,
-	       y__h49891,
-	       y__h49903,
-	       y__h49915;
-  wire [4 : 0] x__h270557;
-  wire [3 : 0] IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1183,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1202,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1366,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1384,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1535,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1553,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1704,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1722,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_103_TO__ETC___d1379,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_135_TO__ETC___d1177,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_147_TO__ETC___d1197,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_15_TO_1_ETC___d1717,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_3_TO_0__ETC___d1699,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_47_TO_4_ETC___d1530,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_59_TO_5_ETC___d1548,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_91_TO_8_ETC___d1361,
-	       IF_NOT_job_read__59_BIT_188_622_623_AND_source_ETC___d2888,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3291,
-	       IF_slot_acceptedCount_read__891_ULE_slot_wante_ETC___d1894,
-	       _0_CONCAT_slot_fields_read__168_BITS_107_TO_100_ETC___d1439,
-	       _0_CONCAT_slot_fields_read__168_BITS_115_TO_100_ETC___d1496,
-	       _0_CONCAT_slot_fields_read__168_BITS_151_TO_144_ETC___d1265,
-	       _0_CONCAT_slot_fields_read__168_BITS_159_TO_144_ETC___d1322,
-	       _0_CONCAT_slot_fields_read__168_BITS_19_TO_12_7_ETC___d1777,
-	       _0_CONCAT_slot_fields_read__168_BITS_27_TO_12_8_ETC___d1834,
-	       _0_CONCAT_slot_fields_read__168_BITS_63_TO_56_5_ETC___d1608,
-	       _0_CONCAT_slot_fields_read__168_BITS_71_TO_56_6_ETC___d1665,
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895,
-	       _8_MINUS_0_CONCAT_bytes_span_address_read__48_B_ETC___d957,
-	       _8_MINUS_0_CONCAT_source_span_address_read__831_ETC___d2840,
-	       x27840_PLUS_y36142__q51,
-	       x29551_PLUS_y36142__q52,
-	       x31204_PLUS_y36142__q53,
-	       x32846_PLUS_y36142__q54,
-	       x34499_PLUS_y36142__q55,
-	       x__h117353,
-	       x__h117365,
-	       x__h117377,
-	       x__h117389,
-	       x__h117401,
-	       x__h117767,
-	       x__h117779,
-	       x__h117791,
-	       x__h117803,
-	       x__h117815,
-	       x__h117827,
-	       x__h117839,
-	       x__h118278,
-	       x__h118290,
-	       x__h118302,
-	       x__h118314,
-	       x__h118326,
-	       x__h118667,
-	       x__h118679,
-	       x__h118691,
-	       x__h118703,
-	       x__h118715,
-	       x__h118727,
-	       x__h118739,
-	       x__h120391,
-	       x__h120403,
-	       x__h120415,
-	       x__h120427,
-	       x__h120439,
-	       x__h120805,
-	       x__h120817,
-	       x__h120829,
-	       x__h120841,
-	       x__h120853,
-	       x__h120865,
-	       x__h120877,
-	       x__h121316,
-	       x__h121328,
-	       x__h121340,
-	       x__h121352,
-	       x__h121364,
-	       x__h121705,
-	       x__h121717,
-	       x__h121729,
-	       x__h121741,
-	       x__h121753,
-	       x__h121765,
-	       x__h121777,
-	       x__h123429,
-	       x__h123441,
-	       x__h123453,
-	       x__h123465,
-	       x__h123477,
-	       x__h123843,
-	       x__h123855,
-	       x__h123867,
-	       x__h123879,
-	       x__h123891,
-	       x__h123903,
-	       x__h123915,
-	       x__h124354,
-	       x__h124366,
-	       x__h124378,
-	       x__h124390,
-	       x__h124402,
-	       x__h124743,
-	       x__h124755,
-	       x__h124767,
-	       x__h124779,
-	       x__h124791,
-	       x__h124803,
-	       x__h124815,
-	       x__h126467,
-	       x__h126479,
-	       x__h126491,
-	       x__h126503,
-	       x__h126515,
-	       x__h126881,
-	       x__h126893,
-	       x__h126905,
-	       x__h126917,
-	       x__h126929,
-	       x__h126941,
-	       x__h126953,
-	       x__h127392,
-	       x__h127404,
-	       x__h127416,
-	       x__h127428,
-	       x__h127440,
-	       x__h127781,
-	       x__h127793,
-	       x__h127805,
-	       x__h127817,
-	       x__h127829,
-	       x__h127841,
-	       x__h127853,
-	       x__h227840,
-	       x__h227852,
-	       x__h227864,
-	       x__h227876,
-	       x__h227888,
-	       x__h229551,
-	       x__h229563,
-	       x__h229575,
-	       x__h229587,
-	       x__h231204,
-	       x__h231216,
-	       x__h231228,
-	       x__h232846,
-	       x__h232858,
-	       x__h234499,
-	       x__h240989,
-	       x__h241001,
-	       x__h241013,
-	       x__h241025,
-	       x__h241037,
-	       x__h241049,
-	       x__h241061,
-	       y41002_PLUS_y36142__q56,
-	       y__h117354,
-	       y__h117366,
-	       y__h117378,
-	       y__h117390,
-	       y__h117402,
-	       y__h117768,
-	       y__h117780,
-	       y__h117792,
-	       y__h117804,
-	       y__h117816,
-	       y__h117828,
-	       y__h117840,
-	       y__h118279,
-	       y__h118291,
-	       y__h118303,
-	       y__h118315,
-	       y__h118327,
-	       y__h118668,
-	       y__h118680,
-	       y__h118692,
-	       y__h118704,
-	       y__h118716,
-	       y__h118728,
-	       y__h118740,
-	       y__h120392,
-	       y__h120404,
-	       y__h120416,
-	       y__h120428,
-	       y__h120440,
-	       y__h120806,
-	       y__h120818,
-	       y__h120830,
-	       y__h120842,
-	       y__h120854,
-	       y__h120866,
-	       y__h120878,
-	       y__h121317,
-	       y__h121329,
-	       y__h121341,
-	       y__h121353,
-	       y__h121365,
-	       y__h121706,
-	       y__h121718,
-	       y__h121730,
-	       y__h121742,
-	       y__h121754,
-	       y__h121766,
-	       y__h121778,
-	       y__h123430,
-	       y__h123442,
-	       y__h123454,
-	       y__h123466,
-	       y__h123478,
-	       y__h123844,
-	       y__h123856,
-	       y__h123868,
-	       y__h123880,
-	       y__h123892,
-	       y__h123904,
-	       y__h123916,
-	       y__h124355,
-	       y__h124367,
-	       y__h124379,
-	       y__h124391,
-	       y__h124403,
-	       y__h124744,
-	       y__h124756,
-	       y__h124768,
-	       y__h124780,
-	       y__h124792,
-	       y__h124804,
-	       y__h124816,
-	       y__h126468,
-	       y__h126480,
-	       y__h126492,
-	       y__h126504,
-	       y__h126516,
-	       y__h126882,
-	       y__h126894,
-	       y__h126906,
-	       y__h126918,
-	       y__h126930,
-	       y__h126942,
-	       y__h126954,
-	       y__h127393,
-	       y__h127405,
-	       y__h127417,
-	       y__h127429,
-	       y__h127441,
-	       y__h127782,
-	       y__h127794,
-	       y__h127806,
-	       y__h127818,
-	       y__h127830,
-	       y__h127842,
-	       y__h127854,
-	       y__h236142,
-	       y__h241002,
-	       y__h241014,
-	       y__h241026,
-	       y__h241038,
-	       y__h241050,
-	       y__h241062;
-  wire [2 : 0] IF_NOT_job_read__59_BIT_188_622_623_AND_job_re_ETC___d2628,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2923,
-	       IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936,
-	       IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951,
-	       IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966,
-	       IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981,
-	       IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996,
-	       IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011,
-	       IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907,
-	       IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921,
-	       b__h239268,
-	       b__h251729,
-	       b__h290765,
-	       b__h74453,
-	       b__h89374,
-	       job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d2950,
-	       x__h62593;
-  wire [1 : 0] unused__h269899, x__h252991, x__h253106;
-  wire IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2751,
-       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2760,
-       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2768,
-       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2777,
-       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2785,
-       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2794,
-       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2802,
-       IF_NOT_slot_accepted_read__903_BIT_11_933_721__ETC___d3817,
-       IF_NOT_slot_cut_read__644_BIT_0_687_653_OR_IF__ETC___d3682,
-       IF_NOT_slot_cut_read__644_BIT_1_673_656_OR_IF__ETC___d3677,
-       IF_NOT_slot_cut_read__644_BIT_2_659_659_OR_IF__ETC___d3672,
-       IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868,
-       IF_job_read__59_BITS_264_TO_262_62_EQ_1_41_THE_ETC___d3512,
-       IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3894,
-       IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3895,
-       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880,
-       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909,
-       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2912,
-       IF_job_read__59_BIT_25_20_THEN_NOT_picker_prod_ETC___d624,
-       IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2664,
-       IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2678,
-       IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2692,
-       IF_job_read__59_BIT_83_862_THEN_job_read__59_B_ETC___d1869,
-       IF_picker_inRun_read__51_THEN_gearbox_fill_rea_ETC___d2867,
-       NOT_0_CONCAT_gearbox_fill_read__13_14_MINUS_0__ETC___d3473,
-       NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3796,
-       NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3806,
-       NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3816,
-       NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3826,
-       NOT_job_read__59_BITS_152_TO_150_619_ULE_1_132___d3133,
-       NOT_job_read__59_BITS_152_TO_150_619_ULE_2_180___d3181,
-       NOT_job_read__59_BITS_152_TO_150_619_ULE_3_225___d3226,
-       _0_CONCAT_slot_fields_read__168_BITS_11_TO_0_79_ETC___d2689,
-       _0_CONCAT_slot_fields_read__168_BITS_143_TO_132_ETC___d2650,
-       _0_CONCAT_slot_fields_read__168_BITS_55_TO_44_6_ETC___d2675,
-       _0_CONCAT_slot_fields_read__168_BITS_99_TO_88_4_ETC___d2661,
-       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d3927,
-       _0_CONCAT_source_groupStart_read__873_874_EQ_jo_ETC___d2875,
-       _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3719,
-       _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3744,
-       _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3769,
+		keptFar__h75406,
+		v__h312612,
+		v__h312617,
+		v__h312622,
+		v__h312627,
+		x__h254789,
+		x__h260110,
+		x__h263124,
+		x__h266065;
+  wire [19 : 0] IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3925;
+  wire [18 : 0] IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3922,
+		bytes_span_address_read__43_BITS_13_TO_3_44_CO_ETC___d3921;
+  wire [16 : 0] b__h249111, b__h94106;
+  wire [15 : 0] slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469,
+		slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295,
+		slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807,
+		slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638;
+  wire [14 : 0] IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q7,
+		IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d4035,
+		IF_picker_readsNamed_whas__943_THEN_job_read___ETC___d4011,
+		job_read__64_BITS_203_TO_189_00_MINUS_slot_fie_ETC___d2620,
+		job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d3985,
+		picker_produced_read__84_PLUS_1___d782;
+  wire [13 : 0] IF_shell_started_wget__518_BITS_264_TO_262_523_ETC___d3584,
+		_0_CONCAT_job_read__64_BITS_163_TO_159_088_089__ETC___d1090,
+		job_read__64_BITS_247_TO_234_95_PLUS_IF_job_re_ETC___d802;
+  wire [12 : 0] IF_job_BIT_268_THEN_slot_placed_BITS_12_TO_4_C_ETC__q37,
+		IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q36,
+		job_read__64_BITS_215_TO_204_809_CONCAT_0_810__ETC___d2812;
+  wire [11 : 0] IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1350,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1518,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1687,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1856,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3028,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3118,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3166,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3211,
+		IF_job_BIT_268_THEN_source_groupStart_BITS_10__ETC__q17,
+		IF_slot_isHeld_read__883_BIT_0_520_AND_NOT_0_C_ETC___d2602,
+		IF_slot_isHeld_read__883_BIT_1_437_AND_NOT_0_C_ETC___d2519,
+		IF_slot_isHeld_read__883_BIT_2_353_AND_NOT_0_C_ETC___d2435,
+		IF_slot_isHeld_read__883_BIT_3_270_AND_NOT_0_C_ETC___d2352,
+		IF_slot_isHeld_read__883_BIT_4_186_AND_NOT_0_C_ETC___d2268,
+		IF_slot_isHeld_read__883_BIT_5_103_AND_NOT_0_C_ETC___d2185,
+		IF_slot_isHeld_read__883_BIT_6_019_AND_NOT_0_C_ETC___d2101,
+		IF_slot_isHeld_read__883_BIT_7_884_AND_NOT_0_C_ETC___d2018,
+		INV_4095_SL_job_read__64_BITS_158_TO_153_91_116___d1117,
+		b__h137257,
+		b__h138662,
+		b__h140067,
+		b__h141472,
+		b__h142877,
+		b__h144282,
+		b__h145687,
+		b__h148640,
+		b__h149976,
+		b__h151312,
+		b__h152648,
+		b__h153984,
+		b__h155320,
+		b__h156656,
+		b__h159540,
+		b__h160876,
+		b__h162212,
+		b__h163548,
+		b__h164884,
+		b__h166220,
+		b__h167556,
+		b__h170440,
+		b__h171776,
+		b__h173112,
+		b__h174448,
+		b__h175784,
+		b__h177120,
+		b__h178456,
+		b__h181340,
+		b__h182676,
+		b__h184012,
+		b__h185348,
+		b__h186684,
+		b__h188020,
+		b__h189356,
+		b__h192240,
+		b__h193576,
+		b__h194912,
+		b__h196248,
+		b__h197584,
+		b__h198920,
+		b__h200256,
+		b__h203140,
+		b__h204476,
+		b__h205812,
+		b__h207148,
+		b__h208484,
+		b__h209820,
+		b__h211156,
+		b__h214040,
+		b__h215376,
+		b__h216712,
+		b__h218048,
+		b__h219384,
+		b__h220720,
+		b__h222056,
+		slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787,
+		slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275,
+		slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618,
+		slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d1912,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d1957,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2002,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2017,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2030,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2060,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2090,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2100,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2114,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2144,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2174,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2184,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2197,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2227,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2257,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2267,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2281,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2311,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2341,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2351,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2364,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2394,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2424,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2434,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2448,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2478,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2508,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2518,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2531,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2561,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2591,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2601,
+		source_span_address_read__827_BITS_2_TO_0_834__ETC___d2950;
+  wire [10 : 0] _2047_SL_job_read__64_BITS_58_TO_55_47___d548,
+		job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553,
+		job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929,
+		job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390,
+		job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963;
+  wire [8 : 0] IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519,
+	       IF_IF_job_read__64_BIT_25_23_THEN_NOT_picker_p_ETC___d628,
+	       IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455,
+	       IF_picker_tally_read__92_BIT_0_60_THEN_511_ELSE_1___d661,
+	       _0_CONCAT_gearbox_fill_read__08_09_MINUS_0_CONC_ETC___d911,
+	       picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395;
+  wire [7 : 0] IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429,
+	       INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291,
+	       INV_255_SL_job_read__64_BITS_157_TO_154_213_236___d1237,
+	       b__h37074,
+	       mask__h95999,
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412,
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238,
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750,
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581;
+  wire [6 : 0] IF_gearbox_taken_whas__16_AND_NOT_picker_inRun_ETC___d922,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1182,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1200,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1364,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1382,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1533,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1551,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1702,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1720,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1176,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1195,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1359,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1377,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1528,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1546,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1697,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1715,
+	       _0_CONCAT_slot_fields_read__164_BITS_103_TO_100_ETC___d1372,
+	       _0_CONCAT_slot_fields_read__164_BITS_135_TO_132_ETC___d1170,
+	       _0_CONCAT_slot_fields_read__164_BITS_147_TO_144_ETC___d1190,
+	       _0_CONCAT_slot_fields_read__164_BITS_15_TO_12_7_ETC___d1710,
+	       _0_CONCAT_slot_fields_read__164_BITS_3_TO_0_690_ETC___d1692,
+	       _0_CONCAT_slot_fields_read__164_BITS_47_TO_44_5_ETC___d1523,
+	       _0_CONCAT_slot_fields_read__164_BITS_59_TO_56_5_ETC___d1541,
+	       _0_CONCAT_slot_fields_read__164_BITS_91_TO_88_3_ETC___d1354,
+	       b__h36089,
+	       b__h89525,
+	       keptNext__h75405,
+	       x__h106713,
+	       x__h263084,
+	       x__h79202;
+  wire [5 : 0] INV_63_SL_job_read__64_BITS_157_TO_154_213_214___d1215,
+	       _0_CONCAT_picker_field_read__84_BIT_31_85_86_PL_ETC___d379,
+	       _32_MINUS_job_BITS_164_TO_159__q5,
+	       i__h68538,
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216,
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561,
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730,
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392,
+	       x__h275119,
+	       x__h50584,
+	       x__h50596,
+	       x__h50608,
+	       x__h50620,
+	       x__h50632,
+	       x__h50644,
+	       x__h50656,
+	       x__h50668,
+	       x__h50680,
+	       x__h50692,
+	       x__h50704,
+	       x__h50716,
+	       x__h50728,
+	       x__h50740,
+	       x__h50752,
+	       x__h50764,
+	       x__h50776,
+	       x__h50788,
+	       x__h50800,
+	       x__h50812,
+	       x__h50824,
+	       x__h50836,
+	       x__h50848,
+	       x__h50860,
+	       x__h50872,
+	       x__h50884,
+	       x__h50896,
+	       x__h50908,
+	       x__h50920,
+	       x__h50932,
+	       x__h50944,
+	       x__h74952,
+	       y__h50585,
+	       y__h50597,
+	       y__h50609,
+	       y__h50621,
+	       y__h50633,
+	       y__h50645,
+	       y__h50657,
+	       y__h50669,
+	       y__h50681,
+	       y__h50693,
+	       y__h50705,
+	       y__h50717,
+	       y__h50729,
+	       y__h50741,
+	       y__h50753,
+	       y__h50765,
+	       y__h50777,
+	       y__h50789,
+	       y__h50801,
+	       y__h50813,
+	       y__h50825,
+	       y__h50837,
+	       y__h50849,
+	       y__h50861,
+	       y__h50873,
+	       y__h50885,
+	       y__h50897,
+	       y__h50909,
+	       y__h50921,
+	       y__h50933,
+	       y__h50945;
+  wire [4 : 0] x__h271588;
+  wire [3 : 0] IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1179,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1198,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1362,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1380,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1531,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1549,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1700,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1718,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_103_TO__ETC___d1375,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_135_TO__ETC___d1173,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_147_TO__ETC___d1193,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_15_TO_1_ETC___d1713,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_3_TO_0__ETC___d1695,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_47_TO_4_ETC___d1526,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_59_TO_5_ETC___d1544,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_91_TO_8_ETC___d1357,
+	       IF_NOT_job_read__64_BIT_188_618_619_AND_source_ETC___d2884,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3289,
+	       IF_slot_acceptedCount_read__887_ULE_slot_wante_ETC___d1890,
+	       _0_CONCAT_slot_fields_read__164_BITS_107_TO_100_ETC___d1435,
+	       _0_CONCAT_slot_fields_read__164_BITS_115_TO_100_ETC___d1492,
+	       _0_CONCAT_slot_fields_read__164_BITS_151_TO_144_ETC___d1261,
+	       _0_CONCAT_slot_fields_read__164_BITS_159_TO_144_ETC___d1318,
+	       _0_CONCAT_slot_fields_read__164_BITS_19_TO_12_7_ETC___d1773,
+	       _0_CONCAT_slot_fields_read__164_BITS_27_TO_12_8_ETC___d1830,
+	       _0_CONCAT_slot_fields_read__164_BITS_63_TO_56_5_ETC___d1604,
+	       _0_CONCAT_slot_fields_read__164_BITS_71_TO_56_6_ETC___d1661,
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891,
+	       _8_MINUS_0_CONCAT_bytes_span_address_read__43_B_ETC___d952,
+	       _8_MINUS_0_CONCAT_source_span_address_read__827_ETC___d2836,
+	       x28871_PLUS_y37173__q51,
+	       x30582_PLUS_y37173__q52,
+	       x32235_PLUS_y37173__q53,
+	       x33877_PLUS_y37173__q54,
+	       x35530_PLUS_y37173__q55,
+	       x__h118384,
+	       x__h118396,
+	       x__h118408,
+	       x__h118420,
+	       x__h118432,
+	       x__h118798,
+	       x__h118810,
+	       x__h118822,
+	       x__h118834,
+	       x__h118846,
+	       x__h118858,
+	       x__h118870,
+	       x__h119309,
+	       x__h119321,
+	       x__h119333,
+	       x__h119345,
+	       x__h119357,
+	       x__h119698,
+	       x__h119710,
+	       x__h119722,
+	       x__h119734,
+	       x__h119746,
+	       x__h119758,
+	       x__h119770,
+	       x__h121422,
+	       x__h121434,
+	       x__h121446,
+	       x__h121458,
+	       x__h121470,
+	       x__h121836,
+	       x__h121848,
+	       x__h121860,
+	       x__h121872,
+	       x__h121884,
+	       x__h121896,
+	       x__h121908,
+	       x__h122347,
+	       x__h122359,
+	       x__h122371,
+	       x__h122383,
+	       x__h122395,
+	       x__h122736,
+	       x__h122748,
+	       x__h122760,
+	       x__h122772,
+	       x__h122784,
+	       x__h122796,
+	       x__h122808,
+	       x__h124460,
+	       x__h124472,
+	       x__h124484,
+	       x__h124496,
+	       x__h124508,
+	       x__h124874,
+	       x__h124886,
+	       x__h124898,
+	       x__h124910,
+	       x__h124922,
+	       x__h124934,
+	       x__h124946,
+	       x__h125385,
+	       x__h125397,
+	       x__h125409,
+	       x__h125421,
+	       x__h125433,
+	       x__h125774,
+	       x__h125786,
+	       x__h125798,
+	       x__h125810,
+	       x__h125822,
+	       x__h125834,
+	       x__h125846,
+	       x__h127498,
+	       x__h127510,
+	       x__h127522,
+	       x__h127534,
+	       x__h127546,
+	       x__h127912,
+	       x__h127924,
+	       x__h127936,
+	       x__h127948,
+	       x__h127960,
+	       x__h127972,
+	       x__h127984,
+	       x__h128423,
+	       x__h128435,
+	       x__h128447,
+	       x__h128459,
+	       x__h128471,
+	       x__h128812,
+	       x__h128824,
+	       x__h128836,
+	       x__h128848,
+	       x__h128860,
+	       x__h128872,
+	       x__h128884,
+	       x__h228871,
+	       x__h228883,
+	       x__h228895,
+	       x__h228907,
+	       x__h228919,
+	       x__h230582,
+	       x__h230594,
+	       x__h230606,
+	       x__h230618,
+	       x__h232235,
+	       x__h232247,
+	       x__h232259,
+	       x__h233877,
+	       x__h233889,
+	       x__h235530,
+	       x__h242020,
+	       x__h242032,
+	       x__h242044,
+	       x__h242056,
+	       x__h242068,
+	       x__h242080,
+	       x__h242092,
+	       y42033_PLUS_y37173__q56,
+	       y__h118385,
+	       y__h118397,
+	       y__h118409,
+	       y__h118421,
+	       y__h118433,
+	       y__h118799,
+	       y__h118811,
+	       y__h118823,
+	       y__h118835,
+	       y__h118847,
+	       y__h118859,
+	       y__h118871,
+	       y__h119310,
+	       y__h119322,
+	       y__h119334,
+	       y__h119346,
+	       y__h119358,
+	       y__h119699,
+	       y__h119711,
+	       y__h119723,
+	       y__h119735,
+	       y__h119747,
+	       y__h119759,
+	       y__h119771,
+	       y__h121423,
+	       y__h121435,
+	       y__h121447,
+	       y__h121459,
+	       y__h121471,
+	       y__h121837,
+	       y__h121849,
+	       y__h121861,
+	       y__h121873,
+	       y__h121885,
+	       y__h121897,
+	       y__h121909,
+	       y__h122348,
+	       y__h122360,
+	       y__h122372,
+	       y__h122384,
+	       y__h122396,
+	       y__h122737,
+	       y__h122749,
+	       y__h122761,
+	       y__h122773,
+	       y__h122785,
+	       y__h122797,
+	       y__h122809,
+	       y__h124461,
+	       y__h124473,
+	       y__h124485,
+	       y__h124497,
+	       y__h124509,
+	       y__h124875,
+	       y__h124887,
+	       y__h124899,
+	       y__h124911,
+	       y__h124923,
+	       y__h124935,
+	       y__h124947,
+	       y__h125386,
+	       y__h125398,
+	       y__h125410,
+	       y__h125422,
+	       y__h125434,
+	       y__h125775,
+	       y__h125787,
+	       y__h125799,
+	       y__h125811,
+	       y__h125823,
+	       y__h125835,
+	       y__h125847,
+	       y__h127499,
+	       y__h127511,
+	       y__h127523,
+	       y__h127535,
+	       y__h127547,
+	       y__h127913,
+	       y__h127925,
+	       y__h127937,
+	       y__h127949,
+	       y__h127961,
+	       y__h127973,
+	       y__h127985,
+	       y__h128424,
+	       y__h128436,
+	       y__h128448,
+	       y__h128460,
+	       y__h128472,
+	       y__h128813,
+	       y__h128825,
+	       y__h128837,
+	       y__h128849,
+	       y__h128861,
+	       y__h128873,
+	       y__h128885,
+	       y__h237173,
+	       y__h242033,
+	       y__h242045,
+	       y__h242057,
+	       y__h242069,
+	       y__h242081,
+	       y__h242093;
+  wire [2 : 0] IF_NOT_job_read__64_BIT_188_618_619_AND_job_re_ETC___d2624,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2920,
+	       IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932,
+	       IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947,
+	       IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962,
+	       IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977,
+	       IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992,
+	       IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007,
+	       IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903,
+	       IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917,
+	       b__h240299,
+	       b__h252760,
+	       b__h291944,
+	       b__h75529,
+	       b__h90405,
+	       job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d2947,
+	       x__h63579;
+  wire [1 : 0] unused__h270930, x__h254022, x__h254137;
+  wire IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2747,
+       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2756,
+       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2764,
+       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2773,
+       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2781,
+       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2790,
+       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2798,
+       IF_NOT_slot_accepted_read__899_BIT_11_929_735__ETC___d3831,
+       IF_NOT_slot_cut_read__640_BIT_0_683_667_OR_IF__ETC___d3696,
+       IF_NOT_slot_cut_read__640_BIT_1_669_670_OR_IF__ETC___d3691,
+       IF_NOT_slot_cut_read__640_BIT_2_655_673_OR_IF__ETC___d3686,
+       IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864,
+       IF_job_read__64_BITS_264_TO_262_67_EQ_1_78_THE_ETC___d3513,
+       IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3908,
+       IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3909,
+       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876,
+       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906,
+       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2909,
+       IF_job_read__64_BIT_25_23_THEN_NOT_picker_prod_ETC___d627,
+       IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2660,
+       IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2674,
+       IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2688,
+       IF_job_read__64_BIT_83_858_THEN_job_read__64_B_ETC___d1865,
+       IF_picker_inRun_read__54_THEN_gearbox_fill_rea_ETC___d2863,
+       NOT_0_CONCAT_gearbox_fill_read__08_09_MINUS_0__ETC___d3474,
+       NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3810,
+       NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3820,
+       NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3830,
+       NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3840,
+       NOT_job_read__64_BITS_152_TO_150_615_ULE_1_129___d3130,
+       NOT_job_read__64_BITS_152_TO_150_615_ULE_2_177___d3178,
+       NOT_job_read__64_BITS_152_TO_150_615_ULE_3_222___d3223,
+       _0_CONCAT_slot_fields_read__164_BITS_11_TO_0_78_ETC___d2685,
+       _0_CONCAT_slot_fields_read__164_BITS_143_TO_132_ETC___d2646,
+       _0_CONCAT_slot_fields_read__164_BITS_55_TO_44_6_ETC___d2671,
+       _0_CONCAT_slot_fields_read__164_BITS_99_TO_88_4_ETC___d2657,
+       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d3941,
+       _0_CONCAT_source_groupStart_read__869_870_EQ_jo_ETC___d2871,
+       _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3733,
+       _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3758,
+       _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3783,
        _dor1picker_readsNamed_EN_wset,
-       b__h241057,
-       between__h119126,
-       bytes_span_left_read__54_BITS_3_TO_0_63_ULE_8__ETC___d964,
-       job_read__59_BITS_139_TO_138_646_EQ_1_652_AND__ETC___d3684,
-       job_read__59_BIT_83_862_AND_IF_NOT_slot_accept_ETC___d3828,
-       picker_field_read__79_ULT_2___d467,
-       picker_part_read__01_EQ_2_02_AND_NOT_picker_sc_ETC___d747,
-       picker_scratch_read__14_ULT_IF_job_read__59_BI_ETC___d506,
-       picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494,
-       picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2890,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2902,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2964,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3007,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3831,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3918,
-       slot_cut_read__644_BIT_3_645_AND_IF_job_read___ETC___d3667,
-       slot_cut_read__644_BIT_3_645_AND_NOT_job_read__ETC___d2655,
-       slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663,
-       slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652,
-       slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691,
-       slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677,
-       source_span_left_read__837_BITS_3_TO_0_847_ULE_ETC___d2848,
-       x__h67551,
-       z__h252105,
-       z__h252112,
-       z__h252119,
-       z__h252126,
-       z__h252133,
-       z__h252140,
-       z__h252147,
-       z__h308862,
-       z__h308869,
-       z__h308876,
-       z__h308883,
-       z__h308890,
-       z__h308897,
-       z__h308904,
-       z__h310220,
-       z__h310227,
-       z__h310234,
-       z__h310241,
-       z__h310248,
-       z__h310255,
-       z__h310262,
-       z__h310689,
-       z__h310696,
-       z__h310703,
-       z__h310710,
-       z__h310717,
-       z__h310724,
-       z__h310731,
-       z__h62621,
-       z__h62628,
-       z__h62635,
-       z__h62642,
-       z__h62649,
-       z__h62656,
-       z__h62663;
+       b__h242076,
+       between__h120157,
+       bytes_span_left_read__49_BITS_3_TO_0_58_ULE_8__ETC___d959,
+       job_read__64_BITS_139_TO_138_642_EQ_1_666_AND__ETC___d3698,
+       job_read__64_BIT_83_858_AND_IF_NOT_slot_accept_ETC___d3842,
+       picker_field_read__84_ULT_2___d472,
+       picker_part_read__04_EQ_2_05_AND_NOT_picker_sc_ETC___d750,
+       picker_scratch_read__19_ULT_IF_job_read__64_BI_ETC___d508,
+       picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499,
+       picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2886,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2899,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2961,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3004,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3845,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3932,
+       slot_cut_read__640_BIT_3_641_AND_IF_job_read___ETC___d3681,
+       slot_cut_read__640_BIT_3_641_AND_NOT_job_read__ETC___d2651,
+       slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659,
+       slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648,
+       slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687,
+       slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673,
+       source_span_left_read__833_BITS_3_TO_0_843_ULE_ETC___d2844,
+       x__h68537,
+       z__h253136,
+       z__h253143,
+       z__h253150,
+       z__h253157,
+       z__h253164,
+       z__h253171,
+       z__h253178,
+       z__h310041,
+       z__h310048,
+       z__h310055,
+       z__h310062,
+       z__h310069,
+       z__h310076,
+       z__h310083,
+       z__h311399,
+       z__h311406,
+       z__h311413,
+       z__h311420,
+       z__h311427,
+       z__h311434,
+       z__h311441,
+       z__h311868,
+       z__h311875,
+       z__h311882,
+       z__h311889,
+       z__h311896,
+       z__h311903,
+       z__h311910,
+       z__h63607,
+       z__h63614,
+       z__h63621,
+       z__h63628,
+       z__h63635,
+       z__h63642,
+       z__h63649;
 
   // action method unit_start_put
   assign RDY_unit_start_put = !shell_occupied ;
@@ -1291,29 +1300,29 @@ module mkStreamUnit(CLK,
   // value method unit_report
   assign unit_report =
 	     { shell_occupied,
-	       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3831 ||
+	       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3845 ||
 	       picker_fails_whas,
 	       shell_occupied &&
 	       (job[267] ||
-		IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584) &&
+		IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598) &&
 	       job[0],
-	       b__h305847 } ;
+	       b__h307026 } ;
 
   // value method data_request
   assign data_request =
-	     { IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3895,
-	       IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3911,
-	       x__h307266 } ;
+	     { IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3909,
+	       IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3925,
+	       x__h308445 } ;
 
   // value method polys_request
   assign polys_request =
 	     { (job[266:265] == 2'd1) ?
-		 shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3918 :
-		 IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3935,
+		 shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3932 :
+		 IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3949,
 	       job[266:265] != 2'd1 &&
 	       (job[264:262] != 3'd4 || !picker_readsNamed_whas),
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d4021,
-	       IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d4043 } ;
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d4035,
+	       IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d4057 } ;
 
   // submodule slot_gate
   kyanite_clock_gate slot_gate(.clk(CLK),
@@ -1349,10 +1358,10 @@ module mkStreamUnit(CLK,
   // rule RL_feedSink
   assign WILL_FIRE_RL_feedSink =
 	     (skipping ||
-	      IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3464) &&
+	      IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3465) &&
 	     shell_occupied &&
 	     !job[267] &&
-	     NOT_0_CONCAT_gearbox_fill_read__13_14_MINUS_0__ETC___d3473 ;
+	     NOT_0_CONCAT_gearbox_fill_read__08_09_MINUS_0__ETC___d3474 ;
 
   // rule RL_picker_rest
   assign WILL_FIRE_RL_picker_rest =
@@ -1361,42 +1370,42 @@ module mkStreamUnit(CLK,
   // rule RL_picker_subtractWeights
   assign WILL_FIRE_RL_picker_subtractWeights =
 	     job[29:26] == 4'd0 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_reduceCandidate
   assign WILL_FIRE_RL_picker_reduceCandidate =
 	     job[29:26] == 4'd1 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_mapTernary
   assign WILL_FIRE_RL_picker_mapTernary =
 	     job[29:26] == 4'd2 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_searchTable
   assign WILL_FIRE_RL_picker_searchTable =
 	     job[29:26] == 4'd3 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_fillIfZero
   assign WILL_FIRE_RL_picker_fillIfZero =
 	     job[29:26] == 4'd4 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_swapIn
   assign WILL_FIRE_RL_picker_swapIn =
 	     job[29:26] == 4'd5 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_scatter
   assign WILL_FIRE_RL_picker_scatter =
 	     job[29:26] == 4'd6 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_gather
   assign WILL_FIRE_RL_picker_gather =
 	     job[29:26] == 4'd7 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_decodeRice
   assign WILL_FIRE_RL_picker_decodeRice =
@@ -1419,14 +1428,14 @@ module mkStreamUnit(CLK,
   assign WILL_FIRE_RL_source_advance =
 	     shell_occupied && !job[267] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868) ;
+	      IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864) ;
 
   // inputs to muxes for submodule ports
   assign MUX_picker_emit_wset_1__SEL_1 =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_mark ;
   assign MUX_picker_emit_wset_1__SEL_2 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 ;
+	     picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 ;
   assign MUX_picker_emit_wset_1__SEL_3 =
 	     WILL_FIRE_RL_picker_reduceCandidate &&
 	     picker_step[1:0] == 2'd2 &&
@@ -1439,7 +1448,7 @@ module mkStreamUnit(CLK,
 	     (picker_step == 9'd1 || picker_step == 9'd2) ;
   assign MUX_picker_emit_wset_1__SEL_6 =
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     (!picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 ||
+	     (!picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 ||
 	      picker_part == 2'd2) ;
   assign MUX_picker_mark_write_1__SEL_1 =
 	     WILL_FIRE_RL_picker_reduceCandidate && picker_step[1:0] == 2'd0 ;
@@ -1456,86 +1465,83 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_gather && picker_field != 32'd0 ;
   assign MUX_picker_tally_write_1__SEL_3 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     (picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 ||
+	     (picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 ||
 	      picker_step >= 9'd2 &&
-	      picker_scratch_read__14_ULT_IF_job_read__59_BI_ETC___d506) ;
+	      picker_scratch_read__19_ULT_IF_job_read__64_BI_ETC___d508) ;
   assign MUX_picker_tally_write_1__SEL_4 =
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 ;
+	     picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 ;
   assign MUX_slot_fieldsTaken_write_1__SEL_1 =
 	     WILL_FIRE_RL_slot_markFields && slot_taken_whas ;
   assign MUX_source_groupStart_write_1__SEL_1 =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880 &&
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876 &&
 	     job[266:265] == 2'd1 ;
   assign MUX_picker_emit_wset_1__VAL_1 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385,
-	       b__h50822 + b__h50858 } ;
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390,
+	       b__h51852 + b__h51888 } ;
   assign MUX_picker_emit_wset_1__VAL_2 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385,
-	       b__h59886 + b__h59945 } ;
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390,
+	       b__h60871 + b__h60931 } ;
   assign MUX_picker_emit_wset_1__VAL_3 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385,
-	       IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC__q50[23:0] } ;
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390,
+	       IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC__q50[23:0] } ;
   assign MUX_picker_emit_wset_1__VAL_4 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550,
-	       b__h64836 + b__h64926 } ;
+	       job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553,
+	       b__h65822 + b__h65912 } ;
   assign MUX_picker_emit_wset_1__VAL_5 =
 	     { job[231:230],
 	       (picker_step == 9'd1) ?
-		 job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385 :
-		 job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550,
-	       IF_picker_step_read__11_EQ_1_37_THEN_SEL_ARR_S_ETC___d675 } ;
+		 job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390 :
+		 job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553,
+	       IF_picker_step_read__16_EQ_1_40_THEN_SEL_ARR_S_ETC___d678 } ;
   assign MUX_picker_emit_wset_1__VAL_6 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385,
-	       b__h70843 } ;
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390,
+	       b__h71829 } ;
   assign MUX_picker_emit_wset_1__VAL_7 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385,
-	       b__h54604 } ;
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390,
+	       b__h55634 } ;
   assign MUX_picker_emit_wset_1__VAL_8 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550,
+	       job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553,
 	       job[137:114] } ;
   assign MUX_picker_mark_write_1__VAL_1 =
 	     picker_field < { 6'd0, job[113:88] } ;
   assign MUX_picker_mark_write_1__VAL_2 =
 	     picker_field <=
 	     { 21'd0,
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385 &
-	       ~_2047_SL_job_read__59_BITS_58_TO_55_44___d545 } ;
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390 &
+	       ~_2047_SL_job_read__64_BITS_58_TO_55_47___d548 } ;
   assign MUX_picker_mark_write_1__VAL_3 =
-	     job[11] &&
-	     (picker_field &
-	      _4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502) !=
-	     32'd0 ;
+	     job[11] && (picker_field & ~picker_belowTop) != 32'd0 ;
   assign MUX_picker_scratch_written_wset_1__VAL_1 =
 	     { 8'd0,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 } ;
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 } ;
   assign MUX_picker_scratch_written_wset_1__VAL_2 =
 	     picker_byteRead[2] ?
 	       data_response_found[63:32] :
 	       data_response_found[31:0] ;
   assign MUX_picker_scratch_written_wset_1__VAL_4 =
 	     { 4'd0,
-	       _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d428[29] ?
-		 IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC___d436 :
-		 _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d428[27:0] } ;
+	       _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d433[29] ?
+		 IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC___d441 :
+		 _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d433[27:0] } ;
   assign MUX_picker_scratch_written_wset_1__VAL_5 =
 	     (!picker_holding ||
-	      !picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 ||
+	      !picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 ||
 	      picker_part == 2'd2) ?
 	       32'd0 :
-	       IF_picker_part_read__01_EQ_0_05_THEN_picker_fi_ETC___d712 ;
-  assign MUX_picker_tally_write_1__VAL_1 = { 15'd0, x__h67551 } ;
+	       IF_picker_part_read__04_EQ_0_08_THEN_picker_fi_ETC___d715 ;
+  assign MUX_picker_tally_write_1__VAL_1 = { 15'd0, x__h68537 } ;
   assign MUX_picker_tally_write_1__VAL_2 = picker_tally + 16'd1 ;
   assign MUX_picker_tally_write_1__VAL_3 =
-	     picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 ?
+	     picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 ?
 	       16'd0 :
 	       picker_tally + 16'd1 ;
   assign MUX_picker_tally_write_1__VAL_4 =
@@ -1543,7 +1549,7 @@ module mkStreamUnit(CLK,
 	     ((picker_part == 2'd0) ? { 10'd0, job[164:159] } : 16'd1) ;
   assign MUX_picker_tally_write_1__VAL_5 =
 	     { 10'd0,
-	       _0_CONCAT_picker_field_read__79_BIT_31_80_81_PL_ETC___d374 } ;
+	       _0_CONCAT_picker_field_read__84_BIT_31_85_86_PL_ETC___d379 } ;
   assign MUX_slot_accepted_write_1__VAL_1 =
 	     { 1'd0,
 	       3'b0 /* unspecified value */ ,
@@ -1562,88 +1568,88 @@ module mkStreamUnit(CLK,
 	       1'd0,
 	       3'b0 /* unspecified value */  } ;
   assign MUX_slot_accepted_write_1__VAL_2 =
-	     { slot_cut_read__644_BIT_3_645_AND_NOT_job_read__ETC___d2655,
-	       x27840_PLUS_y36142__q51[2:0],
-	       b__h241057,
-	       x29551_PLUS_y36142__q52[2:0],
+	     { slot_cut_read__640_BIT_3_641_AND_NOT_job_read__ETC___d2651,
+	       x28871_PLUS_y37173__q51[2:0],
+	       slot_cut[3] &&
+	       (job[139:138] != 2'd2 ||
+		slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648),
+	       x30582_PLUS_y37173__q52[2:0],
+	       b__h242076,
+	       x32235_PLUS_y37173__q53[2:0],
 	       slot_cut[2] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2664),
-	       x31204_PLUS_y36142__q53[2:0],
-	       slot_cut[2] &&
-	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663),
-	       x32846_PLUS_y36142__q54[2:0],
+		slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659),
+	       x33877_PLUS_y37173__q54[2:0],
 	       slot_cut[1] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2678),
-	       x34499_PLUS_y36142__q55[2:0],
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2674),
+	       x35530_PLUS_y37173__q55[2:0],
 	       slot_cut[1] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677),
-	       y41002_PLUS_y36142__q56[2:0],
+		slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673),
+	       y42033_PLUS_y37173__q56[2:0],
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2692),
-	       b__h239268,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2688),
+	       b__h240299,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691),
+		slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687),
 	       3'd0 } ;
-  assign MUX_slot_acceptedCount_write_1__VAL_1 = x__h240989 + y__h236142 ;
+  assign MUX_slot_acceptedCount_write_1__VAL_1 = x__h242020 + y__h237173 ;
   assign MUX_slot_cut_write_1__VAL_1 =
-	     { IF_NOT_job_read__59_BIT_188_622_623_AND_job_re_ETC___d2628 >
+	     { IF_NOT_job_read__64_BIT_188_618_619_AND_job_re_ETC___d2624 >
 	       3'd3 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__59_BIT_188_622_623_AND_job_re_ETC___d2628 >
+	       IF_NOT_job_read__64_BIT_188_618_619_AND_job_re_ETC___d2624 >
 	       3'd2 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__59_BIT_188_622_623_AND_job_re_ETC___d2628 >
+	       IF_NOT_job_read__64_BIT_188_618_619_AND_job_re_ETC___d2624 >
 	       3'd1 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__59_BIT_188_622_623_AND_job_re_ETC___d2628 !=
+	       IF_NOT_job_read__64_BIT_188_618_619_AND_job_re_ETC___d2624 !=
 	       3'd0 &
 	       slot_taken_whas } ;
   assign MUX_slot_cutLast_write_1__VAL_1 =
 	     slot_taken_whas && !job[188] &&
-	     job_read__59_BITS_203_TO_189_97_MINUS_slot_fie_ETC___d2624 <=
+	     job_read__64_BITS_203_TO_189_00_MINUS_slot_fie_ETC___d2620 <=
 	     { 12'd0, job[152:150] } ;
   assign MUX_slot_fieldsTaken_write_1__VAL_1 =
 	     slot_fieldsTaken + { 12'd0, job[152:150] } ;
   assign MUX_slot_flushing_write_1__VAL_1 =
 	     slot_acceptedLast ||
-	     job_read__59_BITS_215_TO_204_813_CONCAT_0_814__ETC___d2816 ==
+	     job_read__64_BITS_215_TO_204_809_CONCAT_0_810__ETC___d2812 ==
 	     13'd0 ;
   assign MUX_slot_isHeld_write_1__VAL_1 =
-	     { !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] &&
+	     { !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] &&
 	       (slot_isHeld[7] ||
-		_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+		_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 		4'd7),
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2751,
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2760,
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2768,
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2777,
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2785,
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2794,
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2802 } ;
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2747,
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2756,
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2764,
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2773,
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2781,
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2790,
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2798 } ;
   assign MUX_slot_nextHalf_write_1__VAL_1 =
 	     { job[220:219], 1'd0 } + slot_placed[2:0] +
-	     IF_slot_acceptedCount_read__891_ULE_slot_wante_ETC___d1894[2:0] ;
+	     IF_slot_acceptedCount_read__887_ULE_slot_wante_ETC___d1890[2:0] ;
   assign MUX_slot_offerEnded_write_1__VAL_1 =
 	     !job[188] &&
-	     job_read__59_BITS_203_TO_189_97_MINUS_slot_fie_ETC___d2624 <=
+	     job_read__64_BITS_203_TO_189_00_MINUS_slot_fie_ETC___d2620 <=
 	     { 12'd0, job[152:150] } ;
   assign MUX_slot_placed_write_1__VAL_1 =
 	     slot_placed +
 	     { 9'd0,
-	       IF_slot_acceptedCount_read__891_ULE_slot_wante_ETC___d1894 } ;
+	       IF_slot_acceptedCount_read__887_ULE_slot_wante_ETC___d1890 } ;
   assign MUX_slot_wanted_write_1__VAL_1 =
-	     (job_read__59_BITS_215_TO_204_813_CONCAT_0_814__ETC___d2816 <
+	     (job_read__64_BITS_215_TO_204_809_CONCAT_0_810__ETC___d2812 <
 	      13'd8) ?
-	       job_read__59_BITS_215_TO_204_813_CONCAT_0_814__ETC___d2816[3:0] :
+	       job_read__64_BITS_215_TO_204_809_CONCAT_0_810__ETC___d2812[3:0] :
 	       4'd8 ;
   assign MUX_source_chunkValid_write_1__VAL_1 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880 &&
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876 &&
 	     job[266:265] == 2'd3 ||
 	     source_squeezed_whas ||
 	     source_coefficientsValid ||
@@ -1651,12 +1657,12 @@ module mkStreamUnit(CLK,
   assign MUX_source_coefficientsValid_write_1__VAL_1 =
 	     source_fetched[13] && job[266:265] == 2'd1 ;
   assign MUX_source_fetched_write_1__VAL_1 =
-	     { IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2912 ||
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909 &&
+	     { IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2909 ||
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906 &&
 	       job[170:169] != 2'd0 &&
 	       !source_suffixGiven,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909,
-	       source_span_address_read__831_BITS_2_TO_0_838__ETC___d2953 } ;
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906,
+	       source_span_address_read__827_BITS_2_TO_0_834__ETC___d2950 } ;
   assign MUX_source_groupStart_write_1__VAL_1 =
 	     source_groupStart + { 9'd0, job[152:150] } ;
 
@@ -1731,7 +1737,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_mapTernary ||
 	     WILL_FIRE_RL_picker_scatter ;
   assign bytes_span_started_wget =
-	     { IF_shell_started_wget__517_BITS_264_TO_262_555_ETC___d3564,
+	     { IF_shell_started_wget__518_BITS_264_TO_262_523_ETC___d3584,
 	       shell_started_wget[187:171] +
 	       { 15'd0, shell_started_wget[170:169] } } ;
   assign source_span_started_wget =
@@ -1743,7 +1749,7 @@ module mkStreamUnit(CLK,
   assign picker_counted_whas =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_mark ||
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 ||
+	     picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 ||
 	     WILL_FIRE_RL_picker_reduceCandidate &&
 	     picker_step[1:0] == 2'd2 &&
 	     picker_mark ||
@@ -1752,7 +1758,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_swapIn && picker_mark &&
 	     picker_step == 9'd3 ||
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     (!picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 ||
+	     (!picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 ||
 	      picker_part == 2'd2) ||
 	     WILL_FIRE_RL_picker_gather ||
 	     WILL_FIRE_RL_picker_scatter ||
@@ -1761,8 +1767,8 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_scatter && picker_produced != 15'd0 &&
 	     picker_field <= picker_scratch ||
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     (!picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 ||
-	      picker_part_read__01_EQ_2_02_AND_NOT_picker_sc_ETC___d747) ;
+	     (!picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 ||
+	      picker_part_read__04_EQ_2_05_AND_NOT_picker_sc_ETC___d750) ;
   assign picker_readsByte_whas =
 	     WILL_FIRE_RL_picker_searchTable &&
 	     picker_step < { 1'd0, job[17:10] } ||
@@ -1780,24 +1786,24 @@ module mkStreamUnit(CLK,
   assign slot_taken_whas =
 	     WILL_FIRE_RL_feedSink && !skipping && job[264:262] == 3'd6 ;
   assign source_span_stepped_whas =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2902 ||
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2899 ||
 	     source_squeezed_whas ;
   assign source_squeezed_whas =
 	     sponge_RDY_squeeze &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881 &&
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877 &&
 	     job[266:265] == 2'd2 ;
   assign shell_finishes_wget =
 	     job[267] ||
-	     IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584 ;
+	     IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598 ;
 
   // register bytes_compared
   assign bytes_compared_D_IN =
-	     mask__h94968 &
+	     mask__h95999 &
 	     {8{bytes_span_stepped_whas && job[264:262] == 3'd1}} ;
   assign bytes_compared_EN = 1'd1 ;
 
   // register bytes_expected
-  assign bytes_expected_D_IN = word__h94967 ;
+  assign bytes_expected_D_IN = word__h95998 ;
   assign bytes_expected_EN =
 	     bytes_span_stepped_whas && job[264:262] == 3'd1 ||
 	     unit_obey_override[0] ;
@@ -1805,7 +1811,7 @@ module mkStreamUnit(CLK,
   // register bytes_span_address
   assign bytes_span_address_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_bytes_span_started_whas__40_THEN_bytes_span_ETC___d946[30:17] :
+	       IF_bytes_span_started_whas__35_THEN_bytes_span_ETC___d941[30:17] :
 	       { bytes_span_address[13:3], 3'd7 } + 14'd1 ;
   assign bytes_span_address_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
@@ -1814,8 +1820,8 @@ module mkStreamUnit(CLK,
   // register bytes_span_left
   assign bytes_span_left_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_bytes_span_started_whas__40_THEN_bytes_span_ETC___d946[16:0] :
-	       b__h93075 ;
+	       IF_bytes_span_started_whas__35_THEN_bytes_span_ETC___d941[16:0] :
+	       b__h94106 ;
   assign bytes_span_left_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     bytes_span_stepped_whas ;
@@ -1824,31 +1830,31 @@ module mkStreamUnit(CLK,
   assign chaining_D_IN =
 	     shell_occupied && !job[267] && stepsLeft != 8'd0 &&
 	     (chaining ||
-	      IF_job_read__59_BITS_264_TO_262_62_EQ_1_41_THE_ETC___d3512) ;
+	      IF_job_read__64_BITS_264_TO_262_67_EQ_1_78_THE_ETC___d3513) ;
   assign chaining_EN = 1'd1 ;
 
   // register gearbox_bits
   assign gearbox_bits_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
 	       159'd0 :
-	       x__h74922 ;
+	       x__h75998 ;
   assign gearbox_bits_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     WILL_FIRE_RL_feedSink ||
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2890 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2886 ;
 
   // register gearbox_fill
   assign gearbox_fill_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       { 2'd0, b__h89374, 3'd0 } :
+	       { 2'd0, b__h90405, 3'd0 } :
 	       { 1'd0,
-		 IF_gearbox_taken_whas__07_AND_NOT_picker_inRun_ETC___d927 } +
+		 IF_gearbox_taken_whas__16_AND_NOT_picker_inRun_ETC___d922 } +
 	       { 1'd0,
-		 IF_gearbox_pushed_whas__08_THEN_gearbox_pushed_ETC___d909[6:0] } ;
+		 IF_gearbox_pushed_whas__17_THEN_gearbox_pushed_ETC___d904[6:0] } ;
   assign gearbox_fill_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     WILL_FIRE_RL_feedSink ||
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2890 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2886 ;
 
   // register isFirstCycle
   assign isFirstCycle_D_IN = EN_unit_start_put && !unit_obey_override[1] ;
@@ -1857,13 +1863,24 @@ module mkStreamUnit(CLK,
   // register job
   assign job_D_IN =
 	     { job_written_wget__4_BITS_298_TO_30_5_CONCAT_jo_ETC___d188[298:26],
-	       CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q37,
+	       CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q38,
 	       job_written_wget__4_BITS_298_TO_30_5_CONCAT_jo_ETC___d188[9:0] } ;
   assign job_EN = unit_obey_override[0] || EN_unit_start_put ;
 
+  // register need
+  assign need_D_IN = b__h36089 & {7{!unit_obey_override[0]}} ;
+  assign need_EN = unit_obey_override[0] || skipping_written_whas ;
+
+  // register picker_belowTop
+  assign picker_belowTop_D_IN = ~(32'hFFFFFFFF << x__h74952) ;
+  assign picker_belowTop_EN =
+	     shell_occupied && !job[267] && job[264:262] == 3'd4 &&
+	     !picker_holding ||
+	     unit_obey_override[0] ;
+
   // register picker_byteRead
   assign picker_byteRead_D_IN =
-	     job_read__59_BITS_247_TO_234_86_PLUS_IF_job_re_ETC___d793[2:0] ;
+	     job_read__64_BITS_247_TO_234_95_PLUS_IF_job_re_ETC___d802[2:0] ;
   assign picker_byteRead_EN = 1'd1 ;
 
   // register picker_emitted
@@ -1879,11 +1896,11 @@ module mkStreamUnit(CLK,
   assign picker_ended_D_IN =
 	     shell_occupied && !job[267] && job[264:262] == 3'd4 &&
 	     picker_counted_whas &&
-	     picker_produced_read__79_PLUS_1___d779 == job[218:204] ;
+	     picker_produced_read__84_PLUS_1___d782 == job[218:204] ;
   assign picker_ended_EN = 1'd1 ;
 
   // register picker_field
-  assign picker_field_D_IN = b__h37547 & {32{!unit_obey_override[0]}} ;
+  assign picker_field_D_IN = b__h38534 & {32{!unit_obey_override[0]}} ;
   assign picker_field_EN = unit_obey_override[0] || picker_incoming_whas ;
 
   // register picker_holding
@@ -1891,7 +1908,7 @@ module mkStreamUnit(CLK,
 	     shell_occupied && !job[267] && job[264:262] == 3'd4 &&
 	     (picker_incoming_whas ||
 	      picker_holding &&
-	      !picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494) ;
+	      !picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499) ;
   assign picker_holding_EN = 1'd1 ;
 
   // register picker_inRun
@@ -1947,13 +1964,13 @@ module mkStreamUnit(CLK,
   assign picker_produced_D_IN =
 	     (!shell_occupied || job[267] || job[264:262] != 3'd4) ?
 	       15'd0 :
-	       picker_produced_read__79_PLUS_1___d779 ;
+	       picker_produced_read__84_PLUS_1___d782 ;
   assign picker_produced_EN =
 	     !shell_occupied || job[267] || job[264:262] != 3'd4 ||
 	     picker_counted_whas ;
 
   // register picker_scratch
-  assign picker_scratch_D_IN = b__h45458 & {32{!unit_obey_override[0]}} ;
+  assign picker_scratch_D_IN = b__h46489 & {32{!unit_obey_override[0]}} ;
   assign picker_scratch_EN =
 	     unit_obey_override[0] || picker_scratch_written_whas ;
 
@@ -2000,7 +2017,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_gather && picker_field != 32'd0 ||
 	     MUX_picker_tally_write_1__SEL_3 ||
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 ||
+	     picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 ||
 	     WILL_FIRE_RL_picker_subtractWeights ||
 	     WILL_FIRE_RL_picker_rest ;
 
@@ -2042,8 +2059,8 @@ module mkStreamUnit(CLK,
 		 job_BITS_82_TO_59__q59[11:0] :
 		 job_BITS_82_TO_59__q59[23:12],
 	       job_BITS_82_TO_59__q59[11:0],
-	       job[268] ? b__h128578[11:0] : b__h128578[23:12],
-	       b__h128578[11:0] } ;
+	       job[268] ? b__h129609[11:0] : b__h129609[23:12],
+	       b__h129609[11:0] } ;
   assign slot_band_EN = 1'd1 ;
 
   // register slot_cut
@@ -2062,12 +2079,12 @@ module mkStreamUnit(CLK,
 
   // register slot_fields
   assign slot_fields_D_IN =
-	     { _0_CONCAT_gearbox_bits_read__11_BITS_71_TO_0_09_ETC___d1132,
-	       _0_CONCAT_gearbox_bits_read__11_BITS_71_TO_0_09_ETC___d1141,
-	       IF_job_read__59_BIT_142_90_THEN_gearbox_bits_r_ETC___d1158 &
-	       INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100,
-	       b13360_SRL_job_BITS_163_TO_160__q60[11:0] &
-	       INV_4095_SL_job_read__59_BITS_158_TO_153_00_120___d1121 } ;
+	     { _0_CONCAT_gearbox_bits_read__20_BITS_71_TO_0_08_ETC___d1128,
+	       _0_CONCAT_gearbox_bits_read__20_BITS_71_TO_0_08_ETC___d1137,
+	       IF_job_read__64_BIT_142_86_THEN_gearbox_bits_r_ETC___d1154 &
+	       INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096,
+	       b14391_SRL_job_BITS_163_TO_160__q60[11:0] &
+	       INV_4095_SL_job_read__64_BITS_158_TO_153_91_116___d1117 } ;
   assign slot_fields_EN = 1'd1 ;
 
   // register slot_fieldsTaken
@@ -2088,14 +2105,14 @@ module mkStreamUnit(CLK,
 
   // register slot_held
   assign slot_held_D_IN =
-	     { IF_slot_isHeld_read__887_BIT_7_888_AND_NOT_0_C_ETC___d2022,
-	       IF_slot_isHeld_read__887_BIT_6_023_AND_NOT_0_C_ETC___d2105,
-	       IF_slot_isHeld_read__887_BIT_5_107_AND_NOT_0_C_ETC___d2189,
-	       IF_slot_isHeld_read__887_BIT_4_190_AND_NOT_0_C_ETC___d2272,
-	       IF_slot_isHeld_read__887_BIT_3_274_AND_NOT_0_C_ETC___d2356,
-	       IF_slot_isHeld_read__887_BIT_2_357_AND_NOT_0_C_ETC___d2439,
-	       IF_slot_isHeld_read__887_BIT_1_441_AND_NOT_0_C_ETC___d2523,
-	       IF_slot_isHeld_read__887_BIT_0_524_AND_NOT_0_C_ETC___d2606 } ;
+	     { IF_slot_isHeld_read__883_BIT_7_884_AND_NOT_0_C_ETC___d2018,
+	       IF_slot_isHeld_read__883_BIT_6_019_AND_NOT_0_C_ETC___d2101,
+	       IF_slot_isHeld_read__883_BIT_5_103_AND_NOT_0_C_ETC___d2185,
+	       IF_slot_isHeld_read__883_BIT_4_186_AND_NOT_0_C_ETC___d2268,
+	       IF_slot_isHeld_read__883_BIT_3_270_AND_NOT_0_C_ETC___d2352,
+	       IF_slot_isHeld_read__883_BIT_2_353_AND_NOT_0_C_ETC___d2435,
+	       IF_slot_isHeld_read__883_BIT_1_437_AND_NOT_0_C_ETC___d2519,
+	       IF_slot_isHeld_read__883_BIT_0_520_AND_NOT_0_C_ETC___d2602 } ;
   assign slot_held_EN = 1'd1 ;
 
   // register slot_isHeld
@@ -2132,15 +2149,15 @@ module mkStreamUnit(CLK,
 
   // register slot_values
   assign slot_values_D_IN =
-	     { IF_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140__ETC___d1523,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[26] ?
-		 _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1685[25:14],
-	       IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1691,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[26] ?
-		 _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1854[25:14],
-	       IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1860 } ;
+	     { IF_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140__ETC___d1519,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[26] ?
+		 _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1681[25:14],
+	       IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1687,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[26] ?
+		 _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1850[25:14],
+	       IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1856 } ;
   assign slot_values_EN = 1'd1 ;
 
   // register slot_wanted
@@ -2154,14 +2171,14 @@ module mkStreamUnit(CLK,
   // register source_chunk
   assign source_chunk_D_IN =
 	     (job[266:265] == 2'd1) ?
-	       { IF_job_read__59_BIT_142_90_THEN_0_CONCAT_IF_jo_ETC___d3245,
+	       { IF_job_read__64_BIT_142_86_THEN_0_CONCAT_IF_jo_ETC___d3242,
 		 job[149:143] } :
 	       { 32'd0,
-		 x__h268040,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3291,
+		 x__h269071,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3289,
 		 3'd0 } ;
   assign source_chunk_EN =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3007 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3004 ;
 
   // register source_chunkValid
   assign source_chunkValid_D_IN =
@@ -2173,11 +2190,11 @@ module mkStreamUnit(CLK,
   // register source_coefficients
   assign source_coefficients_D_IN =
 	     { CASE_source_fetched_BITS_4_TO_2_0_polys_respon_ETC__q61,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994,
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978,
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991,
 	       CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q70 } ;
   assign source_coefficients_EN =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2964 &&
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2961 &&
 	     job[266:265] == 2'd1 ||
 	     unit_obey_override[0] ;
 
@@ -2203,14 +2220,14 @@ module mkStreamUnit(CLK,
 	       12'd0 ;
   assign source_groupStart_EN =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880 &&
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876 &&
 	     job[266:265] == 2'd1 ||
 	     WILL_FIRE_RL_source_empty ;
 
   // register source_span_address
   assign source_span_address_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_source_span_started_whas__823_THEN_source_s_ETC___d2829[30:17] :
+	       IF_source_span_started_whas__819_THEN_source_s_ETC___d2825[30:17] :
 	       { source_span_address[13:3], 3'd7 } + 14'd1 ;
   assign source_span_address_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
@@ -2219,8 +2236,8 @@ module mkStreamUnit(CLK,
   // register source_span_left
   assign source_span_left_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_source_span_started_whas__823_THEN_source_s_ETC___d2829[16:0] :
-	       b__h248080 ;
+	       IF_source_span_started_whas__819_THEN_source_s_ETC___d2825[16:0] :
+	       b__h249111 ;
   assign source_span_left_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     source_span_stepped_whas ;
@@ -2228,7 +2245,7 @@ module mkStreamUnit(CLK,
   // register source_suffixGiven
   assign source_suffixGiven_D_IN =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909 ;
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906 ;
   assign source_suffixGiven_EN =
 	     WILL_FIRE_RL_source_advance || WILL_FIRE_RL_source_empty ;
 
@@ -2238,7 +2255,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_source_empty || WILL_FIRE_RL_source_advance ;
 
   // register stepsLeft
-  assign stepsLeft_D_IN = b__h36087 & {8{!unit_obey_override[0]}} ;
+  assign stepsLeft_D_IN = b__h37074 & {8{!unit_obey_override[0]}} ;
   assign stepsLeft_EN = unit_obey_override[0] || stepsLeft_written_whas ;
 
   // submodule slot_gate
@@ -2248,10 +2265,10 @@ module mkStreamUnit(CLK,
   // submodule sponge
   assign sponge_absorb_bytes =
 	     (bytes_span_left[16:4] == 13'd0 &&
-	      bytes_span_left_read__54_BITS_3_TO_0_63_ULE_8__ETC___d964) ?
+	      bytes_span_left_read__49_BITS_3_TO_0_58_ULE_8__ETC___d959) ?
 	       bytes_span_left[3:0] :
-	       _8_MINUS_0_CONCAT_bytes_span_address_read__48_B_ETC___d957 ;
-  assign sponge_absorb_word = word__h94967 ;
+	       _8_MINUS_0_CONCAT_bytes_span_address_read__43_B_ETC___d952 ;
+  assign sponge_absorb_word = word__h95998 ;
   assign sponge_chain_headWords = job[273:270] ;
   assign sponge_chain_isLastStep = stepsLeft == 8'd1 ;
   assign sponge_init_blocks = job[286:283] ;
@@ -2259,11 +2276,11 @@ module mkStreamUnit(CLK,
   assign sponge_init_pad = job[294:287] ;
   assign sponge_run_squeezing = shell_occupied && job[269] ;
   assign sponge_squeeze_bytes =
-	     IF_NOT_job_read__59_BIT_188_622_623_AND_source_ETC___d2888 ;
+	     IF_NOT_job_read__64_BIT_188_618_619_AND_source_ETC___d2884 ;
   assign sponge_EN_init = job[298] && isFirstCycle ;
   assign sponge_EN_run = unit_obey_override[2] ;
   assign sponge_EN_want =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881 &&
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877 &&
 	     job[266:265] == 2'd2 ;
   assign sponge_EN_scrub = unit_obey_override[0] ;
   assign sponge_EN_chain = shell_occupied && !job[267] && chaining ;
@@ -2271,884 +2288,863 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_feedSink && !skipping && job[264:262] == 3'd7 ;
   assign sponge_EN_squeeze =
 	     sponge_RDY_squeeze &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881 &&
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877 &&
 	     job[266:265] == 2'd2 ;
 
   // remaining internal signals
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1204[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1202 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1204[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1386[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1384 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1386[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1555[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1553 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1555[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1724[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1722 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1724[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1183 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1180[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_135_TO__ETC___d1177 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1180[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1202 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1199[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_147_TO__ETC___d1197 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1199[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1366 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1363[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_91_TO_8_ETC___d1361 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1363[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1384 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1381[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_103_TO__ETC___d1379 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1381[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1535 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1532[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_47_TO_4_ETC___d1530 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1532[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1553 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1550[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_59_TO_5_ETC___d1548 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1550[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1704 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1701[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_3_TO_0__ETC___d1699 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1701[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1722 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1719[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_15_TO_1_ETC___d1717 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1719[3:0] ;
-  assign IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC___d436 =
-	     _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425[29] ?
-	       (_0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d431[29] ?
-		  IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4[27:0] :
-		  _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d431[27:0]) :
-	       _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425[27:0] ;
-  assign IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC__q50 =
-	     _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425[29] ?
-	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4[27:0] :
-	       _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425[27:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_103_TO__ETC___d1379 =
-	     _0_CONCAT_slot_fields_read__168_BITS_103_TO_100_ETC___d1376[6] ?
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1200[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1198 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1200[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1382[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1380 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1382[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1551[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1549 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1551[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1720[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1718 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1720[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1179 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1176[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_135_TO__ETC___d1173 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1176[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1198 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1195[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_147_TO__ETC___d1193 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1195[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1362 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1359[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_91_TO_8_ETC___d1357 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1359[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1380 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1377[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_103_TO__ETC___d1375 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1377[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1531 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1528[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_47_TO_4_ETC___d1526 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1528[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1549 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1546[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_59_TO_5_ETC___d1544 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1546[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1700 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1697[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_3_TO_0__ETC___d1695 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1697[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1718 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1715[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_15_TO_1_ETC___d1713 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1715[3:0] ;
+  assign IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC___d441 =
+	     _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430[29] ?
+	       (_0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d436[29] ?
+		  IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] :
+		  _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d436[27:0]) :
+	       _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430[27:0] ;
+  assign IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC__q50 =
+	     _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430[29] ?
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] :
+	       _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430[27:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_103_TO__ETC___d1375 =
+	     _0_CONCAT_slot_fields_read__164_BITS_103_TO_100_ETC___d1372[6] ?
 	       slot_fields[103:100] :
-	       _0_CONCAT_slot_fields_read__168_BITS_103_TO_100_ETC___d1376[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_135_TO__ETC___d1177 =
-	     _0_CONCAT_slot_fields_read__168_BITS_135_TO_132_ETC___d1174[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_103_TO_100_ETC___d1372[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_135_TO__ETC___d1173 =
+	     _0_CONCAT_slot_fields_read__164_BITS_135_TO_132_ETC___d1170[6] ?
 	       slot_fields[135:132] :
-	       _0_CONCAT_slot_fields_read__168_BITS_135_TO_132_ETC___d1174[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_147_TO__ETC___d1197 =
-	     _0_CONCAT_slot_fields_read__168_BITS_147_TO_144_ETC___d1194[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_135_TO_132_ETC___d1170[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_147_TO__ETC___d1193 =
+	     _0_CONCAT_slot_fields_read__164_BITS_147_TO_144_ETC___d1190[6] ?
 	       slot_fields[147:144] :
-	       _0_CONCAT_slot_fields_read__168_BITS_147_TO_144_ETC___d1194[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_15_TO_1_ETC___d1717 =
-	     _0_CONCAT_slot_fields_read__168_BITS_15_TO_12_7_ETC___d1714[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_147_TO_144_ETC___d1190[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_15_TO_1_ETC___d1713 =
+	     _0_CONCAT_slot_fields_read__164_BITS_15_TO_12_7_ETC___d1710[6] ?
 	       slot_fields[15:12] :
-	       _0_CONCAT_slot_fields_read__168_BITS_15_TO_12_7_ETC___d1714[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_3_TO_0__ETC___d1699 =
-	     _0_CONCAT_slot_fields_read__168_BITS_3_TO_0_694_ETC___d1696[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_15_TO_12_7_ETC___d1710[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_3_TO_0__ETC___d1695 =
+	     _0_CONCAT_slot_fields_read__164_BITS_3_TO_0_690_ETC___d1692[6] ?
 	       slot_fields[3:0] :
-	       _0_CONCAT_slot_fields_read__168_BITS_3_TO_0_694_ETC___d1696[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_47_TO_4_ETC___d1530 =
-	     _0_CONCAT_slot_fields_read__168_BITS_47_TO_44_5_ETC___d1527[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_3_TO_0_690_ETC___d1692[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_47_TO_4_ETC___d1526 =
+	     _0_CONCAT_slot_fields_read__164_BITS_47_TO_44_5_ETC___d1523[6] ?
 	       slot_fields[47:44] :
-	       _0_CONCAT_slot_fields_read__168_BITS_47_TO_44_5_ETC___d1527[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_59_TO_5_ETC___d1548 =
-	     _0_CONCAT_slot_fields_read__168_BITS_59_TO_56_5_ETC___d1545[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_47_TO_44_5_ETC___d1523[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_59_TO_5_ETC___d1544 =
+	     _0_CONCAT_slot_fields_read__164_BITS_59_TO_56_5_ETC___d1541[6] ?
 	       slot_fields[59:56] :
-	       _0_CONCAT_slot_fields_read__168_BITS_59_TO_56_5_ETC___d1545[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_91_TO_8_ETC___d1361 =
-	     _0_CONCAT_slot_fields_read__168_BITS_91_TO_88_3_ETC___d1358[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_59_TO_56_5_ETC___d1541[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_91_TO_8_ETC___d1357 =
+	     _0_CONCAT_slot_fields_read__164_BITS_91_TO_88_3_ETC___d1354[6] ?
 	       slot_fields[91:88] :
-	       _0_CONCAT_slot_fields_read__168_BITS_91_TO_88_3_ETC___d1358[3:0] ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2751 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] ==
+	       _0_CONCAT_slot_fields_read__164_BITS_91_TO_88_3_ETC___d1354[3:0] ;
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2747 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] ==
 	       3'd7 :
 	       slot_isHeld[6] ||
 	       slot_nextHalf != 3'd7 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd6 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2760 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2756 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] >
 	       3'd5 :
 	       slot_isHeld[5] ||
 	       slot_nextHalf <= 3'd5 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd5 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2768 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2764 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] >
 	       3'd4 :
 	       slot_isHeld[4] ||
 	       slot_nextHalf <= 3'd4 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd4 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2777 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2773 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] >
 	       3'd3 :
 	       slot_isHeld[3] ||
 	       slot_nextHalf <= 3'd3 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd3 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2785 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2781 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] >
 	       3'd2 :
 	       slot_isHeld[2] ||
 	       slot_nextHalf <= 3'd2 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd2 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2794 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2790 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] >
 	       3'd1 :
 	       slot_isHeld[1] ||
 	       slot_nextHalf <= 3'd1 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd1 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2802 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] !=
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2798 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] !=
 	       3'd0 :
 	       slot_isHeld[0] ||
 	       slot_nextHalf == 3'd0 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 !=
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 !=
 	       4'd0 ;
-  assign IF_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140__ETC___d1523 =
-	     { _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[26] ?
-		 _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1348[25:14],
-	       IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1354,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[26] ?
-		 _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1516[25:14],
-	       IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1522 } ;
-  assign IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516 =
+  assign IF_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140__ETC___d1519 =
+	     { _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[26] ?
+		 _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1344[25:14],
+	       IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1350,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[26] ?
+		 _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1512[25:14],
+	       IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1518 } ;
+  assign IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519 =
 	     (job[18] ?
 		picker_field[0] :
-		(picker_field &
-		 _4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502) !=
-		32'd0) ?
+		(picker_field & ~picker_belowTop) != 32'd0) ?
 	       -picker_tally[8:0] :
 	       picker_tally[8:0] ;
-  assign IF_IF_job_read__59_BIT_25_20_THEN_NOT_picker_p_ETC___d625 =
-	     IF_job_read__59_BIT_25_20_THEN_NOT_picker_prod_ETC___d624 ?
+  assign IF_IF_job_read__64_BIT_25_23_THEN_NOT_picker_p_ETC___d628 =
+	     IF_job_read__64_BIT_25_23_THEN_NOT_picker_prod_ETC___d627 ?
 	       9'd511 :
 	       9'd1 ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1354 =
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1350 =
 	     (job[268] ?
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[13] :
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[26]) ?
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1348[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1522 =
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[13] :
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[26]) ?
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1344[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1518 =
 	     (job[268] ?
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[13] :
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[26]) ?
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1516[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1691 =
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[13] :
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[26]) ?
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1512[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1687 =
 	     (job[268] ?
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[13] :
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[26]) ?
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1685[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1860 =
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[13] :
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[26]) ?
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1681[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1856 =
 	     (job[268] ?
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[13] :
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[26]) ?
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1854[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3031 =
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[13] :
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[26]) ?
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1850[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3028 =
 	     (job[268] ?
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[13] :
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[26]) ?
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3025[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3121 =
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[13] :
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[26]) ?
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3022[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3118 =
 	     (job[268] ?
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[13] :
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[26]) ?
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3115[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3169 =
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[13] :
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[26]) ?
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3112[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3166 =
 	     (job[268] ?
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[13] :
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[26]) ?
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3163[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3214 =
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[13] :
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[26]) ?
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3160[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3211 =
 	     (job[268] ?
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[13] :
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[26]) ?
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3208[12:1] ;
-  assign IF_NOT_job_read__59_BIT_188_622_623_AND_job_re_ETC___d2628 =
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[13] :
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[26]) ?
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3205[12:1] ;
+  assign IF_NOT_job_read__64_BIT_188_618_619_AND_job_re_ETC___d2624 =
 	     (!job[188] &&
-	      job_read__59_BITS_203_TO_189_97_MINUS_slot_fie_ETC___d2624 <=
+	      job_read__64_BITS_203_TO_189_00_MINUS_slot_fie_ETC___d2620 <=
 	      { 12'd0, job[152:150] }) ?
-	       job_read__59_BITS_203_TO_189_97_MINUS_slot_fie_ETC___d2624[2:0] :
+	       job_read__64_BITS_203_TO_189_00_MINUS_slot_fie_ETC___d2620[2:0] :
 	       job[152:150] ;
-  assign IF_NOT_job_read__59_BIT_188_622_623_AND_source_ETC___d2888 =
+  assign IF_NOT_job_read__64_BIT_188_618_619_AND_source_ETC___d2884 =
 	     (!job[188] && source_span_left[16:4] == 13'd0 &&
-	      source_span_left_read__837_BITS_3_TO_0_847_ULE_ETC___d2848) ?
+	      source_span_left_read__833_BITS_3_TO_0_843_ULE_ETC___d2844) ?
 	       source_span_left[3:0] :
-	       _8_MINUS_0_CONCAT_source_span_address_read__831_ETC___d2840 ;
-  assign IF_NOT_slot_accepted_read__903_BIT_11_933_721__ETC___d3817 =
+	       _8_MINUS_0_CONCAT_source_span_address_read__827_ETC___d2836 ;
+  assign IF_NOT_slot_accepted_read__899_BIT_11_929_735__ETC___d3831 =
 	     (!slot_accepted[11] ||
 	      { 1'd0, slot_accepted[10:8] } >= slot_wanted ||
-	      _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3744) ?
+	      _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3758) ?
 	       ((!slot_accepted[19] ||
 		 { 1'd0, slot_accepted[18:16] } >= slot_wanted ||
-		 _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3769) ?
+		 _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3783) ?
 		  slot_accepted[27] &&
 		  { 1'd0, slot_accepted[26:24] } < slot_wanted &&
-		  NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3796 :
-		  NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3806) :
-	       NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3816 ;
-  assign IF_NOT_slot_cut_read__644_BIT_0_687_653_OR_IF__ETC___d3682 =
+		  NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3810 :
+		  NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3820) :
+	       NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3830 ;
+  assign IF_NOT_slot_cut_read__640_BIT_0_683_667_OR_IF__ETC___d3696 =
 	     (!slot_cut[0] ||
-	      IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2692) ?
+	      IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2688) ?
 	       ((!slot_cut[1] ||
-		 slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677) ?
-		  IF_NOT_slot_cut_read__644_BIT_1_673_656_OR_IF__ETC___d3677 :
+		 slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673) ?
+		  IF_NOT_slot_cut_read__640_BIT_1_669_670_OR_IF__ETC___d3691 :
 		  slot_cut[1]) :
 	       (job[268] ?
-		  !_0_CONCAT_slot_fields_read__168_BITS_11_TO_0_79_ETC___d2689 :
-		  !slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691) ;
-  assign IF_NOT_slot_cut_read__644_BIT_1_673_656_OR_IF__ETC___d3677 =
+		  !_0_CONCAT_slot_fields_read__164_BITS_11_TO_0_78_ETC___d2685 :
+		  !slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687) ;
+  assign IF_NOT_slot_cut_read__640_BIT_1_669_670_OR_IF__ETC___d3691 =
 	     (!slot_cut[1] ||
-	      IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2678) ?
+	      IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2674) ?
 	       ((!slot_cut[2] ||
-		 slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663) ?
-		  IF_NOT_slot_cut_read__644_BIT_2_659_659_OR_IF__ETC___d3672 :
+		 slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659) ?
+		  IF_NOT_slot_cut_read__640_BIT_2_655_673_OR_IF__ETC___d3686 :
 		  slot_cut[2]) :
 	       (job[268] ?
-		  !_0_CONCAT_slot_fields_read__168_BITS_55_TO_44_6_ETC___d2675 :
-		  !slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677) ;
-  assign IF_NOT_slot_cut_read__644_BIT_2_659_659_OR_IF__ETC___d3672 =
+		  !_0_CONCAT_slot_fields_read__164_BITS_55_TO_44_6_ETC___d2671 :
+		  !slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673) ;
+  assign IF_NOT_slot_cut_read__640_BIT_2_655_673_OR_IF__ETC___d3686 =
 	     (!slot_cut[2] ||
-	      IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2664) ?
+	      IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2660) ?
 	       ((!slot_cut[3] ||
-		 slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652) ?
-		  slot_cut_read__644_BIT_3_645_AND_IF_job_read___ETC___d3667 :
+		 slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648) ?
+		  slot_cut_read__640_BIT_3_641_AND_IF_job_read___ETC___d3681 :
 		  slot_cut[3]) :
 	       (job[268] ?
-		  !_0_CONCAT_slot_fields_read__168_BITS_99_TO_88_4_ETC___d2661 :
-		  !slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663) ;
-  assign IF_bytes_span_started_whas__40_THEN_bytes_span_ETC___d946 =
+		  !_0_CONCAT_slot_fields_read__164_BITS_99_TO_88_4_ETC___d2657 :
+		  !slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659) ;
+  assign IF_bytes_span_started_whas__35_THEN_bytes_span_ETC___d941 =
 	     bytes_span_started_wget & {31{!unit_obey_override[0]}} ;
-  assign IF_gearbox_pushed_whas__08_THEN_gearbox_pushed_ETC___d909 =
+  assign IF_gearbox_pushed_whas__17_THEN_gearbox_pushed_ETC___d904 =
 	     source_chunk &
-	     {103{shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2890}} ;
-  assign IF_gearbox_taken_whas__07_AND_NOT_picker_inRun_ETC___d927 =
+	     {103{shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2886}} ;
+  assign IF_gearbox_taken_whas__16_AND_NOT_picker_inRun_ETC___d922 =
 	     (WILL_FIRE_RL_feedSink && !picker_inRun) ?
-	       b__h88494 :
+	       b__h89525 :
 	       gearbox_fill[6:0] - (WILL_FIRE_RL_feedSink ? 7'd1 : 7'd0) ;
-  assign IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868 =
+  assign IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864 =
 	     WILL_FIRE_RL_feedSink ?
-	       IF_picker_inRun_read__51_THEN_gearbox_fill_rea_ETC___d2867 :
-	       _0_CONCAT_gearbox_fill_read__13_14_MINUS_0_CONC_ETC___d916[8] ;
-  assign IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q34 =
+	       IF_picker_inRun_read__54_THEN_gearbox_fill_rea_ETC___d2863 :
+	       _0_CONCAT_gearbox_fill_read__08_09_MINUS_0_CONC_ETC___d911[8] ;
+  assign IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q35 =
 	     job[168] ?
 	       { gearbox_bits[7:0],
 		 gearbox_bits[15:8],
 		 gearbox_bits[23:16],
 		 8'd0 } >>
-	       x__h270557 :
+	       x__h271588 :
 	       { 8'd0, gearbox_bits[23:0] } ;
-  assign IF_job_BIT_268_THEN_slot_placed_BITS_12_TO_4_C_ETC__q36 =
+  assign IF_job_BIT_268_THEN_slot_placed_BITS_12_TO_4_C_ETC__q37 =
 	     job[268] ?
 	       { slot_placed[12:4], 1'd0, slot_placed[3:1] } :
 	       { 1'd0, slot_placed[12:1] } ;
-  assign IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q35 =
+  assign IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q36 =
 	     job[268] ? slot_placed : { 1'd0, slot_placed[12:1] } ;
-  assign IF_job_BIT_268_THEN_source_groupStart_BITS_10__ETC__q16 =
+  assign IF_job_BIT_268_THEN_source_groupStart_BITS_10__ETC__q17 =
 	     job[268] ?
 	       { source_groupStart[10:3], 1'd0, source_groupStart[2:0] } :
 	       source_groupStart ;
-  assign IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q5 =
+  assign IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q7 =
 	     job[30] ?
 	       { picker_produced[14:4], 1'd0, picker_produced[3:1] } :
 	       picker_produced ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1331 =
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1327 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1329 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1505 =
+	       ~IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1325 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1501 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1503 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1674 =
+	       ~IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1499 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1670 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1672 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1843 =
+	       ~IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1668 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1839 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1841 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3033 =
+	       ~IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1837 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3030 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[26] ?
-		   _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3025[25:14],
-		 IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3031 } :
+	       { _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[26] ?
+		   _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3022[25:14],
+		 IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3028 } :
 	       source_coefficients[23:0] ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3040 =
-	     IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3033 &
-	     IF_job_read__59_BIT_268_103_THEN_INV_16777215__ETC___d3039 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3123 =
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3037 =
+	     IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3030 &
+	     IF_job_read__64_BIT_268_099_THEN_INV_16777215__ETC___d3036 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3120 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[26] ?
-		   _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3115[25:14],
-		 IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3121 } :
+	       { _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[26] ?
+		   _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3112[25:14],
+		 IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3118 } :
 	       source_coefficients[47:24] ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3124 =
-	     IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3123 &
-	     IF_job_read__59_BIT_268_103_THEN_INV_16777215__ETC___d3039 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3171 =
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3121 =
+	     IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3120 &
+	     IF_job_read__64_BIT_268_099_THEN_INV_16777215__ETC___d3036 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3168 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[26] ?
-		   _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3163[25:14],
-		 IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3169 } :
+	       { _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[26] ?
+		   _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3160[25:14],
+		 IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3166 } :
 	       source_coefficients[71:48] ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3172 =
-	     IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3171 &
-	     IF_job_read__59_BIT_268_103_THEN_INV_16777215__ETC___d3039 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3216 =
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3169 =
+	     IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3168 &
+	     IF_job_read__64_BIT_268_099_THEN_INV_16777215__ETC___d3036 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3213 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[26] ?
-		   _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3208[25:14],
-		 IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3214 } :
+	       { _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[26] ?
+		   _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3205[25:14],
+		 IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3211 } :
 	       source_coefficients[95:72] ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3217 =
-	     IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3216 &
-	     IF_job_read__59_BIT_268_103_THEN_INV_16777215__ETC___d3039 ;
-  assign IF_job_read__59_BITS_264_TO_262_62_EQ_1_41_THE_ETC___d3512 =
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3214 =
+	     IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3213 &
+	     IF_job_read__64_BIT_268_099_THEN_INV_16777215__ETC___d3036 ;
+  assign IF_job_read__64_BITS_264_TO_262_67_EQ_1_78_THE_ETC___d3513 =
 	     (job[264:262] == 3'd1) ?
 	       bytes_compared != 8'd0 && bytes_span_left == 17'd0 :
 	       bytes_span_stepped_whas && bytes_span_left[16:4] == 13'd0 &&
-	       bytes_span_left_read__54_BITS_3_TO_0_63_ULE_8__ETC___d964 ;
-  assign IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3894 =
+	       bytes_span_left_read__49_BITS_3_TO_0_58_ULE_8__ETC___d959 ;
+  assign IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3908 =
 	     (job[264:262] == 3'd4) ?
 	       picker_readsByte_whas || picker_writesIndex_whas :
 	       bytes_span_stepped_whas &&
 	       (job[264:262] == 3'd1 || job[264:262] == 3'd2) ;
-  assign IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3895 =
-	     IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3894 ||
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881 &&
+  assign IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3909 =
+	     IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3908 ||
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877 &&
 	     job[266:265] == 2'd0 &&
 	     (!bytes_span_stepped_whas ||
 	      job[264:262] != 3'd1 && job[264:262] != 3'd2) ;
-  assign IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3908 =
+  assign IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3922 =
 	     (job[264:262] == 3'd4) ?
-	       { job_read__59_BITS_247_TO_234_86_PLUS_IF_job_re_ETC___d793[13:3],
+	       { job_read__64_BITS_247_TO_234_95_PLUS_IF_job_re_ETC___d802[13:3],
 		 8'd1 <<
-		 job_read__59_BITS_247_TO_234_86_PLUS_IF_job_re_ETC___d793[2:0] } :
-	       bytes_span_address_read__48_BITS_13_TO_3_49_CO_ETC___d3907 ;
-  assign IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3911 =
-	     { IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3894 &&
+		 job_read__64_BITS_247_TO_234_95_PLUS_IF_job_re_ETC___d802[2:0] } :
+	       bytes_span_address_read__43_BITS_13_TO_3_44_CO_ETC___d3921 ;
+  assign IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3925 =
+	     { IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3908 &&
 	       ((job[264:262] == 3'd4) ?
 		  picker_writesIndex_whas :
 		  job[264:262] != 3'd1),
-	       IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3894 ?
-		 IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3908 :
+	       IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3908 ?
+		 IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3922 :
 		 { source_span_address[13:3], 8'd0 } } ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288 =
-	     word__h253284 >> x__h274088 ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3291 =
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286 =
+	     word__h254315 >> x__h275119 ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3289 =
 	     (job[266:265] == 2'd0) ?
 	       source_fetched[8:5] :
-	       IF_NOT_job_read__59_BIT_188_622_623_AND_source_ETC___d2888 ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[63:56] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[7]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[55:48] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[6]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[47:40] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[5]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[39:32] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[4]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[31:24] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[3]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[23:16] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[2]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[15:8] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[1]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[7:0] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[0]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880 =
+	       IF_NOT_job_read__64_BIT_188_618_619_AND_source_ETC___d2884 ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[63:56] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[7]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[55:48] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[6]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[47:40] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[5]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[39:32] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[4]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[31:24] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[3]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[23:16] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[2]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[15:8] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[1]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[7:0] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[0]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876 =
 	     (job[266:265] == 2'd1) ?
-	       !_0_CONCAT_source_groupStart_read__873_874_EQ_jo_ETC___d2875 :
+	       !_0_CONCAT_source_groupStart_read__869_870_EQ_jo_ETC___d2871 :
 	       job[188] || source_span_left != 17'd0 ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909 =
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906 =
 	     (job[266:265] == 2'd1) ?
-	       _0_CONCAT_source_groupStart_read__873_874_EQ_jo_ETC___d2875 :
+	       _0_CONCAT_source_groupStart_read__869_870_EQ_jo_ETC___d2871 :
 	       !job[188] && source_span_left == 17'd0 ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2912 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880 &&
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2909 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876 &&
 	     (job[266:265] == 2'd0 &&
 	      (!bytes_span_stepped_whas ||
 	       job[264:262] != 3'd1 && job[264:262] != 3'd2) ||
 	      job[266:265] == 2'd1) ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2923 =
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2920 =
 	     (job[266:265] == 2'd1) ?
-	       {3{!_0_CONCAT_source_groupStart_read__873_874_EQ_jo_ETC___d2875}} :
+	       {3{!_0_CONCAT_source_groupStart_read__869_870_EQ_jo_ETC___d2871}} :
 	       {3{job[188] || source_span_left != 17'd0}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d4021 =
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d4035 =
 	     (job[266:265] == 2'd1) ?
-	       { job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d2950,
-		 job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[10:3],
+	       { job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d2947,
+		 job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[10:3],
 		 4'd0 } :
 	       CASE_job_BITS_264_TO_262_4_IF_picker_readsName_ETC__q57 ;
-  assign IF_job_read__59_BIT_142_90_THEN_0_CONCAT_IF_jo_ETC___d3245 =
-	     job[142] ? first__h253310 : x__h259027 | y__h259028 ;
-  assign IF_job_read__59_BIT_142_90_THEN_gearbox_bits_r_ETC___d1158 =
-	     job[142] ? b__h110896 : gearbox_bits[31:0] ;
-  assign IF_job_read__59_BIT_25_20_THEN_NOT_picker_prod_ETC___d624 =
+  assign IF_job_read__64_BIT_142_86_THEN_0_CONCAT_IF_jo_ETC___d3242 =
+	     job[142] ? first__h254341 : x__h260058 | y__h260059 ;
+  assign IF_job_read__64_BIT_142_86_THEN_gearbox_bits_r_ETC___d1154 =
+	     job[142] ? b__h111927 : gearbox_bits[31:0] ;
+  assign IF_job_read__64_BIT_25_23_THEN_NOT_picker_prod_ETC___d627 =
 	     job[25] ?
 	       picker_produced >= job[24:10] :
-	       (picker_field &
-		_4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502) !=
-	       32'd0 ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1267 =
+	       (picker_field & ~picker_belowTop) != 32'd0 ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1263 =
 	     job[268] ?
-	       { 8'd0, x__h117353 + y__h117354, 12'd0 } :
+	       { 8'd0, x__h118384 + y__h118385, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_151_TO_144_ETC___d1265 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1324 =
+		 _0_CONCAT_slot_fields_read__164_BITS_151_TO_144_ETC___d1261 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1320 =
 	     job[268] ?
-	       { 8'd0, x__h118278 + y__h118279, 12'd0 } :
+	       { 8'd0, x__h119309 + y__h119310, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_159_TO_144_ETC___d1322 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1441 =
+		 _0_CONCAT_slot_fields_read__164_BITS_159_TO_144_ETC___d1318 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1437 =
 	     job[268] ?
-	       { 8'd0, x__h120391 + y__h120392, 12'd0 } :
+	       { 8'd0, x__h121422 + y__h121423, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_107_TO_100_ETC___d1439 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1498 =
+		 _0_CONCAT_slot_fields_read__164_BITS_107_TO_100_ETC___d1435 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1494 =
 	     job[268] ?
-	       { 8'd0, x__h121316 + y__h121317, 12'd0 } :
+	       { 8'd0, x__h122347 + y__h122348, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_115_TO_100_ETC___d1496 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1610 =
+		 _0_CONCAT_slot_fields_read__164_BITS_115_TO_100_ETC___d1492 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1606 =
 	     job[268] ?
-	       { 8'd0, x__h123429 + y__h123430, 12'd0 } :
+	       { 8'd0, x__h124460 + y__h124461, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_63_TO_56_5_ETC___d1608 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1667 =
+		 _0_CONCAT_slot_fields_read__164_BITS_63_TO_56_5_ETC___d1604 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1663 =
 	     job[268] ?
-	       { 8'd0, x__h124354 + y__h124355, 12'd0 } :
+	       { 8'd0, x__h125385 + y__h125386, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_71_TO_56_6_ETC___d1665 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1779 =
+		 _0_CONCAT_slot_fields_read__164_BITS_71_TO_56_6_ETC___d1661 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1775 =
 	     job[268] ?
-	       { 8'd0, x__h126467 + y__h126468, 12'd0 } :
+	       { 8'd0, x__h127498 + y__h127499, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_19_TO_12_7_ETC___d1777 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1836 =
+		 _0_CONCAT_slot_fields_read__164_BITS_19_TO_12_7_ETC___d1773 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1832 =
 	     job[268] ?
-	       { 8'd0, x__h127392 + y__h127393, 12'd0 } :
+	       { 8'd0, x__h128423 + y__h128424, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_27_TO_12_8_ETC___d1834 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2664 =
+		 _0_CONCAT_slot_fields_read__164_BITS_27_TO_12_8_ETC___d1830 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2660 =
 	     job[268] ?
-	       _0_CONCAT_slot_fields_read__168_BITS_99_TO_88_4_ETC___d2661 :
-	       slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663 ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2678 =
+	       _0_CONCAT_slot_fields_read__164_BITS_99_TO_88_4_ETC___d2657 :
+	       slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659 ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2674 =
 	     job[268] ?
-	       _0_CONCAT_slot_fields_read__168_BITS_55_TO_44_6_ETC___d2675 :
-	       slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677 ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2692 =
+	       _0_CONCAT_slot_fields_read__164_BITS_55_TO_44_6_ETC___d2671 :
+	       slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673 ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2688 =
 	     job[268] ?
-	       _0_CONCAT_slot_fields_read__168_BITS_11_TO_0_79_ETC___d2689 :
-	       slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691 ;
-  assign IF_job_read__59_BIT_268_103_THEN_INV_16777215__ETC___d3039 =
+	       _0_CONCAT_slot_fields_read__164_BITS_11_TO_0_78_ETC___d2685 :
+	       slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687 ;
+  assign IF_job_read__64_BIT_268_099_THEN_INV_16777215__ETC___d3036 =
 	     { job[268] ?
-		 INV_16777215_SL_job_read__59_BITS_158_TO_153_0_ETC___d3035[11:0] :
-		 INV_16777215_SL_job_read__59_BITS_158_TO_153_0_ETC___d3035[23:12],
-	       INV_16777215_SL_job_read__59_BITS_158_TO_153_0_ETC___d3035[11:0] } ;
-  assign IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1209 =
+		 INV_16777215_SL_job_read__64_BITS_158_TO_153_9_ETC___d3032[11:0] :
+		 INV_16777215_SL_job_read__64_BITS_158_TO_153_9_ETC___d3032[23:12],
+	       INV_16777215_SL_job_read__64_BITS_158_TO_153_9_ETC___d3032[11:0] } ;
+  assign IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1205 =
 	     job[268] ?
 	       { slot_fields[143:136],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1186[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1183 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1186[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1182[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1179 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1182[3:0],
 		 12'd0 } :
 	       { slot_fields[167:148],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1391 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1387 =
 	     job[268] ?
 	       { slot_fields[99:92],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1368[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1366 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1368[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1364[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1362 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1364[3:0],
 		 12'd0 } :
 	       { slot_fields[123:104],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1560 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1556 =
 	     job[268] ?
 	       { slot_fields[55:48],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1537[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1535 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1537[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1533[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1531 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1533[3:0],
 		 12'd0 } :
 	       { slot_fields[79:60],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1729 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1725 =
 	     job[268] ?
 	       { slot_fields[11:4],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1706[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1704 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1706[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1702[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1700 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1702[3:0],
 		 12'd0 } :
 	       { slot_fields[35:16],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727 } ;
-  assign IF_job_read__59_BIT_83_862_THEN_job_read__59_B_ETC___d1869 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723 } ;
+  assign IF_job_read__64_BIT_83_858_THEN_job_read__64_B_ETC___d1865 =
 	     job[82:59] < job[54:31] ;
-  assign IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450 =
+  assign IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455 =
 	     picker_field[0] ? 9'd511 : 9'd1 ;
-  assign IF_picker_inRun_read__51_THEN_gearbox_fill_rea_ETC___d2867 =
+  assign IF_picker_inRun_read__54_THEN_gearbox_fill_rea_ETC___d2863 =
 	     picker_inRun ?
-	       gearbox_fill <=
-	       { 1'd0,
-		 IF_skipping_read__35_THEN_0_CONCAT_job_read__5_ETC___d849 } :
-	       gearbox_fill <
-	       { IF_skipping_read__35_THEN_0_CONCAT_job_read__5_ETC___d849,
-		 1'd0 } ;
-  assign IF_picker_part_read__01_EQ_0_05_THEN_picker_fi_ETC___d712 =
+	       gearbox_fill <= { 1'd0, need } :
+	       gearbox_fill < { need, 1'd0 } ;
+  assign IF_picker_part_read__04_EQ_0_08_THEN_picker_fi_ETC___d715 =
 	     (picker_part == 2'd0) ?
-	       picker_field &
-	       { 17'd0,
-		 INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC__q49[14:0] } :
+	       picker_field & { 17'd0, picker_belowTop[14:0] } :
 	       picker_scratch +
-	       ({ 16'd0,
-		  INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC__q49[14:0],
-		  1'd1 } ^
-		{ 17'd0,
-		  INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC__q49[14:0] }) ;
-  assign IF_picker_readsNamed_whas__929_THEN_job_read___ETC___d3997 =
+	       ({ 16'd0, picker_belowTop[14:0], 1'd1 } ^
+		{ 17'd0, picker_belowTop[14:0] }) ;
+  assign IF_picker_readsNamed_whas__943_THEN_job_read___ETC___d4011 =
 	     picker_readsNamed_whas ?
-	       { x__h62593,
-		 job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[10:3],
+	       { x__h63579,
+		 job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[10:3],
 		 4'd0 } :
 	       { picker_emitted[36:35],
-		 z__h310262 ^ picker_emitted[34],
+		 z__h311441 ^ picker_emitted[34],
 		 picker_emitted[34:27],
 		 4'd1 << picker_emitted[25:24] } ;
-  assign IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4 =
+  assign IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6 =
 	     (picker_step[1:0] == 2'd0) ? picker_field : picker_scratch ;
-  assign IF_picker_step_read__11_EQ_1_37_THEN_SEL_ARR_S_ETC___d675 =
+  assign IF_picker_step_read__16_EQ_1_40_THEN_SEL_ARR_S_ETC___d678 =
 	     (picker_step == 9'd1) ?
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 :
-	       b__h67672 + b__h67705 ;
-  assign IF_picker_tally_read__87_BIT_0_57_THEN_511_ELSE_1___d658 =
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 :
+	       b__h68658 + b__h68691 ;
+  assign IF_picker_tally_read__92_BIT_0_60_THEN_511_ELSE_1___d661 =
 	     picker_tally[0] ? 9'd511 : 9'd1 ;
-  assign IF_shell_started_wget__517_BITS_264_TO_262_555_ETC___d3564 =
+  assign IF_shell_started_wget__518_BITS_264_TO_262_523_ETC___d3584 =
 	     (shell_started_wget[264:262] == 3'd7) ?
-	       { 11'd0, b__h290765 } :
+	       { 11'd0, b__h291944 } :
 	       shell_started_wget[247:234] ;
-  assign IF_skipping_read__35_THEN_0_CONCAT_job_read__5_ETC___d849 =
-	     skipping ?
-	       { 4'd0, job[167:165] } :
-	       CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q6 ;
-  assign IF_slot_acceptedCount_read__891_ULE_slot_wante_ETC___d1894 =
+  assign IF_slot_acceptedCount_read__887_ULE_slot_wante_ETC___d1890 =
 	     (slot_acceptedCount <= slot_wanted) ?
 	       slot_acceptedCount :
 	       slot_wanted ;
-  assign IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 =
+  assign IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 =
 	     slot_accepted[10:8] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 =
+  assign IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 =
 	     slot_accepted[14:12] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 =
+  assign IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 =
 	     slot_accepted[18:16] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 =
+  assign IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 =
 	     slot_accepted[22:20] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 =
+  assign IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 =
 	     slot_accepted[26:24] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 =
+  assign IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 =
 	     slot_accepted[30:28] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 =
+  assign IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 =
 	     slot_accepted[2:0] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 =
+  assign IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 =
 	     slot_accepted[6:4] + slot_nextHalf ;
-  assign IF_slot_isHeld_read__887_BIT_0_524_AND_NOT_0_C_ETC___d2606 =
+  assign IF_slot_isHeld_read__883_BIT_0_520_AND_NOT_0_C_ETC___d2602 =
 	     (slot_isHeld[0] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[11:0] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2605 ;
-  assign IF_slot_isHeld_read__887_BIT_1_441_AND_NOT_0_C_ETC___d2523 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2601 ;
+  assign IF_slot_isHeld_read__883_BIT_1_437_AND_NOT_0_C_ETC___d2519 =
 	     (slot_isHeld[1] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[23:12] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2522 ;
-  assign IF_slot_isHeld_read__887_BIT_2_357_AND_NOT_0_C_ETC___d2439 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2518 ;
+  assign IF_slot_isHeld_read__883_BIT_2_353_AND_NOT_0_C_ETC___d2435 =
 	     (slot_isHeld[2] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[35:24] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2438 ;
-  assign IF_slot_isHeld_read__887_BIT_3_274_AND_NOT_0_C_ETC___d2356 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2434 ;
+  assign IF_slot_isHeld_read__883_BIT_3_270_AND_NOT_0_C_ETC___d2352 =
 	     (slot_isHeld[3] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[47:36] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2355 ;
-  assign IF_slot_isHeld_read__887_BIT_4_190_AND_NOT_0_C_ETC___d2272 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2351 ;
+  assign IF_slot_isHeld_read__883_BIT_4_186_AND_NOT_0_C_ETC___d2268 =
 	     (slot_isHeld[4] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[59:48] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2271 ;
-  assign IF_slot_isHeld_read__887_BIT_5_107_AND_NOT_0_C_ETC___d2189 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2267 ;
+  assign IF_slot_isHeld_read__883_BIT_5_103_AND_NOT_0_C_ETC___d2185 =
 	     (slot_isHeld[5] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[71:60] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2188 ;
-  assign IF_slot_isHeld_read__887_BIT_6_023_AND_NOT_0_C_ETC___d2105 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2184 ;
+  assign IF_slot_isHeld_read__883_BIT_6_019_AND_NOT_0_C_ETC___d2101 =
 	     (slot_isHeld[6] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[83:72] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2104 ;
-  assign IF_slot_isHeld_read__887_BIT_7_888_AND_NOT_0_C_ETC___d2022 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2100 ;
+  assign IF_slot_isHeld_read__883_BIT_7_884_AND_NOT_0_C_ETC___d2018 =
 	     (slot_isHeld[7] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[95:84] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2021 ;
-  assign IF_source_span_started_whas__823_THEN_source_s_ETC___d2829 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2017 ;
+  assign IF_source_span_started_whas__819_THEN_source_s_ETC___d2825 =
 	     source_span_started_wget & {31{!unit_obey_override[0]}} ;
-  assign INV_16777215_SL_job_read__59_BITS_158_TO_153_0_ETC___d3035 =
+  assign INV_16777215_SL_job_read__64_BITS_158_TO_153_9_ETC___d3032 =
 	     ~(24'd16777215 << job[158:153]) ;
-  assign INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293 =
+  assign INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291 =
 	     ~(8'd255 <<
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3291) ;
-  assign INV_255_SL_job_read__59_BITS_157_TO_154_217_240___d1241 =
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3289) ;
+  assign INV_255_SL_job_read__64_BITS_157_TO_154_213_236___d1237 =
 	     ~(8'd255 << job[157:154]) ;
-  assign INV_4095_SL_job_read__59_BITS_158_TO_153_00_120___d1121 =
+  assign INV_4095_SL_job_read__64_BITS_158_TO_153_91_116___d1117 =
 	     ~(12'd4095 << job[158:153]) ;
-  assign INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100 =
+  assign INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096 =
 	     ~(32'hFFFFFFFF << job[158:153]) ;
-  assign INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC__q49 =
-	     ~_4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502 ;
-  assign INV_63_SL_job_read__59_BITS_157_TO_154_217_218___d1219 =
+  assign INV_63_SL_job_read__64_BITS_157_TO_154_213_214___d1215 =
 	     ~(6'd63 << job[157:154]) ;
-  assign INV_slot_band_BITS_23_TO_0__q30 = ~slot_band[23:0] ;
-  assign INV_slot_values_BITS_23_TO_0__q29 = ~slot_values[23:0] ;
-  assign INV_slot_values_BITS_47_TO_24__q31 = ~slot_values[47:24] ;
-  assign INV_slot_values_BITS_71_TO_48__q32 = ~slot_values[71:48] ;
-  assign INV_slot_values_BITS_95_TO_72__q33 = ~slot_values[95:72] ;
-  assign INV_source_coefficients_BITS_23_TO_0__q25 =
+  assign INV_slot_band_BITS_23_TO_0__q31 = ~slot_band[23:0] ;
+  assign INV_slot_values_BITS_23_TO_0__q30 = ~slot_values[23:0] ;
+  assign INV_slot_values_BITS_47_TO_24__q32 = ~slot_values[47:24] ;
+  assign INV_slot_values_BITS_71_TO_48__q33 = ~slot_values[71:48] ;
+  assign INV_slot_values_BITS_95_TO_72__q34 = ~slot_values[95:72] ;
+  assign INV_source_coefficients_BITS_23_TO_0__q26 =
 	     ~source_coefficients[23:0] ;
-  assign INV_source_coefficients_BITS_47_TO_24__q26 =
+  assign INV_source_coefficients_BITS_47_TO_24__q27 =
 	     ~source_coefficients[47:24] ;
-  assign INV_source_coefficients_BITS_71_TO_48__q27 =
+  assign INV_source_coefficients_BITS_71_TO_48__q28 =
 	     ~source_coefficients[71:48] ;
-  assign INV_source_coefficients_BITS_95_TO_72__q28 =
+  assign INV_source_coefficients_BITS_95_TO_72__q29 =
 	     ~source_coefficients[95:72] ;
-  assign NOT_0_CONCAT_gearbox_fill_read__13_14_MINUS_0__ETC___d3473 =
-	     !_0_CONCAT_gearbox_fill_read__13_14_MINUS_0_CONC_ETC___d916[8] ||
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909 &&
+  assign NOT_0_CONCAT_gearbox_fill_read__08_09_MINUS_0__ETC___d3474 =
+	     !_0_CONCAT_gearbox_fill_read__08_09_MINUS_0_CONC_ETC___d911[8] ||
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906 &&
 	     (job[170:169] == 2'd0 || source_suffixGiven) &&
 	     !source_fetched[13] &&
 	     !source_coefficientsValid &&
 	     !source_chunkValid ;
-  assign NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3796 =
-	     !_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3780[26] &&
-	     !_0b0_CONCAT_slot_values_read__901_BITS_95_TO_84_ETC___d3785[26] ||
+  assign NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3810 =
+	     !_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3794[26] &&
+	     !_0b0_CONCAT_slot_values_read__897_BITS_95_TO_84_ETC___d3799[26] ||
 	     (job[268] ?
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3780[13] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_95_TO_84_ETC___d3785[13] :
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3780[26] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_95_TO_84_ETC___d3785[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3806 =
-	     !_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757[26] &&
-	     !_0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761[26] ||
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3794[13] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_95_TO_84_ETC___d3799[13] :
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3794[26] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_95_TO_84_ETC___d3799[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3820 =
+	     !_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771[26] &&
+	     !_0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775[26] ||
 	     (job[268] ?
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757[13] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761[13] :
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757[26] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3816 =
-	     !_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732[26] &&
-	     !_0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736[26] ||
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771[13] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775[13] :
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771[26] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3830 =
+	     !_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746[26] &&
+	     !_0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750[26] ||
 	     (job[268] ?
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732[13] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736[13] :
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732[26] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3826 =
-	     !_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701[26] &&
-	     !_0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711[26] ||
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746[13] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750[13] :
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746[26] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3840 =
+	     !_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715[26] &&
+	     !_0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725[26] ||
 	     (job[268] ?
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701[13] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711[13] :
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701[26] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711[26]) ;
-  assign NOT_job_read__59_BITS_152_TO_150_619_ULE_1_132___d3133 =
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715[13] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725[13] :
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715[26] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725[26]) ;
+  assign NOT_job_read__64_BITS_152_TO_150_615_ULE_1_129___d3130 =
 	     job[152:150] > 3'd1 ;
-  assign NOT_job_read__59_BITS_152_TO_150_619_ULE_2_180___d3181 =
+  assign NOT_job_read__64_BITS_152_TO_150_615_ULE_2_177___d3178 =
 	     job[152:150] > 3'd2 ;
-  assign NOT_job_read__59_BITS_152_TO_150_619_ULE_3_225___d3226 =
+  assign NOT_job_read__64_BITS_152_TO_150_615_ULE_3_222___d3223 =
 	     job[152:150] > 3'd3 ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1186 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1182 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1183 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1179 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1204 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1200 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1202 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1198 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1368 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1364 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1366 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1362 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1386 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1382 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1384 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1380 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1537 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1533 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1535 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1531 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1555 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1551 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1553 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1549 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1706 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1702 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1704 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1700 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1724 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1720 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1722 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1718 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1180 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1176 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_135_TO__ETC___d1177 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_135_TO__ETC___d1173 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1199 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1195 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_147_TO__ETC___d1197 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_147_TO__ETC___d1193 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1363 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1359 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_91_TO_8_ETC___d1361 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_91_TO_8_ETC___d1357 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1381 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1377 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_103_TO__ETC___d1379 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_103_TO__ETC___d1375 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1532 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1528 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_47_TO_4_ETC___d1530 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_47_TO_4_ETC___d1526 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1550 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1546 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_59_TO_5_ETC___d1548 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_59_TO_5_ETC___d1544 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1701 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1697 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_3_TO_0__ETC___d1699 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_3_TO_0__ETC___d1695 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1719 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1715 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_15_TO_1_ETC___d1717 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_15_TO_1_ETC___d1713 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425 =
+  assign _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430 =
 	     { 2'd0,
-	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4[27:0] } -
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] } -
 	     { 2'd0,
-	       IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423 } ;
-  assign _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d428 =
-	     _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425 -
+	       IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428 } ;
+  assign _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d433 =
+	     _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430 -
 	     { 3'd0,
-	       IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423[27:1] } ;
-  assign _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d431 =
+	       IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428[27:1] } ;
+  assign _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d436 =
 	     { 2'd0,
-	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4[27:0] } -
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] } -
 	     { 3'd0,
-	       IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423[27:1] } ;
-  assign _0_CONCAT_gearbox_bits_read__11_BITS_71_TO_0_09_ETC___d1132 =
-	     { { 14'd0, x__h103013[17:0] } &
-	       INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100,
-	       b03113_SRL_job_BITS_163_TO_160__q46[11:0] &
-	       INV_4095_SL_job_read__59_BITS_158_TO_153_00_120___d1121,
-	       { 8'd0, x__h105640[23:0] } &
-	       INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100,
-	       b05741_SRL_job_BITS_163_TO_160__q47[11:0] &
-	       INV_4095_SL_job_read__59_BITS_158_TO_153_00_120___d1121 } ;
-  assign _0_CONCAT_gearbox_bits_read__11_BITS_71_TO_0_09_ETC___d1141 =
-	     { { 8'd0, x__h108267[23:0] } &
-	       INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100,
-	       b08367_SRL_job_BITS_163_TO_160__q48[11:0] &
-	       INV_4095_SL_job_read__59_BITS_158_TO_153_00_120___d1121 } ;
-  assign _0_CONCAT_gearbox_fill_read__13_14_MINUS_0_CONC_ETC___d916 =
-	     { 1'd0, gearbox_fill } -
-	     { 2'd0,
-	       IF_skipping_read__35_THEN_0_CONCAT_job_read__5_ETC___d849 } ;
-  assign _0_CONCAT_job_read__59_BITS_163_TO_159_092_093__ETC___d1094 =
+	       IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428[27:1] } ;
+  assign _0_CONCAT_gearbox_bits_read__20_BITS_71_TO_0_08_ETC___d1128 =
+	     { { 14'd0, x__h104044[17:0] } &
+	       INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096,
+	       b04144_SRL_job_BITS_163_TO_160__q47[11:0] &
+	       INV_4095_SL_job_read__64_BITS_158_TO_153_91_116___d1117,
+	       { 8'd0, x__h106671[23:0] } &
+	       INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096,
+	       b06772_SRL_job_BITS_163_TO_160__q48[11:0] &
+	       INV_4095_SL_job_read__64_BITS_158_TO_153_91_116___d1117 } ;
+  assign _0_CONCAT_gearbox_bits_read__20_BITS_71_TO_0_08_ETC___d1137 =
+	     { { 8'd0, x__h109298[23:0] } &
+	       INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096,
+	       b09398_SRL_job_BITS_163_TO_160__q49[11:0] &
+	       INV_4095_SL_job_read__64_BITS_158_TO_153_91_116___d1117 } ;
+  assign _0_CONCAT_gearbox_fill_read__08_09_MINUS_0_CONC_ETC___d911 =
+	     { 1'd0, gearbox_fill } - { 2'd0, need } ;
+  assign _0_CONCAT_job_read__64_BITS_163_TO_159_088_089__ETC___d1090 =
 	     { 2'd0, job[163:159] } * 7'd3 ;
-  assign _0_CONCAT_picker_field_read__79_BIT_31_80_81_PL_ETC___d374 =
-	     x__h49554 + y__h49555 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_103_TO_100_ETC___d1376 =
+  assign _0_CONCAT_picker_field_read__84_BIT_31_85_86_PL_ETC___d379 =
+	     x__h50584 + y__h50585 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_103_TO_100_ETC___d1372 =
 	     { 3'd0, slot_fields[103:100] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_107_TO_100_ETC___d1439 =
-	     x__h120805 + y__h120806 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_115_TO_100_ETC___d1496 =
-	     x__h121705 + y__h121706 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_11_TO_0_79_ETC___d2689 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_107_TO_100_ETC___d1435 =
+	     x__h121836 + y__h121837 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_115_TO_100_ETC___d1492 =
+	     x__h122736 + y__h122737 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_11_TO_0_78_ETC___d2685 =
 	     { 14'd0, slot_fields[11:0] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_135_TO_132_ETC___d1174 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_135_TO_132_ETC___d1170 =
 	     { 3'd0, slot_fields[135:132] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_143_TO_132_ETC___d2650 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_143_TO_132_ETC___d2646 =
 	     { 14'd0, slot_fields[143:132] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_147_TO_144_ETC___d1194 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_147_TO_144_ETC___d1190 =
 	     { 3'd0, slot_fields[147:144] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_151_TO_144_ETC___d1265 =
-	     x__h117767 + y__h117768 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_159_TO_144_ETC___d1322 =
-	     x__h118667 + y__h118668 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_15_TO_12_7_ETC___d1714 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_151_TO_144_ETC___d1261 =
+	     x__h118798 + y__h118799 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_159_TO_144_ETC___d1318 =
+	     x__h119698 + y__h119699 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_15_TO_12_7_ETC___d1710 =
 	     { 3'd0, slot_fields[15:12] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_19_TO_12_7_ETC___d1777 =
-	     x__h126881 + y__h126882 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_27_TO_12_8_ETC___d1834 =
-	     x__h127781 + y__h127782 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_3_TO_0_694_ETC___d1696 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_19_TO_12_7_ETC___d1773 =
+	     x__h127912 + y__h127913 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_27_TO_12_8_ETC___d1830 =
+	     x__h128812 + y__h128813 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_3_TO_0_690_ETC___d1692 =
 	     { 3'd0, slot_fields[3:0] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_47_TO_44_5_ETC___d1527 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_47_TO_44_5_ETC___d1523 =
 	     { 3'd0, slot_fields[47:44] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_55_TO_44_6_ETC___d2675 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_55_TO_44_6_ETC___d2671 =
 	     { 14'd0, slot_fields[55:44] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_59_TO_56_5_ETC___d1545 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_59_TO_56_5_ETC___d1541 =
 	     { 3'd0, slot_fields[59:56] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_63_TO_56_5_ETC___d1608 =
-	     x__h123843 + y__h123844 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_71_TO_56_6_ETC___d1665 =
-	     x__h124743 + y__h124744 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_91_TO_88_3_ETC___d1358 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_63_TO_56_5_ETC___d1604 =
+	     x__h124874 + y__h124875 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_71_TO_56_6_ETC___d1661 =
+	     x__h125774 + y__h125775 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_91_TO_88_3_ETC___d1354 =
 	     { 3'd0, slot_fields[91:88] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_99_TO_88_4_ETC___d2661 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_99_TO_88_4_ETC___d2657 =
 	     { 14'd0, slot_fields[99:88] } < job[113:88] ;
-  assign _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 =
+  assign _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 =
 	     { 1'd0, slot_nextHalf } +
-	     IF_slot_acceptedCount_read__891_ULE_slot_wante_ETC___d1894 ;
-  assign _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d3927 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ||
+	     IF_slot_acceptedCount_read__887_ULE_slot_wante_ETC___d1890 ;
+  assign _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d3941 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ||
 	     slot_flushing &&
 	     (slot_isHeld[0] || slot_isHeld[1] || slot_isHeld[2] ||
 	      slot_isHeld[3] ||
@@ -3156,241 +3152,239 @@ module mkStreamUnit(CLK,
 	      slot_isHeld[5] ||
 	      slot_isHeld[6] ||
 	      slot_isHeld[7]) ;
-  assign _0_CONCAT_source_groupStart_read__873_874_EQ_jo_ETC___d2875 =
+  assign _0_CONCAT_source_groupStart_read__869_870_EQ_jo_ETC___d2871 =
 	     { 3'd0, source_groupStart } == job[218:204] ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1348 =
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1344 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[25:14],
-	       between__h119126,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[12:1],
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[25:14],
+	       between__h120157,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1516 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1512 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[25:14],
-	       between__h119126,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[12:1],
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[25:14],
+	       between__h120157,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1685 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1681 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[25:14],
-	       between__h119126,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[12:1],
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[25:14],
+	       between__h120157,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1854 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1850 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[25:14],
-	       between__h119126,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[12:1],
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[25:14],
+	       between__h120157,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3025 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3022 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[25:14],
-	       between__h119126,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[12:1],
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[25:14],
+	       between__h120157,
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3115 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3112 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[25:14],
-	       between__h119126,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[12:1],
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[25:14],
+	       between__h120157,
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3163 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3160 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[25:14],
-	       between__h119126,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[12:1],
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[25:14],
+	       between__h120157,
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3208 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3205 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[25:14],
-	       between__h119126,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[12:1],
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[25:14],
+	       between__h120157,
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332 =
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1273[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1269[23:12],
 	       1'd1,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1273[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1269[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1331[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1327[23:12],
 	       job[268],
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1331[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1327[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510 =
+  assign _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506 =
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1447[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1443[23:12],
 	       1'd1,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1447[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1443[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1505[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1501[23:12],
 	       job[268],
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1505[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1501[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679 =
+  assign _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675 =
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1616[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1612[23:12],
 	       1'd1,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1616[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1612[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1674[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1670[23:12],
 	       job[268],
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1674[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1670[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848 =
+  assign _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844 =
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1785[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1781[23:12],
 	       1'd1,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1785[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1781[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1843[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1839[23:12],
 	       job[268],
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1843[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1839[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 =
+  assign _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 =
 	     { 1'b0,
 	       job[268] ? job[42:31] : job[54:43],
 	       1'd0,
 	       job[42:31],
 	       1'd0 } ;
-  assign _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019 =
+  assign _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_23_TO_0__q25[23:12],
+	       INV_source_coefficients_BITS_23_TO_0__q26[23:12],
 	       job[268],
-	       INV_source_coefficients_BITS_23_TO_0__q25[11:0],
+	       INV_source_coefficients_BITS_23_TO_0__q26[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109 =
+  assign _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_47_TO_24__q26[23:12],
+	       INV_source_coefficients_BITS_47_TO_24__q27[23:12],
 	       job[268],
-	       INV_source_coefficients_BITS_47_TO_24__q26[11:0],
+	       INV_source_coefficients_BITS_47_TO_24__q27[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157 =
+  assign _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_71_TO_48__q27[23:12],
+	       INV_source_coefficients_BITS_71_TO_48__q28[23:12],
 	       job[268],
-	       INV_source_coefficients_BITS_71_TO_48__q27[11:0],
+	       INV_source_coefficients_BITS_71_TO_48__q28[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202 =
+  assign _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_95_TO_72__q28[23:12],
+	       INV_source_coefficients_BITS_95_TO_72__q29[23:12],
 	       job[268],
-	       INV_source_coefficients_BITS_95_TO_72__q28[11:0],
+	       INV_source_coefficients_BITS_95_TO_72__q29[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701 =
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_23_TO_0__q29[23:12],
+	       INV_slot_values_BITS_23_TO_0__q30[23:12],
 	       job[268],
-	       INV_slot_values_BITS_23_TO_0__q29[11:0],
+	       INV_slot_values_BITS_23_TO_0__q30[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3719 =
-	     (_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701[26] ||
-	      _0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711[26]) &&
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3733 =
+	     (_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715[26] ||
+	      _0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725[26]) &&
 	     (job[268] ?
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701[13] ||
-		_0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711[13] :
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701[26] ||
-		_0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711[26]) ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732 =
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715[13] ||
+		_0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725[13] :
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715[26] ||
+		_0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725[26]) ;
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_47_TO_24__q31[23:12],
+	       INV_slot_values_BITS_47_TO_24__q32[23:12],
 	       job[268],
-	       INV_slot_values_BITS_47_TO_24__q31[11:0],
+	       INV_slot_values_BITS_47_TO_24__q32[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3744 =
-	     (_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732[26] ||
-	      _0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736[26]) &&
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3758 =
+	     (_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746[26] ||
+	      _0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750[26]) &&
 	     (job[268] ?
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732[13] ||
-		_0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736[13] :
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732[26] ||
-		_0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736[26]) ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757 =
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746[13] ||
+		_0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750[13] :
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746[26] ||
+		_0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750[26]) ;
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_71_TO_48__q32[23:12],
+	       INV_slot_values_BITS_71_TO_48__q33[23:12],
 	       job[268],
-	       INV_slot_values_BITS_71_TO_48__q32[11:0],
+	       INV_slot_values_BITS_71_TO_48__q33[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3769 =
-	     (_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757[26] ||
-	      _0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761[26]) &&
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3783 =
+	     (_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771[26] ||
+	      _0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775[26]) &&
 	     (job[268] ?
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757[13] ||
-		_0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761[13] :
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757[26] ||
-		_0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761[26]) ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3780 =
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771[13] ||
+		_0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775[13] :
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771[26] ||
+		_0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775[26]) ;
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3794 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_95_TO_72__q33[23:12],
+	       INV_slot_values_BITS_95_TO_72__q34[23:12],
 	       job[268],
-	       INV_slot_values_BITS_95_TO_72__q33[11:0],
+	       INV_slot_values_BITS_95_TO_72__q34[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711 =
+  assign _0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725 =
 	     { 1'b0, slot_values[23:12], 1'd1, slot_values[11:0], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q30[23:12],
+	       INV_slot_band_BITS_23_TO_0__q31[23:12],
 	       job[268],
-	       INV_slot_band_BITS_23_TO_0__q30[11:0],
+	       INV_slot_band_BITS_23_TO_0__q31[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736 =
+  assign _0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750 =
 	     { 1'b0, slot_values[47:36], 1'd1, slot_values[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q30[23:12],
+	       INV_slot_band_BITS_23_TO_0__q31[23:12],
 	       job[268],
-	       INV_slot_band_BITS_23_TO_0__q30[11:0],
+	       INV_slot_band_BITS_23_TO_0__q31[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761 =
+  assign _0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775 =
 	     { 1'b0, slot_values[71:60], 1'd1, slot_values[59:48], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q30[23:12],
+	       INV_slot_band_BITS_23_TO_0__q31[23:12],
 	       job[268],
-	       INV_slot_band_BITS_23_TO_0__q30[11:0],
+	       INV_slot_band_BITS_23_TO_0__q31[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__901_BITS_95_TO_84_ETC___d3785 =
+  assign _0b0_CONCAT_slot_values_read__897_BITS_95_TO_84_ETC___d3799 =
 	     { 1'b0, slot_values[95:84], 1'd1, slot_values[83:72], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q30[23:12],
+	       INV_slot_band_BITS_23_TO_0__q31[23:12],
 	       job[268],
-	       INV_slot_band_BITS_23_TO_0__q30[11:0],
+	       INV_slot_band_BITS_23_TO_0__q31[11:0],
 	       1'd1 } ;
-  assign _2047_SL_job_read__59_BITS_58_TO_55_44___d545 =
+  assign _2047_SL_job_read__64_BITS_58_TO_55_47___d548 =
 	     11'd2047 << job[58:55] ;
-  assign _32_MINUS_job_BITS_164_TO_159__q3 = 6'd32 - job[164:159] ;
-  assign _4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502 =
-	     32'hFFFFFFFF << x__h59818 ;
-  assign _8_MINUS_0_CONCAT_bytes_span_address_read__48_B_ETC___d957 =
+  assign _32_MINUS_job_BITS_164_TO_159__q5 = 6'd32 - job[164:159] ;
+  assign _8_MINUS_0_CONCAT_bytes_span_address_read__43_B_ETC___d952 =
 	     4'd8 - { 1'd0, bytes_span_address[2:0] } ;
-  assign _8_MINUS_0_CONCAT_source_span_address_read__831_ETC___d2840 =
+  assign _8_MINUS_0_CONCAT_source_span_address_read__827_ETC___d2836 =
 	     4'd8 - { 1'd0, source_span_address[2:0] } ;
   assign _dor1picker_readsNamed_EN_wset =
 	     WILL_FIRE_RL_picker_swapIn || WILL_FIRE_RL_picker_fillIfZero ;
-  assign b03113_SRL_job_BITS_163_TO_160__q46 = b__h103113 >> job[163:160] ;
-  assign b05741_SRL_job_BITS_163_TO_160__q47 = b__h105741 >> job[163:160] ;
-  assign b08367_SRL_job_BITS_163_TO_160__q48 = b__h108367 >> job[163:160] ;
-  assign b13360_SRL_job_BITS_163_TO_160__q60 = b__h113360 >> job[163:160] ;
-  assign b__h103113 = { 6'd0, x__h103013[17:0] } & {24{job[268]}} ;
-  assign b__h105741 = x__h105640[23:0] & {24{job[268]}} ;
-  assign b__h108367 = x__h108267[23:0] & {24{job[268]}} ;
-  assign b__h110896 =
+  assign b04144_SRL_job_BITS_163_TO_160__q47 = b__h104144 >> job[163:160] ;
+  assign b06772_SRL_job_BITS_163_TO_160__q48 = b__h106772 >> job[163:160] ;
+  assign b09398_SRL_job_BITS_163_TO_160__q49 = b__h109398 >> job[163:160] ;
+  assign b14391_SRL_job_BITS_163_TO_160__q60 = b__h114391 >> job[163:160] ;
+  assign b__h104144 = { 6'd0, x__h104044[17:0] } & {24{job[268]}} ;
+  assign b__h106772 = x__h106671[23:0] & {24{job[268]}} ;
+  assign b__h109398 = x__h109298[23:0] & {24{job[268]}} ;
+  assign b__h111927 =
 	     { gearbox_bits[0],
 	       gearbox_bits[1],
 	       gearbox_bits[2],
@@ -3423,784 +3417,789 @@ module mkStreamUnit(CLK,
 	       gearbox_bits[29],
 	       gearbox_bits[30],
 	       gearbox_bits[31] } >>
-	     _32_MINUS_job_BITS_164_TO_159__q3[4:0] ;
-  assign b__h113360 =
-	     IF_job_read__59_BIT_142_90_THEN_gearbox_bits_r_ETC___d1158[23:0] &
+	     _32_MINUS_job_BITS_164_TO_159__q5[4:0] ;
+  assign b__h114391 =
+	     IF_job_read__64_BIT_142_86_THEN_gearbox_bits_r_ETC___d1154[23:0] &
 	     {24{job[268]}} ;
-  assign b__h128578 =
+  assign b__h129609 =
 	     job[54:31] - job[82:59] &
-	     {24{IF_job_read__59_BIT_83_862_THEN_job_read__59_B_ETC___d1869}} ;
-  assign b__h136226 =
+	     {24{IF_job_read__64_BIT_83_858_THEN_job_read__64_B_ETC___d1865}} ;
+  assign b__h137257 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd7}} ;
-  assign b__h137631 =
+  assign b__h138662 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd7}} ;
-  assign b__h139036 =
+  assign b__h140067 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd7}} ;
-  assign b__h140441 =
+  assign b__h141472 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd7}} ;
-  assign b__h141846 =
+  assign b__h142877 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd7}} ;
-  assign b__h143251 =
+  assign b__h144282 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd7}} ;
-  assign b__h144656 =
+  assign b__h145687 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd7}} ;
-  assign b__h147609 =
+  assign b__h148640 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd6}} ;
-  assign b__h148945 =
+  assign b__h149976 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd6}} ;
-  assign b__h150281 =
+  assign b__h151312 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd6}} ;
-  assign b__h151617 =
+  assign b__h152648 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd6}} ;
-  assign b__h152953 =
+  assign b__h153984 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd6}} ;
-  assign b__h154289 =
+  assign b__h155320 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd6}} ;
-  assign b__h155625 =
+  assign b__h156656 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd6}} ;
-  assign b__h158509 =
+  assign b__h159540 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd5}} ;
-  assign b__h159845 =
+  assign b__h160876 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd5}} ;
-  assign b__h161181 =
+  assign b__h162212 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd5}} ;
-  assign b__h162517 =
+  assign b__h163548 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd5}} ;
-  assign b__h163853 =
+  assign b__h164884 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd5}} ;
-  assign b__h165189 =
+  assign b__h166220 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd5}} ;
-  assign b__h166525 =
+  assign b__h167556 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd5}} ;
-  assign b__h169409 =
+  assign b__h170440 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd4}} ;
-  assign b__h170745 =
+  assign b__h171776 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd4}} ;
-  assign b__h172081 =
+  assign b__h173112 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd4}} ;
-  assign b__h173417 =
+  assign b__h174448 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd4}} ;
-  assign b__h174753 =
+  assign b__h175784 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd4}} ;
-  assign b__h176089 =
+  assign b__h177120 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd4}} ;
-  assign b__h177425 =
+  assign b__h178456 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd4}} ;
-  assign b__h180309 =
+  assign b__h181340 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd3}} ;
-  assign b__h181645 =
+  assign b__h182676 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd3}} ;
-  assign b__h182981 =
+  assign b__h184012 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd3}} ;
-  assign b__h184317 =
+  assign b__h185348 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd3}} ;
-  assign b__h185653 =
+  assign b__h186684 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd3}} ;
-  assign b__h186989 =
+  assign b__h188020 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd3}} ;
-  assign b__h188325 =
+  assign b__h189356 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd3}} ;
-  assign b__h191209 =
+  assign b__h192240 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd2}} ;
-  assign b__h192545 =
+  assign b__h193576 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd2}} ;
-  assign b__h193881 =
+  assign b__h194912 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd2}} ;
-  assign b__h195217 =
+  assign b__h196248 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd2}} ;
-  assign b__h196553 =
+  assign b__h197584 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd2}} ;
-  assign b__h197889 =
+  assign b__h198920 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd2}} ;
-  assign b__h199225 =
+  assign b__h200256 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd2}} ;
-  assign b__h202109 =
+  assign b__h203140 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd1}} ;
-  assign b__h203445 =
+  assign b__h204476 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd1}} ;
-  assign b__h204781 =
+  assign b__h205812 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd1}} ;
-  assign b__h206117 =
+  assign b__h207148 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd1}} ;
-  assign b__h207453 =
+  assign b__h208484 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd1}} ;
-  assign b__h208789 =
+  assign b__h209820 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd1}} ;
-  assign b__h210125 =
+  assign b__h211156 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd1}} ;
-  assign b__h213009 =
+  assign b__h214040 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd0}} ;
-  assign b__h214345 =
+  assign b__h215376 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd0}} ;
-  assign b__h215681 =
+  assign b__h216712 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd0}} ;
-  assign b__h217017 =
+  assign b__h218048 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd0}} ;
-  assign b__h218353 =
+  assign b__h219384 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd0}} ;
-  assign b__h219689 =
+  assign b__h220720 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd0}} ;
-  assign b__h221025 =
+  assign b__h222056 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd0}} ;
-  assign b__h239268 =
+  assign b__h240299 =
 	     { 2'd0,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691) } ;
-  assign b__h241057 =
-	     slot_cut[3] &&
+		slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687) } ;
+  assign b__h242076 =
+	     slot_cut[2] &&
 	     (job[139:138] != 2'd2 ||
-	      slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652) ;
-  assign b__h248080 =
+	      IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2660) ;
+  assign b__h249111 =
 	     source_span_left -
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_source_span_address_read__831_ETC___d2840 } &
+	       _8_MINUS_0_CONCAT_source_span_address_read__827_ETC___d2836 } &
 	     {17{job[188] || source_span_left[16:4] != 13'd0 ||
-		 !source_span_left_read__837_BITS_3_TO_0_847_ULE_ETC___d2848}} ;
-  assign b__h251729 =
+		 !source_span_left_read__833_BITS_3_TO_0_843_ULE_ETC___d2844}} ;
+  assign b__h252760 =
 	     source_span_address[2:0] &
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2923 ;
-  assign b__h290765 = sponge_absorbSkew & {3{!shell_started_wget[298]}} ;
-  assign b__h305847 =
-	     IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3854 &
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2920 ;
+  assign b__h291944 = sponge_absorbSkew & {3{!shell_started_wget[298]}} ;
+  assign b__h307026 =
+	     IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3868 &
 	     {24{!job[267]}} ;
-  assign b__h36087 =
+  assign b__h36089 =
+	     EN_unit_start_put ?
+	       ((shell_started_wget[167:165] == 3'd0) ?
+		  CASE_shell_startedwget_BITS_264_TO_262_1_64_2_ETC__q3 :
+		  { 4'd0, shell_started_wget[167:165] }) :
+	       CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q4 ;
+  assign b__h37074 =
 	     EN_unit_start_put ?
 	       shell_started_wget[281:274] :
 	       stepsLeft - 8'd1 ;
-  assign b__h37547 =
-	     IF_job_read__59_BIT_142_90_THEN_gearbox_bits_r_ETC___d1158 &
-	     INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100 ;
-  assign b__h50822 =
-	     { {15{picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390[8]}},
-	       picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390 } ;
-  assign b__h50858 =
+  assign b__h38534 =
+	     IF_job_read__64_BIT_142_86_THEN_gearbox_bits_r_ETC___d1154 &
+	     INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096 ;
+  assign b__h51852 =
+	     { {15{picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395[8]}},
+	       picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395 } ;
+  assign b__h51888 =
 	     job[54:31] &
-	     {24{picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390[8]}} ;
-  assign b__h54604 =
-	     b__h54609 + b__h54644 &
-	     {24{picker_field_read__79_ULT_2___d467}} ;
-  assign b__h54609 =
-	     { {15{IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450[8]}},
-	       IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450 } ;
-  assign b__h54644 =
+	     {24{picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395[8]}} ;
+  assign b__h55634 =
+	     b__h55639 + b__h55674 &
+	     {24{picker_field_read__84_ULT_2___d472}} ;
+  assign b__h55639 =
+	     { {15{IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455[8]}},
+	       IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455 } ;
+  assign b__h55674 =
 	     job[54:31] &
-	     {24{IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450[8]}} ;
-  assign b__h59886 =
-	     { {15{IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516[8]}},
-	       IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516 } ;
-  assign b__h59945 =
+	     {24{IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455[8]}} ;
+  assign b__h60871 =
+	     { {15{IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519[8]}},
+	       IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519 } ;
+  assign b__h60931 =
 	     job[54:31] &
-	     {24{IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516[8]}} ;
-  assign b__h64836 =
-	     { {15{IF_IF_job_read__59_BIT_25_20_THEN_NOT_picker_p_ETC___d625[8]}},
-	       IF_IF_job_read__59_BIT_25_20_THEN_NOT_picker_p_ETC___d625 } ;
-  assign b__h64926 =
+	     {24{IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519[8]}} ;
+  assign b__h65822 =
+	     { {15{IF_IF_job_read__64_BIT_25_23_THEN_NOT_picker_p_ETC___d628[8]}},
+	       IF_IF_job_read__64_BIT_25_23_THEN_NOT_picker_p_ETC___d628 } ;
+  assign b__h65912 =
 	     job[54:31] &
-	     {24{IF_IF_job_read__59_BIT_25_20_THEN_NOT_picker_p_ETC___d625[8]}} ;
-  assign b__h67672 =
-	     { {15{IF_picker_tally_read__87_BIT_0_57_THEN_511_ELSE_1___d658[8]}},
-	       IF_picker_tally_read__87_BIT_0_57_THEN_511_ELSE_1___d658 } ;
-  assign b__h67705 =
+	     {24{IF_IF_job_read__64_BIT_25_23_THEN_NOT_picker_p_ETC___d628[8]}} ;
+  assign b__h68658 =
+	     { {15{IF_picker_tally_read__92_BIT_0_60_THEN_511_ELSE_1___d661[8]}},
+	       IF_picker_tally_read__92_BIT_0_60_THEN_511_ELSE_1___d661 } ;
+  assign b__h68691 =
 	     job[54:31] &
-	     {24{IF_picker_tally_read__87_BIT_0_57_THEN_511_ELSE_1___d658[8]}} ;
-  assign b__h70843 =
+	     {24{IF_picker_tally_read__92_BIT_0_60_THEN_511_ELSE_1___d661[8]}} ;
+  assign b__h71829 =
 	     ((picker_mark && picker_scratch[23:0] != 24'd0) ?
 		job[54:31] - picker_scratch[23:0] :
 		picker_scratch[23:0]) &
-	     {24{picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699}} ;
-  assign b__h74453 =
-	     IF_shell_started_wget__517_BITS_264_TO_262_555_ETC___d3564[2:0] &
+	     {24{picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702}} ;
+  assign b__h75529 =
+	     IF_shell_started_wget__518_BITS_264_TO_262_523_ETC___d3584[2:0] &
 	     {3{shell_started_wget[264:262] == 3'd3 ||
 		shell_started_wget[264:262] == 3'd2 ||
 		shell_started_wget[264:262] == 3'd1 ||
 		shell_started_wget[264:262] == 3'd7}} ;
-  assign b__h88494 =
-	     _0_CONCAT_gearbox_fill_read__13_14_MINUS_0_CONC_ETC___d916[6:0] &
-	     {7{!_0_CONCAT_gearbox_fill_read__13_14_MINUS_0_CONC_ETC___d916[8]}} ;
-  assign b__h89374 = b__h74453 & {3{!unit_obey_override[0]}} ;
-  assign b__h93075 =
+  assign b__h89525 =
+	     _0_CONCAT_gearbox_fill_read__08_09_MINUS_0_CONC_ETC___d911[6:0] &
+	     {7{!_0_CONCAT_gearbox_fill_read__08_09_MINUS_0_CONC_ETC___d911[8]}} ;
+  assign b__h90405 = b__h75529 & {3{!unit_obey_override[0]}} ;
+  assign b__h94106 =
 	     bytes_span_left -
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_bytes_span_address_read__48_B_ETC___d957 } &
+	       _8_MINUS_0_CONCAT_bytes_span_address_read__43_B_ETC___d952 } &
 	     {17{bytes_span_left[16:4] != 13'd0 ||
-		 !bytes_span_left_read__54_BITS_3_TO_0_63_ULE_8__ETC___d964}} ;
-  assign between__h119126 = !job[268] ;
-  assign bytes_span_address_read__48_BITS_13_TO_3_49_CO_ETC___d3907 =
-	     { bytes_span_address[13:3], mask__h94968 & {8{job[233]}} } ;
-  assign bytes_span_left_read__54_BITS_3_TO_0_63_ULE_8__ETC___d964 =
+		 !bytes_span_left_read__49_BITS_3_TO_0_58_ULE_8__ETC___d959}} ;
+  assign between__h120157 = !job[268] ;
+  assign bytes_span_address_read__43_BITS_13_TO_3_44_CO_ETC___d3921 =
+	     { bytes_span_address[13:3], mask__h95999 & {8{job[233]}} } ;
+  assign bytes_span_left_read__49_BITS_3_TO_0_58_ULE_8__ETC___d959 =
 	     bytes_span_left[3:0] <=
-	     _8_MINUS_0_CONCAT_bytes_span_address_read__48_B_ETC___d957 ;
-  assign dataOut_wget__89_XOR_bytes_expected_read__587___d3588 =
+	     _8_MINUS_0_CONCAT_bytes_span_address_read__43_B_ETC___d952 ;
+  assign dataOut_wget__94_XOR_bytes_expected_read__601___d3602 =
 	     data_response_found ^ bytes_expected ;
-  assign data__h307024 = {8{picker_produced[7:0]}} ;
-  assign first__h253310 = { 64'd0, x__h253318 } ;
-  assign i__h67552 = { picker_byteRead, picker_produced[2:0] } ;
+  assign data__h308203 = {8{picker_produced[7:0]}} ;
+  assign first__h254341 = { 64'd0, x__h254349 } ;
+  assign i__h68538 = { picker_byteRead, picker_produced[2:0] } ;
   assign job_BITS_82_TO_59__q59 = job[82:59] ;
-  assign job_read__59_BITS_139_TO_138_646_EQ_1_652_AND__ETC___d3684 =
+  assign job_read__64_BITS_139_TO_138_642_EQ_1_666_AND__ETC___d3698 =
 	     job[139:138] == 2'd1 &&
 	     ((!slot_cut[0] ||
-	       slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691) ?
-		IF_NOT_slot_cut_read__644_BIT_0_687_653_OR_IF__ETC___d3682 :
+	       slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687) ?
+		IF_NOT_slot_cut_read__640_BIT_0_683_667_OR_IF__ETC___d3696 :
 		slot_cut[0]) ;
-  assign job_read__59_BITS_203_TO_189_97_MINUS_slot_fie_ETC___d2624 =
+  assign job_read__64_BITS_203_TO_189_00_MINUS_slot_fie_ETC___d2620 =
 	     job[203:189] - slot_fieldsTaken ;
-  assign job_read__59_BITS_215_TO_204_813_CONCAT_0_814__ETC___d2816 =
+  assign job_read__64_BITS_215_TO_204_809_CONCAT_0_810__ETC___d2812 =
 	     ({ job[215:204], 1'd0 } - slot_placed) -
 	     { 9'd0,
-	       IF_slot_acceptedCount_read__891_ULE_slot_wante_ETC___d1894 } ;
-  assign job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 =
-	     job[229:219] & _2047_SL_job_read__59_BITS_58_TO_55_44___d545 |
+	       IF_slot_acceptedCount_read__887_ULE_slot_wante_ETC___d1890 } ;
+  assign job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 =
+	     job[229:219] & _2047_SL_job_read__64_BITS_58_TO_55_47___d548 |
 	     picker_field[10:0] &
-	     ~_2047_SL_job_read__59_BITS_58_TO_55_44___d545 ;
-  assign job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932 =
+	     ~_2047_SL_job_read__64_BITS_58_TO_55_47___d548 ;
+  assign job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929 =
 	     job[229:219] +
-	     IF_job_BIT_268_THEN_source_groupStart_BITS_10__ETC__q16[10:0] ;
-  assign job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385 =
+	     IF_job_BIT_268_THEN_source_groupStart_BITS_10__ETC__q17[10:0] ;
+  assign job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390 =
 	     job[229:219] +
-	     IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q5[10:0] ;
-  assign job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949 =
+	     IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q7[10:0] ;
+  assign job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963 =
 	     job[229:219] +
-	     IF_job_BIT_268_THEN_slot_placed_BITS_12_TO_4_C_ETC__q36[10:0] ;
-  assign job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d2950 =
+	     IF_job_BIT_268_THEN_slot_placed_BITS_12_TO_4_C_ETC__q37[10:0] ;
+  assign job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d2947 =
 	     { job[231:230],
-	       z__h252147 ^
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[10] } ;
-  assign job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d3971 =
+	       z__h253178 ^
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[10] } ;
+  assign job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d3985 =
 	     { job[231:230],
-	       z__h308904 ^
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[10],
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[10:3],
+	       z__h310083 ^
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[10],
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[10:3],
 	       slot_isHeld[6] ||
 	       slot_nextHalf != 3'd7 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd6,
 	       slot_isHeld[4] ||
 	       slot_nextHalf <= 3'd4 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd4,
 	       slot_isHeld[2] ||
 	       slot_nextHalf <= 3'd2 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd2,
 	       slot_isHeld[0] ||
 	       slot_nextHalf == 3'd0 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 !=
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 !=
 	       4'd0 } ;
-  assign job_read__59_BITS_247_TO_234_86_PLUS_IF_job_re_ETC___d793 =
+  assign job_read__64_BITS_247_TO_234_95_PLUS_IF_job_re_ETC___d802 =
 	     job[247:234] +
-	     CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 ;
-  assign job_read__59_BIT_83_862_AND_IF_NOT_slot_accept_ETC___d3828 =
+	     CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 ;
+  assign job_read__64_BIT_83_858_AND_IF_NOT_slot_accept_ETC___d3842 =
 	     job[83] &&
 	     ((!slot_accepted[3] ||
 	       { 1'd0, slot_accepted[2:0] } >= slot_wanted ||
-	       _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3719) ?
-		IF_NOT_slot_accepted_read__903_BIT_11_933_721__ETC___d3817 :
-		NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3826) ;
+	       _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3733) ?
+		IF_NOT_slot_accepted_read__899_BIT_11_929_735__ETC___d3831 :
+		NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3840) ;
   assign job_written_wget__4_BITS_298_TO_30_5_CONCAT_jo_ETC___d188 =
 	     job_written_wget & {299{!unit_obey_override[0]}} ;
-  assign keptFar__h74330 =
+  assign keptFar__h75406 =
 	     gearbox_bits[158:135] & {24{WILL_FIRE_RL_feedSink}} ;
-  assign keptNext__h74329 =
+  assign keptNext__h75405 =
 	     gearbox_bits[78:72] &
 	     {7{WILL_FIRE_RL_feedSink && picker_inRun}} ;
-  assign kept__h74331 =
-	     { keptFar__h74330 | { 17'd0, keptNext__h74329 },
-	       x__h78092[70:0] } ;
-  assign mask__h94968 =
+  assign kept__h75407 =
+	     { keptFar__h75406 | { 17'd0, keptNext__h75405 },
+	       x__h79168[70:0] } ;
+  assign mask__h95999 =
 	     ~(8'd255 <<
 	       ((bytes_span_left[16:4] == 13'd0 &&
-		 bytes_span_left_read__54_BITS_3_TO_0_63_ULE_8__ETC___d964) ?
+		 bytes_span_left_read__49_BITS_3_TO_0_58_ULE_8__ETC___d959) ?
 		  bytes_span_left[3:0] :
-		  _8_MINUS_0_CONCAT_bytes_span_address_read__48_B_ETC___d957)) <<
+		  _8_MINUS_0_CONCAT_bytes_span_address_read__43_B_ETC___d952)) <<
 	     bytes_span_address[2:0] ;
-  assign picker_field_read__79_ULT_2___d467 = picker_field < 32'd2 ;
-  assign picker_part_read__01_EQ_2_02_AND_NOT_picker_sc_ETC___d747 =
+  assign picker_field_read__84_ULT_2___d472 = picker_field < 32'd2 ;
+  assign picker_part_read__04_EQ_2_05_AND_NOT_picker_sc_ETC___d750 =
 	     picker_part == 2'd2 &&
 	     (picker_scratch >= { 6'd0, job[113:88] } ||
 	      picker_mark && picker_scratch == 32'd0) ;
-  assign picker_produced_read__79_PLUS_1___d779 = picker_produced + 15'd1 ;
-  assign picker_scratch_read__14_ULT_IF_job_read__59_BI_ETC___d506 =
+  assign picker_produced_read__84_PLUS_1___d782 = picker_produced + 15'd1 ;
+  assign picker_scratch_read__19_ULT_IF_job_read__64_BI_ETC___d508 =
 	     picker_scratch <
 	     (job[18] ?
 		{ 1'd0, picker_field[31:1] } :
-		picker_field &
-		~_4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502) ;
-  assign picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 =
+		picker_field & picker_belowTop) ;
+  assign picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 =
 	     picker_step == job[9:1] ;
-  assign picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390 =
+  assign picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395 =
 	     picker_tally[8:0] -
 	     { 3'd0,
-	       _0_CONCAT_picker_field_read__79_BIT_31_80_81_PL_ETC___d374 } ;
-  assign picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 =
+	       _0_CONCAT_picker_field_read__84_BIT_31_85_86_PL_ETC___d379 } ;
+  assign picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 =
 	     picker_tally < { 1'd0, job[203:189] } ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 =
 	     shell_occupied && !job[267] && job[264:262] == 3'd4 &&
 	     picker_holding &&
 	     !picker_ended ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877 =
 	     shell_occupied && !job[267] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868) &&
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880 ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2890 =
+	      IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864) &&
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876 ;
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2886 =
 	     shell_occupied && !job[267] &&
-	     IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868 &&
+	     IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864 &&
 	     source_chunkValid ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2902 =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881 &&
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2899 =
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877 &&
 	     (job[266:265] == 2'd0 &&
 	      (!bytes_span_stepped_whas ||
 	       job[264:262] != 3'd1 && job[264:262] != 3'd2) ||
 	      job[266:265] == 2'd3) ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2964 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2961 =
 	     shell_occupied && !job[267] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868) &&
+	      IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864) &&
 	     source_fetched[13] ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3007 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3004 =
 	     shell_occupied && !job[267] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868) ||
+	      IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864) ||
 	     unit_obey_override[0] ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3831 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3845 =
 	     shell_occupied && !job[267] && job[264:262] == 3'd1 &&
-	     { dataOut_wget__89_XOR_bytes_expected_read__587___d3588[63:56] &
+	     { dataOut_wget__94_XOR_bytes_expected_read__601___d3602[63:56] &
 	       {8{bytes_compared[7]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[55:48] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[55:48] &
 	       {8{bytes_compared[6]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[47:40] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[47:40] &
 	       {8{bytes_compared[5]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[39:32] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[39:32] &
 	       {8{bytes_compared[4]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[31:24] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[31:24] &
 	       {8{bytes_compared[3]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[23:16] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[23:16] &
 	       {8{bytes_compared[2]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[15:8] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[15:8] &
 	       {8{bytes_compared[1]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[7:0] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[7:0] &
 	       {8{bytes_compared[0]}} } !=
 	     64'd0 ||
 	     shell_occupied && !job[267] && job[264:262] == 3'd6 &&
-	     (job_read__59_BITS_139_TO_138_646_EQ_1_652_AND__ETC___d3684 ||
-	      job_read__59_BIT_83_862_AND_IF_NOT_slot_accept_ETC___d3828) ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3918 =
+	     (job_read__64_BITS_139_TO_138_642_EQ_1_666_AND__ETC___d3698 ||
+	      job_read__64_BIT_83_858_AND_IF_NOT_slot_accept_ETC___d3842) ;
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3932 =
 	     shell_occupied && !job[267] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868) &&
-	     !_0_CONCAT_source_groupStart_read__873_874_EQ_jo_ETC___d2875 ;
-  assign slot_cut_read__644_BIT_3_645_AND_IF_job_read___ETC___d3667 =
+	      IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864) &&
+	     !_0_CONCAT_source_groupStart_read__869_870_EQ_jo_ETC___d2871 ;
+  assign slot_cut_read__640_BIT_3_641_AND_IF_job_read___ETC___d3681 =
 	     slot_cut[3] &&
 	     (job[268] ?
-		!_0_CONCAT_slot_fields_read__168_BITS_143_TO_132_ETC___d2650 :
-		!slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652) ;
-  assign slot_cut_read__644_BIT_3_645_AND_NOT_job_read__ETC___d2655 =
+		!_0_CONCAT_slot_fields_read__164_BITS_143_TO_132_ETC___d2646 :
+		!slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648) ;
+  assign slot_cut_read__640_BIT_3_641_AND_NOT_job_read__ETC___d2651 =
 	     slot_cut[3] &&
 	     (job[139:138] != 2'd2 ||
 	      (job[268] ?
-		 _0_CONCAT_slot_fields_read__168_BITS_143_TO_132_ETC___d2650 :
-		 slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652)) ;
-  assign slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416 =
+		 _0_CONCAT_slot_fields_read__164_BITS_143_TO_132_ETC___d2646 :
+		 slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648)) ;
+  assign slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412 =
 	     slot_fields[107:100] &
-	     INV_255_SL_job_read__59_BITS_157_TO_154_217_240___d1241 ;
-  assign slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473 =
+	     INV_255_SL_job_read__64_BITS_157_TO_154_213_236___d1237 ;
+  assign slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469 =
 	     slot_fields[115:100] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791 =
+  assign slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787 =
 	     slot_fields[11:0] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663 =
+  assign slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659 =
 	     slot_fields[131:100] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220 =
+  assign slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216 =
 	     slot_fields[137:132] &
-	     INV_63_SL_job_read__59_BITS_157_TO_154_217_218___d1219 ;
-  assign slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279 =
+	     INV_63_SL_job_read__64_BITS_157_TO_154_213_214___d1215 ;
+  assign slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275 =
 	     slot_fields[143:132] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242 =
+  assign slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238 =
 	     slot_fields[151:144] &
-	     INV_255_SL_job_read__59_BITS_157_TO_154_217_240___d1241 ;
-  assign slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299 =
+	     INV_255_SL_job_read__64_BITS_157_TO_154_213_236___d1237 ;
+  assign slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295 =
 	     slot_fields[159:144] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652 =
+  assign slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648 =
 	     slot_fields[175:144] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754 =
+  assign slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750 =
 	     slot_fields[19:12] &
-	     INV_255_SL_job_read__59_BITS_157_TO_154_217_240___d1241 ;
-  assign slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811 =
+	     INV_255_SL_job_read__64_BITS_157_TO_154_213_236___d1237 ;
+  assign slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807 =
 	     slot_fields[27:12] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691 =
+  assign slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687 =
 	     slot_fields[43:12] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565 =
+  assign slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561 =
 	     slot_fields[49:44] &
-	     INV_63_SL_job_read__59_BITS_157_TO_154_217_218___d1219 ;
-  assign slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622 =
+	     INV_63_SL_job_read__64_BITS_157_TO_154_213_214___d1215 ;
+  assign slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618 =
 	     slot_fields[55:44] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734 =
+  assign slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730 =
 	     slot_fields[5:0] &
-	     INV_63_SL_job_read__59_BITS_157_TO_154_217_218___d1219 ;
-  assign slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585 =
+	     INV_63_SL_job_read__64_BITS_157_TO_154_213_214___d1215 ;
+  assign slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581 =
 	     slot_fields[63:56] &
-	     INV_255_SL_job_read__59_BITS_157_TO_154_217_240___d1241 ;
-  assign slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642 =
+	     INV_255_SL_job_read__64_BITS_157_TO_154_213_236___d1237 ;
+  assign slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638 =
 	     slot_fields[71:56] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677 =
+  assign slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673 =
 	     slot_fields[87:56] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396 =
+  assign slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392 =
 	     slot_fields[93:88] &
-	     INV_63_SL_job_read__59_BITS_157_TO_154_217_218___d1219 ;
-  assign slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453 =
+	     INV_63_SL_job_read__64_BITS_157_TO_154_213_214___d1215 ;
+  assign slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449 =
 	     slot_fields[99:88] >> job[157:154] ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d1916 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d1912 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd7}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d1961 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d1916 |
-	     b__h136226 |
-	     b__h137631 |
-	     b__h139036 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2006 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d1961 |
-	     b__h140441 |
-	     b__h141846 |
-	     b__h143251 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2021 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2006 |
-	     b__h144656 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2034 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d1957 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d1912 |
+	     b__h137257 |
+	     b__h138662 |
+	     b__h140067 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2002 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d1957 |
+	     b__h141472 |
+	     b__h142877 |
+	     b__h144282 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2017 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2002 |
+	     b__h145687 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2030 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd6}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2064 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2034 |
-	     b__h147609 |
-	     b__h148945 |
-	     b__h150281 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2094 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2064 |
-	     b__h151617 |
-	     b__h152953 |
-	     b__h154289 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2104 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2094 |
-	     b__h155625 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2118 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2060 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2030 |
+	     b__h148640 |
+	     b__h149976 |
+	     b__h151312 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2090 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2060 |
+	     b__h152648 |
+	     b__h153984 |
+	     b__h155320 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2100 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2090 |
+	     b__h156656 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2114 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd5}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2148 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2118 |
-	     b__h158509 |
-	     b__h159845 |
-	     b__h161181 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2178 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2148 |
-	     b__h162517 |
-	     b__h163853 |
-	     b__h165189 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2188 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2178 |
-	     b__h166525 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2201 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2144 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2114 |
+	     b__h159540 |
+	     b__h160876 |
+	     b__h162212 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2174 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2144 |
+	     b__h163548 |
+	     b__h164884 |
+	     b__h166220 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2184 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2174 |
+	     b__h167556 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2197 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd4}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2231 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2201 |
-	     b__h169409 |
-	     b__h170745 |
-	     b__h172081 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2261 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2231 |
-	     b__h173417 |
-	     b__h174753 |
-	     b__h176089 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2271 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2261 |
-	     b__h177425 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2285 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2227 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2197 |
+	     b__h170440 |
+	     b__h171776 |
+	     b__h173112 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2257 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2227 |
+	     b__h174448 |
+	     b__h175784 |
+	     b__h177120 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2267 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2257 |
+	     b__h178456 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2281 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd3}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2315 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2285 |
-	     b__h180309 |
-	     b__h181645 |
-	     b__h182981 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2345 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2315 |
-	     b__h184317 |
-	     b__h185653 |
-	     b__h186989 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2355 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2345 |
-	     b__h188325 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2368 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2311 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2281 |
+	     b__h181340 |
+	     b__h182676 |
+	     b__h184012 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2341 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2311 |
+	     b__h185348 |
+	     b__h186684 |
+	     b__h188020 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2351 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2341 |
+	     b__h189356 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2364 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd2}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2398 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2368 |
-	     b__h191209 |
-	     b__h192545 |
-	     b__h193881 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2428 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2398 |
-	     b__h195217 |
-	     b__h196553 |
-	     b__h197889 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2438 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2428 |
-	     b__h199225 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2452 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2394 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2364 |
+	     b__h192240 |
+	     b__h193576 |
+	     b__h194912 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2424 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2394 |
+	     b__h196248 |
+	     b__h197584 |
+	     b__h198920 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2434 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2424 |
+	     b__h200256 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2448 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd1}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2482 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2452 |
-	     b__h202109 |
-	     b__h203445 |
-	     b__h204781 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2512 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2482 |
-	     b__h206117 |
-	     b__h207453 |
-	     b__h208789 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2522 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2512 |
-	     b__h210125 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2535 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2478 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2448 |
+	     b__h203140 |
+	     b__h204476 |
+	     b__h205812 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2508 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2478 |
+	     b__h207148 |
+	     b__h208484 |
+	     b__h209820 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2518 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2508 |
+	     b__h211156 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2531 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd0}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2565 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2535 |
-	     b__h213009 |
-	     b__h214345 |
-	     b__h215681 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2595 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2565 |
-	     b__h217017 |
-	     b__h218353 |
-	     b__h219689 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2605 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2595 |
-	     b__h221025 ;
-  assign source_span_address_read__831_BITS_2_TO_0_838__ETC___d2953 =
-	     { b__h251729,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909 ?
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2561 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2531 |
+	     b__h214040 |
+	     b__h215376 |
+	     b__h216712 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2591 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2561 |
+	     b__h218048 |
+	     b__h219384 |
+	     b__h220720 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2601 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2591 |
+	     b__h222056 ;
+  assign source_span_address_read__827_BITS_2_TO_0_834__ETC___d2950 =
+	     { b__h252760,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906 ?
 		 { 2'd0, job[170:169] } :
-		 IF_NOT_job_read__59_BIT_188_622_623_AND_source_ETC___d2888,
-	       job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d2950,
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[1:0] } ;
-  assign source_span_left_read__837_BITS_3_TO_0_847_ULE_ETC___d2848 =
+		 IF_NOT_job_read__64_BIT_188_618_619_AND_source_ETC___d2884,
+	       job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d2947,
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[1:0] } ;
+  assign source_span_left_read__833_BITS_3_TO_0_843_ULE_ETC___d2844 =
 	     source_span_left[3:0] <=
-	     _8_MINUS_0_CONCAT_source_span_address_read__831_ETC___d2840 ;
-  assign unused__h269899 = -job[205:204] ;
-  assign v__h311433 =
+	     _8_MINUS_0_CONCAT_source_span_address_read__827_ETC___d2836 ;
+  assign unused__h270930 = -job[205:204] ;
+  assign v__h312612 =
 	     { slot_isHeld[1] ?
 		 slot_held[23:12] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2522,
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2518,
 	       slot_isHeld[0] ?
 		 slot_held[11:0] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2605 } ;
-  assign v__h311438 =
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2601 } ;
+  assign v__h312617 =
 	     { slot_isHeld[3] ?
 		 slot_held[47:36] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2355,
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2351,
 	       slot_isHeld[2] ?
 		 slot_held[35:24] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2438 } ;
-  assign v__h311443 =
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2434 } ;
+  assign v__h312622 =
 	     { slot_isHeld[5] ?
 		 slot_held[71:60] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2188,
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2184,
 	       slot_isHeld[4] ?
 		 slot_held[59:48] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2271 } ;
-  assign v__h311448 =
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2267 } ;
+  assign v__h312627 =
 	     { slot_isHeld[7] ?
 		 slot_held[95:84] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2021,
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2017,
 	       slot_isHeld[6] ?
 		 slot_held[83:72] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2104 } ;
-  assign word__h94967 =
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2100 } ;
+  assign word__h95998 =
 	     job[142] ?
 	       { gearbox_bits[56],
 		 gearbox_bits[57],
@@ -4267,812 +4266,809 @@ module mkStreamUnit(CLK,
 		 gearbox_bits[6],
 		 gearbox_bits[7] } :
 	       gearbox_bits[63:0] ;
-  assign x27840_PLUS_y36142__q51 = x__h227840 + y__h236142 ;
-  assign x29551_PLUS_y36142__q52 = x__h229551 + y__h236142 ;
-  assign x31204_PLUS_y36142__q53 = x__h231204 + y__h236142 ;
-  assign x32846_PLUS_y36142__q54 = x__h232846 + y__h236142 ;
-  assign x34499_PLUS_y36142__q55 = x__h234499 + y__h236142 ;
-  assign x__h103013 =
+  assign x28871_PLUS_y37173__q51 = x__h228871 + y__h237173 ;
+  assign x30582_PLUS_y37173__q52 = x__h230582 + y__h237173 ;
+  assign x32235_PLUS_y37173__q53 = x__h232235 + y__h237173 ;
+  assign x33877_PLUS_y37173__q54 = x__h233877 + y__h237173 ;
+  assign x35530_PLUS_y37173__q55 = x__h235530 + y__h237173 ;
+  assign x__h104044 =
 	     gearbox_bits[71:0] >>
-	     _0_CONCAT_job_read__59_BITS_163_TO_159_092_093__ETC___d1094[6:0] ;
-  assign x__h105640 = gearbox_bits[71:0] >> x__h105682 ;
-  assign x__h105682 = { 1'd0, job[163:159], 1'd0 } ;
-  assign x__h108267 = gearbox_bits[71:0] >> job[163:159] ;
-  assign x__h117353 = x__h117365 + y__h117366 ;
-  assign x__h117365 = x__h117377 + y__h117378 ;
-  assign x__h117377 = x__h117389 + y__h117390 ;
-  assign x__h117389 = x__h117401 + y__h117402 ;
-  assign x__h117401 =
+	     _0_CONCAT_job_read__64_BITS_163_TO_159_088_089__ETC___d1090[6:0] ;
+  assign x__h106671 = gearbox_bits[71:0] >> x__h106713 ;
+  assign x__h106713 = { 1'd0, job[163:159], 1'd0 } ;
+  assign x__h109298 = gearbox_bits[71:0] >> job[163:159] ;
+  assign x__h118384 = x__h118396 + y__h118397 ;
+  assign x__h118396 = x__h118408 + y__h118409 ;
+  assign x__h118408 = x__h118420 + y__h118421 ;
+  assign x__h118420 = x__h118432 + y__h118433 ;
+  assign x__h118432 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220[5] } ;
-  assign x__h117767 = x__h117779 + y__h117780 ;
-  assign x__h117779 = x__h117791 + y__h117792 ;
-  assign x__h117791 = x__h117803 + y__h117804 ;
-  assign x__h117803 = x__h117815 + y__h117816 ;
-  assign x__h117815 = x__h117827 + y__h117828 ;
-  assign x__h117827 = x__h117839 + y__h117840 ;
-  assign x__h117839 =
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216[5] } ;
+  assign x__h118798 = x__h118810 + y__h118811 ;
+  assign x__h118810 = x__h118822 + y__h118823 ;
+  assign x__h118822 = x__h118834 + y__h118835 ;
+  assign x__h118834 = x__h118846 + y__h118847 ;
+  assign x__h118846 = x__h118858 + y__h118859 ;
+  assign x__h118858 = x__h118870 + y__h118871 ;
+  assign x__h118870 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[7] } ;
-  assign x__h118278 = x__h118290 + y__h118291 ;
-  assign x__h118290 = x__h118302 + y__h118303 ;
-  assign x__h118302 = x__h118314 + y__h118315 ;
-  assign x__h118314 = x__h118326 + y__h118327 ;
-  assign x__h118326 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[7] } ;
+  assign x__h119309 = x__h119321 + y__h119322 ;
+  assign x__h119321 = x__h119333 + y__h119334 ;
+  assign x__h119333 = x__h119345 + y__h119346 ;
+  assign x__h119345 = x__h119357 + y__h119358 ;
+  assign x__h119357 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279[5] } ;
-  assign x__h118667 = x__h118679 + y__h118680 ;
-  assign x__h118679 = x__h118691 + y__h118692 ;
-  assign x__h118691 = x__h118703 + y__h118704 ;
-  assign x__h118703 = x__h118715 + y__h118716 ;
-  assign x__h118715 = x__h118727 + y__h118728 ;
-  assign x__h118727 = x__h118739 + y__h118740 ;
-  assign x__h118739 =
+	       slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275[5] } ;
+  assign x__h119698 = x__h119710 + y__h119711 ;
+  assign x__h119710 = x__h119722 + y__h119723 ;
+  assign x__h119722 = x__h119734 + y__h119735 ;
+  assign x__h119734 = x__h119746 + y__h119747 ;
+  assign x__h119746 = x__h119758 + y__h119759 ;
+  assign x__h119758 = x__h119770 + y__h119771 ;
+  assign x__h119770 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[7] } ;
-  assign x__h120391 = x__h120403 + y__h120404 ;
-  assign x__h120403 = x__h120415 + y__h120416 ;
-  assign x__h120415 = x__h120427 + y__h120428 ;
-  assign x__h120427 = x__h120439 + y__h120440 ;
-  assign x__h120439 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[7] } ;
+  assign x__h121422 = x__h121434 + y__h121435 ;
+  assign x__h121434 = x__h121446 + y__h121447 ;
+  assign x__h121446 = x__h121458 + y__h121459 ;
+  assign x__h121458 = x__h121470 + y__h121471 ;
+  assign x__h121470 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396[5] } ;
-  assign x__h120805 = x__h120817 + y__h120818 ;
-  assign x__h120817 = x__h120829 + y__h120830 ;
-  assign x__h120829 = x__h120841 + y__h120842 ;
-  assign x__h120841 = x__h120853 + y__h120854 ;
-  assign x__h120853 = x__h120865 + y__h120866 ;
-  assign x__h120865 = x__h120877 + y__h120878 ;
-  assign x__h120877 =
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392[5] } ;
+  assign x__h121836 = x__h121848 + y__h121849 ;
+  assign x__h121848 = x__h121860 + y__h121861 ;
+  assign x__h121860 = x__h121872 + y__h121873 ;
+  assign x__h121872 = x__h121884 + y__h121885 ;
+  assign x__h121884 = x__h121896 + y__h121897 ;
+  assign x__h121896 = x__h121908 + y__h121909 ;
+  assign x__h121908 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[7] } ;
-  assign x__h121316 = x__h121328 + y__h121329 ;
-  assign x__h121328 = x__h121340 + y__h121341 ;
-  assign x__h121340 = x__h121352 + y__h121353 ;
-  assign x__h121352 = x__h121364 + y__h121365 ;
-  assign x__h121364 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[7] } ;
+  assign x__h122347 = x__h122359 + y__h122360 ;
+  assign x__h122359 = x__h122371 + y__h122372 ;
+  assign x__h122371 = x__h122383 + y__h122384 ;
+  assign x__h122383 = x__h122395 + y__h122396 ;
+  assign x__h122395 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453[5] } ;
-  assign x__h121705 = x__h121717 + y__h121718 ;
-  assign x__h121717 = x__h121729 + y__h121730 ;
-  assign x__h121729 = x__h121741 + y__h121742 ;
-  assign x__h121741 = x__h121753 + y__h121754 ;
-  assign x__h121753 = x__h121765 + y__h121766 ;
-  assign x__h121765 = x__h121777 + y__h121778 ;
-  assign x__h121777 =
+	       slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449[5] } ;
+  assign x__h122736 = x__h122748 + y__h122749 ;
+  assign x__h122748 = x__h122760 + y__h122761 ;
+  assign x__h122760 = x__h122772 + y__h122773 ;
+  assign x__h122772 = x__h122784 + y__h122785 ;
+  assign x__h122784 = x__h122796 + y__h122797 ;
+  assign x__h122796 = x__h122808 + y__h122809 ;
+  assign x__h122808 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[7] } ;
-  assign x__h123429 = x__h123441 + y__h123442 ;
-  assign x__h123441 = x__h123453 + y__h123454 ;
-  assign x__h123453 = x__h123465 + y__h123466 ;
-  assign x__h123465 = x__h123477 + y__h123478 ;
-  assign x__h123477 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[7] } ;
+  assign x__h124460 = x__h124472 + y__h124473 ;
+  assign x__h124472 = x__h124484 + y__h124485 ;
+  assign x__h124484 = x__h124496 + y__h124497 ;
+  assign x__h124496 = x__h124508 + y__h124509 ;
+  assign x__h124508 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565[5] } ;
-  assign x__h123843 = x__h123855 + y__h123856 ;
-  assign x__h123855 = x__h123867 + y__h123868 ;
-  assign x__h123867 = x__h123879 + y__h123880 ;
-  assign x__h123879 = x__h123891 + y__h123892 ;
-  assign x__h123891 = x__h123903 + y__h123904 ;
-  assign x__h123903 = x__h123915 + y__h123916 ;
-  assign x__h123915 =
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561[5] } ;
+  assign x__h124874 = x__h124886 + y__h124887 ;
+  assign x__h124886 = x__h124898 + y__h124899 ;
+  assign x__h124898 = x__h124910 + y__h124911 ;
+  assign x__h124910 = x__h124922 + y__h124923 ;
+  assign x__h124922 = x__h124934 + y__h124935 ;
+  assign x__h124934 = x__h124946 + y__h124947 ;
+  assign x__h124946 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[7] } ;
-  assign x__h124354 = x__h124366 + y__h124367 ;
-  assign x__h124366 = x__h124378 + y__h124379 ;
-  assign x__h124378 = x__h124390 + y__h124391 ;
-  assign x__h124390 = x__h124402 + y__h124403 ;
-  assign x__h124402 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[7] } ;
+  assign x__h125385 = x__h125397 + y__h125398 ;
+  assign x__h125397 = x__h125409 + y__h125410 ;
+  assign x__h125409 = x__h125421 + y__h125422 ;
+  assign x__h125421 = x__h125433 + y__h125434 ;
+  assign x__h125433 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622[5] } ;
-  assign x__h124743 = x__h124755 + y__h124756 ;
-  assign x__h124755 = x__h124767 + y__h124768 ;
-  assign x__h124767 = x__h124779 + y__h124780 ;
-  assign x__h124779 = x__h124791 + y__h124792 ;
-  assign x__h124791 = x__h124803 + y__h124804 ;
-  assign x__h124803 = x__h124815 + y__h124816 ;
-  assign x__h124815 =
+	       slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618[5] } ;
+  assign x__h125774 = x__h125786 + y__h125787 ;
+  assign x__h125786 = x__h125798 + y__h125799 ;
+  assign x__h125798 = x__h125810 + y__h125811 ;
+  assign x__h125810 = x__h125822 + y__h125823 ;
+  assign x__h125822 = x__h125834 + y__h125835 ;
+  assign x__h125834 = x__h125846 + y__h125847 ;
+  assign x__h125846 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[7] } ;
-  assign x__h126467 = x__h126479 + y__h126480 ;
-  assign x__h126479 = x__h126491 + y__h126492 ;
-  assign x__h126491 = x__h126503 + y__h126504 ;
-  assign x__h126503 = x__h126515 + y__h126516 ;
-  assign x__h126515 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[7] } ;
+  assign x__h127498 = x__h127510 + y__h127511 ;
+  assign x__h127510 = x__h127522 + y__h127523 ;
+  assign x__h127522 = x__h127534 + y__h127535 ;
+  assign x__h127534 = x__h127546 + y__h127547 ;
+  assign x__h127546 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734[5] } ;
-  assign x__h126881 = x__h126893 + y__h126894 ;
-  assign x__h126893 = x__h126905 + y__h126906 ;
-  assign x__h126905 = x__h126917 + y__h126918 ;
-  assign x__h126917 = x__h126929 + y__h126930 ;
-  assign x__h126929 = x__h126941 + y__h126942 ;
-  assign x__h126941 = x__h126953 + y__h126954 ;
-  assign x__h126953 =
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730[5] } ;
+  assign x__h127912 = x__h127924 + y__h127925 ;
+  assign x__h127924 = x__h127936 + y__h127937 ;
+  assign x__h127936 = x__h127948 + y__h127949 ;
+  assign x__h127948 = x__h127960 + y__h127961 ;
+  assign x__h127960 = x__h127972 + y__h127973 ;
+  assign x__h127972 = x__h127984 + y__h127985 ;
+  assign x__h127984 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[7] } ;
-  assign x__h127392 = x__h127404 + y__h127405 ;
-  assign x__h127404 = x__h127416 + y__h127417 ;
-  assign x__h127416 = x__h127428 + y__h127429 ;
-  assign x__h127428 = x__h127440 + y__h127441 ;
-  assign x__h127440 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[7] } ;
+  assign x__h128423 = x__h128435 + y__h128436 ;
+  assign x__h128435 = x__h128447 + y__h128448 ;
+  assign x__h128447 = x__h128459 + y__h128460 ;
+  assign x__h128459 = x__h128471 + y__h128472 ;
+  assign x__h128471 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791[5] } ;
-  assign x__h127781 = x__h127793 + y__h127794 ;
-  assign x__h127793 = x__h127805 + y__h127806 ;
-  assign x__h127805 = x__h127817 + y__h127818 ;
-  assign x__h127817 = x__h127829 + y__h127830 ;
-  assign x__h127829 = x__h127841 + y__h127842 ;
-  assign x__h127841 = x__h127853 + y__h127854 ;
-  assign x__h127853 =
+	       slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787[5] } ;
+  assign x__h128812 = x__h128824 + y__h128825 ;
+  assign x__h128824 = x__h128836 + y__h128837 ;
+  assign x__h128836 = x__h128848 + y__h128849 ;
+  assign x__h128848 = x__h128860 + y__h128861 ;
+  assign x__h128860 = x__h128872 + y__h128873 ;
+  assign x__h128872 = x__h128884 + y__h128885 ;
+  assign x__h128884 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[7] } ;
-  assign x__h227840 = x__h227852 + y__h241002 ;
-  assign x__h227852 = x__h227864 + y__h241014 ;
-  assign x__h227864 = x__h227876 + y__h241026 ;
-  assign x__h227876 = x__h227888 + y__h241038 ;
-  assign x__h227888 = y__h241062 + y__h241050 ;
-  assign x__h229551 = x__h229563 + y__h241002 ;
-  assign x__h229563 = x__h229575 + y__h241014 ;
-  assign x__h229575 = x__h229587 + y__h241026 ;
-  assign x__h229587 = y__h241050 + y__h241038 ;
-  assign x__h231204 = x__h231216 + y__h241002 ;
-  assign x__h231216 = x__h231228 + y__h241014 ;
-  assign x__h231228 = y__h241038 + y__h241026 ;
-  assign x__h232846 = x__h232858 + y__h241002 ;
-  assign x__h232858 = y__h241026 + y__h241014 ;
-  assign x__h234499 = y__h241014 + y__h241002 ;
-  assign x__h240989 = x__h241001 + y__h241002 ;
-  assign x__h241001 = x__h241013 + y__h241014 ;
-  assign x__h241013 = x__h241025 + y__h241026 ;
-  assign x__h241025 = x__h241037 + y__h241038 ;
-  assign x__h241037 = x__h241049 + y__h241050 ;
-  assign x__h241049 = x__h241061 + y__h241062 ;
-  assign x__h241061 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[7] } ;
+  assign x__h228871 = x__h228883 + y__h242033 ;
+  assign x__h228883 = x__h228895 + y__h242045 ;
+  assign x__h228895 = x__h228907 + y__h242057 ;
+  assign x__h228907 = x__h228919 + y__h242069 ;
+  assign x__h228919 = y__h242093 + y__h242081 ;
+  assign x__h230582 = x__h230594 + y__h242033 ;
+  assign x__h230594 = x__h230606 + y__h242045 ;
+  assign x__h230606 = x__h230618 + y__h242057 ;
+  assign x__h230618 = y__h242081 + y__h242069 ;
+  assign x__h232235 = x__h232247 + y__h242033 ;
+  assign x__h232247 = x__h232259 + y__h242045 ;
+  assign x__h232259 = y__h242069 + y__h242057 ;
+  assign x__h233877 = x__h233889 + y__h242033 ;
+  assign x__h233889 = y__h242057 + y__h242045 ;
+  assign x__h235530 = y__h242045 + y__h242033 ;
+  assign x__h242020 = x__h242032 + y__h242033 ;
+  assign x__h242032 = x__h242044 + y__h242045 ;
+  assign x__h242044 = x__h242056 + y__h242057 ;
+  assign x__h242056 = x__h242068 + y__h242069 ;
+  assign x__h242068 = x__h242080 + y__h242081 ;
+  assign x__h242080 = x__h242092 + y__h242093 ;
+  assign x__h242092 =
 	     { 3'd0,
-	       slot_cut_read__644_BIT_3_645_AND_NOT_job_read__ETC___d2655 } ;
-  assign x__h252991 = { 1'd1, source_fetched[0] } ;
-  assign x__h253106 = { source_fetched[1], 1'd1 } ;
-  assign x__h253318 =
-	     { x__h253758[0],
-	       x__h253758[1],
-	       x__h253758[2],
-	       x__h253758[3],
-	       x__h253758[4],
-	       x__h253758[5],
-	       x__h253758[6],
-	       x__h253758[7],
-	       x__h253758[8],
-	       x__h253758[9],
-	       x__h253758[10],
-	       x__h253758[11],
-	       x__h253758[12],
-	       x__h253758[13],
-	       x__h253758[14],
-	       x__h253758[15],
-	       x__h253758[16],
-	       x__h253758[17],
-	       x__h253758[18],
-	       x__h253758[19],
-	       x__h253758[20],
-	       x__h253758[21],
-	       x__h253758[22],
-	       x__h253758[23],
+	       slot_cut_read__640_BIT_3_641_AND_NOT_job_read__ETC___d2651 } ;
+  assign x__h254022 = { 1'd1, source_fetched[0] } ;
+  assign x__h254137 = { source_fetched[1], 1'd1 } ;
+  assign x__h254349 =
+	     { x__h254789[0],
+	       x__h254789[1],
+	       x__h254789[2],
+	       x__h254789[3],
+	       x__h254789[4],
+	       x__h254789[5],
+	       x__h254789[6],
+	       x__h254789[7],
+	       x__h254789[8],
+	       x__h254789[9],
+	       x__h254789[10],
+	       x__h254789[11],
+	       x__h254789[12],
+	       x__h254789[13],
+	       x__h254789[14],
+	       x__h254789[15],
+	       x__h254789[16],
+	       x__h254789[17],
+	       x__h254789[18],
+	       x__h254789[19],
+	       x__h254789[20],
+	       x__h254789[21],
+	       x__h254789[22],
+	       x__h254789[23],
 	       8'd0 } >>
-	     _32_MINUS_job_BITS_164_TO_159__q3[4:0] ;
-  assign x__h253758 =
+	     _32_MINUS_job_BITS_164_TO_159__q5[4:0] ;
+  assign x__h254789 =
 	     (job[268] ?
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3040[23:12] } <<
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3037[23:12] } <<
 		job[156:153] |
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3040[11:0] } :
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3040) &
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3037[11:0] } :
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3037) &
 	     {24{job[152:150] != 3'd0}} ;
-  assign x__h259027 = x__h259050 | y__h259051 ;
-  assign x__h259050 = { 72'd0, x__h253758 } ;
-  assign x__h259064 = { 72'd0, x__h259079 } ;
-  assign x__h259079 =
+  assign x__h260058 = x__h260081 | y__h260082 ;
+  assign x__h260081 = { 72'd0, x__h254789 } ;
+  assign x__h260095 = { 72'd0, x__h260110 } ;
+  assign x__h260110 =
 	     (job[268] ?
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3124[23:12] } <<
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3121[23:12] } <<
 		job[156:153] |
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3124[11:0] } :
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3124) &
-	     {24{NOT_job_read__59_BITS_152_TO_150_619_ULE_1_132___d3133}} ;
-  assign x__h262053 = { 1'd0, job[164:159] } ;
-  assign x__h262055 = x__h262076 | y__h262077 ;
-  assign x__h262076 = { 72'd0, x__h262093 } ;
-  assign x__h262093 =
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3121[11:0] } :
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3121) &
+	     {24{NOT_job_read__64_BITS_152_TO_150_615_ULE_1_129___d3130}} ;
+  assign x__h263084 = { 1'd0, job[164:159] } ;
+  assign x__h263086 = x__h263107 | y__h263108 ;
+  assign x__h263107 = { 72'd0, x__h263124 } ;
+  assign x__h263124 =
 	     (job[268] ?
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3172[23:12] } <<
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3169[23:12] } <<
 		job[156:153] |
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3172[11:0] } :
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3172) &
-	     {24{NOT_job_read__59_BITS_152_TO_150_619_ULE_2_180___d3181}} ;
-  assign x__h265019 = { 72'd0, x__h265034 } ;
-  assign x__h265034 =
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3169[11:0] } :
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3169) &
+	     {24{NOT_job_read__64_BITS_152_TO_150_615_ULE_2_177___d3178}} ;
+  assign x__h266050 = { 72'd0, x__h266065 } ;
+  assign x__h266065 =
 	     (job[268] ?
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3217[23:12] } <<
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3214[23:12] } <<
 		job[156:153] |
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3217[11:0] } :
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3217) &
-	     {24{NOT_job_read__59_BITS_152_TO_150_619_ULE_3_225___d3226}} ;
-  assign x__h268040 =
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3214[11:0] } :
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3214) &
+	     {24{NOT_job_read__64_BITS_152_TO_150_615_ULE_3_222___d3223}} ;
+  assign x__h269071 =
 	     job[142] ?
-	       { IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[7] } :
-	       { IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431 } ;
-  assign x__h269889 =
+	       { IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[7] } :
+	       { IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429 } ;
+  assign x__h270920 =
 	     (job[168] ?
 		{ job[121:114], job[129:122], job[137:130], 8'd0 } >>
-		x__h270557 :
+		x__h271588 :
 		{ 8'd0, job[137:114] }) &
 	     {32{!source_valueGiven}} ;
-  assign x__h270557 = { unused__h269899, 3'b0 } ;
-  assign x__h274088 =
+  assign x__h271588 = { unused__h270930, 3'b0 } ;
+  assign x__h275119 =
 	     { (job[266:265] == 2'd0) ?
 		 source_fetched[11:9] :
 		 source_span_address[2:0],
 	       3'b0 } ;
-  assign x__h307266 = (job[264:262] == 3'd4) ? data__h307024 : word__h94967 ;
-  assign x__h49554 = x__h49566 + y__h49567 ;
-  assign x__h49566 = x__h49578 + y__h49579 ;
-  assign x__h49578 = x__h49590 + y__h49591 ;
-  assign x__h49590 = x__h49602 + y__h49603 ;
-  assign x__h49602 = x__h49614 + y__h49615 ;
-  assign x__h49614 = x__h49626 + y__h49627 ;
-  assign x__h49626 = x__h49638 + y__h49639 ;
-  assign x__h49638 = x__h49650 + y__h49651 ;
-  assign x__h49650 = x__h49662 + y__h49663 ;
-  assign x__h49662 = x__h49674 + y__h49675 ;
-  assign x__h49674 = x__h49686 + y__h49687 ;
-  assign x__h49686 = x__h49698 + y__h49699 ;
-  assign x__h49698 = x__h49710 + y__h49711 ;
-  assign x__h49710 = x__h49722 + y__h49723 ;
-  assign x__h49722 = x__h49734 + y__h49735 ;
-  assign x__h49734 = x__h49746 + y__h49747 ;
-  assign x__h49746 = x__h49758 + y__h49759 ;
-  assign x__h49758 = x__h49770 + y__h49771 ;
-  assign x__h49770 = x__h49782 + y__h49783 ;
-  assign x__h49782 = x__h49794 + y__h49795 ;
-  assign x__h49794 = x__h49806 + y__h49807 ;
-  assign x__h49806 = x__h49818 + y__h49819 ;
-  assign x__h49818 = x__h49830 + y__h49831 ;
-  assign x__h49830 = x__h49842 + y__h49843 ;
-  assign x__h49842 = x__h49854 + y__h49855 ;
-  assign x__h49854 = x__h49866 + y__h49867 ;
-  assign x__h49866 = x__h49878 + y__h49879 ;
-  assign x__h49878 = x__h49890 + y__h49891 ;
-  assign x__h49890 = x__h49902 + y__h49903 ;
-  assign x__h49902 = x__h49914 + y__h49915 ;
-  assign x__h49914 = { 5'd0, picker_field[31] } ;
-  assign x__h59818 = job[158:153] - 6'd1 ;
-  assign x__h62593 =
+  assign x__h308445 = (job[264:262] == 3'd4) ? data__h308203 : word__h95998 ;
+  assign x__h50584 = x__h50596 + y__h50597 ;
+  assign x__h50596 = x__h50608 + y__h50609 ;
+  assign x__h50608 = x__h50620 + y__h50621 ;
+  assign x__h50620 = x__h50632 + y__h50633 ;
+  assign x__h50632 = x__h50644 + y__h50645 ;
+  assign x__h50644 = x__h50656 + y__h50657 ;
+  assign x__h50656 = x__h50668 + y__h50669 ;
+  assign x__h50668 = x__h50680 + y__h50681 ;
+  assign x__h50680 = x__h50692 + y__h50693 ;
+  assign x__h50692 = x__h50704 + y__h50705 ;
+  assign x__h50704 = x__h50716 + y__h50717 ;
+  assign x__h50716 = x__h50728 + y__h50729 ;
+  assign x__h50728 = x__h50740 + y__h50741 ;
+  assign x__h50740 = x__h50752 + y__h50753 ;
+  assign x__h50752 = x__h50764 + y__h50765 ;
+  assign x__h50764 = x__h50776 + y__h50777 ;
+  assign x__h50776 = x__h50788 + y__h50789 ;
+  assign x__h50788 = x__h50800 + y__h50801 ;
+  assign x__h50800 = x__h50812 + y__h50813 ;
+  assign x__h50812 = x__h50824 + y__h50825 ;
+  assign x__h50824 = x__h50836 + y__h50837 ;
+  assign x__h50836 = x__h50848 + y__h50849 ;
+  assign x__h50848 = x__h50860 + y__h50861 ;
+  assign x__h50860 = x__h50872 + y__h50873 ;
+  assign x__h50872 = x__h50884 + y__h50885 ;
+  assign x__h50884 = x__h50896 + y__h50897 ;
+  assign x__h50896 = x__h50908 + y__h50909 ;
+  assign x__h50908 = x__h50920 + y__h50921 ;
+  assign x__h50920 = x__h50932 + y__h50933 ;
+  assign x__h50932 = x__h50944 + y__h50945 ;
+  assign x__h50944 = { 5'd0, picker_field[31] } ;
+  assign x__h63579 =
 	     { job[231:230],
-	       z__h62663 ^
-	       job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[10] } ;
-  assign x__h67551 = data_response_found[i__h67552] ;
-  assign x__h74922 = x__h74951 | y__h74952 ;
-  assign x__h74951 = { 64'd0, kept__h74331 } ;
-  assign x__h78092 =
+	       z__h63649 ^
+	       job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[10] } ;
+  assign x__h68537 = data_response_found[i__h68538] ;
+  assign x__h74952 = job[158:153] - 6'd1 ;
+  assign x__h75998 = x__h76027 | y__h76028 ;
+  assign x__h76027 = { 64'd0, kept__h75407 } ;
+  assign x__h79168 =
 	     WILL_FIRE_RL_feedSink ?
-	       gearbox_bits[134:0] >> x__h78171 :
+	       gearbox_bits[134:0] >> x__h79202 :
 	       gearbox_bits[134:0] ;
-  assign x__h78171 =
-	     picker_inRun ?
-	       7'd1 :
-	       IF_skipping_read__35_THEN_0_CONCAT_job_read__5_ETC___d849 ;
-  assign x__h78173 =
+  assign x__h79202 = picker_inRun ? 7'd1 : need ;
+  assign x__h79204 =
 	     { 63'd0,
-	       IF_gearbox_pushed_whas__08_THEN_gearbox_pushed_ETC___d909[102:7] } ;
-  assign y41002_PLUS_y36142__q56 = y__h241002 + y__h236142 ;
-  assign y__h117354 =
+	       IF_gearbox_pushed_whas__17_THEN_gearbox_pushed_ETC___d904[102:7] } ;
+  assign y42033_PLUS_y37173__q56 = y__h242033 + y__h237173 ;
+  assign y__h118385 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220[0] } ;
-  assign y__h117366 =
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216[0] } ;
+  assign y__h118397 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220[1] } ;
-  assign y__h117378 =
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216[1] } ;
+  assign y__h118409 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220[2] } ;
-  assign y__h117390 =
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216[2] } ;
+  assign y__h118421 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220[3] } ;
-  assign y__h117402 =
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216[3] } ;
+  assign y__h118433 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220[4] } ;
-  assign y__h117768 =
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216[4] } ;
+  assign y__h118799 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[0] } ;
-  assign y__h117780 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[0] } ;
+  assign y__h118811 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[1] } ;
-  assign y__h117792 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[1] } ;
+  assign y__h118823 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[2] } ;
-  assign y__h117804 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[2] } ;
+  assign y__h118835 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[3] } ;
-  assign y__h117816 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[3] } ;
+  assign y__h118847 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[4] } ;
-  assign y__h117828 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[4] } ;
+  assign y__h118859 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[5] } ;
-  assign y__h117840 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[5] } ;
+  assign y__h118871 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[6] } ;
-  assign y__h118279 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[6] } ;
+  assign y__h119310 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279[0] } ;
-  assign y__h118291 =
+	       slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275[0] } ;
+  assign y__h119322 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279[1] } ;
-  assign y__h118303 =
+	       slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275[1] } ;
+  assign y__h119334 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279[2] } ;
-  assign y__h118315 =
+	       slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275[2] } ;
+  assign y__h119346 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279[3] } ;
-  assign y__h118327 =
+	       slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275[3] } ;
+  assign y__h119358 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279[4] } ;
-  assign y__h118668 =
+	       slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275[4] } ;
+  assign y__h119699 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[0] } ;
-  assign y__h118680 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[0] } ;
+  assign y__h119711 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[1] } ;
-  assign y__h118692 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[1] } ;
+  assign y__h119723 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[2] } ;
-  assign y__h118704 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[2] } ;
+  assign y__h119735 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[3] } ;
-  assign y__h118716 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[3] } ;
+  assign y__h119747 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[4] } ;
-  assign y__h118728 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[4] } ;
+  assign y__h119759 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[5] } ;
-  assign y__h118740 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[5] } ;
+  assign y__h119771 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[6] } ;
-  assign y__h120392 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[6] } ;
+  assign y__h121423 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396[0] } ;
-  assign y__h120404 =
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392[0] } ;
+  assign y__h121435 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396[1] } ;
-  assign y__h120416 =
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392[1] } ;
+  assign y__h121447 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396[2] } ;
-  assign y__h120428 =
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392[2] } ;
+  assign y__h121459 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396[3] } ;
-  assign y__h120440 =
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392[3] } ;
+  assign y__h121471 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396[4] } ;
-  assign y__h120806 =
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392[4] } ;
+  assign y__h121837 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[0] } ;
-  assign y__h120818 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[0] } ;
+  assign y__h121849 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[1] } ;
-  assign y__h120830 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[1] } ;
+  assign y__h121861 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[2] } ;
-  assign y__h120842 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[2] } ;
+  assign y__h121873 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[3] } ;
-  assign y__h120854 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[3] } ;
+  assign y__h121885 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[4] } ;
-  assign y__h120866 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[4] } ;
+  assign y__h121897 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[5] } ;
-  assign y__h120878 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[5] } ;
+  assign y__h121909 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[6] } ;
-  assign y__h121317 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[6] } ;
+  assign y__h122348 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453[0] } ;
-  assign y__h121329 =
+	       slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449[0] } ;
+  assign y__h122360 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453[1] } ;
-  assign y__h121341 =
+	       slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449[1] } ;
+  assign y__h122372 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453[2] } ;
-  assign y__h121353 =
+	       slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449[2] } ;
+  assign y__h122384 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453[3] } ;
-  assign y__h121365 =
+	       slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449[3] } ;
+  assign y__h122396 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453[4] } ;
-  assign y__h121706 =
+	       slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449[4] } ;
+  assign y__h122737 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[0] } ;
-  assign y__h121718 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[0] } ;
+  assign y__h122749 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[1] } ;
-  assign y__h121730 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[1] } ;
+  assign y__h122761 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[2] } ;
-  assign y__h121742 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[2] } ;
+  assign y__h122773 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[3] } ;
-  assign y__h121754 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[3] } ;
+  assign y__h122785 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[4] } ;
-  assign y__h121766 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[4] } ;
+  assign y__h122797 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[5] } ;
-  assign y__h121778 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[5] } ;
+  assign y__h122809 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[6] } ;
-  assign y__h123430 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[6] } ;
+  assign y__h124461 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565[0] } ;
-  assign y__h123442 =
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561[0] } ;
+  assign y__h124473 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565[1] } ;
-  assign y__h123454 =
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561[1] } ;
+  assign y__h124485 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565[2] } ;
-  assign y__h123466 =
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561[2] } ;
+  assign y__h124497 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565[3] } ;
-  assign y__h123478 =
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561[3] } ;
+  assign y__h124509 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565[4] } ;
-  assign y__h123844 =
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561[4] } ;
+  assign y__h124875 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[0] } ;
-  assign y__h123856 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[0] } ;
+  assign y__h124887 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[1] } ;
-  assign y__h123868 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[1] } ;
+  assign y__h124899 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[2] } ;
-  assign y__h123880 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[2] } ;
+  assign y__h124911 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[3] } ;
-  assign y__h123892 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[3] } ;
+  assign y__h124923 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[4] } ;
-  assign y__h123904 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[4] } ;
+  assign y__h124935 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[5] } ;
-  assign y__h123916 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[5] } ;
+  assign y__h124947 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[6] } ;
-  assign y__h124355 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[6] } ;
+  assign y__h125386 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622[0] } ;
-  assign y__h124367 =
+	       slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618[0] } ;
+  assign y__h125398 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622[1] } ;
-  assign y__h124379 =
+	       slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618[1] } ;
+  assign y__h125410 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622[2] } ;
-  assign y__h124391 =
+	       slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618[2] } ;
+  assign y__h125422 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622[3] } ;
-  assign y__h124403 =
+	       slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618[3] } ;
+  assign y__h125434 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622[4] } ;
-  assign y__h124744 =
+	       slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618[4] } ;
+  assign y__h125775 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[0] } ;
-  assign y__h124756 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[0] } ;
+  assign y__h125787 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[1] } ;
-  assign y__h124768 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[1] } ;
+  assign y__h125799 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[2] } ;
-  assign y__h124780 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[2] } ;
+  assign y__h125811 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[3] } ;
-  assign y__h124792 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[3] } ;
+  assign y__h125823 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[4] } ;
-  assign y__h124804 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[4] } ;
+  assign y__h125835 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[5] } ;
-  assign y__h124816 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[5] } ;
+  assign y__h125847 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[6] } ;
-  assign y__h126468 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[6] } ;
+  assign y__h127499 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734[0] } ;
-  assign y__h126480 =
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730[0] } ;
+  assign y__h127511 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734[1] } ;
-  assign y__h126492 =
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730[1] } ;
+  assign y__h127523 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734[2] } ;
-  assign y__h126504 =
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730[2] } ;
+  assign y__h127535 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734[3] } ;
-  assign y__h126516 =
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730[3] } ;
+  assign y__h127547 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734[4] } ;
-  assign y__h126882 =
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730[4] } ;
+  assign y__h127913 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[0] } ;
-  assign y__h126894 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[0] } ;
+  assign y__h127925 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[1] } ;
-  assign y__h126906 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[1] } ;
+  assign y__h127937 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[2] } ;
-  assign y__h126918 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[2] } ;
+  assign y__h127949 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[3] } ;
-  assign y__h126930 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[3] } ;
+  assign y__h127961 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[4] } ;
-  assign y__h126942 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[4] } ;
+  assign y__h127973 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[5] } ;
-  assign y__h126954 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[5] } ;
+  assign y__h127985 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[6] } ;
-  assign y__h127393 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[6] } ;
+  assign y__h128424 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791[0] } ;
-  assign y__h127405 =
+	       slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787[0] } ;
+  assign y__h128436 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791[1] } ;
-  assign y__h127417 =
+	       slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787[1] } ;
+  assign y__h128448 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791[2] } ;
-  assign y__h127429 =
+	       slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787[2] } ;
+  assign y__h128460 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791[3] } ;
-  assign y__h127441 =
+	       slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787[3] } ;
+  assign y__h128472 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791[4] } ;
-  assign y__h127782 =
+	       slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787[4] } ;
+  assign y__h128813 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[0] } ;
-  assign y__h127794 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[0] } ;
+  assign y__h128825 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[1] } ;
-  assign y__h127806 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[1] } ;
+  assign y__h128837 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[2] } ;
-  assign y__h127818 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[2] } ;
+  assign y__h128849 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[3] } ;
-  assign y__h127830 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[3] } ;
+  assign y__h128861 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[4] } ;
-  assign y__h127842 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[4] } ;
+  assign y__h128873 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[5] } ;
-  assign y__h127854 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[5] } ;
+  assign y__h128885 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[6] } ;
-  assign y__h236142 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[6] } ;
+  assign y__h237173 =
 	     { 3'd0,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691) } ;
-  assign y__h241002 =
+		slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687) } ;
+  assign y__h242033 =
 	     { 3'd0,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2692) } ;
-  assign y__h241014 =
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2688) } ;
+  assign y__h242045 =
 	     { 3'd0,
 	       slot_cut[1] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677) } ;
-  assign y__h241026 =
+		slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673) } ;
+  assign y__h242057 =
 	     { 3'd0,
 	       slot_cut[1] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2678) } ;
-  assign y__h241038 =
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2674) } ;
+  assign y__h242069 =
 	     { 3'd0,
 	       slot_cut[2] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663) } ;
-  assign y__h241050 =
+		slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659) } ;
+  assign y__h242081 = { 3'd0, b__h242076 } ;
+  assign y__h242093 =
 	     { 3'd0,
-	       slot_cut[2] &&
+	       slot_cut[3] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2664) } ;
-  assign y__h241062 = { 3'd0, b__h241057 } ;
-  assign y__h259028 = x__h262055 << x__h105682 ;
-  assign y__h259051 = x__h259064 << x__h262053 ;
-  assign y__h262077 = x__h265019 << x__h262053 ;
-  assign y__h49555 = { 5'd0, picker_field[0] } ;
-  assign y__h49567 = { 5'd0, picker_field[1] } ;
-  assign y__h49579 = { 5'd0, picker_field[2] } ;
-  assign y__h49591 = { 5'd0, picker_field[3] } ;
-  assign y__h49603 = { 5'd0, picker_field[4] } ;
-  assign y__h49615 = { 5'd0, picker_field[5] } ;
-  assign y__h49627 = { 5'd0, picker_field[6] } ;
-  assign y__h49639 = { 5'd0, picker_field[7] } ;
-  assign y__h49651 = { 5'd0, picker_field[8] } ;
-  assign y__h49663 = { 5'd0, picker_field[9] } ;
-  assign y__h49675 = { 5'd0, picker_field[10] } ;
-  assign y__h49687 = { 5'd0, picker_field[11] } ;
-  assign y__h49699 = { 5'd0, picker_field[12] } ;
-  assign y__h49711 = { 5'd0, picker_field[13] } ;
-  assign y__h49723 = { 5'd0, picker_field[14] } ;
-  assign y__h49735 = { 5'd0, picker_field[15] } ;
-  assign y__h49747 = { 5'd0, picker_field[16] } ;
-  assign y__h49759 = { 5'd0, picker_field[17] } ;
-  assign y__h49771 = { 5'd0, picker_field[18] } ;
-  assign y__h49783 = { 5'd0, picker_field[19] } ;
-  assign y__h49795 = { 5'd0, picker_field[20] } ;
-  assign y__h49807 = { 5'd0, picker_field[21] } ;
-  assign y__h49819 = { 5'd0, picker_field[22] } ;
-  assign y__h49831 = { 5'd0, picker_field[23] } ;
-  assign y__h49843 = { 5'd0, picker_field[24] } ;
-  assign y__h49855 = { 5'd0, picker_field[25] } ;
-  assign y__h49867 = { 5'd0, picker_field[26] } ;
-  assign y__h49879 = { 5'd0, picker_field[27] } ;
-  assign y__h49891 = { 5'd0, picker_field[28] } ;
-  assign y__h49903 = { 5'd0, picker_field[29] } ;
-  assign y__h49915 = { 5'd0, picker_field[30] } ;
-  assign y__h74952 =
-	     x__h78173 <<
-	     IF_gearbox_taken_whas__07_AND_NOT_picker_inRun_ETC___d927 ;
-  assign z__h252105 =
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[2] ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[3] ;
-  assign z__h252112 =
-	     z__h252105 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[4] ;
-  assign z__h252119 =
-	     z__h252112 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[5] ;
-  assign z__h252126 =
-	     z__h252119 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[6] ;
-  assign z__h252133 =
-	     z__h252126 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[7] ;
-  assign z__h252140 =
-	     z__h252133 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[8] ;
-  assign z__h252147 =
-	     z__h252140 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[9] ;
-  assign z__h308862 =
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[2] ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[3] ;
-  assign z__h308869 =
-	     z__h308862 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[4] ;
-  assign z__h308876 =
-	     z__h308869 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[5] ;
-  assign z__h308883 =
-	     z__h308876 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[6] ;
-  assign z__h308890 =
-	     z__h308883 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[7] ;
-  assign z__h308897 =
-	     z__h308890 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[8] ;
-  assign z__h308904 =
-	     z__h308897 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[9] ;
-  assign z__h310220 = picker_emitted[26] ^ picker_emitted[27] ;
-  assign z__h310227 = z__h310220 ^ picker_emitted[28] ;
-  assign z__h310234 = z__h310227 ^ picker_emitted[29] ;
-  assign z__h310241 = z__h310234 ^ picker_emitted[30] ;
-  assign z__h310248 = z__h310241 ^ picker_emitted[31] ;
-  assign z__h310255 = z__h310248 ^ picker_emitted[32] ;
-  assign z__h310262 = z__h310255 ^ picker_emitted[33] ;
-  assign z__h310689 = job[221] ^ job[222] ;
-  assign z__h310696 = z__h310689 ^ job[223] ;
-  assign z__h310703 = z__h310696 ^ job[224] ;
-  assign z__h310710 = z__h310703 ^ job[225] ;
-  assign z__h310717 = z__h310710 ^ job[226] ;
-  assign z__h310724 = z__h310717 ^ job[227] ;
-  assign z__h310731 = z__h310724 ^ job[228] ;
-  assign z__h62621 =
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[2] ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[3] ;
-  assign z__h62628 =
-	     z__h62621 ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[4] ;
-  assign z__h62635 =
-	     z__h62628 ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[5] ;
-  assign z__h62642 =
-	     z__h62635 ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[6] ;
-  assign z__h62649 =
-	     z__h62642 ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[7] ;
-  assign z__h62656 =
-	     z__h62649 ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[8] ;
-  assign z__h62663 =
-	     z__h62656 ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[9] ;
+		slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648) } ;
+  assign y__h260059 = x__h263086 << x__h106713 ;
+  assign y__h260082 = x__h260095 << x__h263084 ;
+  assign y__h263108 = x__h266050 << x__h263084 ;
+  assign y__h50585 = { 5'd0, picker_field[0] } ;
+  assign y__h50597 = { 5'd0, picker_field[1] } ;
+  assign y__h50609 = { 5'd0, picker_field[2] } ;
+  assign y__h50621 = { 5'd0, picker_field[3] } ;
+  assign y__h50633 = { 5'd0, picker_field[4] } ;
+  assign y__h50645 = { 5'd0, picker_field[5] } ;
+  assign y__h50657 = { 5'd0, picker_field[6] } ;
+  assign y__h50669 = { 5'd0, picker_field[7] } ;
+  assign y__h50681 = { 5'd0, picker_field[8] } ;
+  assign y__h50693 = { 5'd0, picker_field[9] } ;
+  assign y__h50705 = { 5'd0, picker_field[10] } ;
+  assign y__h50717 = { 5'd0, picker_field[11] } ;
+  assign y__h50729 = { 5'd0, picker_field[12] } ;
+  assign y__h50741 = { 5'd0, picker_field[13] } ;
+  assign y__h50753 = { 5'd0, picker_field[14] } ;
+  assign y__h50765 = { 5'd0, picker_field[15] } ;
+  assign y__h50777 = { 5'd0, picker_field[16] } ;
+  assign y__h50789 = { 5'd0, picker_field[17] } ;
+  assign y__h50801 = { 5'd0, picker_field[18] } ;
+  assign y__h50813 = { 5'd0, picker_field[19] } ;
+  assign y__h50825 = { 5'd0, picker_field[20] } ;
+  assign y__h50837 = { 5'd0, picker_field[21] } ;
+  assign y__h50849 = { 5'd0, picker_field[22] } ;
+  assign y__h50861 = { 5'd0, picker_field[23] } ;
+  assign y__h50873 = { 5'd0, picker_field[24] } ;
+  assign y__h50885 = { 5'd0, picker_field[25] } ;
+  assign y__h50897 = { 5'd0, picker_field[26] } ;
+  assign y__h50909 = { 5'd0, picker_field[27] } ;
+  assign y__h50921 = { 5'd0, picker_field[28] } ;
+  assign y__h50933 = { 5'd0, picker_field[29] } ;
+  assign y__h50945 = { 5'd0, picker_field[30] } ;
+  assign y__h76028 =
+	     x__h79204 <<
+	     IF_gearbox_taken_whas__16_AND_NOT_picker_inRun_ETC___d922 ;
+  assign z__h253136 =
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[2] ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[3] ;
+  assign z__h253143 =
+	     z__h253136 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[4] ;
+  assign z__h253150 =
+	     z__h253143 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[5] ;
+  assign z__h253157 =
+	     z__h253150 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[6] ;
+  assign z__h253164 =
+	     z__h253157 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[7] ;
+  assign z__h253171 =
+	     z__h253164 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[8] ;
+  assign z__h253178 =
+	     z__h253171 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[9] ;
+  assign z__h310041 =
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[2] ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[3] ;
+  assign z__h310048 =
+	     z__h310041 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[4] ;
+  assign z__h310055 =
+	     z__h310048 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[5] ;
+  assign z__h310062 =
+	     z__h310055 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[6] ;
+  assign z__h310069 =
+	     z__h310062 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[7] ;
+  assign z__h310076 =
+	     z__h310069 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[8] ;
+  assign z__h310083 =
+	     z__h310076 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[9] ;
+  assign z__h311399 = picker_emitted[26] ^ picker_emitted[27] ;
+  assign z__h311406 = z__h311399 ^ picker_emitted[28] ;
+  assign z__h311413 = z__h311406 ^ picker_emitted[29] ;
+  assign z__h311420 = z__h311413 ^ picker_emitted[30] ;
+  assign z__h311427 = z__h311420 ^ picker_emitted[31] ;
+  assign z__h311434 = z__h311427 ^ picker_emitted[32] ;
+  assign z__h311441 = z__h311434 ^ picker_emitted[33] ;
+  assign z__h311868 = job[221] ^ job[222] ;
+  assign z__h311875 = z__h311868 ^ job[223] ;
+  assign z__h311882 = z__h311875 ^ job[224] ;
+  assign z__h311889 = z__h311882 ^ job[225] ;
+  assign z__h311896 = z__h311889 ^ job[226] ;
+  assign z__h311903 = z__h311896 ^ job[227] ;
+  assign z__h311910 = z__h311903 ^ job[228] ;
+  assign z__h63607 =
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[2] ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[3] ;
+  assign z__h63614 =
+	     z__h63607 ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[4] ;
+  assign z__h63621 =
+	     z__h63614 ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[5] ;
+  assign z__h63628 =
+	     z__h63621 ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[6] ;
+  assign z__h63635 =
+	     z__h63628 ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[7] ;
+  assign z__h63642 =
+	     z__h63635 ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[8] ;
+  assign z__h63649 =
+	     z__h63642 ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[9] ;
   always@(unit_start_put)
   begin
     case (unit_start_put[29:26])
@@ -5094,625 +5090,635 @@ module mkStreamUnit(CLK,
     endcase
   end
   always@(job or
-	  x__h269889 or
+	  x__h270920 or
 	  source_fetched or data_response_found or sponge_squeezed)
   begin
     case (job[266:265])
       2'd0:
-	  word__h253284 =
+	  word__h254315 =
 	      source_fetched[12] ?
 		{ 40'd0, job[137:114] } :
 		data_response_found;
-      2'd2: word__h253284 = sponge_squeezed;
-      default: word__h253284 = { 32'd0, x__h269889 };
+      2'd2: word__h254315 = sponge_squeezed;
+      default: word__h254315 = { 32'd0, x__h270920 };
     endcase
   end
-  always@(picker_step or job)
+  always@(shell_started_wget)
   begin
-    case (picker_step[1:0])
-      2'd0:
-	  IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423 =
-	      { job[54:31], 4'd0 };
-      2'd1:
-	  IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423 =
-	      { 2'd0, job[54:31], 2'd0 };
-      default: IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423 =
-		   { 4'd0, job[54:31] };
+    case (shell_started_wget[264:262])
+      3'd1, 3'd2, 3'd3, 3'd7:
+	  CASE_shell_startedwget_BITS_264_TO_262_1_64_2_ETC__q3 = 7'd64;
+      3'd5: CASE_shell_startedwget_BITS_264_TO_262_1_64_2_ETC__q3 = 7'd24;
+      default: CASE_shell_startedwget_BITS_264_TO_262_1_64_2_ETC__q3 =
+		   shell_started_wget[149:143];
     endcase
   end
   always@(job)
   begin
     case (job[264:262])
       3'd1, 3'd2, 3'd3, 3'd7:
-	  CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q6 = 7'd64;
-      3'd5: CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q6 = 7'd24;
-      default: CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q6 =
+	  CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q4 = 7'd64;
+      3'd5: CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q4 = 7'd24;
+      default: CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q4 =
 		   job[149:143];
+    endcase
+  end
+  always@(picker_step or job)
+  begin
+    case (picker_step[1:0])
+      2'd0:
+	  IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428 =
+	      { job[54:31], 4'd0 };
+      2'd1:
+	  IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428 =
+	      { 2'd0, job[54:31], 2'd0 };
+      default: IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428 =
+		   { 4'd0, job[54:31] };
     endcase
   end
   always@(job or picker_tally or picker_step or picker_produced)
   begin
     case (job[29:26])
       4'd3:
-	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 =
+	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 =
 	      { 3'd0, picker_step, 2'd0 };
       4'd5:
-	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 =
+	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 =
 	      { 2'd0, picker_produced[14:3] };
-      default: CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 =
+      default: CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 =
 		   picker_tally[13:0];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9 =
 	      polys_response_found[23:0];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9 =
 	      polys_response_found[47:24];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9 =
 	      polys_response_found[71:48];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9 =
 	      polys_response_found[95:72];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10 =
 	      polys_response_found[119:96];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10 =
 	      polys_response_found[143:120];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10 =
 	      polys_response_found[167:144];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11 =
 	      polys_response_found[215:192];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11 =
 	      polys_response_found[239:216];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11 =
 	      polys_response_found[263:240];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11 =
 	      polys_response_found[287:264];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12 =
 	      polys_response_found[311:288];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12 =
 	      polys_response_found[335:312];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12 =
 	      polys_response_found[359:336];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13 =
 	      polys_response_found[407:384];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13 =
 	      polys_response_found[431:408];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13 =
 	      polys_response_found[455:432];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13 =
 	      polys_response_found[479:456];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14 =
 	      polys_response_found[503:480];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14 =
 	      polys_response_found[527:504];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14 =
 	      polys_response_found[551:528];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15 =
 	      polys_response_found[599:576];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15 =
 	      polys_response_found[623:600];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15 =
 	      polys_response_found[647:624];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15 =
 	      polys_response_found[671:648];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16 =
 	      polys_response_found[695:672];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16 =
 	      polys_response_found[719:696];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16 =
 	      polys_response_found[743:720];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16 =
 	      polys_response_found[767:744];
     endcase
   end
-  always@(x__h62593 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15)
+  always@(x__h63579 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16)
   begin
-    case (x__h62593)
+    case (x__h63579)
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16;
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1267 or
-	  _0_CONCAT_slot_fields_read__168_BITS_151_TO_144_ETC___d1265 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1209 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1263 or
+	  _0_CONCAT_slot_fields_read__164_BITS_151_TO_144_ETC___d1261 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1205 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1273 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1209[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1269 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1205[23:12],
 		slot_fields[155:148],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203 };
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1273 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1269 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1273 =
-	      { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1267[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1269 =
+	      { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1263[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__168_BITS_151_TO_144_ETC___d1265 };
+		_0_CONCAT_slot_fields_read__164_BITS_151_TO_144_ETC___d1261 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1324 or
-	  _0_CONCAT_slot_fields_read__168_BITS_159_TO_144_ETC___d1322 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1209 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1320 or
+	  _0_CONCAT_slot_fields_read__164_BITS_159_TO_144_ETC___d1318 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1205 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1329 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1209[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1325 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1205[23:12],
 		slot_fields[155:148],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203 };
       2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1329 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1325 =
 	      job[137:114];
-      default: IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1329 =
-		   { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1324[23:12],
+      default: IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1325 =
+		   { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1320[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__168_BITS_159_TO_144_ETC___d1322 };
+		     _0_CONCAT_slot_fields_read__164_BITS_159_TO_144_ETC___d1318 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1441 or
-	  _0_CONCAT_slot_fields_read__168_BITS_107_TO_100_ETC___d1439 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1391 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1437 or
+	  _0_CONCAT_slot_fields_read__164_BITS_107_TO_100_ETC___d1435 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1387 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1447 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1391[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1443 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1387[23:12],
 		slot_fields[111:104],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385 };
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1447 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1443 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1447 =
-	      { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1441[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1443 =
+	      { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1437[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__168_BITS_107_TO_100_ETC___d1439 };
+		_0_CONCAT_slot_fields_read__164_BITS_107_TO_100_ETC___d1435 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1498 or
-	  _0_CONCAT_slot_fields_read__168_BITS_115_TO_100_ETC___d1496 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1391 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1494 or
+	  _0_CONCAT_slot_fields_read__164_BITS_115_TO_100_ETC___d1492 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1387 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1503 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1391[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1499 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1387[23:12],
 		slot_fields[111:104],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385 };
       2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1503 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1499 =
 	      job[137:114];
-      default: IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1503 =
-		   { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1498[23:12],
+      default: IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1499 =
+		   { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1494[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__168_BITS_115_TO_100_ETC___d1496 };
+		     _0_CONCAT_slot_fields_read__164_BITS_115_TO_100_ETC___d1492 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1610 or
-	  _0_CONCAT_slot_fields_read__168_BITS_63_TO_56_5_ETC___d1608 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1560 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1606 or
+	  _0_CONCAT_slot_fields_read__164_BITS_63_TO_56_5_ETC___d1604 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1556 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1616 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1560[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1612 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1556[23:12],
 		slot_fields[67:60],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554 };
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1616 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1612 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1616 =
-	      { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1610[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1612 =
+	      { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1606[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__168_BITS_63_TO_56_5_ETC___d1608 };
+		_0_CONCAT_slot_fields_read__164_BITS_63_TO_56_5_ETC___d1604 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1667 or
-	  _0_CONCAT_slot_fields_read__168_BITS_71_TO_56_6_ETC___d1665 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1560 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1663 or
+	  _0_CONCAT_slot_fields_read__164_BITS_71_TO_56_6_ETC___d1661 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1556 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1672 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1560[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1668 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1556[23:12],
 		slot_fields[67:60],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554 };
       2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1672 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1668 =
 	      job[137:114];
-      default: IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1672 =
-		   { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1667[23:12],
+      default: IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1668 =
+		   { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1663[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__168_BITS_71_TO_56_6_ETC___d1665 };
+		     _0_CONCAT_slot_fields_read__164_BITS_71_TO_56_6_ETC___d1661 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1779 or
-	  _0_CONCAT_slot_fields_read__168_BITS_19_TO_12_7_ETC___d1777 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1729 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1775 or
+	  _0_CONCAT_slot_fields_read__164_BITS_19_TO_12_7_ETC___d1773 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1725 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1785 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1729[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1781 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1725[23:12],
 		slot_fields[23:16],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723 };
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1785 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1781 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1785 =
-	      { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1779[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1781 =
+	      { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1775[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__168_BITS_19_TO_12_7_ETC___d1777 };
+		_0_CONCAT_slot_fields_read__164_BITS_19_TO_12_7_ETC___d1773 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1836 or
-	  _0_CONCAT_slot_fields_read__168_BITS_27_TO_12_8_ETC___d1834 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1729 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1832 or
+	  _0_CONCAT_slot_fields_read__164_BITS_27_TO_12_8_ETC___d1830 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1725 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1841 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1729[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1837 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1725[23:12],
 		slot_fields[23:16],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723 };
       2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1841 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1837 =
 	      job[137:114];
-      default: IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1841 =
-		   { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1836[23:12],
+      default: IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1837 =
+		   { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1832[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__168_BITS_27_TO_12_8_ETC___d1834 };
+		     _0_CONCAT_slot_fields_read__164_BITS_27_TO_12_8_ETC___d1830 };
     endcase
   end
-  always@(x__h252991 or polys_response_found)
+  always@(x__h254022 or polys_response_found)
   begin
-    case (x__h252991)
+    case (x__h254022)
       2'd0:
-	  CASE_x52991_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x54022_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[23:0];
       2'd1:
-	  CASE_x52991_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x54022_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[47:24];
       2'd2:
-	  CASE_x52991_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x54022_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[71:48];
       2'd3:
-	  CASE_x52991_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x54022_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[95:72];
     endcase
   end
-  always@(x__h252991 or polys_response_found)
+  always@(x__h254022 or polys_response_found)
   begin
-    case (x__h252991)
+    case (x__h254022)
       2'd0:
-	  CASE_x52991_0_polys_response_found_BITS_119_TO_ETC__q18 =
+	  CASE_x54022_0_polys_response_found_BITS_119_TO_ETC__q19 =
 	      polys_response_found[119:96];
       2'd1:
-	  CASE_x52991_0_polys_response_found_BITS_119_TO_ETC__q18 =
+	  CASE_x54022_0_polys_response_found_BITS_119_TO_ETC__q19 =
 	      polys_response_found[143:120];
       2'd2:
-	  CASE_x52991_0_polys_response_found_BITS_119_TO_ETC__q18 =
+	  CASE_x54022_0_polys_response_found_BITS_119_TO_ETC__q19 =
 	      polys_response_found[167:144];
       2'd3:
-	  CASE_x52991_0_polys_response_found_BITS_119_TO_ETC__q18 =
+	  CASE_x54022_0_polys_response_found_BITS_119_TO_ETC__q19 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(x__h252991 or polys_response_found)
+  always@(x__h254022 or polys_response_found)
   begin
-    case (x__h252991)
+    case (x__h254022)
       2'd0:
-	  CASE_x52991_0_polys_response_found_BITS_215_TO_ETC__q19 =
+	  CASE_x54022_0_polys_response_found_BITS_215_TO_ETC__q20 =
 	      polys_response_found[215:192];
       2'd1:
-	  CASE_x52991_0_polys_response_found_BITS_215_TO_ETC__q19 =
+	  CASE_x54022_0_polys_response_found_BITS_215_TO_ETC__q20 =
 	      polys_response_found[239:216];
       2'd2:
-	  CASE_x52991_0_polys_response_found_BITS_215_TO_ETC__q19 =
+	  CASE_x54022_0_polys_response_found_BITS_215_TO_ETC__q20 =
 	      polys_response_found[263:240];
       2'd3:
-	  CASE_x52991_0_polys_response_found_BITS_215_TO_ETC__q19 =
+	  CASE_x54022_0_polys_response_found_BITS_215_TO_ETC__q20 =
 	      polys_response_found[287:264];
     endcase
   end
-  always@(x__h252991 or polys_response_found)
+  always@(x__h254022 or polys_response_found)
   begin
-    case (x__h252991)
+    case (x__h254022)
       2'd0:
-	  CASE_x52991_0_polys_response_found_BITS_311_TO_ETC__q20 =
+	  CASE_x54022_0_polys_response_found_BITS_311_TO_ETC__q21 =
 	      polys_response_found[311:288];
       2'd1:
-	  CASE_x52991_0_polys_response_found_BITS_311_TO_ETC__q20 =
+	  CASE_x54022_0_polys_response_found_BITS_311_TO_ETC__q21 =
 	      polys_response_found[335:312];
       2'd2:
-	  CASE_x52991_0_polys_response_found_BITS_311_TO_ETC__q20 =
+	  CASE_x54022_0_polys_response_found_BITS_311_TO_ETC__q21 =
 	      polys_response_found[359:336];
       2'd3:
-	  CASE_x52991_0_polys_response_found_BITS_311_TO_ETC__q20 =
+	  CASE_x54022_0_polys_response_found_BITS_311_TO_ETC__q21 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h252991 or polys_response_found)
+  always@(x__h254022 or polys_response_found)
   begin
-    case (x__h252991)
+    case (x__h254022)
       2'd0:
-	  CASE_x52991_0_polys_response_found_BITS_407_TO_ETC__q21 =
+	  CASE_x54022_0_polys_response_found_BITS_407_TO_ETC__q22 =
 	      polys_response_found[407:384];
       2'd1:
-	  CASE_x52991_0_polys_response_found_BITS_407_TO_ETC__q21 =
+	  CASE_x54022_0_polys_response_found_BITS_407_TO_ETC__q22 =
 	      polys_response_found[431:408];
       2'd2:
-	  CASE_x52991_0_polys_response_found_BITS_407_TO_ETC__q21 =
+	  CASE_x54022_0_polys_response_found_BITS_407_TO_ETC__q22 =
 	      polys_response_found[455:432];
       2'd3:
-	  CASE_x52991_0_polys_response_found_BITS_407_TO_ETC__q21 =
+	  CASE_x54022_0_polys_response_found_BITS_407_TO_ETC__q22 =
 	      polys_response_found[479:456];
     endcase
   end
-  always@(x__h252991 or polys_response_found)
+  always@(x__h254022 or polys_response_found)
   begin
-    case (x__h252991)
+    case (x__h254022)
       2'd0:
-	  CASE_x52991_0_polys_response_found_BITS_503_TO_ETC__q22 =
+	  CASE_x54022_0_polys_response_found_BITS_503_TO_ETC__q23 =
 	      polys_response_found[503:480];
       2'd1:
-	  CASE_x52991_0_polys_response_found_BITS_503_TO_ETC__q22 =
+	  CASE_x54022_0_polys_response_found_BITS_503_TO_ETC__q23 =
 	      polys_response_found[527:504];
       2'd2:
-	  CASE_x52991_0_polys_response_found_BITS_503_TO_ETC__q22 =
+	  CASE_x54022_0_polys_response_found_BITS_503_TO_ETC__q23 =
 	      polys_response_found[551:528];
       2'd3:
-	  CASE_x52991_0_polys_response_found_BITS_503_TO_ETC__q22 =
+	  CASE_x54022_0_polys_response_found_BITS_503_TO_ETC__q23 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(x__h252991 or polys_response_found)
+  always@(x__h254022 or polys_response_found)
   begin
-    case (x__h252991)
+    case (x__h254022)
       2'd0:
-	  CASE_x52991_0_polys_response_found_BITS_599_TO_ETC__q23 =
+	  CASE_x54022_0_polys_response_found_BITS_599_TO_ETC__q24 =
 	      polys_response_found[599:576];
       2'd1:
-	  CASE_x52991_0_polys_response_found_BITS_599_TO_ETC__q23 =
+	  CASE_x54022_0_polys_response_found_BITS_599_TO_ETC__q24 =
 	      polys_response_found[623:600];
       2'd2:
-	  CASE_x52991_0_polys_response_found_BITS_599_TO_ETC__q23 =
+	  CASE_x54022_0_polys_response_found_BITS_599_TO_ETC__q24 =
 	      polys_response_found[647:624];
       2'd3:
-	  CASE_x52991_0_polys_response_found_BITS_599_TO_ETC__q23 =
+	  CASE_x54022_0_polys_response_found_BITS_599_TO_ETC__q24 =
 	      polys_response_found[671:648];
     endcase
   end
-  always@(x__h252991 or polys_response_found)
+  always@(x__h254022 or polys_response_found)
   begin
-    case (x__h252991)
+    case (x__h254022)
       2'd0:
-	  CASE_x52991_0_polys_response_found_BITS_695_TO_ETC__q24 =
+	  CASE_x54022_0_polys_response_found_BITS_695_TO_ETC__q25 =
 	      polys_response_found[695:672];
       2'd1:
-	  CASE_x52991_0_polys_response_found_BITS_695_TO_ETC__q24 =
+	  CASE_x54022_0_polys_response_found_BITS_695_TO_ETC__q25 =
 	      polys_response_found[719:696];
       2'd2:
-	  CASE_x52991_0_polys_response_found_BITS_695_TO_ETC__q24 =
+	  CASE_x54022_0_polys_response_found_BITS_695_TO_ETC__q25 =
 	      polys_response_found[743:720];
       2'd3:
-	  CASE_x52991_0_polys_response_found_BITS_695_TO_ETC__q24 =
+	  CASE_x54022_0_polys_response_found_BITS_695_TO_ETC__q25 =
 	      polys_response_found[767:744];
     endcase
   end
   always@(source_fetched or
-	  CASE_x52991_0_polys_response_found_BITS_23_TO__ETC__q17 or
-	  CASE_x52991_0_polys_response_found_BITS_119_TO_ETC__q18 or
-	  CASE_x52991_0_polys_response_found_BITS_215_TO_ETC__q19 or
-	  CASE_x52991_0_polys_response_found_BITS_311_TO_ETC__q20 or
-	  CASE_x52991_0_polys_response_found_BITS_407_TO_ETC__q21 or
-	  CASE_x52991_0_polys_response_found_BITS_503_TO_ETC__q22 or
-	  CASE_x52991_0_polys_response_found_BITS_599_TO_ETC__q23 or
-	  CASE_x52991_0_polys_response_found_BITS_695_TO_ETC__q24)
+	  CASE_x54022_0_polys_response_found_BITS_23_TO__ETC__q18 or
+	  CASE_x54022_0_polys_response_found_BITS_119_TO_ETC__q19 or
+	  CASE_x54022_0_polys_response_found_BITS_215_TO_ETC__q20 or
+	  CASE_x54022_0_polys_response_found_BITS_311_TO_ETC__q21 or
+	  CASE_x54022_0_polys_response_found_BITS_407_TO_ETC__q22 or
+	  CASE_x54022_0_polys_response_found_BITS_503_TO_ETC__q23 or
+	  CASE_x54022_0_polys_response_found_BITS_599_TO_ETC__q24 or
+	  CASE_x54022_0_polys_response_found_BITS_695_TO_ETC__q25)
   begin
     case (source_fetched[4:2])
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x52991_0_polys_response_found_BITS_23_TO__ETC__q17;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54022_0_polys_response_found_BITS_23_TO__ETC__q18;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x52991_0_polys_response_found_BITS_119_TO_ETC__q18;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54022_0_polys_response_found_BITS_119_TO_ETC__q19;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x52991_0_polys_response_found_BITS_215_TO_ETC__q19;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54022_0_polys_response_found_BITS_215_TO_ETC__q20;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x52991_0_polys_response_found_BITS_311_TO_ETC__q20;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54022_0_polys_response_found_BITS_311_TO_ETC__q21;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x52991_0_polys_response_found_BITS_407_TO_ETC__q21;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54022_0_polys_response_found_BITS_407_TO_ETC__q22;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x52991_0_polys_response_found_BITS_503_TO_ETC__q22;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54022_0_polys_response_found_BITS_503_TO_ETC__q23;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x52991_0_polys_response_found_BITS_599_TO_ETC__q23;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54022_0_polys_response_found_BITS_599_TO_ETC__q24;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x52991_0_polys_response_found_BITS_695_TO_ETC__q24;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54022_0_polys_response_found_BITS_695_TO_ETC__q25;
     endcase
   end
   always@(job or
 	  bytes_span_left or
 	  sponge_RDY_absorb or
 	  picker_holding or
-	  picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 or
+	  picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 or
 	  slot_offerEnded)
   begin
     case (job[264:262])
       3'd4:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3464 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3465 =
 	      !picker_holding ||
-	      picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494;
+	      picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499;
       3'd6:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3464 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3465 =
 	      !slot_offerEnded;
-      default: IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3464 =
+      default: IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3465 =
 		   job[264:262] == 3'd5 || job[264:262] == 3'd0 ||
 		   bytes_span_left != 17'd0 &&
 		   (job[264:262] != 3'd7 || sponge_RDY_absorb);
     endcase
   end
   always@(job or
-	  IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q34 or
+	  IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q35 or
 	  picker_tally or
-	  IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q35)
+	  IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q36)
   begin
     case (job[264:262])
       3'd4:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3854 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3868 =
 	      { 8'd0, picker_tally };
       3'd6:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3854 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3868 =
 	      { 12'd0,
-		IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q35[11:0] };
-      default: IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3854 =
-		   IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q34[23:0];
+		IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q36[11:0] };
+      default: IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3868 =
+		   IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q35[23:0];
     endcase
   end
   always@(job_written_wget__4_BITS_298_TO_30_5_CONCAT_jo_ETC___d188)
@@ -5730,198 +5736,198 @@ module mkStreamUnit(CLK,
   begin
     case (job_written_wget__4_BITS_298_TO_30_5_CONCAT_jo_ETC___d188[29:26])
       4'd3, 4'd4:
-	  CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q37 =
+	  CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q38 =
 	      IF_job_written_wget__4_BITS_298_TO_30_5_CONCAT_ETC___d220;
-      default: CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q37 =
+      default: CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q38 =
 		   IF_job_written_wget__4_BITS_298_TO_30_5_CONCAT_ETC___d220;
     endcase
   end
-  always@(x__h253106 or polys_response_found)
+  always@(x__h254137 or polys_response_found)
   begin
-    case (x__h253106)
+    case (x__h254137)
       2'd0:
-	  CASE_x53106_0_polys_response_found_BITS_23_TO__ETC__q38 =
+	  CASE_x54137_0_polys_response_found_BITS_23_TO__ETC__q39 =
 	      polys_response_found[23:0];
       2'd1:
-	  CASE_x53106_0_polys_response_found_BITS_23_TO__ETC__q38 =
+	  CASE_x54137_0_polys_response_found_BITS_23_TO__ETC__q39 =
 	      polys_response_found[47:24];
       2'd2:
-	  CASE_x53106_0_polys_response_found_BITS_23_TO__ETC__q38 =
+	  CASE_x54137_0_polys_response_found_BITS_23_TO__ETC__q39 =
 	      polys_response_found[71:48];
       2'd3:
-	  CASE_x53106_0_polys_response_found_BITS_23_TO__ETC__q38 =
+	  CASE_x54137_0_polys_response_found_BITS_23_TO__ETC__q39 =
 	      polys_response_found[95:72];
     endcase
   end
-  always@(x__h253106 or polys_response_found)
+  always@(x__h254137 or polys_response_found)
   begin
-    case (x__h253106)
+    case (x__h254137)
       2'd0:
-	  CASE_x53106_0_polys_response_found_BITS_119_TO_ETC__q39 =
+	  CASE_x54137_0_polys_response_found_BITS_119_TO_ETC__q40 =
 	      polys_response_found[119:96];
       2'd1:
-	  CASE_x53106_0_polys_response_found_BITS_119_TO_ETC__q39 =
+	  CASE_x54137_0_polys_response_found_BITS_119_TO_ETC__q40 =
 	      polys_response_found[143:120];
       2'd2:
-	  CASE_x53106_0_polys_response_found_BITS_119_TO_ETC__q39 =
+	  CASE_x54137_0_polys_response_found_BITS_119_TO_ETC__q40 =
 	      polys_response_found[167:144];
       2'd3:
-	  CASE_x53106_0_polys_response_found_BITS_119_TO_ETC__q39 =
+	  CASE_x54137_0_polys_response_found_BITS_119_TO_ETC__q40 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(x__h253106 or polys_response_found)
+  always@(x__h254137 or polys_response_found)
   begin
-    case (x__h253106)
+    case (x__h254137)
       2'd0:
-	  CASE_x53106_0_polys_response_found_BITS_215_TO_ETC__q40 =
+	  CASE_x54137_0_polys_response_found_BITS_215_TO_ETC__q41 =
 	      polys_response_found[215:192];
       2'd1:
-	  CASE_x53106_0_polys_response_found_BITS_215_TO_ETC__q40 =
+	  CASE_x54137_0_polys_response_found_BITS_215_TO_ETC__q41 =
 	      polys_response_found[239:216];
       2'd2:
-	  CASE_x53106_0_polys_response_found_BITS_215_TO_ETC__q40 =
+	  CASE_x54137_0_polys_response_found_BITS_215_TO_ETC__q41 =
 	      polys_response_found[263:240];
       2'd3:
-	  CASE_x53106_0_polys_response_found_BITS_215_TO_ETC__q40 =
+	  CASE_x54137_0_polys_response_found_BITS_215_TO_ETC__q41 =
 	      polys_response_found[287:264];
     endcase
   end
-  always@(x__h253106 or polys_response_found)
+  always@(x__h254137 or polys_response_found)
   begin
-    case (x__h253106)
+    case (x__h254137)
       2'd0:
-	  CASE_x53106_0_polys_response_found_BITS_311_TO_ETC__q41 =
+	  CASE_x54137_0_polys_response_found_BITS_311_TO_ETC__q42 =
 	      polys_response_found[311:288];
       2'd1:
-	  CASE_x53106_0_polys_response_found_BITS_311_TO_ETC__q41 =
+	  CASE_x54137_0_polys_response_found_BITS_311_TO_ETC__q42 =
 	      polys_response_found[335:312];
       2'd2:
-	  CASE_x53106_0_polys_response_found_BITS_311_TO_ETC__q41 =
+	  CASE_x54137_0_polys_response_found_BITS_311_TO_ETC__q42 =
 	      polys_response_found[359:336];
       2'd3:
-	  CASE_x53106_0_polys_response_found_BITS_311_TO_ETC__q41 =
+	  CASE_x54137_0_polys_response_found_BITS_311_TO_ETC__q42 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h253106 or polys_response_found)
+  always@(x__h254137 or polys_response_found)
   begin
-    case (x__h253106)
+    case (x__h254137)
       2'd0:
-	  CASE_x53106_0_polys_response_found_BITS_407_TO_ETC__q42 =
+	  CASE_x54137_0_polys_response_found_BITS_407_TO_ETC__q43 =
 	      polys_response_found[407:384];
       2'd1:
-	  CASE_x53106_0_polys_response_found_BITS_407_TO_ETC__q42 =
+	  CASE_x54137_0_polys_response_found_BITS_407_TO_ETC__q43 =
 	      polys_response_found[431:408];
       2'd2:
-	  CASE_x53106_0_polys_response_found_BITS_407_TO_ETC__q42 =
+	  CASE_x54137_0_polys_response_found_BITS_407_TO_ETC__q43 =
 	      polys_response_found[455:432];
       2'd3:
-	  CASE_x53106_0_polys_response_found_BITS_407_TO_ETC__q42 =
+	  CASE_x54137_0_polys_response_found_BITS_407_TO_ETC__q43 =
 	      polys_response_found[479:456];
     endcase
   end
-  always@(x__h253106 or polys_response_found)
+  always@(x__h254137 or polys_response_found)
   begin
-    case (x__h253106)
+    case (x__h254137)
       2'd0:
-	  CASE_x53106_0_polys_response_found_BITS_503_TO_ETC__q43 =
+	  CASE_x54137_0_polys_response_found_BITS_503_TO_ETC__q44 =
 	      polys_response_found[503:480];
       2'd1:
-	  CASE_x53106_0_polys_response_found_BITS_503_TO_ETC__q43 =
+	  CASE_x54137_0_polys_response_found_BITS_503_TO_ETC__q44 =
 	      polys_response_found[527:504];
       2'd2:
-	  CASE_x53106_0_polys_response_found_BITS_503_TO_ETC__q43 =
+	  CASE_x54137_0_polys_response_found_BITS_503_TO_ETC__q44 =
 	      polys_response_found[551:528];
       2'd3:
-	  CASE_x53106_0_polys_response_found_BITS_503_TO_ETC__q43 =
+	  CASE_x54137_0_polys_response_found_BITS_503_TO_ETC__q44 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(x__h253106 or polys_response_found)
+  always@(x__h254137 or polys_response_found)
   begin
-    case (x__h253106)
+    case (x__h254137)
       2'd0:
-	  CASE_x53106_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x54137_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[599:576];
       2'd1:
-	  CASE_x53106_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x54137_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[623:600];
       2'd2:
-	  CASE_x53106_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x54137_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[647:624];
       2'd3:
-	  CASE_x53106_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x54137_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[671:648];
     endcase
   end
-  always@(x__h253106 or polys_response_found)
+  always@(x__h254137 or polys_response_found)
   begin
-    case (x__h253106)
+    case (x__h254137)
       2'd0:
-	  CASE_x53106_0_polys_response_found_BITS_695_TO_ETC__q45 =
+	  CASE_x54137_0_polys_response_found_BITS_695_TO_ETC__q46 =
 	      polys_response_found[695:672];
       2'd1:
-	  CASE_x53106_0_polys_response_found_BITS_695_TO_ETC__q45 =
+	  CASE_x54137_0_polys_response_found_BITS_695_TO_ETC__q46 =
 	      polys_response_found[719:696];
       2'd2:
-	  CASE_x53106_0_polys_response_found_BITS_695_TO_ETC__q45 =
+	  CASE_x54137_0_polys_response_found_BITS_695_TO_ETC__q46 =
 	      polys_response_found[743:720];
       2'd3:
-	  CASE_x53106_0_polys_response_found_BITS_695_TO_ETC__q45 =
+	  CASE_x54137_0_polys_response_found_BITS_695_TO_ETC__q46 =
 	      polys_response_found[767:744];
     endcase
   end
   always@(source_fetched or
-	  CASE_x53106_0_polys_response_found_BITS_23_TO__ETC__q38 or
-	  CASE_x53106_0_polys_response_found_BITS_119_TO_ETC__q39 or
-	  CASE_x53106_0_polys_response_found_BITS_215_TO_ETC__q40 or
-	  CASE_x53106_0_polys_response_found_BITS_311_TO_ETC__q41 or
-	  CASE_x53106_0_polys_response_found_BITS_407_TO_ETC__q42 or
-	  CASE_x53106_0_polys_response_found_BITS_503_TO_ETC__q43 or
-	  CASE_x53106_0_polys_response_found_BITS_599_TO_ETC__q44 or
-	  CASE_x53106_0_polys_response_found_BITS_695_TO_ETC__q45)
+	  CASE_x54137_0_polys_response_found_BITS_23_TO__ETC__q39 or
+	  CASE_x54137_0_polys_response_found_BITS_119_TO_ETC__q40 or
+	  CASE_x54137_0_polys_response_found_BITS_215_TO_ETC__q41 or
+	  CASE_x54137_0_polys_response_found_BITS_311_TO_ETC__q42 or
+	  CASE_x54137_0_polys_response_found_BITS_407_TO_ETC__q43 or
+	  CASE_x54137_0_polys_response_found_BITS_503_TO_ETC__q44 or
+	  CASE_x54137_0_polys_response_found_BITS_599_TO_ETC__q45 or
+	  CASE_x54137_0_polys_response_found_BITS_695_TO_ETC__q46)
   begin
     case (source_fetched[4:2])
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53106_0_polys_response_found_BITS_23_TO__ETC__q38;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54137_0_polys_response_found_BITS_23_TO__ETC__q39;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53106_0_polys_response_found_BITS_119_TO_ETC__q39;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54137_0_polys_response_found_BITS_119_TO_ETC__q40;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53106_0_polys_response_found_BITS_215_TO_ETC__q40;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54137_0_polys_response_found_BITS_215_TO_ETC__q41;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53106_0_polys_response_found_BITS_311_TO_ETC__q41;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54137_0_polys_response_found_BITS_311_TO_ETC__q42;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53106_0_polys_response_found_BITS_407_TO_ETC__q42;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54137_0_polys_response_found_BITS_407_TO_ETC__q43;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53106_0_polys_response_found_BITS_503_TO_ETC__q43;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54137_0_polys_response_found_BITS_503_TO_ETC__q44;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53106_0_polys_response_found_BITS_599_TO_ETC__q44;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54137_0_polys_response_found_BITS_599_TO_ETC__q45;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53106_0_polys_response_found_BITS_695_TO_ETC__q45;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54137_0_polys_response_found_BITS_695_TO_ETC__q46;
     endcase
   end
   always@(job or
 	  gearbox_bits or
 	  picker_emitted or
-	  v__h311448 or v__h311443 or v__h311438 or v__h311433)
+	  v__h312627 or v__h312622 or v__h312617 or v__h312612)
   begin
     case (job[264:262])
       3'd4:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d4043 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d4057 =
 	      {4{picker_emitted[23:0]}};
       3'd6:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d4043 =
-	      { v__h311448, v__h311443, v__h311438, v__h311433 };
-      default: IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d4043 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d4057 =
+	      { v__h312627, v__h312622, v__h312617, v__h312612 };
+      default: IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d4057 =
 		   {4{gearbox_bits[23:0]}};
     endcase
   end
@@ -5938,32 +5944,32 @@ module mkStreamUnit(CLK,
   begin
     case (1'b1) // synopsys parallel_case
       MUX_picker_scratch_written_wset_1__SEL_1:
-	  b__h45458 = MUX_picker_scratch_written_wset_1__VAL_1;
+	  b__h46489 = MUX_picker_scratch_written_wset_1__VAL_1;
       WILL_FIRE_RL_picker_searchTable:
-	  b__h45458 = MUX_picker_scratch_written_wset_1__VAL_2;
-      WILL_FIRE_RL_picker_scatter: b__h45458 = picker_field;
+	  b__h46489 = MUX_picker_scratch_written_wset_1__VAL_2;
+      WILL_FIRE_RL_picker_scatter: b__h46489 = picker_field;
       WILL_FIRE_RL_picker_reduceCandidate:
-	  b__h45458 = MUX_picker_scratch_written_wset_1__VAL_4;
+	  b__h46489 = MUX_picker_scratch_written_wset_1__VAL_4;
       WILL_FIRE_RL_picker_decodeRice:
-	  b__h45458 = MUX_picker_scratch_written_wset_1__VAL_5;
-      default: b__h45458 = 32'b0 /* unspecified value */ ;
+	  b__h46489 = MUX_picker_scratch_written_wset_1__VAL_5;
+      default: b__h46489 = 32'b0 /* unspecified value */ ;
     endcase
   end
   always@(job or
-	  z__h310731 or
-	  IF_picker_readsNamed_whas__929_THEN_job_read___ETC___d3997 or
-	  job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d3971)
+	  z__h311910 or
+	  IF_picker_readsNamed_whas__943_THEN_job_read___ETC___d4011 or
+	  job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d3985)
   begin
     case (job[264:262])
       3'd4:
 	  CASE_job_BITS_264_TO_262_4_IF_picker_readsName_ETC__q57 =
-	      IF_picker_readsNamed_whas__929_THEN_job_read___ETC___d3997;
+	      IF_picker_readsNamed_whas__943_THEN_job_read___ETC___d4011;
       3'd6:
 	  CASE_job_BITS_264_TO_262_4_IF_picker_readsName_ETC__q57 =
-	      job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d3971;
+	      job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d3985;
       default: CASE_job_BITS_264_TO_262_4_IF_picker_readsName_ETC__q57 =
 		   { job[231:230],
-		     z__h310731 ^ job[229],
+		     z__h311910 ^ job[229],
 		     job[229:222],
 		     4'd1 << job[220:219] };
     endcase
@@ -5973,39 +5979,39 @@ module mkStreamUnit(CLK,
 	  picker_readsNamed_whas or
 	  shell_occupied or
 	  picker_emitting or
-	  _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d3927)
+	  _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d3941)
   begin
     case (job[264:262])
       3'd4:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3935 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3949 =
 	      picker_readsNamed_whas ||
 	      shell_occupied && !job[267] && picker_emitting;
       3'd6:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3935 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3949 =
 	      shell_occupied && !job[267] &&
-	      _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d3927;
-      default: IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3935 =
+	      _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d3941;
+      default: IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3949 =
 		   tookOne_whas && job[264:262] == 3'd0;
     endcase
   end
   always@(job or
 	  stepsLeft or
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_1_41_THE_ETC___d3512 or
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_1_78_THE_ETC___d3513 or
 	  sponge_endsStep or tookOne_whas or picker_ended or slot_flushing)
   begin
     case (job[264:262])
       3'd0, 3'd5:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598 =
 	      tookOne_whas;
       3'd4:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598 =
 	      picker_ended;
       3'd6:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598 =
 	      slot_flushing;
-      default: IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584 =
+      default: IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598 =
 		   (stepsLeft == 8'd0) ?
-		     IF_job_read__59_BITS_264_TO_262_62_EQ_1_41_THE_ETC___d3512 :
+		     IF_job_read__64_BITS_264_TO_262_67_EQ_1_78_THE_ETC___d3513 :
 		     stepsLeft == 8'd1 && sponge_endsStep;
     endcase
   end
@@ -6254,6 +6260,9 @@ module mkStreamUnit(CLK,
     if (gearbox_fill_EN)
       gearbox_fill <= `BSV_ASSIGNMENT_DELAY gearbox_fill_D_IN;
     if (job_EN) job <= `BSV_ASSIGNMENT_DELAY job_D_IN;
+    if (need_EN) need <= `BSV_ASSIGNMENT_DELAY need_D_IN;
+    if (picker_belowTop_EN)
+      picker_belowTop <= `BSV_ASSIGNMENT_DELAY picker_belowTop_D_IN;
     if (picker_byteRead_EN)
       picker_byteRead <= `BSV_ASSIGNMENT_DELAY picker_byteRead_D_IN;
     if (picker_emitted_EN)
@@ -6345,6 +6354,8 @@ module mkStreamUnit(CLK,
     isFirstCycle = 1'h0;
     job =
 	299'h2AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA;
+    need = 7'h2A;
+    picker_belowTop = 32'hAAAAAAAA;
     picker_byteRead = 3'h2;
     picker_emitted = 37'h0AAAAAAAAA;
     picker_emitting = 1'h0;

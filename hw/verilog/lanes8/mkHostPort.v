@@ -34,12 +34,10 @@
 // Combinational paths from inputs to outputs:
 //   (served_hear_progress, steerer_observe_view) -> served_wants
 //   served_hear_progress -> steerer_steering
-//   (served_hear_progress, steerer_observe_view) -> code_request
-//   (served_hear_progress, steerer_observe_view) -> twiddles_request
-//   (served_hear_progress,
-//    served_data_request_asked,
-//    steerer_observe_view) -> data_request
-//   (served_hear_progress, steerer_observe_view) -> polys_request
+//   served_hear_progress -> code_request
+//   served_hear_progress -> twiddles_request
+//   (served_hear_progress, served_data_request_asked) -> data_request
+//   served_hear_progress -> polys_request
 //   data_response_found -> served_data_response
 //
 //
@@ -309,6 +307,11 @@ module mkHostPort(CLK,
   reg supervisor_wasStarved;
   wire supervisor_wasStarved_D_IN, supervisor_wasStarved_EN;
 
+  // register window
+  reg [47 : 0] window;
+  wire [47 : 0] window_D_IN;
+  wire window_EN;
+
   // register wiper_busy
   reg wiper_busy;
   wire wiper_busy_D_IN, wiper_busy_EN;
@@ -344,7 +347,7 @@ module mkHostPort(CLK,
   wire wiper_step_EN;
 
   // remaining internal signals
-  reg [31 : 0] IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707;
+  reg [31 : 0] IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705;
   reg [23 : 0] CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q1,
 	       CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q2,
 	       CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q3,
@@ -353,137 +356,128 @@ module mkHostPort(CLK,
 	       CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q6,
 	       CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q7,
 	       CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q8,
-	       b__h12453,
-	       x__h43339;
-  reg [2 : 0] CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11;
+	       b__h11417,
+	       x__h42432;
+  reg [2 : 0] CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10;
   reg IF_current_read__43_BITS_43_TO_38_49_EQ_14_50__ETC___d189;
-  wire [65 : 0] view_wget__29_BITS_140_TO_75_92_AND_IF_supervi_ETC___d626;
-  wire [63 : 0] IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1115,
-		data__h67528,
-		value__h67718,
-		x__h67715;
-  wire [31 : 0] IF_current_read__43_BITS_52_TO_50_20_EQ_1_21_T_ETC___d815,
-		next__h8041,
-		next__h8042,
-		next__h8043,
-		status__h19084,
-		value__h18086,
-		value__h20579,
-		value__h30391,
-		value__h33600,
-		value__h36781,
-		value__h40017,
-		written__h54141,
-		x__h12296,
-		x__h12298,
-		x__h12300,
-		x__h18092,
-		x__h20582,
-		x__h30392,
-		x__h33601,
-		x__h36782,
-		x__h40018,
-		y__h12297,
-		y__h12299,
-		y__h12302,
-		y__h12314,
-		y__h12327;
-  wire [19 : 0] IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1046,
-		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1047,
-		IF_wiper_busy_read_AND_wiper_step_read_SLT_128_ETC___d1127;
-  wire [16 : 0] IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1020;
-  wire [15 : 0] _0_CONCAT_view_wget__29_BITS_127_TO_114_59_98_P_ETC___d501;
-  wire [14 : 0] _0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d274,
-		_0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d304,
-		_0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d317,
-		_0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d328,
-		_0_CONCAT_current_read__43_BITS_50_TO_38_91_92__ETC___d293;
-  wire [13 : 0] steerer_observe_view_BITS_127_TO_114__q10;
+  wire [65 : 0] view_wget__80_BITS_140_TO_75_90_AND_IF_supervi_ETC___d624;
+  wire [63 : 0] IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1113,
+		data__h66659,
+		value__h66849,
+		x__h66846;
+  wire [31 : 0] IF_current_read__43_BITS_52_TO_50_20_EQ_1_21_T_ETC___d813,
+		next__h8137,
+		next__h8138,
+		next__h8139,
+		status__h18173,
+		value__h17175,
+		value__h19668,
+		value__h29484,
+		value__h32693,
+		value__h35874,
+		value__h39110,
+		written__h53234,
+		x__h11260,
+		x__h11262,
+		x__h11264,
+		x__h17181,
+		x__h19671,
+		x__h29485,
+		x__h32694,
+		x__h35875,
+		x__h39111,
+		y__h11261,
+		y__h11263,
+		y__h11266,
+		y__h11278,
+		y__h11291;
+  wire [19 : 0] IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1044,
+		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1045,
+		IF_wiper_busy_read_AND_wiper_step_read_SLT_128_ETC___d1125;
+  wire [16 : 0] IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1018;
+  wire [15 : 0] window_read__28_BITS_32_TO_17_62_PLUS_7___d501;
+  wire [13 : 0] window_BITS_46_TO_33__q9;
   wire [11 : 0] IF_wiper_noted_read__7_BIT_11_8_AND_NOT_0_CONC_ETC___d73,
 		IF_wiper_started_whas_AND_wiper_started_wget___ETC___d74,
-		b__h4059,
-		b__h66238,
-		steerer_observe_view_BITS_140_TO_129__q9,
+		b__h4110,
+		b__h65369,
 		wiper_mark_read__1_MINUS_1___d72;
-  wire [10 : 0] IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1132,
-		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d994,
-		b__h54661,
-		b__h59531;
-  wire [7 : 0] _1_SL_current_read__43_BITS_40_TO_38_74___d1018,
-	       exitBits__h19162;
-  wire [3 : 0] IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d958,
-	       allowed__h7926,
-	       asked__h8222,
-	       causeBits__h19161,
-	       value__h19245;
-  wire [2 : 0] IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d904,
-	       IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d909,
+  wire [10 : 0] IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1130,
+		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d992,
+		b__h53754,
+		b__h58662;
+  wire [7 : 0] _1_SL_current_read__43_BITS_40_TO_38_54___d1016,
+	       exitBits__h18251;
+  wire [3 : 0] IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d956,
+	       allowed__h8022,
+	       asked__h8318,
+	       causeBits__h18250,
+	       value__h18334;
+  wire [2 : 0] IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d902,
+	       IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d907,
 	       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117,
-	       IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d541,
-	       x__h11859,
-	       x__h43381;
-  wire IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d925,
+	       IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d539,
+	       x__h10823,
+	       x__h42474;
+  wire IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d923,
        IF_current_read__43_BIT_53_44_THEN_IF_current__ETC___d206,
-       IF_stage_read__41_EQ_1_42_AND_current_read__43_ETC___d457,
+       IF_stage_read__41_EQ_1_42_AND_current_read__43_ETC___d437,
        IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d137,
        IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d140,
-       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d346,
-       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d860,
-       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d893,
-       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d942,
-       IF_supervisor_phase_read__27_EQ_1_53_THEN_NOT__ETC___d882,
-       IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1028,
-       IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1129,
+       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d326,
+       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d858,
+       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d891,
+       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d940,
+       IF_supervisor_phase_read__27_EQ_1_53_THEN_NOT__ETC___d880,
+       IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1026,
+       IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1127,
        IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d67,
-       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d985,
-       NOT_IF_IF_supervisor_ordered_whas__15_THEN_sup_ETC___d931,
-       NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d390,
-       NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d393,
-       NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d402,
-       NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d964,
-       NOT_current_read__43_BIT_53_44_EQ_IF_NOT_super_ETC___d239,
-       NOT_server_wget__19_BIT_0_20_82_AND_NOT_lock_i_ETC___d385,
+       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d983,
+       NOT_IF_IF_supervisor_ordered_whas__15_THEN_sup_ETC___d929,
+       NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d370,
+       NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d373,
+       NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d382,
+       NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d962,
+       NOT_current_read__43_BIT_53_44_EQ_window_read__ETC___d231,
+       NOT_current_read__43_BIT_53_44_EQ_window_read__ETC___d250,
+       NOT_server_wget__19_BIT_0_20_62_AND_NOT_lock_i_ETC___d365,
        NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d166,
        NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176,
-       NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d280,
-       NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d299,
-       NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d310,
-       NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d323,
-       NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d334,
-       current_read__43_BITS_35_TO_4_41_ULE_6___d445,
-       current_read__43_BITS_3_TO_0_45_EQ_15_40_AND_c_ETC___d265,
+       current_read__43_BITS_35_TO_4_21_ULE_6___d425,
        current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d219,
-       current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d301,
-       current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d313,
-       current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d326,
-       current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d337,
-       current_read__43_BITS_6_TO_4_47_EQ_1_48_AND_0__ETC___d453,
-       denied_read__58_AND_NOT_stage_read__41_EQ_1_42_ETC___d468,
+       current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d267,
+       current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d273,
+       current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d294,
+       current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d305,
+       current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d315,
+       current_read__43_BITS_52_TO_51_69_EQ_2_70_AND__ETC___d285,
+       current_read__43_BITS_6_TO_4_27_EQ_1_28_AND_0__ETC___d433,
+       denied_read__38_AND_NOT_stage_read__41_EQ_1_42_ETC___d448,
        lock_patternIsNew_read__06_AND_lock_pattern_re_ETC___d110,
        server_wget__19_BIT_0_20_OR_lock_isLocked_read_ETC___d124,
-       stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d482,
-       stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d489,
-       stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d490,
-       stage_read__41_EQ_1_42_AND_current_read__43_BI_ETC___d440,
-       supervisor_entering_whas__99_AND_NOT_IF_superv_ETC___d945,
-       supervisor_phase_read__27_EQ_2_55_AND_IF_super_ETC___d870,
-       supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d268,
-       supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d290,
-       supervisor_phase_read__27_EQ_2_55_AND_supervis_ETC___d516,
-       supervisor_phase_read__27_EQ_2_55_AND_supervis_ETC___d954,
+       stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d462,
+       stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d469,
+       stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d470,
+       stage_read__41_EQ_1_42_AND_current_read__43_BI_ETC___d420,
+       supervisor_entering_whas__97_AND_NOT_IF_superv_ETC___d943,
+       supervisor_phase_read__27_EQ_2_55_AND_IF_super_ETC___d868,
+       supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d255,
+       supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d276,
+       supervisor_phase_read__27_EQ_2_55_AND_supervis_ETC___d514,
+       supervisor_phase_read__27_EQ_2_55_AND_supervis_ETC___d952,
        wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d30,
-       wiper_busy_read_AND_wiper_step_read_BIT_11_3_7_ETC___d1014,
-       wiper_busy_read_AND_wiper_step_read_BIT_11_3_7_ETC___d983,
-       wiper_busy_read_AND_wiper_step_read_SLT_128_11_ETC___d1120,
+       wiper_busy_read_AND_wiper_step_read_BIT_11_3_7_ETC___d1012,
+       wiper_busy_read_AND_wiper_step_read_BIT_11_3_7_ETC___d981,
+       wiper_busy_read_AND_wiper_step_read_SLT_128_11_ETC___d1118,
        wiper_noted_read__7_BIT_11_8_AND_NOT_0_CONCAT__ETC___d56,
        wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15,
-       wipingBits__h19156,
-       z__h43410,
-       z__h43417,
-       z__h43424,
-       z__h43431,
-       z__h43438,
-       z__h43445;
+       wipingBits__h18245,
+       z__h42503,
+       z__h42510,
+       z__h42517,
+       z__h42524,
+       z__h42531,
+       z__h42538;
 
   // action method bus_request
   assign RDY_bus_request = stage == 2'd0 ;
@@ -501,12 +495,12 @@ module mkHostPort(CLK,
   assign served_wants =
 	     { supervisor_phase == 3'd2 && supervisor_byServer,
 	       steerer_observe_view[140:75],
-	       stage_read__41_EQ_1_42_AND_current_read__43_BI_ETC___d440 &&
-	       current_read__43_BITS_35_TO_4_41_ULE_6___d445 &&
+	       stage_read__41_EQ_1_42_AND_current_read__43_BI_ETC___d420 &&
+	       current_read__43_BITS_35_TO_4_21_ULE_6___d425 &&
 	       current[6:4] == 3'd2,
 	       lock_isLocked && !lock_spent,
 	       current[43:38],
-	       stage == 2'd1 && allowed__h7926 != 4'd0 && current[53] &&
+	       stage == 2'd1 && allowed__h8022 != 4'd0 && current[53] &&
 	       current[52:44] == 9'd0,
 	       current[35:4] } ;
 
@@ -515,9 +509,9 @@ module mkHostPort(CLK,
 
   // value method steerer_steering
   assign steerer_steering =
-	     { IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d860,
-	       b__h54661,
-	       supervisor_phase_read__27_EQ_2_55_AND_IF_super_ETC___d870,
+	     { IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d858,
+	       b__h53754,
+	       supervisor_phase_read__27_EQ_2_55_AND_IF_super_ETC___d868,
 	       supervisor_phase == 3'd1,
 	       IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 ==
 	       3'd4 ||
@@ -530,52 +524,52 @@ module mkHostPort(CLK,
 	       (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 		supervisor_phase == 3'd6) ||
 	       supervisor_limit != 32'd0 &&
-	       IF_supervisor_phase_read__27_EQ_1_53_THEN_NOT__ETC___d882,
+	       IF_supervisor_phase_read__27_EQ_1_53_THEN_NOT__ETC___d880,
 	       wiper_busy,
 	       1'd0,
 	       current[41:38] } ;
 
   // value method code_request
   assign code_request =
-	     { wiper_busy_read_AND_wiper_step_read_BIT_11_3_7_ETC___d983,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d985,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d994,
+	     { wiper_busy_read_AND_wiper_step_read_BIT_11_3_7_ETC___d981,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d983,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d992,
 	       1'd1,
-	       written__h54141 } ;
+	       written__h53234 } ;
 
   // value method twiddles_request
   assign twiddles_request =
-	     { wiper_busy_read_AND_wiper_step_read_BIT_11_3_7_ETC___d1014,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1020,
-	       written__h54141[23:0],
-	       written__h54141[23:0],
-	       written__h54141[23:0],
-	       written__h54141[23:0],
-	       written__h54141[23:0],
-	       written__h54141[23:0],
-	       written__h54141[23:0],
-	       written__h54141[23:0] } ;
+	     { wiper_busy_read_AND_wiper_step_read_BIT_11_3_7_ETC___d1012,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1018,
+	       written__h53234[23:0],
+	       written__h53234[23:0],
+	       written__h53234[23:0],
+	       written__h53234[23:0],
+	       written__h53234[23:0],
+	       written__h53234[23:0],
+	       written__h53234[23:0],
+	       written__h53234[23:0] } ;
 
   // value method data_request
   assign data_request =
 	     { wiper_busy && wiper_step[11] ||
 	       IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d67 ||
-	       IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1028,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1047,
-	       x__h67715 } ;
+	       IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1026,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1045,
+	       x__h66846 } ;
 
   // value method polys_request
   assign polys_request =
-	     { wiper_busy_read_AND_wiper_step_read_SLT_128_11_ETC___d1120,
-	       IF_wiper_busy_read_AND_wiper_step_read_SLT_128_ETC___d1127,
-	       written__h54141[23:0],
-	       written__h54141[23:0],
-	       written__h54141[23:0],
-	       written__h54141[23:0],
-	       written__h54141[23:0],
-	       written__h54141[23:0],
-	       written__h54141[23:0],
-	       written__h54141[23:0] } ;
+	     { wiper_busy_read_AND_wiper_step_read_SLT_128_11_ETC___d1118,
+	       IF_wiper_busy_read_AND_wiper_step_read_SLT_128_ETC___d1125,
+	       written__h53234[23:0],
+	       written__h53234[23:0],
+	       written__h53234[23:0],
+	       written__h53234[23:0],
+	       written__h53234[23:0],
+	       written__h53234[23:0],
+	       written__h53234[23:0],
+	       written__h53234[23:0] } ;
 
   // value method cycles
   assign cycles = supervisor_count ;
@@ -605,29 +599,29 @@ module mkHostPort(CLK,
 	       3'd6 :
 	       current[6:4] ;
   assign supervisor_ordered_whas =
-	     stage_read__41_EQ_1_42_AND_current_read__43_BI_ETC___d440 &&
+	     stage_read__41_EQ_1_42_AND_current_read__43_BI_ETC___d420 &&
 	     current[35:4] != 32'd0 &&
-	     current_read__43_BITS_35_TO_4_41_ULE_6___d445 ;
+	     current_read__43_BITS_35_TO_4_21_ULE_6___d425 ;
   assign mayWipeMeanwhile_wget =
 	     supervisor_phase == 3'd2 && stage != 2'd1 &&
 	     !served_data_request_asked[84] ;
   assign wiper_written_wget =
 	     (supervisor_phase == 3'd1) ?
 	       noteWritten_byProgram :
-	       { IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1028 &&
-		 IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1129,
-		 IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1132 } ;
+	       { IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1026 &&
+		 IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1127,
+		 IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1130 } ;
 
   // register bytesRead
-  assign bytesRead_D_IN = allowed__h7926 ;
+  assign bytesRead_D_IN = allowed__h8022 ;
   assign bytesRead_EN = 1'd1 ;
 
   // register checksum_state
   assign checksum_state_D_IN =
-	     next__h8043 &
-	     {32{NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d402}} ;
+	     next__h8139 &
+	     {32{NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d382}} ;
   assign checksum_state_EN =
-	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d346 ||
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d326 ||
 	     wiper_lastChecked[3] ;
 
   // register current
@@ -636,9 +630,9 @@ module mkHostPort(CLK,
 
   // register denied
   assign denied_D_IN =
-	     IF_stage_read__41_EQ_1_42_AND_current_read__43_ETC___d457 ||
-	     denied_read__58_AND_NOT_stage_read__41_EQ_1_42_ETC___d468 &&
-	     (stage != 2'd1 || allowed__h7926 == 4'd0 || !current[53] ||
+	     IF_stage_read__41_EQ_1_42_AND_current_read__43_ETC___d437 ||
+	     denied_read__38_AND_NOT_stage_read__41_EQ_1_42_ETC___d448 &&
+	     (stage != 2'd1 || allowed__h8022 == 4'd0 || !current[53] ||
 	      current[52:44] != 9'd0 ||
 	      current[43:38] != 6'd34) ;
   assign denied_EN = 1'd1 ;
@@ -646,19 +640,19 @@ module mkHostPort(CLK,
   // register interruptEnabled
   assign interruptEnabled_D_IN = current[4] ;
   assign interruptEnabled_EN =
-	     stage == 2'd1 && allowed__h7926 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h8022 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd4 ;
 
   // register lock_byHost
   assign lock_byHost_D_IN = 1'd1 ;
   assign lock_byHost_EN =
-	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d489 ;
+	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d469 ;
 
   // register lock_entries
   assign lock_entries_D_IN = lock_written_wget[7:0] ;
   assign lock_entries_EN =
-	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d489 ;
+	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d469 ;
 
   // register lock_isLocked
   assign lock_isLocked_D_IN =
@@ -672,12 +666,12 @@ module mkHostPort(CLK,
 	     {24{!wiper_busy || wiper_scope != 2'd2 ||
 		 wiper_step != 12'd4064}} ;
   assign lock_pattern_EN =
-	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d489 ||
+	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d469 ||
 	     wiper_busy && wiper_scope == 2'd2 && wiper_step == 12'd4064 ;
 
   // register lock_patternIsNew
   assign lock_patternIsNew_D_IN =
-	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d489 ;
+	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d469 ;
   assign lock_patternIsNew_EN = 1'd1 ;
 
   // register lock_spent
@@ -688,20 +682,20 @@ module mkHostPort(CLK,
 	     lock_byHost ;
 
   // register readData
-  assign readData_D_IN = (stage == 2'd2) ? x__h18092 : 32'd0 ;
+  assign readData_D_IN = (stage == 2'd2) ? x__h17181 : 32'd0 ;
   assign readData_EN =
 	     stage == 2'd2 ||
-	     stage_read__41_EQ_1_42_AND_current_read__43_BI_ETC___d440 &&
+	     stage_read__41_EQ_1_42_AND_current_read__43_BI_ETC___d420 &&
 	     current[35:4] != 32'd0 &&
-	     current_read__43_BITS_35_TO_4_41_ULE_6___d445 ;
+	     current_read__43_BITS_35_TO_4_21_ULE_6___d425 ;
 
   // register resultEnd
   assign resultEnd_D_IN =
 	     { 1'd1,
-	       _0_CONCAT_view_wget__29_BITS_127_TO_114_59_98_P_ETC___d501[15] ?
+	       window_read__28_BITS_32_TO_17_62_PLUS_7___d501[15] ?
 		 12'd4095 :
-		 _0_CONCAT_view_wget__29_BITS_127_TO_114_59_98_P_ETC___d501[14:3] } &
-	     {13{supervisor_phase_read__27_EQ_2_55_AND_supervis_ETC___d516}} ;
+		 window_read__28_BITS_32_TO_17_62_PLUS_7___d501[14:3] } &
+	     {13{supervisor_phase_read__27_EQ_2_55_AND_supervis_ETC___d514}} ;
   assign resultEnd_EN = 1'd1 ;
 
   // register stage
@@ -725,70 +719,70 @@ module mkHostPort(CLK,
 
   // register supervisor_count
   assign supervisor_count_D_IN =
-	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d942 ?
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d940 ?
 	       32'd0 :
 	       supervisor_count + 32'd1 ;
   assign supervisor_count_EN =
-	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d942 ||
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d940 ||
 	     supervisor_phase == 3'd1 ;
 
   // register supervisor_ending
   assign supervisor_ending_D_IN =
 	     steerer_observe_view[152:141] &
-	     {12{NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d964}} ;
+	     {12{NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d962}} ;
   assign supervisor_ending_EN =
-	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d942 ||
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d940 ||
 	     supervisor_phase == 3'd1 ;
 
   // register supervisor_entered
   assign supervisor_entered_D_IN =
-	     { stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d482,
+	     { stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d462,
 	       current[12:4] } &
-	     {10{supervisor_entering_whas__99_AND_NOT_IF_superv_ETC___d945}} ;
+	     {10{supervisor_entering_whas__97_AND_NOT_IF_superv_ETC___d943}} ;
   assign supervisor_entered_EN =
-	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d942 ;
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d940 ;
 
   // register supervisor_forced
   assign supervisor_forced_D_IN =
-	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d942 ?
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d940 ?
 	       4'd0 :
-	       IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d958 ;
+	       IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d956 ;
   assign supervisor_forced_EN =
-	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d942 ||
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d940 ||
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 ==
 	     3'd3 &&
 	     (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 	      supervisor_phase == 3'd6) ||
-	     supervisor_phase_read__27_EQ_2_55_AND_supervis_ETC___d954 ;
+	     supervisor_phase_read__27_EQ_2_55_AND_supervis_ETC___d952 ;
 
   // register supervisor_limit
   assign supervisor_limit_D_IN = current[35:4] ;
   assign supervisor_limit_EN =
-	     stage == 2'd1 && allowed__h7926 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h8022 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd6 ;
 
   // register supervisor_phase
   assign supervisor_phase_D_IN =
-	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d909 ;
+	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d907 ;
   assign supervisor_phase_EN = 1'd1 ;
 
   // register supervisor_resumed
   assign supervisor_resumed_D_IN =
-	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d942 ?
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d940 ?
 	       8'd0 :
 	       supervisor_resumed + 8'd1 ;
   assign supervisor_resumed_EN =
-	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d942 ||
-	     supervisor_phase_read__27_EQ_2_55_AND_IF_super_ETC___d870 ;
+	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d940 ||
+	     supervisor_phase_read__27_EQ_2_55_AND_IF_super_ETC___d868 ;
 
   // register supervisor_unseen
   assign supervisor_unseen_D_IN =
-	     NOT_IF_IF_supervisor_ordered_whas__15_THEN_sup_ETC___d931 ||
+	     NOT_IF_IF_supervisor_ordered_whas__15_THEN_sup_ETC___d929 ||
 	     supervisor_unseen &&
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 ==
 	     3'd0 &&
-	     !stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d482 ;
+	     !stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d462 ;
   assign supervisor_unseen_EN = 1'd1 ;
 
   // register supervisor_wasResident
@@ -804,6 +798,20 @@ module mkHostPort(CLK,
 	     served_hear_progress[3] ;
   assign supervisor_wasStarved_EN = 1'd1 ;
 
+  // register window
+  assign window_D_IN =
+	     { steerer_observe_view[128:114],
+	       { 2'd0, steerer_observe_view[127:114] } +
+	       { 1'd0, steerer_observe_view[113:99] },
+	       steerer_observe_view[135:133] == 3'd1 ||
+	       steerer_observe_view[135:133] == 3'd2 ||
+	       steerer_observe_view[135:133] == 3'd3,
+	       steerer_observe_view[135:133] == 3'd4 ||
+	       steerer_observe_view[135:133] == 3'd5 ||
+	       steerer_observe_view[135:133] == 3'd6,
+	       steerer_observe_view[113:99] - 15'd8 } ;
+  assign window_EN = steerer_conclude_outcome == 2'd2 || wiper_busy ;
+
   // register wiper_busy
   assign wiper_busy_D_IN =
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d137 ||
@@ -815,11 +823,11 @@ module mkHostPort(CLK,
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d137 &&
 	      wiper_started_wget == 2'd2) ?
 	       12'd2048 :
-	       b__h4059 ;
+	       b__h4110 ;
   assign wiper_keysFrom_EN =
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d137 &&
 	     wiper_started_wget == 2'd2 ||
-	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d490 ;
+	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d470 ;
 
   // register wiper_lastChecked
   assign wiper_lastChecked_D_IN =
@@ -860,19 +868,19 @@ module mkHostPort(CLK,
 	     wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15 ;
 
   // remaining internal signals
-  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d904 =
+  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d902 =
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 ==
 	      3'd1 ||
 	      supervisor_phase == 3'd6 && !wiper_busy ||
-	      supervisor_phase_read__27_EQ_2_55_AND_IF_super_ETC___d870) ?
+	      supervisor_phase_read__27_EQ_2_55_AND_IF_super_ETC___d868) ?
 	       3'd1 :
-	       (stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d482 ?
+	       (stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d462 ?
 		  3'd6 :
 		  ((supervisor_phase == 3'd5 && wiper_busy &&
 		    wiper_step == 12'd4064) ?
 		     3'd0 :
 		     supervisor_phase)) ;
-  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d909 =
+  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d907 =
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 ==
 	      3'd4 ||
 	      server_wget__19_BIT_0_20_OR_lock_isLocked_read_ETC___d124 ||
@@ -880,23 +888,23 @@ module mkHostPort(CLK,
 	      3'd5 &&
 	      supervisor_phase != 3'd5) ?
 	       3'd5 :
-	       ((IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d893 ||
+	       ((IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d891 ||
 		 steerer_conclude_outcome == 2'd3) ?
 		  3'd4 :
-		  CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11) ;
-  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d925 =
-	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d909 ==
+		  CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10) ;
+  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d923 =
+	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d907 ==
 	     3'd0 ||
-	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d909 ==
+	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d907 ==
 	     3'd3 ||
-	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d909 ==
+	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d907 ==
 	     3'd4 ||
-	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d909 ==
+	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d907 ==
 	     3'd2 &&
 	     (!supervisor_entered[9] ||
 	      !supervisor_entered[8] &&
 	      steerer_observe_view[135:133] != 3'd7) ;
-  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d958 =
+  assign IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d956 =
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 ==
 	      3'd3 &&
 	      (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
@@ -906,12 +914,12 @@ module mkHostPort(CLK,
 		 served_hear_progress[7:4] != 4'd0) ?
 		  served_hear_progress[7:4] :
 		  4'd10) ;
-  assign IF_current_read__43_BITS_52_TO_50_20_EQ_1_21_T_ETC___d815 =
+  assign IF_current_read__43_BITS_52_TO_50_20_EQ_1_21_T_ETC___d813 =
 	     (current[52:50] == 3'd1) ?
 	       (current[38] ?
 		  data_response_found[63:32] :
 		  data_response_found[31:0]) :
-	       { 8'd0, (current[52:49] == 4'd4) ? b__h12453 : x__h43339 } ;
+	       { 8'd0, (current[52:49] == 4'd4) ? b__h11417 : x__h42432 } ;
   assign IF_current_read__43_BIT_53_44_THEN_IF_current__ETC___d206 =
 	     current[53] ?
 	       IF_current_read__43_BITS_43_TO_38_49_EQ_14_50__ETC___d189 :
@@ -920,13 +928,13 @@ module mkHostPort(CLK,
 	       current[43:38] != 6'd12 &&
 	       current[43:38] != 6'd13 &&
 	       current[43:42] != 2'd1 ;
-  assign IF_stage_read__41_EQ_1_42_AND_current_read__43_ETC___d457 =
-	     (stage_read__41_EQ_1_42_AND_current_read__43_BI_ETC___d440 &&
+  assign IF_stage_read__41_EQ_1_42_AND_current_read__43_ETC___d437 =
+	     (stage_read__41_EQ_1_42_AND_current_read__43_BI_ETC___d420 &&
 	      current[35:4] != 32'd0 &&
-	      current_read__43_BITS_35_TO_4_41_ULE_6___d445) ?
-	       current_read__43_BITS_6_TO_4_47_EQ_1_48_AND_0__ETC___d453 :
+	      current_read__43_BITS_35_TO_4_21_ULE_6___d425) ?
+	       current_read__43_BITS_6_TO_4_27_EQ_1_28_AND_0__ETC___d433 :
 	       stage == 2'd1 && (current[3:0] != 4'd0 || !current[53]) &&
-	       allowed__h7926 == 4'd0 ;
+	       allowed__h8022 == 4'd0 ;
   assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 =
 	     supervisor_ordered_whas ? supervisor_ordered_wget : 3'd0 ;
   assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d137 =
@@ -947,69 +955,69 @@ module mkHostPort(CLK,
 	      3'd5 &&
 	      supervisor_phase != 3'd5 ||
 	      supervisor_phase == 3'd4) ;
-  assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d346 =
+  assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d326 =
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d140 ||
-	     stage == 2'd1 && allowed__h7926 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h8022 != 4'd0 && current[53] &&
 	     (current[52:49] == 4'd1 || current[52:49] == 4'd4) ;
-  assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d860 =
+  assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d858 =
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 ==
 	      3'd1 ||
 	      supervisor_phase == 3'd6 && !wiper_busy) &&
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 !=
 	     3'd4 &&
-	     NOT_server_wget__19_BIT_0_20_82_AND_NOT_lock_i_ETC___d385 &&
+	     NOT_server_wget__19_BIT_0_20_62_AND_NOT_lock_i_ETC___d365 &&
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d893 =
+  assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d891 =
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 ==
 	     3'd3 &&
 	     (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 	      supervisor_phase == 3'd6) ||
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[7:4] != 4'd0 ;
-  assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d942 =
+  assign IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d940 =
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 ==
 	     3'd1 ||
-	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d482 ||
+	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d462 ||
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 ==
 	     3'd4 ||
 	     server_wget__19_BIT_0_20_OR_lock_isLocked_read_ETC___d124 ||
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 ==
 	     3'd5 &&
 	     supervisor_phase != 3'd5 ;
-  assign IF_supervisor_phase_read__27_EQ_1_53_THEN_NOT__ETC___d882 =
+  assign IF_supervisor_phase_read__27_EQ_1_53_THEN_NOT__ETC___d880 =
 	     (supervisor_phase == 3'd1) ?
 	       supervisor_count >= supervisor_limit - 32'd1 :
-	       supervisor_phase_read__27_EQ_2_55_AND_IF_super_ETC___d870 &&
+	       supervisor_phase_read__27_EQ_2_55_AND_IF_super_ETC___d868 &&
 	       supervisor_count >= supervisor_limit ;
-  assign IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1028 =
+  assign IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1026 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[84] :
-	       stage == 2'd1 && allowed__h7926 != 4'd0 &&
+	       stage == 2'd1 && allowed__h8022 != 4'd0 &&
 	       current[52:50] == 3'd1 ;
-  assign IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1046 =
+  assign IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1044 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[83:64] :
 	       { current[53],
 		 current[49:39],
 		 current[38] ?
-		   { allowed__h7926, 4'd0 } :
-		   { 4'd0, allowed__h7926 } } ;
-  assign IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1115 =
+		   { allowed__h8022, 4'd0 } :
+		   { 4'd0, allowed__h8022 } } ;
+  assign IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1113 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       {64{served_data_request_asked[84]}} :
-	       {64{stage == 2'd1 && allowed__h7926 != 4'd0 &&
+	       {64{stage == 2'd1 && allowed__h8022 != 4'd0 &&
 		   current[52:50] == 3'd1}} ;
-  assign IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1129 =
+  assign IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1127 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[83] :
 	       current[53] ;
-  assign IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1132 =
+  assign IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1130 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[82:72] :
 	       current[49:39] ;
-  assign IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d541 =
+  assign IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d539 =
 	     (supervisor_phase == 3'd6 ||
 	      supervisor_phase == 3'd2 && supervisor_byServer &&
 	      !served_hear_progress[3]) ?
@@ -1020,35 +1028,35 @@ module mkHostPort(CLK,
 	       wiper_mark != 12'd0 :
 	       resultEnd[12] && wiper_mark > resultEnd[11:0] &&
 	       mayWipeMeanwhile_wget ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1020 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1018 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
 	       { wiper_busy && !wiper_step[11] && wiper_scope == 2'd2,
-		 b__h59531[10:3],
+		 b__h58662[10:3],
 		 8'd255 } :
 	       { current[53],
 		 current[48:41],
-		 _1_SL_current_read__43_BITS_40_TO_38_74___d1018 } ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1047 =
+		 _1_SL_current_read__43_BITS_40_TO_38_54___d1016 } ;
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1045 =
 	     (wiper_busy && wiper_step[11] ||
 	      IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d67) ?
-	       { !wiper_busy || !wiper_step[11], b__h66238[10:0], 8'd255 } :
-	       IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1046 ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d985 =
+	       { !wiper_busy || !wiper_step[11], b__h65369[10:0], 8'd255 } :
+	       IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1044 ;
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d983 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
 	       wiper_busy && !wiper_step[11] && wiper_scope == 2'd2 :
 	       current[53] ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d994 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d992 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
-	       b__h59531 :
+	       b__h58662 :
 	       current[48:38] ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_SLT_128_ETC___d1127 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_SLT_128_ETC___d1125 =
 	     (wiper_busy && (wiper_step ^ 12'h800) < 12'd2176) ?
-	       { !wiper_step[11], 4'd8, b__h59531[6:0], 8'd255 } :
+	       { !wiper_step[11], 4'd8, b__h58662[6:0], 8'd255 } :
 	       { current[53],
 		 1'd0,
-		 x__h43381,
+		 x__h42474,
 		 current[48:42],
-		 _1_SL_current_read__43_BITS_40_TO_38_74___d1018 } ;
+		 _1_SL_current_read__43_BITS_40_TO_38_54___d1016 } ;
   assign IF_wiper_noted_read__7_BIT_11_8_AND_NOT_0_CONC_ETC___d73 =
 	     wiper_noted_read__7_BIT_11_8_AND_NOT_0_CONCAT__ETC___d56 ?
 	       { 1'd0, wiper_noted[10:0] } + 12'd1 :
@@ -1058,51 +1066,54 @@ module mkHostPort(CLK,
 	      wiper_started_wget == 2'd1) ?
 	       wiper_keysFrom :
 	       IF_wiper_noted_read__7_BIT_11_8_AND_NOT_0_CONC_ETC___d73 ;
-  assign NOT_IF_IF_supervisor_ordered_whas__15_THEN_sup_ETC___d931 =
-	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d909 !=
+  assign NOT_IF_IF_supervisor_ordered_whas__15_THEN_sup_ETC___d929 =
+	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d907 !=
 	     supervisor_phase &&
-	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d925 ||
+	     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d923 ||
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[3] &&
 	     !supervisor_wasStarved ;
-  assign NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d390 =
+  assign NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d370 =
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 !=
 	     3'd4 &&
-	     NOT_server_wget__19_BIT_0_20_82_AND_NOT_lock_i_ETC___d385 &&
+	     NOT_server_wget__19_BIT_0_20_62_AND_NOT_lock_i_ETC___d365 &&
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) &&
 	     (!supervisor_wasResident ||
 	      supervisor_phase != 3'd3 && supervisor_phase != 3'd4) ;
-  assign NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d393 =
-	     NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d390 ||
+  assign NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d373 =
+	     NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d370 ||
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 !=
 	     3'd4 &&
-	     NOT_server_wget__19_BIT_0_20_82_AND_NOT_lock_i_ETC___d385 &&
+	     NOT_server_wget__19_BIT_0_20_62_AND_NOT_lock_i_ETC___d365 &&
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) &&
 	     supervisor_phase != 3'd4 ;
-  assign NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d402 =
-	     NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d393 &&
-	     (stage != 2'd1 || allowed__h7926 == 4'd0 || !current[53] ||
+  assign NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d382 =
+	     NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d373 &&
+	     (stage != 2'd1 || allowed__h8022 == 4'd0 || !current[53] ||
 	      current[52:49] != 4'd1 && current[52:49] != 4'd4) ;
-  assign NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d964 =
+  assign NOT_IF_supervisor_ordered_whas__15_THEN_superv_ETC___d962 =
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 !=
 	     3'd1 &&
-	     !stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d482 &&
+	     !stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d462 &&
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 !=
 	     3'd4 &&
-	     NOT_server_wget__19_BIT_0_20_82_AND_NOT_lock_i_ETC___d385 &&
+	     NOT_server_wget__19_BIT_0_20_62_AND_NOT_lock_i_ETC___d365 &&
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign NOT_current_read__43_BIT_53_44_EQ_IF_NOT_super_ETC___d239 =
-	     current[53] !=
-	     (steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd1 ||
-	      steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd2 ||
-	      steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd3) ;
-  assign NOT_server_wget__19_BIT_0_20_82_AND_NOT_lock_i_ETC___d385 =
+  assign NOT_current_read__43_BIT_53_44_EQ_window_read__ETC___d231 =
+	     current[53] != window[16] ;
+  assign NOT_current_read__43_BIT_53_44_EQ_window_read__ETC___d250 =
+	     NOT_current_read__43_BIT_53_44_EQ_window_read__ETC___d231 &&
+	     (current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
+	      current[18:4] <= window[14:0] ||
+	      !window[15] ||
+	      current[49:38] != window_BITS_46_TO_33__q9[13:2]) ;
+  assign NOT_server_wget__19_BIT_0_20_62_AND_NOT_lock_i_ETC___d365 =
 	     !served_hear_progress[0] && (!lock_isLocked || lock_byHost) ||
 	     wiper_busy && wiper_scope == 2'd2 ;
   assign NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d166 =
@@ -1117,132 +1128,92 @@ module mkHostPort(CLK,
 	     (!supervisor_wasResident ||
 	      supervisor_phase != 3'd3 && supervisor_phase != 3'd4) &&
 	     !wiper_busy ;
-  assign NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d280 =
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d268 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d274[14] &&
-	     _0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d274 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d299 =
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d290 &&
-	     !_0_CONCAT_current_read__43_BITS_50_TO_38_91_92__ETC___d293[14] &&
-	     _0_CONCAT_current_read__43_BITS_50_TO_38_91_92__ETC___d293 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d310 =
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d268 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d304[14] &&
-	     _0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d304 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d323 =
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d268 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d317[14] &&
-	     _0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d317 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d334 =
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d268 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d328[14] &&
-	     _0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d328 <
-	     steerer_observe_view[113:99] ;
-  assign _0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d274 =
-	     { 1'd0, current[49:38], 2'd3 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d304 =
-	     { 1'd0, current[49:38], 2'd2 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d317 =
-	     { 1'd0, current[49:38], 2'd1 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__43_BITS_49_TO_38_58_CON_ETC___d328 =
-	     { 1'd0, current[49:38], 2'd0 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__43_BITS_50_TO_38_91_92__ETC___d293 =
-	     { 2'd0, current[50:38] } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_view_wget__29_BITS_127_TO_114_59_98_P_ETC___d501 =
-	     { 2'd0, steerer_observe_view[127:114] } +
-	     { 1'd0, steerer_observe_view[113:99] } +
-	     16'd7 ;
-  assign _1_SL_current_read__43_BITS_40_TO_38_74___d1018 =
+  assign _1_SL_current_read__43_BITS_40_TO_38_54___d1016 =
 	     8'd1 << current[40:38] ;
-  assign allowed__h7926 =
-	     asked__h8222 &
-	     { current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d301,
-	       current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d313,
-	       current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d326,
-	       current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d337 } ;
-  assign asked__h8222 = current[53] ? current[3:0] : 4'd15 ;
-  assign b__h4059 =
+  assign allowed__h8022 =
+	     asked__h8318 &
+	     { current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d219 ||
+	       current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d267 ||
+	       current_read__43_BITS_52_TO_51_69_EQ_2_70_AND__ETC___d285,
+	       current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d219 ||
+	       current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d294 ||
+	       current_read__43_BITS_52_TO_51_69_EQ_2_70_AND__ETC___d285,
+	       current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d219 ||
+	       current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d305 ||
+	       current_read__43_BITS_52_TO_51_69_EQ_2_70_AND__ETC___d285,
+	       current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d219 ||
+	       current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d315 ||
+	       current_read__43_BITS_52_TO_51_69_EQ_2_70_AND__ETC___d285 } ;
+  assign asked__h8318 = current[53] ? current[3:0] : 4'd15 ;
+  assign b__h4110 =
 	     (current[35:18] == 18'd0) ? { 1'd0, current[17:7] } : 12'd2048 ;
-  assign b__h54661 =
+  assign b__h53754 =
 	     { 3'd0, supervisor_entered[7:0] } &
 	     {11{supervisor_phase == 3'd6 && !wiper_busy}} ;
-  assign b__h59531 = wiper_step[10:0] & {11{wiper_busy && !wiper_step[11]}} ;
-  assign b__h66238 =
+  assign b__h58662 = wiper_step[10:0] & {11{wiper_busy && !wiper_step[11]}} ;
+  assign b__h65369 =
 	     wiper_mark_read__1_MINUS_1___d72 &
 	     {12{!wiper_busy || !wiper_step[11]}} ;
-  assign causeBits__h19161 =
-	     value__h19245 &
-	     {4{IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d541 ==
+  assign causeBits__h18250 =
+	     value__h18334 &
+	     {4{IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d539 ==
 		3'd4}} ;
-  assign current_read__43_BITS_35_TO_4_41_ULE_6___d445 =
+  assign current_read__43_BITS_35_TO_4_21_ULE_6___d425 =
 	     current[35:4] <= 32'd6 ;
-  assign current_read__43_BITS_3_TO_0_45_EQ_15_40_AND_c_ETC___d265 =
-	     current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
-	     current[18:4] <= steerer_observe_view[113:99] - 15'd8 ||
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd4 &&
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd5 &&
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd6 ||
-	     current[49:38] !=
-	     steerer_observe_view_BITS_127_TO_114__q10[13:2] ;
   assign current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d219 =
 	     current[52:44] == 9'd0 &&
 	     IF_current_read__43_BIT_53_44_THEN_IF_current__ETC___d206 ||
 	     current[52:49] == 4'd1 &&
 	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
 	     !lock_isLocked &&
-	     asked__h8222 == 4'd15 ||
+	     asked__h8318 == 4'd15 ||
 	     current[52:49] == 4'd4 &&
 	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
 	     !lock_isLocked &&
-	     asked__h8222[2:0] == 3'd7 ;
-  assign current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d301 =
-	     current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d219 ||
+	     asked__h8318[2:0] == 3'd7 ;
+  assign current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d267 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d280 ||
-	     current[52:51] == 2'd2 && asked__h8222[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d299 ;
-  assign current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d313 =
-	     current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d219 ||
+	     (NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d255 &&
+	      window[46:33] <= { current[49:38], 2'd3 } &&
+	      { 2'd0, current[49:38], 2'd3 } < window[32:17]) ;
+  assign current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d273 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d310 ||
-	     current[52:51] == 2'd2 && asked__h8222[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d299 ;
-  assign current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d326 =
-	     current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d219 ||
+	     NOT_current_read__43_BIT_53_44_EQ_window_read__ETC___d231 &&
+	     (current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
+	      current[18:4] <= window[14:0] ||
+	      !window[15] ||
+	      current[49:38] != window_BITS_46_TO_33__q9[13:2]) ;
+  assign current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d294 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d323 ||
-	     current[52:51] == 2'd2 && asked__h8222[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d299 ;
-  assign current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d337 =
-	     current_read__43_BITS_52_TO_44_47_EQ_0_48_AND__ETC___d219 ||
+	     (NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d255 &&
+	      window[46:33] <= { current[49:38], 2'd2 } &&
+	      { 2'd0, current[49:38], 2'd2 } < window[32:17]) ;
+  assign current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d305 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d334 ||
-	     current[52:51] == 2'd2 && asked__h8222[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d299 ;
-  assign current_read__43_BITS_6_TO_4_47_EQ_1_48_AND_0__ETC___d453 =
+	     (NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d255 &&
+	      window[46:33] <= { current[49:38], 2'd1 } &&
+	      { 2'd0, current[49:38], 2'd1 } < window[32:17]) ;
+  assign current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d315 =
+	     current[52:50] == 3'd1 &&
+	     (NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d255 &&
+	      window[46:33] <= { current[49:38], 2'd0 } &&
+	      { 2'd0, current[49:38], 2'd0 } < window[32:17]) ;
+  assign current_read__43_BITS_52_TO_51_69_EQ_2_70_AND__ETC___d285 =
+	     current[52:51] == 2'd2 && asked__h8318[2:0] == 3'd7 &&
+	     (NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d276 &&
+	      window[46:33] <= { 1'd0, current[50:38] } &&
+	      { 3'd0, current[50:38] } < window[32:17]) ;
+  assign current_read__43_BITS_6_TO_4_27_EQ_1_28_AND_0__ETC___d433 =
 	     current[6:4] == 3'd1 &&
 	     (supervisor_wasResident &&
 	      (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ||
@@ -1252,137 +1223,134 @@ module mkHostPort(CLK,
 	     supervisor_phase != 3'd2 &&
 	     supervisor_phase != 3'd6 &&
 	     supervisor_phase != 3'd5 ;
-  assign data__h67528 = {2{written__h54141}} ;
-  assign denied_read__58_AND_NOT_stage_read__41_EQ_1_42_ETC___d468 =
+  assign data__h66659 = {2{written__h53234}} ;
+  assign denied_read__38_AND_NOT_stage_read__41_EQ_1_42_ETC___d448 =
 	     denied &&
 	     (stage != 2'd1 || !current[53] || current[3:0] == 4'd0 ||
 	      current[52:44] != 9'd0 ||
 	      current[43:38] != 6'd2 ||
 	      current[35:4] == 32'd0 ||
-	      !current_read__43_BITS_35_TO_4_41_ULE_6___d445) ;
-  assign exitBits__h19162 =
+	      !current_read__43_BITS_35_TO_4_21_ULE_6___d425) ;
+  assign exitBits__h18251 =
 	     supervisor_ending[7:0] &
-	     {8{IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d541 ==
+	     {8{IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d539 ==
 		3'd3}} ;
   assign lock_patternIsNew_read__06_AND_lock_pattern_re_ETC___d110 =
 	     lock_patternIsNew && lock_pattern == 24'd4997963 ||
 	     wiper_busy && wiper_scope == 2'd2 && wiper_step == 12'd4064 ;
-  assign next__h8041 = checksum_state ^ y__h12327 ;
-  assign next__h8042 = next__h8041 ^ y__h12314 ;
-  assign next__h8043 = x__h12296 ^ y__h12297 ;
+  assign next__h8137 = checksum_state ^ y__h11291 ;
+  assign next__h8138 = next__h8137 ^ y__h11278 ;
+  assign next__h8139 = x__h11260 ^ y__h11261 ;
   assign server_wget__19_BIT_0_20_OR_lock_isLocked_read_ETC___d124 =
 	     (served_hear_progress[0] || lock_isLocked && !lock_byHost) &&
 	     (!wiper_busy || wiper_scope != 2'd2) ;
-  assign stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d482 =
-	     stage == 2'd1 && allowed__h7926 != 4'd0 && current[53] &&
+  assign stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d462 =
+	     stage == 2'd1 && allowed__h8022 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd34 ;
-  assign stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d489 =
-	     stage == 2'd1 && allowed__h7926 != 4'd0 && current[53] &&
+  assign stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d469 =
+	     stage == 2'd1 && allowed__h8022 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd36 ;
-  assign stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d490 =
-	     stage == 2'd1 && allowed__h7926 != 4'd0 && current[53] &&
+  assign stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d470 =
+	     stage == 2'd1 && allowed__h8022 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd35 ;
-  assign stage_read__41_EQ_1_42_AND_current_read__43_BI_ETC___d440 =
+  assign stage_read__41_EQ_1_42_AND_current_read__43_BI_ETC___d420 =
 	     stage == 2'd1 && current[53] && current[3:0] != 4'd0 &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd2 ;
-  assign status__h19084 =
+  assign status__h18173 =
 	     { supervisor_resumed,
-	       exitBits__h19162,
+	       exitBits__h18251,
 	       4'd0,
-	       causeBits__h19161,
+	       causeBits__h18250,
 	       lock_isLocked,
 	       served_hear_progress[2],
 	       denied,
 	       supervisor_unseen,
-	       wipingBits__h19156,
-	       IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d541 } ;
-  assign steerer_observe_view_BITS_127_TO_114__q10 =
-	     steerer_observe_view[127:114] ;
-  assign steerer_observe_view_BITS_140_TO_129__q9 =
-	     steerer_observe_view[140:129] ;
-  assign supervisor_entering_whas__99_AND_NOT_IF_superv_ETC___d945 =
-	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d482 &&
+	       wipingBits__h18245,
+	       IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d539 } ;
+  assign supervisor_entering_whas__97_AND_NOT_IF_superv_ETC___d943 =
+	     stage_read__41_EQ_1_42_AND_NOT_IF_current_read_ETC___d462 &&
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 !=
 	     3'd4 &&
-	     NOT_server_wget__19_BIT_0_20_82_AND_NOT_lock_i_ETC___d385 &&
+	     NOT_server_wget__19_BIT_0_20_62_AND_NOT_lock_i_ETC___d365 &&
 	     (IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign supervisor_phase_read__27_EQ_2_55_AND_IF_super_ETC___d870 =
+  assign supervisor_phase_read__27_EQ_2_55_AND_IF_super_ETC___d868 =
 	     supervisor_phase == 3'd2 &&
 	     (supervisor_byServer ?
 		served_hear_progress[8] :
 		IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 ==
 		3'd2) ;
-  assign supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d268 =
+  assign supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d255 =
 	     supervisor_phase == 3'd2 && !supervisor_byServer &&
 	     (!supervisor_entered[9] ||
-	      NOT_current_read__43_BIT_53_44_EQ_IF_NOT_super_ETC___d239 &&
-	      current_read__43_BITS_3_TO_0_45_EQ_15_40_AND_c_ETC___d265) ;
-  assign supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d290 =
+	      NOT_current_read__43_BIT_53_44_EQ_window_read__ETC___d250) &&
+	     !window[47] ;
+  assign supervisor_phase_read__27_EQ_2_55_AND_NOT_supe_ETC___d276 =
 	     supervisor_phase == 3'd2 && !supervisor_byServer &&
 	     (!supervisor_entered[9] ||
-	      current[52:50] == 3'd1 &&
-	      NOT_current_read__43_BIT_53_44_EQ_IF_NOT_super_ETC___d239 &&
-	      current_read__43_BITS_3_TO_0_45_EQ_15_40_AND_c_ETC___d265) &&
-	     steerer_observe_view[128] ;
-  assign supervisor_phase_read__27_EQ_2_55_AND_supervis_ETC___d516 =
+	      current_read__43_BITS_52_TO_50_20_EQ_1_21_AND__ETC___d273) &&
+	     window[47] ;
+  assign supervisor_phase_read__27_EQ_2_55_AND_supervis_ETC___d514 =
 	     supervisor_phase == 3'd2 && supervisor_entered[9] &&
 	     steerer_observe_view[135:133] == 3'd2 &&
 	     (supervisor_byServer ?
 		!served_hear_progress[8] :
 		IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d117 !=
 		3'd2) ;
-  assign supervisor_phase_read__27_EQ_2_55_AND_supervis_ETC___d954 =
+  assign supervisor_phase_read__27_EQ_2_55_AND_supervis_ETC___d952 =
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[7:4] != 4'd0 ||
 	     supervisor_limit != 32'd0 &&
-	     IF_supervisor_phase_read__27_EQ_1_53_THEN_NOT__ETC___d882 &&
+	     IF_supervisor_phase_read__27_EQ_1_53_THEN_NOT__ETC___d880 &&
 	     steerer_conclude_outcome == 2'd0 ;
-  assign value__h18086 =
+  assign value__h17175 =
 	     (current[52:44] == 9'd0) ?
-	       IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 :
+	       IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 :
 	       ((current[52:49] == 4'd1) ?
 		  code_response_found :
-		  IF_current_read__43_BITS_52_TO_50_20_EQ_1_21_T_ETC___d815) ;
-  assign value__h19245 =
+		  IF_current_read__43_BITS_52_TO_50_20_EQ_1_21_T_ETC___d813) ;
+  assign value__h18334 =
 	     (supervisor_forced == 4'd0) ?
 	       supervisor_ending[11:8] :
 	       supervisor_forced ;
-  assign value__h20579 = { 21'd0, steerer_observe_view[163:153] } ;
-  assign value__h30391 =
+  assign value__h19668 = { 21'd0, steerer_observe_view[163:153] } ;
+  assign value__h29484 =
 	     { 29'd0,
 	       steerer_observe_view[48],
 	       steerer_observe_view[50:49] } ;
-  assign value__h33600 = { 8'd0, steerer_observe_view[47:24] } ;
-  assign value__h36781 = { 8'd0, steerer_observe_view[23:0] } ;
-  assign value__h40017 = { 8'd0, steerer_observe_view[74:51] } ;
-  assign value__h67718 =
+  assign value__h32693 = { 8'd0, steerer_observe_view[47:24] } ;
+  assign value__h35874 = { 8'd0, steerer_observe_view[23:0] } ;
+  assign value__h39110 = { 8'd0, steerer_observe_view[74:51] } ;
+  assign value__h66849 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[63:0] :
-	       data__h67528 ;
-  assign view_wget__29_BITS_140_TO_75_92_AND_IF_supervi_ETC___d626 =
+	       data__h66659 ;
+  assign view_wget__80_BITS_140_TO_75_90_AND_IF_supervi_ETC___d624 =
 	     steerer_observe_view[140:75] &
-	     {66{IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d541 ==
+	     {66{IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d539 ==
 		 3'd2}} ;
+  assign window_BITS_46_TO_33__q9 = window[46:33] ;
+  assign window_read__28_BITS_32_TO_17_62_PLUS_7___d501 =
+	     window[32:17] + 16'd7 ;
   assign wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d30 =
 	     wiper_busy && !wiper_step[11] && wiper_scope == 2'd1 &&
 	     !IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d137 ;
-  assign wiper_busy_read_AND_wiper_step_read_BIT_11_3_7_ETC___d1014 =
+  assign wiper_busy_read_AND_wiper_step_read_BIT_11_3_7_ETC___d1012 =
 	     wiper_busy && (wiper_step[11] || wiper_scope != 2'd0) ||
-	     stage == 2'd1 && allowed__h7926 != 4'd0 &&
+	     stage == 2'd1 && allowed__h8022 != 4'd0 &&
 	     current[52:49] == 4'd4 ;
-  assign wiper_busy_read_AND_wiper_step_read_BIT_11_3_7_ETC___d983 =
+  assign wiper_busy_read_AND_wiper_step_read_BIT_11_3_7_ETC___d981 =
 	     wiper_busy && (wiper_step[11] || wiper_scope != 2'd0) ||
-	     stage == 2'd1 && allowed__h7926 != 4'd0 &&
+	     stage == 2'd1 && allowed__h8022 != 4'd0 &&
 	     current[52:49] == 4'd1 ;
-  assign wiper_busy_read_AND_wiper_step_read_SLT_128_11_ETC___d1120 =
+  assign wiper_busy_read_AND_wiper_step_read_SLT_128_11_ETC___d1118 =
 	     wiper_busy && (wiper_step ^ 12'h800) < 12'd2176 ||
-	     stage == 2'd1 && allowed__h7926 != 4'd0 &&
+	     stage == 2'd1 && allowed__h8022 != 4'd0 &&
 	     current[52:51] == 2'd2 ;
   assign wiper_mark_read__1_MINUS_1___d72 = wiper_mark - 12'd1 ;
   assign wiper_noted_read__7_BIT_11_8_AND_NOT_0_CONCAT__ETC___d56 =
@@ -1391,61 +1359,61 @@ module mkHostPort(CLK,
   assign wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15 =
 	     IF_supervisor_ordered_whas__15_THEN_supervisor_ETC___d137 ||
 	     wiper_busy && (wiper_step != 12'd0 || wiper_mark <= 12'd1) ;
-  assign wipingBits__h19156 =
+  assign wipingBits__h18245 =
 	     supervisor_wasResident &&
 	     (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ||
 	     wiper_busy && supervisor_phase != 3'd5 ;
-  assign written__h54141 = current[35:4] & {32{!wiper_busy}} ;
-  assign x__h11859 =
+  assign written__h53234 = current[35:4] & {32{!wiper_busy}} ;
+  assign x__h10823 =
 	     wiper_lastChecked[3] ? wiper_lastChecked[2:0] : current[40:38] ;
-  assign x__h12296 = x__h12298 ^ y__h12299 ;
-  assign x__h12298 = x__h12300 ^ code_response_found ;
-  assign x__h12300 = next__h8042 ^ y__h12302 ;
-  assign x__h18092 =
-	     { value__h18086[31:24] & {8{bytesRead[3]}},
-	       value__h18086[23:16] & {8{bytesRead[2]}},
-	       value__h18086[15:8] & {8{bytesRead[1]}},
-	       value__h18086[7:0] & {8{bytesRead[0]}} } ;
-  assign x__h20582 =
-	     value__h20579 &
-	     {32{IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d541 ==
+  assign x__h11260 = x__h11262 ^ y__h11263 ;
+  assign x__h11262 = x__h11264 ^ code_response_found ;
+  assign x__h11264 = next__h8138 ^ y__h11266 ;
+  assign x__h17181 =
+	     { value__h17175[31:24] & {8{bytesRead[3]}},
+	       value__h17175[23:16] & {8{bytesRead[2]}},
+	       value__h17175[15:8] & {8{bytesRead[1]}},
+	       value__h17175[7:0] & {8{bytesRead[0]}} } ;
+  assign x__h19671 =
+	     value__h19668 &
+	     {32{IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d539 ==
 		 3'd2 ||
-		 IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d541 ==
+		 IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d539 ==
 		 3'd3 ||
-		 IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d541 ==
+		 IF_supervisor_phase_read__27_EQ_6_58_OR_superv_ETC___d539 ==
 		 3'd4}} ;
-  assign x__h30392 =
-	     value__h30391 &
+  assign x__h29485 =
+	     value__h29484 &
 	     {32{NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
 		 !lock_isLocked}} ;
-  assign x__h33601 =
-	     value__h33600 &
+  assign x__h32694 =
+	     value__h32693 &
 	     {32{NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
 		 !lock_isLocked}} ;
-  assign x__h36782 =
-	     value__h36781 &
+  assign x__h35875 =
+	     value__h35874 &
 	     {32{NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
 		 !lock_isLocked}} ;
-  assign x__h40018 =
-	     value__h40017 &
+  assign x__h39111 =
+	     value__h39110 &
 	     {32{NOT_supervisor_phase_read__27_EQ_1_53_54_AND_N_ETC___d176 &&
 		 !lock_isLocked &&
 		 current[43:42] == 2'd1}} ;
-  assign x__h43381 = { current[50:49], z__h43445 ^ current[48] } ;
-  assign x__h67715 =
-	     value__h67718 &
-	     IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1115 ;
-  assign y__h12297 = { b__h12453, 8'd0 } ;
-  assign y__h12299 = { 8'd0, b__h12453 } ;
-  assign y__h12302 = { next__h8042[26:0], 5'd0 } ;
-  assign y__h12314 = { 17'd0, next__h8041[31:17] } ;
-  assign y__h12327 = { checksum_state[18:0], 13'd0 } ;
-  assign z__h43410 = current[41] ^ current[42] ;
-  assign z__h43417 = z__h43410 ^ current[43] ;
-  assign z__h43424 = z__h43417 ^ current[44] ;
-  assign z__h43431 = z__h43424 ^ current[45] ;
-  assign z__h43438 = z__h43431 ^ current[46] ;
-  assign z__h43445 = z__h43438 ^ current[47] ;
+  assign x__h42474 = { current[50:49], z__h42538 ^ current[48] } ;
+  assign x__h66846 =
+	     value__h66849 &
+	     IF_supervisor_phase_read__27_EQ_2_55_AND_super_ETC___d1113 ;
+  assign y__h11261 = { b__h11417, 8'd0 } ;
+  assign y__h11263 = { 8'd0, b__h11417 } ;
+  assign y__h11266 = { next__h8138[26:0], 5'd0 } ;
+  assign y__h11278 = { 17'd0, next__h8137[31:17] } ;
+  assign y__h11291 = { checksum_state[18:0], 13'd0 } ;
+  assign z__h42503 = current[41] ^ current[42] ;
+  assign z__h42510 = z__h42503 ^ current[43] ;
+  assign z__h42517 = z__h42510 ^ current[44] ;
+  assign z__h42524 = z__h42517 ^ current[45] ;
+  assign z__h42531 = z__h42524 ^ current[46] ;
+  assign z__h42538 = z__h42531 ^ current[47] ;
   always@(current or polys_response_found)
   begin
     case (current[40:38])
@@ -1678,7 +1646,7 @@ module mkHostPort(CLK,
 	      polys_response_found[1535:1512];
     endcase
   end
-  always@(x__h43381 or
+  always@(x__h42474 or
 	  CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q1 or
 	  CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q2 or
 	  CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q3 or
@@ -1688,36 +1656,36 @@ module mkHostPort(CLK,
 	  CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q7 or
 	  CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q8)
   begin
-    case (x__h43381)
+    case (x__h42474)
       3'd0:
-	  x__h43339 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q1;
+	  x__h42432 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q1;
       3'd1:
-	  x__h43339 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q2;
+	  x__h42432 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q2;
       3'd2:
-	  x__h43339 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q3;
+	  x__h42432 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q3;
       3'd3:
-	  x__h43339 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q4;
+	  x__h42432 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q4;
       3'd4:
-	  x__h43339 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q5;
+	  x__h42432 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q5;
       3'd5:
-	  x__h43339 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q6;
+	  x__h42432 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q6;
       3'd6:
-	  x__h43339 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q7;
+	  x__h42432 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q7;
       3'd7:
-	  x__h43339 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q8;
+	  x__h42432 = CASE_current_BITS_40_TO_38_0_polys_response_fo_ETC__q8;
     endcase
   end
-  always@(x__h11859 or twiddles_response_found)
+  always@(x__h10823 or twiddles_response_found)
   begin
-    case (x__h11859)
-      3'd0: b__h12453 = twiddles_response_found[23:0];
-      3'd1: b__h12453 = twiddles_response_found[47:24];
-      3'd2: b__h12453 = twiddles_response_found[71:48];
-      3'd3: b__h12453 = twiddles_response_found[95:72];
-      3'd4: b__h12453 = twiddles_response_found[119:96];
-      3'd5: b__h12453 = twiddles_response_found[143:120];
-      3'd6: b__h12453 = twiddles_response_found[167:144];
-      3'd7: b__h12453 = twiddles_response_found[191:168];
+    case (x__h10823)
+      3'd0: b__h11417 = twiddles_response_found[23:0];
+      3'd1: b__h11417 = twiddles_response_found[47:24];
+      3'd2: b__h11417 = twiddles_response_found[71:48];
+      3'd3: b__h11417 = twiddles_response_found[95:72];
+      3'd4: b__h11417 = twiddles_response_found[119:96];
+      3'd5: b__h11417 = twiddles_response_found[143:120];
+      3'd6: b__h11417 = twiddles_response_found[167:144];
+      3'd7: b__h11417 = twiddles_response_found[191:168];
     endcase
   end
   always@(current or
@@ -1743,96 +1711,96 @@ module mkHostPort(CLK,
     endcase
   end
   always@(current or
-	  x__h40018 or
-	  status__h19084 or
+	  x__h39111 or
+	  status__h18173 or
 	  interruptEnabled or
 	  supervisor_count or
 	  supervisor_limit or
-	  x__h20582 or
-	  view_wget__29_BITS_140_TO_75_92_AND_IF_supervi_ETC___d626 or
-	  x__h30392 or
-	  x__h33601 or
-	  x__h36782 or
+	  x__h19671 or
+	  view_wget__80_BITS_140_TO_75_90_AND_IF_supervi_ETC___d624 or
+	  x__h29485 or
+	  x__h32694 or
+	  x__h35875 or
 	  served_hear_progress or
 	  checksum_state or wiper_keysFrom or served_showRegister_value)
   begin
     case (current[43:38])
       6'd0:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
 	      32'd1264140622;
       6'd1:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
 	      32'd2050;
       6'd3:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
-	      status__h19084;
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
+	      status__h18173;
       6'd4:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
 	      { 31'd0, interruptEnabled };
       6'd5:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
 	      supervisor_count;
       6'd6:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
 	      supervisor_limit;
       6'd7:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
-	      x__h20582;
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
+	      x__h19671;
       6'd8:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
 	      { 19'd0,
-		view_wget__29_BITS_140_TO_75_92_AND_IF_supervi_ETC___d626[53],
-		view_wget__29_BITS_140_TO_75_92_AND_IF_supervi_ETC___d626[65:54] };
+		view_wget__80_BITS_140_TO_75_90_AND_IF_supervi_ETC___d624[53],
+		view_wget__80_BITS_140_TO_75_90_AND_IF_supervi_ETC___d624[65:54] };
       6'd9:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
 	      { 1'd0,
-		view_wget__29_BITS_140_TO_75_92_AND_IF_supervi_ETC___d626[38:24],
+		view_wget__80_BITS_140_TO_75_90_AND_IF_supervi_ETC___d624[38:24],
 		2'd0,
-		view_wget__29_BITS_140_TO_75_92_AND_IF_supervi_ETC___d626[52:39] };
+		view_wget__80_BITS_140_TO_75_90_AND_IF_supervi_ETC___d624[52:39] };
       6'd10:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
 	      { 8'd0,
-		view_wget__29_BITS_140_TO_75_92_AND_IF_supervi_ETC___d626[23:0] };
+		view_wget__80_BITS_140_TO_75_90_AND_IF_supervi_ETC___d624[23:0] };
       6'd11:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
-	      x__h30392;
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
+	      x__h29485;
       6'd12:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
-	      x__h33601;
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
+	      x__h32694;
       6'd13:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
-	      x__h36782;
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
+	      x__h35875;
       6'd14:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 = 32'd0;
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 = 32'd0;
       6'd32:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
 	      { 30'd0, served_hear_progress[9], 1'd1 };
       6'd33:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
 	      checksum_state;
       6'd35:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
 	      { 17'd0, wiper_keysFrom, 3'd0 };
       6'd37, 6'd38:
-	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
+	  IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
 	      served_showRegister_value;
-      default: IF_current_read__43_BITS_43_TO_38_49_EQ_0_30_T_ETC___d707 =
-		   x__h40018;
+      default: IF_current_read__43_BITS_43_TO_38_49_EQ_0_28_T_ETC___d705 =
+		   x__h39111;
     endcase
   end
   always@(steerer_conclude_outcome or
 	  supervisor_limit or
-	  IF_supervisor_phase_read__27_EQ_1_53_THEN_NOT__ETC___d882 or
-	  IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d904)
+	  IF_supervisor_phase_read__27_EQ_1_53_THEN_NOT__ETC___d880 or
+	  IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d902)
   begin
     case (steerer_conclude_outcome)
-      2'd1: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 = 3'd3;
-      2'd2: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 = 3'd2;
-      default: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 =
+      2'd1: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 = 3'd3;
+      2'd2: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 = 3'd2;
+      default: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 =
 		   (supervisor_limit != 32'd0 &&
-		    IF_supervisor_phase_read__27_EQ_1_53_THEN_NOT__ETC___d882) ?
+		    IF_supervisor_phase_read__27_EQ_1_53_THEN_NOT__ETC___d880) ?
 		     3'd4 :
-		     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d904;
+		     IF_IF_supervisor_ordered_whas__15_THEN_supervi_ETC___d902;
     endcase
   end
 
@@ -1933,6 +1901,7 @@ module mkHostPort(CLK,
     if (lock_pattern_EN)
       lock_pattern <= `BSV_ASSIGNMENT_DELAY lock_pattern_D_IN;
     if (readData_EN) readData <= `BSV_ASSIGNMENT_DELAY readData_D_IN;
+    if (window_EN) window <= `BSV_ASSIGNMENT_DELAY window_D_IN;
     if (wiper_scope_EN) wiper_scope <= `BSV_ASSIGNMENT_DELAY wiper_scope_D_IN;
     if (wiper_step_EN) wiper_step <= `BSV_ASSIGNMENT_DELAY wiper_step_D_IN;
   end
@@ -1967,6 +1936,7 @@ module mkHostPort(CLK,
     supervisor_unseen = 1'h0;
     supervisor_wasResident = 1'h0;
     supervisor_wasStarved = 1'h0;
+    window = 48'hAAAAAAAAAAAA;
     wiper_busy = 1'h0;
     wiper_keysFrom = 12'hAAA;
     wiper_lastChecked = 4'hA;

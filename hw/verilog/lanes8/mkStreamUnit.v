@@ -150,6 +150,16 @@ module mkStreamUnit(CLK,
   wire [299 : 0] job_D_IN;
   wire job_EN;
 
+  // register need
+  reg [6 : 0] need;
+  wire [6 : 0] need_D_IN;
+  wire need_EN;
+
+  // register picker_belowTop
+  reg [31 : 0] picker_belowTop;
+  wire [31 : 0] picker_belowTop_D_IN;
+  wire picker_belowTop_EN;
+
   // register picker_byteRead
   reg [2 : 0] picker_byteRead;
   wire [2 : 0] picker_byteRead_D_IN;
@@ -442,18 +452,18 @@ module mkStreamUnit(CLK,
        MUX_source_groupStart_write_1__SEL_1;
 
   // remaining internal signals
-  reg [191 : 0] IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7462;
-  reg [63 : 0] word__h588510;
-  reg [31 : 0] b__h45556;
-  reg [27 : 0] IF_picker_step_read__12_BITS_1_TO_0_13_EQ_0_14_ETC___d424;
-  reg [23 : 0] CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q10,
-	       CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q11,
-	       CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q12,
-	       CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q13,
-	       CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q14,
-	       CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q15,
-	       CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q8,
-	       CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q9,
+  reg [191 : 0] IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7476;
+  reg [63 : 0] word__h589541;
+  reg [31 : 0] b__h46587;
+  reg [27 : 0] IF_picker_step_read__17_BITS_1_TO_0_18_EQ_0_19_ETC___d429;
+  reg [23 : 0] CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q10,
+	       CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q11,
+	       CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q12,
+	       CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q13,
+	       CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q14,
+	       CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q15,
+	       CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q16,
+	       CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q9,
 	       CASE_source_fetched_BITS_2_TO_0_0_polys_respon_ETC__q118,
 	       CASE_source_fetched_BITS_2_TO_0_0_polys_respon_ETC__q119,
 	       CASE_source_fetched_BITS_2_TO_0_0_polys_respon_ETC__q120,
@@ -464,1640 +474,1639 @@ module mkStreamUnit(CLK,
 	       CASE_source_fetched_BITS_2_TO_0_0_polys_respon_ETC__q125,
 	       CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q126,
 	       CASE_source_fetched_BITS_5_TO_3_0_polys_respon_ETC__q117,
-	       CASE_x87532_0_polys_response_found_BITS_1175_T_ETC__q23,
-	       CASE_x87532_0_polys_response_found_BITS_1367_T_ETC__q24,
-	       CASE_x87532_0_polys_response_found_BITS_215_TO_ETC__q18,
-	       CASE_x87532_0_polys_response_found_BITS_23_TO__ETC__q17,
-	       CASE_x87532_0_polys_response_found_BITS_407_TO_ETC__q19,
-	       CASE_x87532_0_polys_response_found_BITS_599_TO_ETC__q20,
-	       CASE_x87532_0_polys_response_found_BITS_791_TO_ETC__q21,
-	       CASE_x87532_0_polys_response_found_BITS_983_TO_ETC__q22,
-	       CASE_x87679_0_polys_response_found_BITS_1175_T_ETC__q31,
-	       CASE_x87679_0_polys_response_found_BITS_1367_T_ETC__q32,
-	       CASE_x87679_0_polys_response_found_BITS_215_TO_ETC__q26,
-	       CASE_x87679_0_polys_response_found_BITS_23_TO__ETC__q25,
-	       CASE_x87679_0_polys_response_found_BITS_407_TO_ETC__q27,
-	       CASE_x87679_0_polys_response_found_BITS_599_TO_ETC__q28,
-	       CASE_x87679_0_polys_response_found_BITS_791_TO_ETC__q29,
-	       CASE_x87679_0_polys_response_found_BITS_983_TO_ETC__q30,
-	       CASE_x87826_0_polys_response_found_BITS_1175_T_ETC__q39,
-	       CASE_x87826_0_polys_response_found_BITS_1367_T_ETC__q40,
-	       CASE_x87826_0_polys_response_found_BITS_215_TO_ETC__q34,
-	       CASE_x87826_0_polys_response_found_BITS_23_TO__ETC__q33,
-	       CASE_x87826_0_polys_response_found_BITS_407_TO_ETC__q35,
-	       CASE_x87826_0_polys_response_found_BITS_599_TO_ETC__q36,
-	       CASE_x87826_0_polys_response_found_BITS_791_TO_ETC__q37,
-	       CASE_x87826_0_polys_response_found_BITS_983_TO_ETC__q38,
-	       CASE_x87973_0_polys_response_found_BITS_1175_T_ETC__q47,
-	       CASE_x87973_0_polys_response_found_BITS_1367_T_ETC__q48,
-	       CASE_x87973_0_polys_response_found_BITS_215_TO_ETC__q42,
-	       CASE_x87973_0_polys_response_found_BITS_23_TO__ETC__q41,
-	       CASE_x87973_0_polys_response_found_BITS_407_TO_ETC__q43,
-	       CASE_x87973_0_polys_response_found_BITS_599_TO_ETC__q44,
-	       CASE_x87973_0_polys_response_found_BITS_791_TO_ETC__q45,
-	       CASE_x87973_0_polys_response_found_BITS_983_TO_ETC__q46,
-	       CASE_x88121_0_polys_response_found_BITS_1175_T_ETC__q55,
-	       CASE_x88121_0_polys_response_found_BITS_1367_T_ETC__q56,
-	       CASE_x88121_0_polys_response_found_BITS_215_TO_ETC__q50,
-	       CASE_x88121_0_polys_response_found_BITS_23_TO__ETC__q49,
-	       CASE_x88121_0_polys_response_found_BITS_407_TO_ETC__q51,
-	       CASE_x88121_0_polys_response_found_BITS_599_TO_ETC__q52,
-	       CASE_x88121_0_polys_response_found_BITS_791_TO_ETC__q53,
-	       CASE_x88121_0_polys_response_found_BITS_983_TO_ETC__q54,
-	       CASE_x88268_0_polys_response_found_BITS_1175_T_ETC__q91,
-	       CASE_x88268_0_polys_response_found_BITS_1367_T_ETC__q92,
-	       CASE_x88268_0_polys_response_found_BITS_215_TO_ETC__q86,
-	       CASE_x88268_0_polys_response_found_BITS_23_TO__ETC__q85,
-	       CASE_x88268_0_polys_response_found_BITS_407_TO_ETC__q87,
-	       CASE_x88268_0_polys_response_found_BITS_599_TO_ETC__q88,
-	       CASE_x88268_0_polys_response_found_BITS_791_TO_ETC__q89,
-	       CASE_x88268_0_polys_response_found_BITS_983_TO_ETC__q90,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1353,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1527,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1696,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1865,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2034,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2203,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2372,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2541,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1409,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1583,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1752,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1921,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2090,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2259,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2428,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2597,
-	       IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7251,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5965,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5978,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5990,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6003,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6014,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6027,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d645;
+	       CASE_x88563_0_polys_response_found_BITS_1175_T_ETC__q24,
+	       CASE_x88563_0_polys_response_found_BITS_1367_T_ETC__q25,
+	       CASE_x88563_0_polys_response_found_BITS_215_TO_ETC__q19,
+	       CASE_x88563_0_polys_response_found_BITS_23_TO__ETC__q18,
+	       CASE_x88563_0_polys_response_found_BITS_407_TO_ETC__q20,
+	       CASE_x88563_0_polys_response_found_BITS_599_TO_ETC__q21,
+	       CASE_x88563_0_polys_response_found_BITS_791_TO_ETC__q22,
+	       CASE_x88563_0_polys_response_found_BITS_983_TO_ETC__q23,
+	       CASE_x88710_0_polys_response_found_BITS_1175_T_ETC__q32,
+	       CASE_x88710_0_polys_response_found_BITS_1367_T_ETC__q33,
+	       CASE_x88710_0_polys_response_found_BITS_215_TO_ETC__q27,
+	       CASE_x88710_0_polys_response_found_BITS_23_TO__ETC__q26,
+	       CASE_x88710_0_polys_response_found_BITS_407_TO_ETC__q28,
+	       CASE_x88710_0_polys_response_found_BITS_599_TO_ETC__q29,
+	       CASE_x88710_0_polys_response_found_BITS_791_TO_ETC__q30,
+	       CASE_x88710_0_polys_response_found_BITS_983_TO_ETC__q31,
+	       CASE_x88857_0_polys_response_found_BITS_1175_T_ETC__q40,
+	       CASE_x88857_0_polys_response_found_BITS_1367_T_ETC__q41,
+	       CASE_x88857_0_polys_response_found_BITS_215_TO_ETC__q35,
+	       CASE_x88857_0_polys_response_found_BITS_23_TO__ETC__q34,
+	       CASE_x88857_0_polys_response_found_BITS_407_TO_ETC__q36,
+	       CASE_x88857_0_polys_response_found_BITS_599_TO_ETC__q37,
+	       CASE_x88857_0_polys_response_found_BITS_791_TO_ETC__q38,
+	       CASE_x88857_0_polys_response_found_BITS_983_TO_ETC__q39,
+	       CASE_x89004_0_polys_response_found_BITS_1175_T_ETC__q48,
+	       CASE_x89004_0_polys_response_found_BITS_1367_T_ETC__q49,
+	       CASE_x89004_0_polys_response_found_BITS_215_TO_ETC__q43,
+	       CASE_x89004_0_polys_response_found_BITS_23_TO__ETC__q42,
+	       CASE_x89004_0_polys_response_found_BITS_407_TO_ETC__q44,
+	       CASE_x89004_0_polys_response_found_BITS_599_TO_ETC__q45,
+	       CASE_x89004_0_polys_response_found_BITS_791_TO_ETC__q46,
+	       CASE_x89004_0_polys_response_found_BITS_983_TO_ETC__q47,
+	       CASE_x89152_0_polys_response_found_BITS_1175_T_ETC__q56,
+	       CASE_x89152_0_polys_response_found_BITS_1367_T_ETC__q57,
+	       CASE_x89152_0_polys_response_found_BITS_215_TO_ETC__q51,
+	       CASE_x89152_0_polys_response_found_BITS_23_TO__ETC__q50,
+	       CASE_x89152_0_polys_response_found_BITS_407_TO_ETC__q52,
+	       CASE_x89152_0_polys_response_found_BITS_599_TO_ETC__q53,
+	       CASE_x89152_0_polys_response_found_BITS_791_TO_ETC__q54,
+	       CASE_x89152_0_polys_response_found_BITS_983_TO_ETC__q55,
+	       CASE_x89299_0_polys_response_found_BITS_1175_T_ETC__q92,
+	       CASE_x89299_0_polys_response_found_BITS_1367_T_ETC__q93,
+	       CASE_x89299_0_polys_response_found_BITS_215_TO_ETC__q87,
+	       CASE_x89299_0_polys_response_found_BITS_23_TO__ETC__q86,
+	       CASE_x89299_0_polys_response_found_BITS_407_TO_ETC__q88,
+	       CASE_x89299_0_polys_response_found_BITS_599_TO_ETC__q89,
+	       CASE_x89299_0_polys_response_found_BITS_791_TO_ETC__q90,
+	       CASE_x89299_0_polys_response_found_BITS_983_TO_ETC__q91,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1349,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1523,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1692,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1861,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2030,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2199,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2368,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2537,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1405,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1579,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1748,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1917,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2086,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2255,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2424,
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2593,
+	       IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7265,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5962,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5975,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5987,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6000,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6011,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6024,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d648;
   reg [17 : 0] CASE_job_BITS_265_TO_263_4_IF_picker_readsName_ETC__q113;
-  reg [15 : 0] CASE_job_written_wget__4_BITS_299_TO_30_5_CONC_ETC__q81,
+  reg [15 : 0] CASE_job_written_wget__4_BITS_299_TO_30_5_CONC_ETC__q82,
 	       CASE_shell_startedwget_BITS_29_TO_26_3_shell__ETC__q2,
 	       CASE_unit_start_put_BITS_29_TO_26_3_unit_start_ETC__q1,
 	       IF_job_written_wget__4_BITS_299_TO_30_5_CONCAT_ETC___d221;
-  reg [13 : 0] CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7,
+  reg [13 : 0] CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8,
 	       CASE_shell_startedwget_BITS_267_TO_266_0_shel_ETC__q114;
-  reg [6 : 0] CASE_job_BITS_265_TO_263_1_64_2_64_3_64_5_24_7_ETC__q6;
-  reg IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d6689,
-      IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d6809,
-      IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7340;
+  reg [6 : 0] CASE_job_BITS_265_TO_263_1_64_2_64_3_64_5_24_7_ETC__q4,
+	      CASE_shell_startedwget_BITS_265_TO_263_1_64_2_ETC__q3;
+  reg IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d6690,
+      IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d6823,
+      IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7354;
   wire [299 : 0] job_written_wget__4_BITS_299_TO_30_5_CONCAT_jo_ETC___d189;
-  wire [263 : 0] _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1212;
-  wire [175 : 0] _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1188;
-  wire [158 : 0] x__h76368, x__h76397, x__h79619, y__h76398;
-  wire [143 : 0] IF_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140__ETC___d2279;
-  wire [134 : 0] x__h79538;
-  wire [102 : 0] IF_gearbox_pushed_whas__39_THEN_gearbox_pushed_ETC___d940;
-  wire [95 : 0] IF_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140__ETC___d1941,
-		IF_job_read__60_BIT_142_021_THEN_0_CONCAT_IF_j_ETC___d6470,
-		first__h588536,
-		x__h594603,
-		x__h594626,
-		x__h594649,
-		x__h594663,
-		x__h597654,
-		x__h597675,
-		x__h600618,
-		x__h603637,
-		x__h603658,
-		x__h603681,
-		x__h606625,
-		x__h609593,
-		x__h609614,
-		x__h612558,
-		y__h594604,
-		y__h594627,
-		y__h594650,
-		y__h597676,
-		y__h603659,
-		y__h603682,
-		y__h609615;
-  wire [94 : 0] kept__h75777;
-  wire [87 : 0] _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1165;
-  wire [71 : 0] x__h104687,
-		x__h107314,
-		x__h109940,
-		x__h112566,
-		x__h115193,
-		x__h117819,
-		x__h120446;
-  wire [63 : 0] IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6513,
-		dataOut_wget__90_XOR_bytes_expected_read__812___d6813,
-		data__h656962,
-		word__h96413,
-		x__h615606,
-		x__h657204;
-  wire [47 : 0] IF_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140__ETC___d1603;
-  wire [43 : 0] _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1177,
-		_0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1202,
-		_0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1221;
-  wire [31 : 0] IF_job_BIT_169_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q78,
-		IF_job_read__60_BIT_142_021_THEN_gearbox_bits__ETC___d1238,
-		IF_picker_part_read__32_EQ_0_36_THEN_picker_fi_ETC___d743,
-		IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q5,
-		INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC___d1131,
-		INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC__q97,
-		_4294967295_SL_job_read__60_BITS_159_TO_154_01__ETC___d503,
-		b__h123075,
-		b__h37645,
-		x__h588544,
-		x__h617455;
-  wire [30 : 0] IF_bytes_span_started_whas__71_THEN_bytes_span_ETC___d977,
-		IF_source_span_started_whas__809_THEN_source_s_ETC___d5815;
-  wire [29 : 0] _0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d426,
-		_0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d429,
-		_0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d432;
-  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__12_BITS_1_TO__ETC___d437,
-		IF_0_CONCAT_IF_picker_step_read__12_BITS_1_TO__ETC__q98;
-  wire [26 : 0] _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1428,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1596,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1765,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1934,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2103,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2272,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2441,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2610,
-		_0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6058,
-		_0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6148,
-		_0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6196,
-		_0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6241,
-		_0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6290,
-		_0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6336,
-		_0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6384,
-		_0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6430,
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1416,
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1590,
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1759,
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1928,
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2097,
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2266,
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2435,
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2604,
-		_0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427,
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6052,
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6142,
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6190,
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6235,
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6284,
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6330,
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6378,
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6424,
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6958,
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6989,
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7014,
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7039,
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7064,
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7089,
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7114,
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7137,
-		_0b0_CONCAT_slot_values_read__657_BITS_119_TO_1_ETC___d7068,
-		_0b0_CONCAT_slot_values_read__657_BITS_143_TO_1_ETC___d7093,
-		_0b0_CONCAT_slot_values_read__657_BITS_167_TO_1_ETC___d7118,
-		_0b0_CONCAT_slot_values_read__657_BITS_191_TO_1_ETC___d7142,
-		_0b0_CONCAT_slot_values_read__657_BITS_23_TO_12_ETC___d6968,
-		_0b0_CONCAT_slot_values_read__657_BITS_47_TO_36_ETC___d6993,
-		_0b0_CONCAT_slot_values_read__657_BITS_71_TO_60_ETC___d7018,
-		_0b0_CONCAT_slot_values_read__657_BITS_95_TO_84_ETC___d7043;
-  wire [23 : 0] IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__60_B_ETC__q62,
-		IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__60_B_ETC__q64,
-		IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__60_B_ETC__q66,
-		IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__60_B_ETC__q68,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1411,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1585,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1754,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1923,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2092,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2261,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2430,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2599,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6066,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6073,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6156,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6157,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6204,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6205,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6249,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6250,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6298,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6299,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6344,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6345,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6392,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6393,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6438,
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6439,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1347,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1404,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1521,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1578,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1690,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1747,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1859,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1916,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2028,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2085,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2197,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2254,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2366,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2423,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2535,
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2592,
-		IF_job_read__60_BIT_269_134_THEN_INV_16777215__ETC___d6072,
-		IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1289,
-		IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1471,
-		IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1640,
-		IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1809,
-		IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1978,
-		IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2147,
-		IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2316,
-		IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2485,
-		IF_picker_step_read__12_EQ_1_38_THEN_SEL_ARR_S_ETC___d706,
-		INV_16777215_SL_job_read__60_BITS_159_TO_154_0_ETC___d6068,
-		INV_slot_band_BITS_23_TO_0__q70,
-		INV_slot_values_BITS_119_TO_96__q74,
-		INV_slot_values_BITS_143_TO_120__q75,
-		INV_slot_values_BITS_167_TO_144__q76,
-		INV_slot_values_BITS_191_TO_168__q77,
-		INV_slot_values_BITS_23_TO_0__q69,
-		INV_slot_values_BITS_47_TO_24__q71,
-		INV_slot_values_BITS_71_TO_48__q72,
-		INV_slot_values_BITS_95_TO_72__q73,
-		INV_source_coefficients_BITS_119_TO_96__q61,
-		INV_source_coefficients_BITS_143_TO_120__q63,
-		INV_source_coefficients_BITS_167_TO_144__q65,
-		INV_source_coefficients_BITS_191_TO_168__q67,
-		INV_source_coefficients_BITS_23_TO_0__q57,
-		INV_source_coefficients_BITS_47_TO_24__q58,
-		INV_source_coefficients_BITS_71_TO_48__q59,
-		INV_source_coefficients_BITS_95_TO_72__q60,
-		b04787_SRL_job_BITS_164_TO_161__q82,
-		b07414_SRL_job_BITS_164_TO_161__q83,
-		b10040_SRL_job_BITS_164_TO_161__q84,
-		b12667_SRL_job_BITS_164_TO_161__q93,
-		b15293_SRL_job_BITS_164_TO_161__q94,
-		b17920_SRL_job_BITS_164_TO_161__q95,
-		b20546_SRL_job_BITS_164_TO_161__q96,
-		b25539_SRL_job_BITS_164_TO_161__q116,
-		b__h104787,
-		b__h107414,
-		b__h110040,
-		b__h112667,
-		b__h115293,
-		b__h117920,
-		b__h120546,
-		b__h125539,
-		b__h153221,
-		b__h50920,
-		b__h50956,
-		b__h54702,
-		b__h54707,
-		b__h54742,
-		b__h59984,
-		b__h60043,
-		b__h655785,
-		b__h66282,
-		b__h66372,
-		b__h69118,
-		b__h69151,
-		b__h72289,
+  wire [263 : 0] _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1208;
+  wire [175 : 0] _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1184;
+  wire [158 : 0] x__h77444, x__h77473, x__h80650, y__h77474;
+  wire [143 : 0] IF_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140__ETC___d2275;
+  wire [134 : 0] x__h80614;
+  wire [102 : 0] IF_gearbox_pushed_whas__48_THEN_gearbox_pushed_ETC___d935;
+  wire [95 : 0] IF_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140__ETC___d1937,
+		IF_job_read__65_BIT_142_017_THEN_0_CONCAT_IF_j_ETC___d6467,
+		first__h589567,
+		x__h595634,
+		x__h595657,
+		x__h595680,
+		x__h595694,
+		x__h598685,
+		x__h598706,
+		x__h601649,
+		x__h604668,
+		x__h604689,
+		x__h604712,
+		x__h607656,
+		x__h610624,
+		x__h610645,
+		x__h613589,
+		y__h595635,
+		y__h595658,
+		y__h595681,
+		y__h598707,
+		y__h604690,
+		y__h604713,
+		y__h610646;
+  wire [94 : 0] kept__h76853;
+  wire [87 : 0] _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1161;
+  wire [71 : 0] x__h105718,
+		x__h108345,
+		x__h110971,
+		x__h113597,
+		x__h116224,
+		x__h118850,
+		x__h121477;
+  wire [63 : 0] IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6511,
+		dataOut_wget__95_XOR_bytes_expected_read__826___d6827,
+		data__h658141,
+		word__h97444,
+		x__h616637,
+		x__h658383;
+  wire [47 : 0] IF_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140__ETC___d1599;
+  wire [43 : 0] _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1173,
+		_0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1198,
+		_0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1217;
+  wire [31 : 0] IF_job_BIT_169_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q79,
+		IF_job_read__65_BIT_142_017_THEN_gearbox_bits__ETC___d1234,
+		IF_picker_part_read__35_EQ_0_39_THEN_picker_fi_ETC___d746,
+		IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6,
+		INV_4294967295_SL_job_read__65_BITS_159_TO_154_ETC___d1127,
+		b__h124106,
+		b__h38632,
+		x__h589575,
+		x__h618486;
+  wire [30 : 0] IF_bytes_span_started_whas__66_THEN_bytes_span_ETC___d972,
+		IF_source_span_started_whas__805_THEN_source_s_ETC___d5811;
+  wire [29 : 0] _0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d431,
+		_0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d434,
+		_0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d437;
+  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__17_BITS_1_TO__ETC___d442,
+		IF_0_CONCAT_IF_picker_step_read__17_BITS_1_TO__ETC__q98;
+  wire [26 : 0] _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1424,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1592,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1761,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1930,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2099,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2268,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2437,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2606,
+		_0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6055,
+		_0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6145,
+		_0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6193,
+		_0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6238,
+		_0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6287,
+		_0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6333,
+		_0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6381,
+		_0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6427,
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1412,
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1586,
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1755,
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1924,
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2093,
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2262,
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2431,
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2600,
+		_0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423,
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6049,
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6139,
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6187,
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6232,
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6281,
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6327,
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6375,
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6421,
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d6972,
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7003,
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7028,
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7053,
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7078,
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7103,
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7128,
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7151,
+		_0b0_CONCAT_slot_values_read__653_BITS_119_TO_1_ETC___d7082,
+		_0b0_CONCAT_slot_values_read__653_BITS_143_TO_1_ETC___d7107,
+		_0b0_CONCAT_slot_values_read__653_BITS_167_TO_1_ETC___d7132,
+		_0b0_CONCAT_slot_values_read__653_BITS_191_TO_1_ETC___d7156,
+		_0b0_CONCAT_slot_values_read__653_BITS_23_TO_12_ETC___d6982,
+		_0b0_CONCAT_slot_values_read__653_BITS_47_TO_36_ETC___d7007,
+		_0b0_CONCAT_slot_values_read__653_BITS_71_TO_60_ETC___d7032,
+		_0b0_CONCAT_slot_values_read__653_BITS_95_TO_84_ETC___d7057;
+  wire [23 : 0] IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__65_B_ETC__q63,
+		IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__65_B_ETC__q65,
+		IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__65_B_ETC__q67,
+		IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__65_B_ETC__q69,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1407,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1581,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1750,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1919,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2088,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2257,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2426,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2595,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6063,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6070,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6153,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6154,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6201,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6202,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6246,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6247,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6295,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6296,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6341,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6342,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6389,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6390,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6435,
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6436,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1343,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1400,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1517,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1574,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1686,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1743,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1855,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1912,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2024,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2081,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2193,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2250,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2362,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2419,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2531,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2588,
+		IF_job_read__65_BIT_269_130_THEN_INV_16777215__ETC___d6069,
+		IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1285,
+		IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1467,
+		IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1636,
+		IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1805,
+		IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1974,
+		IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2143,
+		IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2312,
+		IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2481,
+		IF_picker_step_read__17_EQ_1_41_THEN_SEL_ARR_S_ETC___d709,
+		INV_16777215_SL_job_read__65_BITS_159_TO_154_2_ETC___d6065,
+		INV_slot_band_BITS_23_TO_0__q71,
+		INV_slot_values_BITS_119_TO_96__q75,
+		INV_slot_values_BITS_143_TO_120__q76,
+		INV_slot_values_BITS_167_TO_144__q77,
+		INV_slot_values_BITS_191_TO_168__q78,
+		INV_slot_values_BITS_23_TO_0__q70,
+		INV_slot_values_BITS_47_TO_24__q72,
+		INV_slot_values_BITS_71_TO_48__q73,
+		INV_slot_values_BITS_95_TO_72__q74,
+		INV_source_coefficients_BITS_119_TO_96__q62,
+		INV_source_coefficients_BITS_143_TO_120__q64,
+		INV_source_coefficients_BITS_167_TO_144__q66,
+		INV_source_coefficients_BITS_191_TO_168__q68,
+		INV_source_coefficients_BITS_23_TO_0__q58,
+		INV_source_coefficients_BITS_47_TO_24__q59,
+		INV_source_coefficients_BITS_71_TO_48__q60,
+		INV_source_coefficients_BITS_95_TO_72__q61,
+		b05818_SRL_job_BITS_164_TO_161__q83,
+		b08445_SRL_job_BITS_164_TO_161__q84,
+		b11071_SRL_job_BITS_164_TO_161__q85,
+		b13698_SRL_job_BITS_164_TO_161__q94,
+		b16324_SRL_job_BITS_164_TO_161__q95,
+		b18951_SRL_job_BITS_164_TO_161__q96,
+		b21577_SRL_job_BITS_164_TO_161__q97,
+		b26570_SRL_job_BITS_164_TO_161__q116,
+		b__h105818,
+		b__h108445,
+		b__h111071,
+		b__h113698,
+		b__h116324,
+		b__h118951,
+		b__h121577,
+		b__h126570,
+		b__h154252,
+		b__h51950,
+		b__h51986,
+		b__h55732,
+		b__h55737,
+		b__h55772,
+		b__h60969,
+		b__h61029,
+		b__h656964,
+		b__h67268,
+		b__h67358,
+		b__h70104,
+		b__h70137,
+		b__h73275,
 		job_BITS_82_TO_59__q115,
-		keptFar__h75776,
-		v__h662035,
-		v__h662040,
-		v__h662045,
-		v__h662050,
-		v__h662055,
-		v__h662060,
-		v__h662065,
-		v__h662070,
-		x__h589064,
-		x__h594678,
-		x__h597692,
-		x__h600633;
-  wire [19 : 0] IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7308;
-  wire [18 : 0] IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7305,
-		bytes_span_address_read__79_BITS_13_TO_3_80_CO_ETC___d7304;
-  wire [17 : 0] IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d7422,
-		IF_picker_readsNamed_whas__334_THEN_job_read___ETC___d7400,
-		job_read__60_BITS_232_TO_231_77_CONCAT_job_rea_ETC___d7376;
-  wire [16 : 0] b__h582414, b__h94521;
-  wire [15 : 0] slot_fields_read__248_BITS_115_TO_100_228_SRL__ETC___d2229,
-		slot_fields_read__248_BITS_159_TO_144_059_SRL__ETC___d2060,
-		slot_fields_read__248_BITS_203_TO_188_890_SRL__ETC___d1891,
-		slot_fields_read__248_BITS_247_TO_232_721_SRL__ETC___d1722,
-		slot_fields_read__248_BITS_27_TO_12_566_SRL_jo_ETC___d2567,
-		slot_fields_read__248_BITS_291_TO_276_552_SRL__ETC___d1553,
-		slot_fields_read__248_BITS_335_TO_320_378_SRL__ETC___d1379,
-		slot_fields_read__248_BITS_71_TO_56_397_SRL_jo_ETC___d2398;
-  wire [14 : 0] IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q4,
-		job_read__60_BITS_204_TO_190_28_MINUS_slot_fie_ETC___d5372,
-		picker_produced_read__80_PLUS_1___d810;
-  wire [13 : 0] IF_shell_started_wget__742_BITS_265_TO_263_780_ETC___d6789,
-		_0_CONCAT_job_read__60_BITS_163_TO_160_123_124__ETC___d1125,
-		_0_CONCAT_job_read__60_BITS_163_TO_160_123_124__ETC___d1154,
-		_0_CONCAT_job_read__60_BITS_163_TO_160_123_124__ETC___d1166,
-		_0_CONCAT_job_read__60_BITS_164_TO_160_189_190__ETC___d1191,
-		job_read__60_BITS_248_TO_235_17_PLUS_IF_job_re_ETC___d824;
-  wire [12 : 0] IF_job_BIT_269_THEN_slot_placed_BITS_12_TO_4_C_ETC__q80,
-		IF_job_BIT_269_THEN_slot_placed_ELSE_0_CONCAT__ETC__q79,
-		job_read__60_BITS_216_TO_205_799_CONCAT_0_800__ETC___d5802,
-		source_span_address_read__817_BITS_2_TO_0_824__ETC___d5937;
-  wire [11 : 0] IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d1434,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d1602,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d1771,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d1940,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d2109,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d2278,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d2447,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d2616,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6064,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6154,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6202,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6247,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6296,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6342,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6390,
-		IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6436,
-		IF_job_BIT_269_THEN_source_groupStart_BITS_10__ETC__q16,
-		IF_slot_isHeld_read__643_BIT_0_188_AND_NOT_0_C_ETC___d5350,
-		IF_slot_isHeld_read__643_BIT_10_553_AND_NOT_0__ETC___d3715,
-		IF_slot_isHeld_read__643_BIT_11_390_AND_NOT_0__ETC___d3552,
-		IF_slot_isHeld_read__643_BIT_12_226_AND_NOT_0__ETC___d3388,
-		IF_slot_isHeld_read__643_BIT_13_063_AND_NOT_0__ETC___d3225,
-		IF_slot_isHeld_read__643_BIT_14_899_AND_NOT_0__ETC___d3061,
-		IF_slot_isHeld_read__643_BIT_15_644_AND_NOT_0__ETC___d2898,
-		IF_slot_isHeld_read__643_BIT_1_025_AND_NOT_0_C_ETC___d5187,
-		IF_slot_isHeld_read__643_BIT_2_861_AND_NOT_0_C_ETC___d5023,
-		IF_slot_isHeld_read__643_BIT_3_698_AND_NOT_0_C_ETC___d4860,
-		IF_slot_isHeld_read__643_BIT_4_534_AND_NOT_0_C_ETC___d4696,
-		IF_slot_isHeld_read__643_BIT_5_371_AND_NOT_0_C_ETC___d4533,
-		IF_slot_isHeld_read__643_BIT_6_207_AND_NOT_0_C_ETC___d4369,
-		IF_slot_isHeld_read__643_BIT_7_044_AND_NOT_0_C_ETC___d4206,
-		IF_slot_isHeld_read__643_BIT_8_880_AND_NOT_0_C_ETC___d4042,
-		IF_slot_isHeld_read__643_BIT_9_717_AND_NOT_0_C_ETC___d3879,
-		INV_4095_SL_job_read__60_BITS_159_TO_154_01_151___d1152,
-		b__h167264,
-		b__h168669,
-		b__h170074,
-		b__h171479,
-		b__h172884,
-		b__h174289,
-		b__h175694,
-		b__h177099,
-		b__h178504,
-		b__h179909,
-		b__h181314,
-		b__h182719,
-		b__h184124,
-		b__h185529,
-		b__h186934,
-		b__h189983,
-		b__h191319,
-		b__h192655,
-		b__h193991,
-		b__h195327,
-		b__h196663,
-		b__h197999,
-		b__h199335,
-		b__h200671,
-		b__h202007,
-		b__h203343,
-		b__h204679,
-		b__h206015,
-		b__h207351,
-		b__h208687,
-		b__h211667,
-		b__h213003,
-		b__h214339,
-		b__h215675,
-		b__h217011,
-		b__h218347,
-		b__h219683,
-		b__h221019,
-		b__h222355,
-		b__h223691,
-		b__h225027,
-		b__h226363,
-		b__h227699,
-		b__h229035,
-		b__h230371,
-		b__h233351,
-		b__h234687,
-		b__h236023,
-		b__h237359,
-		b__h238695,
-		b__h240031,
-		b__h241367,
-		b__h242703,
-		b__h244039,
-		b__h245375,
-		b__h246711,
-		b__h248047,
-		b__h249383,
-		b__h250719,
-		b__h252055,
-		b__h255035,
-		b__h256371,
-		b__h257707,
-		b__h259043,
-		b__h260379,
-		b__h261715,
-		b__h263051,
-		b__h264387,
-		b__h265723,
-		b__h267059,
-		b__h268395,
-		b__h269731,
-		b__h271067,
-		b__h272403,
-		b__h273739,
-		b__h276719,
-		b__h278055,
-		b__h279391,
-		b__h280727,
-		b__h282063,
-		b__h283399,
-		b__h284735,
-		b__h286071,
-		b__h287407,
-		b__h288743,
-		b__h290079,
-		b__h291415,
-		b__h292751,
-		b__h294087,
-		b__h295423,
-		b__h298403,
-		b__h299739,
-		b__h301075,
-		b__h302411,
-		b__h303747,
-		b__h305083,
-		b__h306419,
-		b__h307755,
-		b__h309091,
-		b__h310427,
-		b__h311763,
-		b__h313099,
-		b__h314435,
-		b__h315771,
-		b__h317107,
-		b__h320087,
-		b__h321423,
-		b__h322759,
-		b__h324095,
-		b__h325431,
-		b__h326767,
-		b__h328103,
-		b__h329439,
-		b__h330775,
-		b__h332111,
-		b__h333447,
-		b__h334783,
-		b__h336119,
-		b__h337455,
-		b__h338791,
-		b__h341771,
-		b__h343107,
-		b__h344443,
-		b__h345779,
-		b__h347115,
-		b__h348451,
-		b__h349787,
-		b__h351123,
-		b__h352459,
-		b__h353795,
-		b__h355131,
-		b__h356467,
-		b__h357803,
-		b__h359139,
-		b__h360475,
-		b__h363455,
-		b__h364791,
-		b__h366127,
-		b__h367463,
-		b__h368799,
-		b__h370135,
-		b__h371471,
-		b__h372807,
-		b__h374143,
-		b__h375479,
-		b__h376815,
-		b__h378151,
-		b__h379487,
-		b__h380823,
-		b__h382159,
-		b__h385139,
-		b__h386475,
-		b__h387811,
-		b__h389147,
-		b__h390483,
-		b__h391819,
-		b__h393155,
-		b__h394491,
-		b__h395827,
-		b__h397163,
-		b__h398499,
-		b__h399835,
-		b__h401171,
-		b__h402507,
-		b__h403843,
-		b__h406823,
-		b__h408159,
-		b__h409495,
-		b__h410831,
-		b__h412167,
-		b__h413503,
-		b__h414839,
-		b__h416175,
-		b__h417511,
-		b__h418847,
-		b__h420183,
-		b__h421519,
-		b__h422855,
-		b__h424191,
-		b__h425527,
-		b__h428507,
-		b__h429843,
-		b__h431179,
-		b__h432515,
-		b__h433851,
-		b__h435187,
-		b__h436523,
-		b__h437859,
-		b__h439195,
-		b__h440531,
-		b__h441867,
-		b__h443203,
-		b__h444539,
-		b__h445875,
-		b__h447211,
-		b__h450191,
-		b__h451527,
-		b__h452863,
-		b__h454199,
-		b__h455535,
-		b__h456871,
-		b__h458207,
-		b__h459543,
-		b__h460879,
-		b__h462215,
-		b__h463551,
-		b__h464887,
-		b__h466223,
-		b__h467559,
-		b__h468895,
-		b__h471875,
-		b__h473211,
-		b__h474547,
-		b__h475883,
-		b__h477219,
-		b__h478555,
-		b__h479891,
-		b__h481227,
-		b__h482563,
-		b__h483899,
-		b__h485235,
-		b__h486571,
-		b__h487907,
-		b__h489243,
-		b__h490579,
-		b__h493559,
-		b__h494895,
-		b__h496231,
-		b__h497567,
-		b__h498903,
-		b__h500239,
-		b__h501575,
-		b__h502911,
-		b__h504247,
-		b__h505583,
-		b__h506919,
-		b__h508255,
-		b__h509591,
-		b__h510927,
-		b__h512263,
-		slot_fields_read__248_BITS_11_TO_0_546_SRL_job_ETC___d2547,
-		slot_fields_read__248_BITS_143_TO_132_039_SRL__ETC___d2040,
-		slot_fields_read__248_BITS_187_TO_176_870_SRL__ETC___d1871,
-		slot_fields_read__248_BITS_231_TO_220_701_SRL__ETC___d1702,
-		slot_fields_read__248_BITS_275_TO_264_532_SRL__ETC___d1533,
-		slot_fields_read__248_BITS_319_TO_308_358_SRL__ETC___d1359,
-		slot_fields_read__248_BITS_55_TO_44_377_SRL_jo_ETC___d2378,
-		slot_fields_read__248_BITS_99_TO_88_208_SRL_jo_ETC___d2209,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2672,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2717,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2762,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2807,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2852,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2897,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2910,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2940,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2970,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3000,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3030,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3060,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3074,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3104,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3134,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3164,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3194,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3224,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3237,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3267,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3297,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3327,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3357,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3387,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3401,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3431,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3461,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3491,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3521,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3551,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3564,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3594,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3624,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3654,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3684,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3714,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3728,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3758,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3788,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3818,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3848,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3878,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3891,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3921,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3951,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3981,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4011,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4041,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4055,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4085,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4115,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4145,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4175,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4205,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4218,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4248,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4278,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4308,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4338,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4368,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4382,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4412,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4442,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4472,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4502,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4532,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4545,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4575,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4605,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4635,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4665,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4695,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4709,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4739,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4769,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4799,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4829,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4859,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4872,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4902,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4932,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4962,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4992,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5022,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5036,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5066,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5096,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5126,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5156,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5186,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5199,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5229,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5259,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5289,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5319,
-		slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5349;
-  wire [10 : 0] _2047_SL_job_read__60_BITS_58_TO_55_49___d550,
-		job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555,
-		job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d386,
-		job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d5918,
-		job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d7354;
-  wire [8 : 0] IF_IF_job_read__60_BIT_18_98_THEN_picker_field_ETC___d517,
-	       IF_IF_job_read__60_BIT_25_51_THEN_NOT_picker_p_ETC___d656,
-	       IF_picker_field_read__80_BIT_0_73_THEN_511_ELSE_1___d451,
-	       IF_picker_tally_read__88_BIT_0_88_THEN_511_ELSE_1___d689,
-	       _0_CONCAT_gearbox_fill_read__44_45_MINUS_0_CONC_ETC___d947,
-	       picker_tally_read__88_BITS_8_TO_0_89_MINUS_0_C_ETC___d391;
-  wire [7 : 0] IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6524,
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6542,
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6561,
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6580,
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6599,
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6618,
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6637,
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6656,
-	       INV_255_SL_IF_job_read__60_BITS_267_TO_266_857_ETC___d6518,
-	       INV_255_SL_job_read__60_BITS_158_TO_155_297_320___d1321,
-	       b__h36185,
-	       mask__h96414,
-	       slot_fields_read__248_BITS_107_TO_100_171_AND__ETC___d2172,
-	       slot_fields_read__248_BITS_151_TO_144_002_AND__ETC___d2003,
-	       slot_fields_read__248_BITS_195_TO_188_833_AND__ETC___d1834,
-	       slot_fields_read__248_BITS_19_TO_12_509_AND_IN_ETC___d2510,
-	       slot_fields_read__248_BITS_239_TO_232_664_AND__ETC___d1665,
-	       slot_fields_read__248_BITS_283_TO_276_495_AND__ETC___d1496,
-	       slot_fields_read__248_BITS_327_TO_320_319_AND__ETC___d1322,
-	       slot_fields_read__248_BITS_63_TO_56_340_AND_IN_ETC___d2341;
-  wire [6 : 0] IF_gearbox_taken_whas__38_AND_NOT_picker_inRun_ETC___d958,
-	       IF_skipping_read__66_THEN_0_CONCAT_job_read__6_ETC___d880,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1266,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1284,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1448,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1466,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1617,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1635,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1786,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1804,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1955,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1973,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2124,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2142,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2293,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2311,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2462,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2480,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1260,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1279,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1443,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1461,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1612,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1630,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1781,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1799,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1950,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1968,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2119,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2137,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2288,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2306,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2457,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2475,
-	       _0_CONCAT_slot_fields_read__248_BITS_103_TO_100_ETC___d2132,
-	       _0_CONCAT_slot_fields_read__248_BITS_135_TO_132_ETC___d1945,
-	       _0_CONCAT_slot_fields_read__248_BITS_147_TO_144_ETC___d1963,
-	       _0_CONCAT_slot_fields_read__248_BITS_15_TO_12_4_ETC___d2470,
-	       _0_CONCAT_slot_fields_read__248_BITS_179_TO_176_ETC___d1776,
-	       _0_CONCAT_slot_fields_read__248_BITS_191_TO_188_ETC___d1794,
-	       _0_CONCAT_slot_fields_read__248_BITS_223_TO_220_ETC___d1607,
-	       _0_CONCAT_slot_fields_read__248_BITS_235_TO_232_ETC___d1625,
-	       _0_CONCAT_slot_fields_read__248_BITS_267_TO_264_ETC___d1438,
-	       _0_CONCAT_slot_fields_read__248_BITS_279_TO_276_ETC___d1456,
-	       _0_CONCAT_slot_fields_read__248_BITS_311_TO_308_ETC___d1254,
-	       _0_CONCAT_slot_fields_read__248_BITS_323_TO_320_ETC___d1274,
-	       _0_CONCAT_slot_fields_read__248_BITS_3_TO_0_450_ETC___d2452,
-	       _0_CONCAT_slot_fields_read__248_BITS_47_TO_44_2_ETC___d2283,
-	       _0_CONCAT_slot_fields_read__248_BITS_59_TO_56_2_ETC___d2301,
-	       _0_CONCAT_slot_fields_read__248_BITS_91_TO_88_1_ETC___d2114,
-	       b__h89940,
-	       keptNext__h75775,
-	       x__h112608,
-	       x__h117861,
-	       x__h597652,
-	       x__h79617;
-  wire [5 : 0] INV_63_SL_job_read__60_BITS_158_TO_155_297_298___d1299,
-	       _0_CONCAT_picker_field_read__80_BIT_31_81_82_PL_ETC___d375,
-	       _32_MINUS_job_BITS_165_TO_160__q3,
-	       i__h68998,
-	       slot_fields_read__248_BITS_137_TO_132_982_AND__ETC___d1983,
-	       slot_fields_read__248_BITS_181_TO_176_813_AND__ETC___d1814,
-	       slot_fields_read__248_BITS_225_TO_220_644_AND__ETC___d1645,
-	       slot_fields_read__248_BITS_269_TO_264_475_AND__ETC___d1476,
-	       slot_fields_read__248_BITS_313_TO_308_296_AND__ETC___d1300,
-	       slot_fields_read__248_BITS_49_TO_44_320_AND_IN_ETC___d2321,
-	       slot_fields_read__248_BITS_5_TO_0_489_AND_INV__ETC___d2490,
-	       slot_fields_read__248_BITS_93_TO_88_151_AND_IN_ETC___d2152,
-	       x__h49652,
-	       x__h49664,
-	       x__h49676,
-	       x__h49688,
-	       x__h49700,
-	       x__h49712,
-	       x__h49724,
-	       x__h49736,
-	       x__h49748,
-	       x__h49760,
-	       x__h49772,
-	       x__h49784,
-	       x__h49796,
-	       x__h49808,
-	       x__h49820,
-	       x__h49832,
-	       x__h49844,
-	       x__h49856,
-	       x__h49868,
-	       x__h49880,
-	       x__h49892,
-	       x__h49904,
-	       x__h49916,
-	       x__h49928,
-	       x__h49940,
-	       x__h49952,
-	       x__h49964,
-	       x__h49976,
-	       x__h49988,
-	       x__h50000,
-	       x__h50012,
-	       x__h59916,
-	       x__h621654,
-	       y__h49653,
-	       y__h49665,
-	       y__h49677,
-	       y__h49689,
-	       y__h49701,
-	       y__h49713,
-	       y__h49725,
-	       y__h49737,
-	       y__h49749,
-	       y__h49761,
-	       y__h49773,
-	       y__h49785,
-	       y__h49797,
-	       y__h49809,
-	       y__h49821,
-	       y__h49833,
-	       y__h49845,
-	       y__h49857,
-	       y__h49869,
-	       y__h49881,
-	       y__h49893,
-	       y__h49905,
-	       y__h49917,
-	       y__h49929,
-	       y__h49941,
-	       y__h49953,
-	       y__h49965,
-	       y__h49977,
-	       y__h49989,
-	       y__h50001,
-	       y__h50013;
-  wire [4 : 0] IF_slot_acceptedCount_read__647_ULE_slot_wante_ETC___d2650,
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651,
-	       x23490_PLUS_y63316__q99,
-	       x26697_PLUS_y63316__q100,
-	       x29754_PLUS_y63316__q101,
-	       x32800_PLUS_y63316__q102,
-	       x35857_PLUS_y63316__q103,
-	       x38903_PLUS_y63316__q104,
-	       x41960_PLUS_y63316__q105,
-	       x45006_PLUS_y63316__q106,
-	       x48063_PLUS_y63316__q107,
-	       x51109_PLUS_y63316__q108,
-	       x54166_PLUS_y63316__q109,
-	       x57212_PLUS_y63316__q110,
-	       x60269_PLUS_y63316__q111,
-	       x__h523490,
-	       x__h523502,
-	       x__h523514,
-	       x__h523526,
-	       x__h523538,
-	       x__h523550,
-	       x__h523562,
-	       x__h523574,
-	       x__h523586,
-	       x__h523598,
-	       x__h523610,
-	       x__h523622,
-	       x__h523634,
-	       x__h526697,
-	       x__h526709,
-	       x__h526721,
-	       x__h526733,
-	       x__h526745,
-	       x__h526757,
-	       x__h526769,
-	       x__h526781,
-	       x__h526793,
-	       x__h526805,
-	       x__h526817,
-	       x__h526829,
-	       x__h529754,
-	       x__h529766,
-	       x__h529778,
-	       x__h529790,
-	       x__h529802,
-	       x__h529814,
-	       x__h529826,
-	       x__h529838,
-	       x__h529850,
-	       x__h529862,
-	       x__h529874,
-	       x__h532800,
-	       x__h532812,
-	       x__h532824,
-	       x__h532836,
-	       x__h532848,
-	       x__h532860,
-	       x__h532872,
-	       x__h532884,
-	       x__h532896,
-	       x__h532908,
-	       x__h535857,
-	       x__h535869,
-	       x__h535881,
-	       x__h535893,
-	       x__h535905,
-	       x__h535917,
-	       x__h535929,
-	       x__h535941,
-	       x__h535953,
-	       x__h538903,
-	       x__h538915,
-	       x__h538927,
-	       x__h538939,
-	       x__h538951,
-	       x__h538963,
-	       x__h538975,
-	       x__h538987,
-	       x__h541960,
-	       x__h541972,
-	       x__h541984,
-	       x__h541996,
-	       x__h542008,
-	       x__h542020,
-	       x__h542032,
-	       x__h545006,
-	       x__h545018,
-	       x__h545030,
-	       x__h545042,
-	       x__h545054,
-	       x__h545066,
-	       x__h548063,
-	       x__h548075,
-	       x__h548087,
-	       x__h548099,
-	       x__h548111,
-	       x__h551109,
-	       x__h551121,
-	       x__h551133,
-	       x__h551145,
-	       x__h554166,
-	       x__h554178,
-	       x__h554190,
-	       x__h557212,
-	       x__h557224,
-	       x__h560269,
-	       x__h572375,
-	       x__h572387,
-	       x__h572399,
-	       x__h572411,
-	       x__h572423,
-	       x__h572435,
-	       x__h572447,
-	       x__h572459,
-	       x__h572471,
-	       x__h572483,
-	       x__h572495,
-	       x__h572507,
-	       x__h572519,
-	       x__h572531,
-	       x__h572543,
-	       x__h618123,
-	       y72388_PLUS_y63316__q112,
-	       y__h563316,
-	       y__h572388,
-	       y__h572400,
-	       y__h572412,
-	       y__h572424,
-	       y__h572436,
-	       y__h572448,
-	       y__h572460,
-	       y__h572472,
-	       y__h572484,
-	       y__h572496,
-	       y__h572508,
-	       y__h572520,
-	       y__h572532,
-	       y__h572544;
-  wire [3 : 0] IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1287,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1469,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1638,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1807,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1976,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2145,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2314,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2483,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1263,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1282,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1446,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1464,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1615,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1633,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1784,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1802,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1953,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1971,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2122,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2140,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2291,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2309,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2460,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2478,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_103_TO__ETC___d2135,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_135_TO__ETC___d1948,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_147_TO__ETC___d1966,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_15_TO_1_ETC___d2473,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_179_TO__ETC___d1779,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_191_TO__ETC___d1797,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_223_TO__ETC___d1610,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_235_TO__ETC___d1628,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_267_TO__ETC___d1441,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_279_TO__ETC___d1459,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_311_TO__ETC___d1257,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_323_TO__ETC___d1277,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_3_TO_0__ETC___d2455,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_47_TO_4_ETC___d2286,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_59_TO_5_ETC___d2304,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_91_TO_8_ETC___d2117,
-	       IF_NOT_job_read__60_BIT_189_370_371_AND_job_re_ETC___d5376,
-	       IF_NOT_job_read__60_BIT_189_370_371_AND_source_ETC___d5874,
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6516,
-	       IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692,
-	       IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707,
-	       IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722,
-	       IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737,
-	       IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752,
-	       IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767,
-	       IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782,
-	       IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797,
-	       IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663,
-	       IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812,
-	       IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827,
-	       IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842,
-	       IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857,
-	       IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872,
-	       IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887,
-	       IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677,
-	       _0_CONCAT_slot_fields_read__248_BITS_107_TO_100_ETC___d2195,
-	       _0_CONCAT_slot_fields_read__248_BITS_115_TO_100_ETC___d2252,
-	       _0_CONCAT_slot_fields_read__248_BITS_151_TO_144_ETC___d2026,
-	       _0_CONCAT_slot_fields_read__248_BITS_159_TO_144_ETC___d2083,
-	       _0_CONCAT_slot_fields_read__248_BITS_195_TO_188_ETC___d1857,
-	       _0_CONCAT_slot_fields_read__248_BITS_19_TO_12_5_ETC___d2533,
-	       _0_CONCAT_slot_fields_read__248_BITS_203_TO_188_ETC___d1914,
-	       _0_CONCAT_slot_fields_read__248_BITS_239_TO_232_ETC___d1688,
-	       _0_CONCAT_slot_fields_read__248_BITS_247_TO_232_ETC___d1745,
-	       _0_CONCAT_slot_fields_read__248_BITS_27_TO_12_5_ETC___d2590,
-	       _0_CONCAT_slot_fields_read__248_BITS_283_TO_276_ETC___d1519,
-	       _0_CONCAT_slot_fields_read__248_BITS_291_TO_276_ETC___d1576,
-	       _0_CONCAT_slot_fields_read__248_BITS_327_TO_320_ETC___d1345,
-	       _0_CONCAT_slot_fields_read__248_BITS_335_TO_320_ETC___d1402,
-	       _0_CONCAT_slot_fields_read__248_BITS_63_TO_56_3_ETC___d2364,
-	       _0_CONCAT_slot_fields_read__248_BITS_71_TO_56_3_ETC___d2421,
-	       _8_MINUS_0_CONCAT_bytes_span_address_read__79_B_ETC___d988,
-	       _8_MINUS_0_CONCAT_source_span_address_read__817_ETC___d5826,
-	       b__h569250,
-	       x__h129844,
-	       x__h129856,
-	       x__h129868,
-	       x__h129880,
-	       x__h129892,
-	       x__h130258,
-	       x__h130270,
-	       x__h130282,
-	       x__h130294,
-	       x__h130306,
-	       x__h130318,
-	       x__h130330,
-	       x__h130769,
-	       x__h130781,
-	       x__h130793,
-	       x__h130805,
-	       x__h130817,
-	       x__h131158,
-	       x__h131170,
-	       x__h131182,
-	       x__h131194,
-	       x__h131206,
-	       x__h131218,
-	       x__h131230,
-	       x__h132882,
-	       x__h132894,
-	       x__h132906,
-	       x__h132918,
-	       x__h132930,
-	       x__h133296,
-	       x__h133308,
-	       x__h133320,
-	       x__h133332,
-	       x__h133344,
-	       x__h133356,
-	       x__h133368,
-	       x__h133807,
-	       x__h133819,
-	       x__h133831,
-	       x__h133843,
-	       x__h133855,
-	       x__h134196,
-	       x__h134208,
-	       x__h134220,
-	       x__h134232,
-	       x__h134244,
-	       x__h134256,
-	       x__h134268,
-	       x__h135920,
-	       x__h135932,
-	       x__h135944,
-	       x__h135956,
-	       x__h135968,
-	       x__h136334,
-	       x__h136346,
-	       x__h136358,
-	       x__h136370,
-	       x__h136382,
-	       x__h136394,
-	       x__h136406,
-	       x__h136845,
-	       x__h136857,
-	       x__h136869,
-	       x__h136881,
-	       x__h136893,
-	       x__h137234,
-	       x__h137246,
-	       x__h137258,
-	       x__h137270,
-	       x__h137282,
-	       x__h137294,
-	       x__h137306,
-	       x__h138958,
-	       x__h138970,
-	       x__h138982,
-	       x__h138994,
-	       x__h139006,
-	       x__h139372,
-	       x__h139384,
-	       x__h139396,
-	       x__h139408,
-	       x__h139420,
-	       x__h139432,
-	       x__h139444,
-	       x__h139883,
-	       x__h139895,
-	       x__h139907,
-	       x__h139919,
-	       x__h139931,
-	       x__h140272,
-	       x__h140284,
-	       x__h140296,
-	       x__h140308,
-	       x__h140320,
-	       x__h140332,
-	       x__h140344,
-	       x__h141996,
-	       x__h142008,
-	       x__h142020,
-	       x__h142032,
-	       x__h142044,
-	       x__h142410,
-	       x__h142422,
-	       x__h142434,
-	       x__h142446,
-	       x__h142458,
-	       x__h142470,
-	       x__h142482,
-	       x__h142921,
-	       x__h142933,
-	       x__h142945,
-	       x__h142957,
-	       x__h142969,
-	       x__h143310,
-	       x__h143322,
-	       x__h143334,
-	       x__h143346,
-	       x__h143358,
-	       x__h143370,
-	       x__h143382,
-	       x__h145034,
-	       x__h145046,
-	       x__h145058,
-	       x__h145070,
-	       x__h145082,
-	       x__h145448,
-	       x__h145460,
-	       x__h145472,
-	       x__h145484,
-	       x__h145496,
-	       x__h145508,
-	       x__h145520,
-	       x__h145959,
-	       x__h145971,
-	       x__h145983,
-	       x__h145995,
-	       x__h146007,
-	       x__h146348,
-	       x__h146360,
-	       x__h146372,
-	       x__h146384,
-	       x__h146396,
-	       x__h146408,
-	       x__h146420,
-	       x__h148072,
-	       x__h148084,
-	       x__h148096,
-	       x__h148108,
-	       x__h148120,
-	       x__h148486,
-	       x__h148498,
-	       x__h148510,
-	       x__h148522,
-	       x__h148534,
-	       x__h148546,
-	       x__h148558,
-	       x__h148997,
-	       x__h149009,
-	       x__h149021,
-	       x__h149033,
-	       x__h149045,
-	       x__h149386,
-	       x__h149398,
-	       x__h149410,
-	       x__h149422,
-	       x__h149434,
-	       x__h149446,
-	       x__h149458,
-	       x__h151110,
-	       x__h151122,
-	       x__h151134,
-	       x__h151146,
-	       x__h151158,
-	       x__h151524,
-	       x__h151536,
-	       x__h151548,
-	       x__h151560,
-	       x__h151572,
-	       x__h151584,
-	       x__h151596,
-	       x__h152035,
-	       x__h152047,
-	       x__h152059,
-	       x__h152071,
-	       x__h152083,
-	       x__h152424,
-	       x__h152436,
-	       x__h152448,
-	       x__h152460,
-	       x__h152472,
-	       x__h152484,
-	       x__h152496,
-	       y__h129845,
-	       y__h129857,
-	       y__h129869,
-	       y__h129881,
-	       y__h129893,
-	       y__h130259,
-	       y__h130271,
-	       y__h130283,
-	       y__h130295,
-	       y__h130307,
-	       y__h130319,
-	       y__h130331,
-	       y__h130770,
-	       y__h130782,
-	       y__h130794,
-	       y__h130806,
-	       y__h130818,
-	       y__h131159,
-	       y__h131171,
-	       y__h131183,
-	       y__h131195,
-	       y__h131207,
-	       y__h131219,
-	       y__h131231,
-	       y__h132883,
-	       y__h132895,
-	       y__h132907,
-	       y__h132919,
-	       y__h132931,
-	       y__h133297,
-	       y__h133309,
-	       y__h133321,
-	       y__h133333,
-	       y__h133345,
-	       y__h133357,
-	       y__h133369,
-	       y__h133808,
-	       y__h133820,
-	       y__h133832,
-	       y__h133844,
-	       y__h133856,
-	       y__h134197,
-	       y__h134209,
-	       y__h134221,
-	       y__h134233,
-	       y__h134245,
-	       y__h134257,
-	       y__h134269,
-	       y__h135921,
-	       y__h135933,
-	       y__h135945,
-	       y__h135957,
-	       y__h135969,
-	       y__h136335,
-	       y__h136347,
-	       y__h136359,
-	       y__h136371,
-	       y__h136383,
-	       y__h136395,
-	       y__h136407,
-	       y__h136846,
-	       y__h136858,
-	       y__h136870,
-	       y__h136882,
-	       y__h136894,
-	       y__h137235,
-	       y__h137247,
-	       y__h137259,
-	       y__h137271,
-	       y__h137283,
-	       y__h137295,
-	       y__h137307,
-	       y__h138959,
-	       y__h138971,
-	       y__h138983,
-	       y__h138995,
-	       y__h139007,
-	       y__h139373,
-	       y__h139385,
-	       y__h139397,
-	       y__h139409,
-	       y__h139421,
-	       y__h139433,
-	       y__h139445,
-	       y__h139884,
-	       y__h139896,
-	       y__h139908,
-	       y__h139920,
-	       y__h139932,
-	       y__h140273,
-	       y__h140285,
-	       y__h140297,
-	       y__h140309,
-	       y__h140321,
-	       y__h140333,
-	       y__h140345,
-	       y__h141997,
-	       y__h142009,
-	       y__h142021,
-	       y__h142033,
-	       y__h142045,
-	       y__h142411,
-	       y__h142423,
-	       y__h142435,
-	       y__h142447,
-	       y__h142459,
-	       y__h142471,
-	       y__h142483,
-	       y__h142922,
-	       y__h142934,
-	       y__h142946,
-	       y__h142958,
-	       y__h142970,
-	       y__h143311,
-	       y__h143323,
-	       y__h143335,
-	       y__h143347,
-	       y__h143359,
-	       y__h143371,
-	       y__h143383,
-	       y__h145035,
-	       y__h145047,
-	       y__h145059,
-	       y__h145071,
-	       y__h145083,
-	       y__h145449,
-	       y__h145461,
-	       y__h145473,
-	       y__h145485,
-	       y__h145497,
-	       y__h145509,
-	       y__h145521,
-	       y__h145960,
-	       y__h145972,
-	       y__h145984,
-	       y__h145996,
-	       y__h146008,
-	       y__h146349,
-	       y__h146361,
-	       y__h146373,
-	       y__h146385,
-	       y__h146397,
-	       y__h146409,
-	       y__h146421,
-	       y__h148073,
-	       y__h148085,
-	       y__h148097,
-	       y__h148109,
-	       y__h148121,
-	       y__h148487,
-	       y__h148499,
-	       y__h148511,
-	       y__h148523,
-	       y__h148535,
-	       y__h148547,
-	       y__h148559,
-	       y__h148998,
-	       y__h149010,
-	       y__h149022,
-	       y__h149034,
-	       y__h149046,
-	       y__h149387,
-	       y__h149399,
-	       y__h149411,
-	       y__h149423,
-	       y__h149435,
-	       y__h149447,
-	       y__h149459,
-	       y__h151111,
-	       y__h151123,
-	       y__h151135,
-	       y__h151147,
-	       y__h151159,
-	       y__h151525,
-	       y__h151537,
-	       y__h151549,
-	       y__h151561,
-	       y__h151573,
-	       y__h151585,
-	       y__h151597,
-	       y__h152036,
-	       y__h152048,
-	       y__h152060,
-	       y__h152072,
-	       y__h152084,
-	       y__h152425,
-	       y__h152437,
-	       y__h152449,
-	       y__h152461,
-	       y__h152473,
-	       y__h152485,
-	       y__h152497;
-  wire [2 : 0] IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5909,
-	       b__h586069,
-	       b__h638331,
-	       b__h75899,
-	       b__h90820,
-	       job_read__60_BITS_232_TO_231_77_CONCAT_job_rea_ETC___d5934,
-	       x__h587532,
-	       x__h587679,
-	       x__h587826,
-	       x__h587973,
-	       x__h588121,
-	       x__h588268,
-	       x__h62691;
-  wire [1 : 0] unused__h617465;
-  wire IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5669,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5678,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5686,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5695,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5703,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5712,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5720,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5729,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5737,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5746,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5754,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5763,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5771,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5780,
-       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5788,
-       IF_NOT_slot_accepted_read__659_BIT_14_689_978__ETC___d7214,
-       IF_NOT_slot_accepted_read__659_BIT_34_749_028__ETC___d7194,
-       IF_NOT_slot_accepted_read__659_BIT_54_809_078__ETC___d7174,
-       IF_NOT_slot_cut_read__406_BIT_0_505_878_OR_IF__ETC___d6939,
-       IF_NOT_slot_cut_read__406_BIT_1_491_881_OR_IF__ETC___d6934,
-       IF_NOT_slot_cut_read__406_BIT_2_477_884_OR_IF__ETC___d6929,
-       IF_NOT_slot_cut_read__406_BIT_3_463_887_OR_IF__ETC___d6924,
-       IF_NOT_slot_cut_read__406_BIT_4_449_890_OR_IF__ETC___d6919,
-       IF_NOT_slot_cut_read__406_BIT_5_435_893_OR_IF__ETC___d6914,
-       IF_NOT_slot_cut_read__406_BIT_6_421_896_OR_IF__ETC___d6909,
-       IF_gearbox_taken_whas__38_THEN_IF_picker_inRun_ETC___d5854,
-       IF_job_read__60_BITS_265_TO_263_63_EQ_1_72_THE_ETC___d6737,
-       IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7291,
-       IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7292,
-       IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5866,
-       IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5895,
-       IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5898,
-       IF_job_read__60_BIT_25_51_THEN_NOT_picker_prod_ETC___d655,
-       IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5426,
-       IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5440,
-       IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5454,
-       IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5468,
-       IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5482,
-       IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5496,
-       IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5510,
-       IF_job_read__60_BIT_83_618_THEN_job_read__60_B_ETC___d2625,
-       IF_picker_inRun_read__82_THEN_gearbox_fill_rea_ETC___d5853,
-       NOT_0_CONCAT_gearbox_fill_read__44_45_MINUS_0__ETC___d6698,
-       NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7153,
-       NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7163,
-       NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7173,
-       NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7183,
-       NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7193,
-       NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7203,
-       NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7213,
-       NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7223,
-       NOT_job_read__60_BITS_153_TO_150_367_ULE_1_165___d6166,
-       NOT_job_read__60_BITS_153_TO_150_367_ULE_2_213___d6214,
-       NOT_job_read__60_BITS_153_TO_150_367_ULE_3_258___d6259,
-       NOT_job_read__60_BITS_153_TO_150_367_ULE_4_307___d6308,
-       NOT_job_read__60_BITS_153_TO_150_367_ULE_5_353___d6354,
-       NOT_job_read__60_BITS_153_TO_150_367_ULE_6_401___d6402,
-       NOT_job_read__60_BITS_153_TO_150_367_ULE_7_447___d6448,
-       _0_CONCAT_slot_fields_read__248_BITS_11_TO_0_54_ETC___d5507,
-       _0_CONCAT_slot_fields_read__248_BITS_143_TO_132_ETC___d5465,
-       _0_CONCAT_slot_fields_read__248_BITS_187_TO_176_ETC___d5451,
-       _0_CONCAT_slot_fields_read__248_BITS_231_TO_220_ETC___d5437,
-       _0_CONCAT_slot_fields_read__248_BITS_275_TO_264_ETC___d5423,
-       _0_CONCAT_slot_fields_read__248_BITS_319_TO_308_ETC___d5412,
-       _0_CONCAT_slot_fields_read__248_BITS_55_TO_44_3_ETC___d5493,
-       _0_CONCAT_slot_fields_read__248_BITS_99_TO_88_2_ETC___d5479,
-       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d7332,
-       _0_CONCAT_source_groupStart_read__859_860_EQ_jo_ETC___d5861,
-       _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6976,
-       _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7001,
-       _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7026,
-       _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7051,
-       _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7076,
-       _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7101,
-       _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7126,
+		keptFar__h76852,
+		v__h663214,
+		v__h663219,
+		v__h663224,
+		v__h663229,
+		v__h663234,
+		v__h663239,
+		v__h663244,
+		v__h663249,
+		x__h590095,
+		x__h595709,
+		x__h598723,
+		x__h601664;
+  wire [19 : 0] IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7322;
+  wire [18 : 0] IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7319,
+		bytes_span_address_read__74_BITS_13_TO_3_75_CO_ETC___d7318;
+  wire [17 : 0] IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d7436,
+		IF_picker_readsNamed_whas__348_THEN_job_read___ETC___d7414,
+		job_read__65_BITS_232_TO_231_82_CONCAT_job_rea_ETC___d7390;
+  wire [16 : 0] b__h583445, b__h95552;
+  wire [15 : 0] slot_fields_read__244_BITS_115_TO_100_224_SRL__ETC___d2225,
+		slot_fields_read__244_BITS_159_TO_144_055_SRL__ETC___d2056,
+		slot_fields_read__244_BITS_203_TO_188_886_SRL__ETC___d1887,
+		slot_fields_read__244_BITS_247_TO_232_717_SRL__ETC___d1718,
+		slot_fields_read__244_BITS_27_TO_12_562_SRL_jo_ETC___d2563,
+		slot_fields_read__244_BITS_291_TO_276_548_SRL__ETC___d1549,
+		slot_fields_read__244_BITS_335_TO_320_374_SRL__ETC___d1375,
+		slot_fields_read__244_BITS_71_TO_56_393_SRL_jo_ETC___d2394;
+  wire [14 : 0] IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q7,
+		job_read__65_BITS_204_TO_190_31_MINUS_slot_fie_ETC___d5368,
+		picker_produced_read__85_PLUS_1___d813;
+  wire [13 : 0] IF_shell_started_wget__743_BITS_265_TO_263_748_ETC___d6809,
+		_0_CONCAT_job_read__65_BITS_163_TO_160_119_120__ETC___d1121,
+		_0_CONCAT_job_read__65_BITS_163_TO_160_119_120__ETC___d1150,
+		_0_CONCAT_job_read__65_BITS_163_TO_160_119_120__ETC___d1162,
+		_0_CONCAT_job_read__65_BITS_164_TO_160_185_186__ETC___d1187,
+		job_read__65_BITS_248_TO_235_26_PLUS_IF_job_re_ETC___d833;
+  wire [12 : 0] IF_job_BIT_269_THEN_slot_placed_BITS_12_TO_4_C_ETC__q81,
+		IF_job_BIT_269_THEN_slot_placed_ELSE_0_CONCAT__ETC__q80,
+		job_read__65_BITS_216_TO_205_795_CONCAT_0_796__ETC___d5798,
+		source_span_address_read__813_BITS_2_TO_0_820__ETC___d5934;
+  wire [11 : 0] IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d1430,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d1598,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d1767,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d1936,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d2105,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d2274,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d2443,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d2612,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6061,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6151,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6199,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6244,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6293,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6339,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6387,
+		IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6433,
+		IF_job_BIT_269_THEN_source_groupStart_BITS_10__ETC__q17,
+		IF_slot_isHeld_read__639_BIT_0_184_AND_NOT_0_C_ETC___d5346,
+		IF_slot_isHeld_read__639_BIT_10_549_AND_NOT_0__ETC___d3711,
+		IF_slot_isHeld_read__639_BIT_11_386_AND_NOT_0__ETC___d3548,
+		IF_slot_isHeld_read__639_BIT_12_222_AND_NOT_0__ETC___d3384,
+		IF_slot_isHeld_read__639_BIT_13_059_AND_NOT_0__ETC___d3221,
+		IF_slot_isHeld_read__639_BIT_14_895_AND_NOT_0__ETC___d3057,
+		IF_slot_isHeld_read__639_BIT_15_640_AND_NOT_0__ETC___d2894,
+		IF_slot_isHeld_read__639_BIT_1_021_AND_NOT_0_C_ETC___d5183,
+		IF_slot_isHeld_read__639_BIT_2_857_AND_NOT_0_C_ETC___d5019,
+		IF_slot_isHeld_read__639_BIT_3_694_AND_NOT_0_C_ETC___d4856,
+		IF_slot_isHeld_read__639_BIT_4_530_AND_NOT_0_C_ETC___d4692,
+		IF_slot_isHeld_read__639_BIT_5_367_AND_NOT_0_C_ETC___d4529,
+		IF_slot_isHeld_read__639_BIT_6_203_AND_NOT_0_C_ETC___d4365,
+		IF_slot_isHeld_read__639_BIT_7_040_AND_NOT_0_C_ETC___d4202,
+		IF_slot_isHeld_read__639_BIT_8_876_AND_NOT_0_C_ETC___d4038,
+		IF_slot_isHeld_read__639_BIT_9_713_AND_NOT_0_C_ETC___d3875,
+		INV_4095_SL_job_read__65_BITS_159_TO_154_22_147___d1148,
+		b__h168295,
+		b__h169700,
+		b__h171105,
+		b__h172510,
+		b__h173915,
+		b__h175320,
+		b__h176725,
+		b__h178130,
+		b__h179535,
+		b__h180940,
+		b__h182345,
+		b__h183750,
+		b__h185155,
+		b__h186560,
+		b__h187965,
+		b__h191014,
+		b__h192350,
+		b__h193686,
+		b__h195022,
+		b__h196358,
+		b__h197694,
+		b__h199030,
+		b__h200366,
+		b__h201702,
+		b__h203038,
+		b__h204374,
+		b__h205710,
+		b__h207046,
+		b__h208382,
+		b__h209718,
+		b__h212698,
+		b__h214034,
+		b__h215370,
+		b__h216706,
+		b__h218042,
+		b__h219378,
+		b__h220714,
+		b__h222050,
+		b__h223386,
+		b__h224722,
+		b__h226058,
+		b__h227394,
+		b__h228730,
+		b__h230066,
+		b__h231402,
+		b__h234382,
+		b__h235718,
+		b__h237054,
+		b__h238390,
+		b__h239726,
+		b__h241062,
+		b__h242398,
+		b__h243734,
+		b__h245070,
+		b__h246406,
+		b__h247742,
+		b__h249078,
+		b__h250414,
+		b__h251750,
+		b__h253086,
+		b__h256066,
+		b__h257402,
+		b__h258738,
+		b__h260074,
+		b__h261410,
+		b__h262746,
+		b__h264082,
+		b__h265418,
+		b__h266754,
+		b__h268090,
+		b__h269426,
+		b__h270762,
+		b__h272098,
+		b__h273434,
+		b__h274770,
+		b__h277750,
+		b__h279086,
+		b__h280422,
+		b__h281758,
+		b__h283094,
+		b__h284430,
+		b__h285766,
+		b__h287102,
+		b__h288438,
+		b__h289774,
+		b__h291110,
+		b__h292446,
+		b__h293782,
+		b__h295118,
+		b__h296454,
+		b__h299434,
+		b__h300770,
+		b__h302106,
+		b__h303442,
+		b__h304778,
+		b__h306114,
+		b__h307450,
+		b__h308786,
+		b__h310122,
+		b__h311458,
+		b__h312794,
+		b__h314130,
+		b__h315466,
+		b__h316802,
+		b__h318138,
+		b__h321118,
+		b__h322454,
+		b__h323790,
+		b__h325126,
+		b__h326462,
+		b__h327798,
+		b__h329134,
+		b__h330470,
+		b__h331806,
+		b__h333142,
+		b__h334478,
+		b__h335814,
+		b__h337150,
+		b__h338486,
+		b__h339822,
+		b__h342802,
+		b__h344138,
+		b__h345474,
+		b__h346810,
+		b__h348146,
+		b__h349482,
+		b__h350818,
+		b__h352154,
+		b__h353490,
+		b__h354826,
+		b__h356162,
+		b__h357498,
+		b__h358834,
+		b__h360170,
+		b__h361506,
+		b__h364486,
+		b__h365822,
+		b__h367158,
+		b__h368494,
+		b__h369830,
+		b__h371166,
+		b__h372502,
+		b__h373838,
+		b__h375174,
+		b__h376510,
+		b__h377846,
+		b__h379182,
+		b__h380518,
+		b__h381854,
+		b__h383190,
+		b__h386170,
+		b__h387506,
+		b__h388842,
+		b__h390178,
+		b__h391514,
+		b__h392850,
+		b__h394186,
+		b__h395522,
+		b__h396858,
+		b__h398194,
+		b__h399530,
+		b__h400866,
+		b__h402202,
+		b__h403538,
+		b__h404874,
+		b__h407854,
+		b__h409190,
+		b__h410526,
+		b__h411862,
+		b__h413198,
+		b__h414534,
+		b__h415870,
+		b__h417206,
+		b__h418542,
+		b__h419878,
+		b__h421214,
+		b__h422550,
+		b__h423886,
+		b__h425222,
+		b__h426558,
+		b__h429538,
+		b__h430874,
+		b__h432210,
+		b__h433546,
+		b__h434882,
+		b__h436218,
+		b__h437554,
+		b__h438890,
+		b__h440226,
+		b__h441562,
+		b__h442898,
+		b__h444234,
+		b__h445570,
+		b__h446906,
+		b__h448242,
+		b__h451222,
+		b__h452558,
+		b__h453894,
+		b__h455230,
+		b__h456566,
+		b__h457902,
+		b__h459238,
+		b__h460574,
+		b__h461910,
+		b__h463246,
+		b__h464582,
+		b__h465918,
+		b__h467254,
+		b__h468590,
+		b__h469926,
+		b__h472906,
+		b__h474242,
+		b__h475578,
+		b__h476914,
+		b__h478250,
+		b__h479586,
+		b__h480922,
+		b__h482258,
+		b__h483594,
+		b__h484930,
+		b__h486266,
+		b__h487602,
+		b__h488938,
+		b__h490274,
+		b__h491610,
+		b__h494590,
+		b__h495926,
+		b__h497262,
+		b__h498598,
+		b__h499934,
+		b__h501270,
+		b__h502606,
+		b__h503942,
+		b__h505278,
+		b__h506614,
+		b__h507950,
+		b__h509286,
+		b__h510622,
+		b__h511958,
+		b__h513294,
+		slot_fields_read__244_BITS_11_TO_0_542_SRL_job_ETC___d2543,
+		slot_fields_read__244_BITS_143_TO_132_035_SRL__ETC___d2036,
+		slot_fields_read__244_BITS_187_TO_176_866_SRL__ETC___d1867,
+		slot_fields_read__244_BITS_231_TO_220_697_SRL__ETC___d1698,
+		slot_fields_read__244_BITS_275_TO_264_528_SRL__ETC___d1529,
+		slot_fields_read__244_BITS_319_TO_308_354_SRL__ETC___d1355,
+		slot_fields_read__244_BITS_55_TO_44_373_SRL_jo_ETC___d2374,
+		slot_fields_read__244_BITS_99_TO_88_204_SRL_jo_ETC___d2205,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2668,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2713,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2758,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2803,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2848,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2893,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2906,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2936,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2966,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2996,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3026,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3056,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3070,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3100,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3130,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3160,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3190,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3220,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3233,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3263,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3293,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3323,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3353,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3383,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3397,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3427,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3457,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3487,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3517,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3547,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3560,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3590,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3620,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3650,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3680,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3710,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3724,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3754,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3784,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3814,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3844,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3874,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3887,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3917,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3947,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3977,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4007,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4037,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4051,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4081,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4111,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4141,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4171,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4201,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4214,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4244,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4274,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4304,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4334,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4364,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4378,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4408,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4438,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4468,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4498,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4528,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4541,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4571,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4601,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4631,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4661,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4691,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4705,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4735,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4765,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4795,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4825,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4855,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4868,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4898,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4928,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4958,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4988,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5018,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5032,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5062,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5092,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5122,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5152,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5182,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5195,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5225,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5255,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5285,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5315,
+		slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5345;
+  wire [10 : 0] _2047_SL_job_read__65_BITS_58_TO_55_52___d553,
+		job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558,
+		job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d391,
+		job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d5915,
+		job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d7368;
+  wire [8 : 0] IF_IF_job_read__65_BIT_18_03_THEN_picker_field_ETC___d520,
+	       IF_IF_job_read__65_BIT_25_54_THEN_NOT_picker_p_ETC___d659,
+	       IF_picker_field_read__85_BIT_0_78_THEN_511_ELSE_1___d456,
+	       IF_picker_tally_read__93_BIT_0_91_THEN_511_ELSE_1___d692,
+	       _0_CONCAT_gearbox_fill_read__39_40_MINUS_0_CONC_ETC___d942,
+	       picker_tally_read__93_BITS_8_TO_0_94_MINUS_0_C_ETC___d396;
+  wire [7 : 0] IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6522,
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6540,
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6559,
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6578,
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6597,
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6616,
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6635,
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6654,
+	       INV_255_SL_IF_job_read__65_BITS_267_TO_266_853_ETC___d6516,
+	       INV_255_SL_job_read__65_BITS_158_TO_155_293_316___d1317,
+	       b__h37172,
+	       mask__h97445,
+	       slot_fields_read__244_BITS_107_TO_100_167_AND__ETC___d2168,
+	       slot_fields_read__244_BITS_151_TO_144_998_AND__ETC___d1999,
+	       slot_fields_read__244_BITS_195_TO_188_829_AND__ETC___d1830,
+	       slot_fields_read__244_BITS_19_TO_12_505_AND_IN_ETC___d2506,
+	       slot_fields_read__244_BITS_239_TO_232_660_AND__ETC___d1661,
+	       slot_fields_read__244_BITS_283_TO_276_491_AND__ETC___d1492,
+	       slot_fields_read__244_BITS_327_TO_320_315_AND__ETC___d1318,
+	       slot_fields_read__244_BITS_63_TO_56_336_AND_IN_ETC___d2337;
+  wire [6 : 0] IF_gearbox_taken_whas__47_AND_NOT_picker_inRun_ETC___d953,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1262,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1280,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1444,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1462,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1613,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1631,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1782,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1800,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1951,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1969,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2120,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2138,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2289,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2307,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2458,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2476,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1256,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1275,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1439,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1457,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1608,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1626,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1777,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1795,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1946,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1964,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2115,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2133,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2284,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2302,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2453,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2471,
+	       _0_CONCAT_slot_fields_read__244_BITS_103_TO_100_ETC___d2128,
+	       _0_CONCAT_slot_fields_read__244_BITS_135_TO_132_ETC___d1941,
+	       _0_CONCAT_slot_fields_read__244_BITS_147_TO_144_ETC___d1959,
+	       _0_CONCAT_slot_fields_read__244_BITS_15_TO_12_4_ETC___d2466,
+	       _0_CONCAT_slot_fields_read__244_BITS_179_TO_176_ETC___d1772,
+	       _0_CONCAT_slot_fields_read__244_BITS_191_TO_188_ETC___d1790,
+	       _0_CONCAT_slot_fields_read__244_BITS_223_TO_220_ETC___d1603,
+	       _0_CONCAT_slot_fields_read__244_BITS_235_TO_232_ETC___d1621,
+	       _0_CONCAT_slot_fields_read__244_BITS_267_TO_264_ETC___d1434,
+	       _0_CONCAT_slot_fields_read__244_BITS_279_TO_276_ETC___d1452,
+	       _0_CONCAT_slot_fields_read__244_BITS_311_TO_308_ETC___d1250,
+	       _0_CONCAT_slot_fields_read__244_BITS_323_TO_320_ETC___d1270,
+	       _0_CONCAT_slot_fields_read__244_BITS_3_TO_0_446_ETC___d2448,
+	       _0_CONCAT_slot_fields_read__244_BITS_47_TO_44_2_ETC___d2279,
+	       _0_CONCAT_slot_fields_read__244_BITS_59_TO_56_2_ETC___d2297,
+	       _0_CONCAT_slot_fields_read__244_BITS_91_TO_88_1_ETC___d2110,
+	       b__h36187,
+	       b__h90971,
+	       keptNext__h76851,
+	       x__h113639,
+	       x__h118892,
+	       x__h598683,
+	       x__h80648;
+  wire [5 : 0] INV_63_SL_job_read__65_BITS_158_TO_155_293_294___d1295,
+	       _0_CONCAT_picker_field_read__85_BIT_31_86_87_PL_ETC___d380,
+	       _32_MINUS_job_BITS_165_TO_160__q5,
+	       i__h69984,
+	       slot_fields_read__244_BITS_137_TO_132_978_AND__ETC___d1979,
+	       slot_fields_read__244_BITS_181_TO_176_809_AND__ETC___d1810,
+	       slot_fields_read__244_BITS_225_TO_220_640_AND__ETC___d1641,
+	       slot_fields_read__244_BITS_269_TO_264_471_AND__ETC___d1472,
+	       slot_fields_read__244_BITS_313_TO_308_292_AND__ETC___d1296,
+	       slot_fields_read__244_BITS_49_TO_44_316_AND_IN_ETC___d2317,
+	       slot_fields_read__244_BITS_5_TO_0_485_AND_INV__ETC___d2486,
+	       slot_fields_read__244_BITS_93_TO_88_147_AND_IN_ETC___d2148,
+	       x__h50682,
+	       x__h50694,
+	       x__h50706,
+	       x__h50718,
+	       x__h50730,
+	       x__h50742,
+	       x__h50754,
+	       x__h50766,
+	       x__h50778,
+	       x__h50790,
+	       x__h50802,
+	       x__h50814,
+	       x__h50826,
+	       x__h50838,
+	       x__h50850,
+	       x__h50862,
+	       x__h50874,
+	       x__h50886,
+	       x__h50898,
+	       x__h50910,
+	       x__h50922,
+	       x__h50934,
+	       x__h50946,
+	       x__h50958,
+	       x__h50970,
+	       x__h50982,
+	       x__h50994,
+	       x__h51006,
+	       x__h51018,
+	       x__h51030,
+	       x__h51042,
+	       x__h622685,
+	       x__h76398,
+	       y__h50683,
+	       y__h50695,
+	       y__h50707,
+	       y__h50719,
+	       y__h50731,
+	       y__h50743,
+	       y__h50755,
+	       y__h50767,
+	       y__h50779,
+	       y__h50791,
+	       y__h50803,
+	       y__h50815,
+	       y__h50827,
+	       y__h50839,
+	       y__h50851,
+	       y__h50863,
+	       y__h50875,
+	       y__h50887,
+	       y__h50899,
+	       y__h50911,
+	       y__h50923,
+	       y__h50935,
+	       y__h50947,
+	       y__h50959,
+	       y__h50971,
+	       y__h50983,
+	       y__h50995,
+	       y__h51007,
+	       y__h51019,
+	       y__h51031,
+	       y__h51043;
+  wire [4 : 0] IF_slot_acceptedCount_read__643_ULE_slot_wante_ETC___d2646,
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647,
+	       x24521_PLUS_y64347__q99,
+	       x27728_PLUS_y64347__q100,
+	       x30785_PLUS_y64347__q101,
+	       x33831_PLUS_y64347__q102,
+	       x36888_PLUS_y64347__q103,
+	       x39934_PLUS_y64347__q104,
+	       x42991_PLUS_y64347__q105,
+	       x46037_PLUS_y64347__q106,
+	       x49094_PLUS_y64347__q107,
+	       x52140_PLUS_y64347__q108,
+	       x55197_PLUS_y64347__q109,
+	       x58243_PLUS_y64347__q110,
+	       x61300_PLUS_y64347__q111,
+	       x__h524521,
+	       x__h524533,
+	       x__h524545,
+	       x__h524557,
+	       x__h524569,
+	       x__h524581,
+	       x__h524593,
+	       x__h524605,
+	       x__h524617,
+	       x__h524629,
+	       x__h524641,
+	       x__h524653,
+	       x__h524665,
+	       x__h527728,
+	       x__h527740,
+	       x__h527752,
+	       x__h527764,
+	       x__h527776,
+	       x__h527788,
+	       x__h527800,
+	       x__h527812,
+	       x__h527824,
+	       x__h527836,
+	       x__h527848,
+	       x__h527860,
+	       x__h530785,
+	       x__h530797,
+	       x__h530809,
+	       x__h530821,
+	       x__h530833,
+	       x__h530845,
+	       x__h530857,
+	       x__h530869,
+	       x__h530881,
+	       x__h530893,
+	       x__h530905,
+	       x__h533831,
+	       x__h533843,
+	       x__h533855,
+	       x__h533867,
+	       x__h533879,
+	       x__h533891,
+	       x__h533903,
+	       x__h533915,
+	       x__h533927,
+	       x__h533939,
+	       x__h536888,
+	       x__h536900,
+	       x__h536912,
+	       x__h536924,
+	       x__h536936,
+	       x__h536948,
+	       x__h536960,
+	       x__h536972,
+	       x__h536984,
+	       x__h539934,
+	       x__h539946,
+	       x__h539958,
+	       x__h539970,
+	       x__h539982,
+	       x__h539994,
+	       x__h540006,
+	       x__h540018,
+	       x__h542991,
+	       x__h543003,
+	       x__h543015,
+	       x__h543027,
+	       x__h543039,
+	       x__h543051,
+	       x__h543063,
+	       x__h546037,
+	       x__h546049,
+	       x__h546061,
+	       x__h546073,
+	       x__h546085,
+	       x__h546097,
+	       x__h549094,
+	       x__h549106,
+	       x__h549118,
+	       x__h549130,
+	       x__h549142,
+	       x__h552140,
+	       x__h552152,
+	       x__h552164,
+	       x__h552176,
+	       x__h555197,
+	       x__h555209,
+	       x__h555221,
+	       x__h558243,
+	       x__h558255,
+	       x__h561300,
+	       x__h573406,
+	       x__h573418,
+	       x__h573430,
+	       x__h573442,
+	       x__h573454,
+	       x__h573466,
+	       x__h573478,
+	       x__h573490,
+	       x__h573502,
+	       x__h573514,
+	       x__h573526,
+	       x__h573538,
+	       x__h573550,
+	       x__h573562,
+	       x__h573574,
+	       x__h619154,
+	       y73419_PLUS_y64347__q112,
+	       y__h564347,
+	       y__h573419,
+	       y__h573431,
+	       y__h573443,
+	       y__h573455,
+	       y__h573467,
+	       y__h573479,
+	       y__h573491,
+	       y__h573503,
+	       y__h573515,
+	       y__h573527,
+	       y__h573539,
+	       y__h573551,
+	       y__h573563,
+	       y__h573575;
+  wire [3 : 0] IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1283,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1465,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1634,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1803,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1972,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2141,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2310,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2479,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1259,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1278,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1442,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1460,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1611,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1629,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1780,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1798,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1949,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1967,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2118,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2136,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2287,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2305,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2456,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2474,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_103_TO__ETC___d2131,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_135_TO__ETC___d1944,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_147_TO__ETC___d1962,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_15_TO_1_ETC___d2469,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_179_TO__ETC___d1775,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_191_TO__ETC___d1793,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_223_TO__ETC___d1606,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_235_TO__ETC___d1624,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_267_TO__ETC___d1437,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_279_TO__ETC___d1455,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_311_TO__ETC___d1253,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_323_TO__ETC___d1273,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_3_TO_0__ETC___d2451,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_47_TO_4_ETC___d2282,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_59_TO_5_ETC___d2300,
+	       IF_0_CONCAT_slot_fields_read__244_BITS_91_TO_8_ETC___d2113,
+	       IF_NOT_job_read__65_BIT_189_366_367_AND_job_re_ETC___d5372,
+	       IF_NOT_job_read__65_BIT_189_366_367_AND_source_ETC___d5870,
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6514,
+	       IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688,
+	       IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703,
+	       IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718,
+	       IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733,
+	       IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748,
+	       IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763,
+	       IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778,
+	       IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793,
+	       IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659,
+	       IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808,
+	       IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823,
+	       IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838,
+	       IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853,
+	       IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868,
+	       IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883,
+	       IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673,
+	       _0_CONCAT_slot_fields_read__244_BITS_107_TO_100_ETC___d2191,
+	       _0_CONCAT_slot_fields_read__244_BITS_115_TO_100_ETC___d2248,
+	       _0_CONCAT_slot_fields_read__244_BITS_151_TO_144_ETC___d2022,
+	       _0_CONCAT_slot_fields_read__244_BITS_159_TO_144_ETC___d2079,
+	       _0_CONCAT_slot_fields_read__244_BITS_195_TO_188_ETC___d1853,
+	       _0_CONCAT_slot_fields_read__244_BITS_19_TO_12_5_ETC___d2529,
+	       _0_CONCAT_slot_fields_read__244_BITS_203_TO_188_ETC___d1910,
+	       _0_CONCAT_slot_fields_read__244_BITS_239_TO_232_ETC___d1684,
+	       _0_CONCAT_slot_fields_read__244_BITS_247_TO_232_ETC___d1741,
+	       _0_CONCAT_slot_fields_read__244_BITS_27_TO_12_5_ETC___d2586,
+	       _0_CONCAT_slot_fields_read__244_BITS_283_TO_276_ETC___d1515,
+	       _0_CONCAT_slot_fields_read__244_BITS_291_TO_276_ETC___d1572,
+	       _0_CONCAT_slot_fields_read__244_BITS_327_TO_320_ETC___d1341,
+	       _0_CONCAT_slot_fields_read__244_BITS_335_TO_320_ETC___d1398,
+	       _0_CONCAT_slot_fields_read__244_BITS_63_TO_56_3_ETC___d2360,
+	       _0_CONCAT_slot_fields_read__244_BITS_71_TO_56_3_ETC___d2417,
+	       _8_MINUS_0_CONCAT_bytes_span_address_read__74_B_ETC___d983,
+	       _8_MINUS_0_CONCAT_source_span_address_read__813_ETC___d5822,
+	       b__h570281,
+	       x__h130875,
+	       x__h130887,
+	       x__h130899,
+	       x__h130911,
+	       x__h130923,
+	       x__h131289,
+	       x__h131301,
+	       x__h131313,
+	       x__h131325,
+	       x__h131337,
+	       x__h131349,
+	       x__h131361,
+	       x__h131800,
+	       x__h131812,
+	       x__h131824,
+	       x__h131836,
+	       x__h131848,
+	       x__h132189,
+	       x__h132201,
+	       x__h132213,
+	       x__h132225,
+	       x__h132237,
+	       x__h132249,
+	       x__h132261,
+	       x__h133913,
+	       x__h133925,
+	       x__h133937,
+	       x__h133949,
+	       x__h133961,
+	       x__h134327,
+	       x__h134339,
+	       x__h134351,
+	       x__h134363,
+	       x__h134375,
+	       x__h134387,
+	       x__h134399,
+	       x__h134838,
+	       x__h134850,
+	       x__h134862,
+	       x__h134874,
+	       x__h134886,
+	       x__h135227,
+	       x__h135239,
+	       x__h135251,
+	       x__h135263,
+	       x__h135275,
+	       x__h135287,
+	       x__h135299,
+	       x__h136951,
+	       x__h136963,
+	       x__h136975,
+	       x__h136987,
+	       x__h136999,
+	       x__h137365,
+	       x__h137377,
+	       x__h137389,
+	       x__h137401,
+	       x__h137413,
+	       x__h137425,
+	       x__h137437,
+	       x__h137876,
+	       x__h137888,
+	       x__h137900,
+	       x__h137912,
+	       x__h137924,
+	       x__h138265,
+	       x__h138277,
+	       x__h138289,
+	       x__h138301,
+	       x__h138313,
+	       x__h138325,
+	       x__h138337,
+	       x__h139989,
+	       x__h140001,
+	       x__h140013,
+	       x__h140025,
+	       x__h140037,
+	       x__h140403,
+	       x__h140415,
+	       x__h140427,
+	       x__h140439,
+	       x__h140451,
+	       x__h140463,
+	       x__h140475,
+	       x__h140914,
+	       x__h140926,
+	       x__h140938,
+	       x__h140950,
+	       x__h140962,
+	       x__h141303,
+	       x__h141315,
+	       x__h141327,
+	       x__h141339,
+	       x__h141351,
+	       x__h141363,
+	       x__h141375,
+	       x__h143027,
+	       x__h143039,
+	       x__h143051,
+	       x__h143063,
+	       x__h143075,
+	       x__h143441,
+	       x__h143453,
+	       x__h143465,
+	       x__h143477,
+	       x__h143489,
+	       x__h143501,
+	       x__h143513,
+	       x__h143952,
+	       x__h143964,
+	       x__h143976,
+	       x__h143988,
+	       x__h144000,
+	       x__h144341,
+	       x__h144353,
+	       x__h144365,
+	       x__h144377,
+	       x__h144389,
+	       x__h144401,
+	       x__h144413,
+	       x__h146065,
+	       x__h146077,
+	       x__h146089,
+	       x__h146101,
+	       x__h146113,
+	       x__h146479,
+	       x__h146491,
+	       x__h146503,
+	       x__h146515,
+	       x__h146527,
+	       x__h146539,
+	       x__h146551,
+	       x__h146990,
+	       x__h147002,
+	       x__h147014,
+	       x__h147026,
+	       x__h147038,
+	       x__h147379,
+	       x__h147391,
+	       x__h147403,
+	       x__h147415,
+	       x__h147427,
+	       x__h147439,
+	       x__h147451,
+	       x__h149103,
+	       x__h149115,
+	       x__h149127,
+	       x__h149139,
+	       x__h149151,
+	       x__h149517,
+	       x__h149529,
+	       x__h149541,
+	       x__h149553,
+	       x__h149565,
+	       x__h149577,
+	       x__h149589,
+	       x__h150028,
+	       x__h150040,
+	       x__h150052,
+	       x__h150064,
+	       x__h150076,
+	       x__h150417,
+	       x__h150429,
+	       x__h150441,
+	       x__h150453,
+	       x__h150465,
+	       x__h150477,
+	       x__h150489,
+	       x__h152141,
+	       x__h152153,
+	       x__h152165,
+	       x__h152177,
+	       x__h152189,
+	       x__h152555,
+	       x__h152567,
+	       x__h152579,
+	       x__h152591,
+	       x__h152603,
+	       x__h152615,
+	       x__h152627,
+	       x__h153066,
+	       x__h153078,
+	       x__h153090,
+	       x__h153102,
+	       x__h153114,
+	       x__h153455,
+	       x__h153467,
+	       x__h153479,
+	       x__h153491,
+	       x__h153503,
+	       x__h153515,
+	       x__h153527,
+	       y__h130876,
+	       y__h130888,
+	       y__h130900,
+	       y__h130912,
+	       y__h130924,
+	       y__h131290,
+	       y__h131302,
+	       y__h131314,
+	       y__h131326,
+	       y__h131338,
+	       y__h131350,
+	       y__h131362,
+	       y__h131801,
+	       y__h131813,
+	       y__h131825,
+	       y__h131837,
+	       y__h131849,
+	       y__h132190,
+	       y__h132202,
+	       y__h132214,
+	       y__h132226,
+	       y__h132238,
+	       y__h132250,
+	       y__h132262,
+	       y__h133914,
+	       y__h133926,
+	       y__h133938,
+	       y__h133950,
+	       y__h133962,
+	       y__h134328,
+	       y__h134340,
+	       y__h134352,
+	       y__h134364,
+	       y__h134376,
+	       y__h134388,
+	       y__h134400,
+	       y__h134839,
+	       y__h134851,
+	       y__h134863,
+	       y__h134875,
+	       y__h134887,
+	       y__h135228,
+	       y__h135240,
+	       y__h135252,
+	       y__h135264,
+	       y__h135276,
+	       y__h135288,
+	       y__h135300,
+	       y__h136952,
+	       y__h136964,
+	       y__h136976,
+	       y__h136988,
+	       y__h137000,
+	       y__h137366,
+	       y__h137378,
+	       y__h137390,
+	       y__h137402,
+	       y__h137414,
+	       y__h137426,
+	       y__h137438,
+	       y__h137877,
+	       y__h137889,
+	       y__h137901,
+	       y__h137913,
+	       y__h137925,
+	       y__h138266,
+	       y__h138278,
+	       y__h138290,
+	       y__h138302,
+	       y__h138314,
+	       y__h138326,
+	       y__h138338,
+	       y__h139990,
+	       y__h140002,
+	       y__h140014,
+	       y__h140026,
+	       y__h140038,
+	       y__h140404,
+	       y__h140416,
+	       y__h140428,
+	       y__h140440,
+	       y__h140452,
+	       y__h140464,
+	       y__h140476,
+	       y__h140915,
+	       y__h140927,
+	       y__h140939,
+	       y__h140951,
+	       y__h140963,
+	       y__h141304,
+	       y__h141316,
+	       y__h141328,
+	       y__h141340,
+	       y__h141352,
+	       y__h141364,
+	       y__h141376,
+	       y__h143028,
+	       y__h143040,
+	       y__h143052,
+	       y__h143064,
+	       y__h143076,
+	       y__h143442,
+	       y__h143454,
+	       y__h143466,
+	       y__h143478,
+	       y__h143490,
+	       y__h143502,
+	       y__h143514,
+	       y__h143953,
+	       y__h143965,
+	       y__h143977,
+	       y__h143989,
+	       y__h144001,
+	       y__h144342,
+	       y__h144354,
+	       y__h144366,
+	       y__h144378,
+	       y__h144390,
+	       y__h144402,
+	       y__h144414,
+	       y__h146066,
+	       y__h146078,
+	       y__h146090,
+	       y__h146102,
+	       y__h146114,
+	       y__h146480,
+	       y__h146492,
+	       y__h146504,
+	       y__h146516,
+	       y__h146528,
+	       y__h146540,
+	       y__h146552,
+	       y__h146991,
+	       y__h147003,
+	       y__h147015,
+	       y__h147027,
+	       y__h147039,
+	       y__h147380,
+	       y__h147392,
+	       y__h147404,
+	       y__h147416,
+	       y__h147428,
+	       y__h147440,
+	       y__h147452,
+	       y__h149104,
+	       y__h149116,
+	       y__h149128,
+	       y__h149140,
+	       y__h149152,
+	       y__h149518,
+	       y__h149530,
+	       y__h149542,
+	       y__h149554,
+	       y__h149566,
+	       y__h149578,
+	       y__h149590,
+	       y__h150029,
+	       y__h150041,
+	       y__h150053,
+	       y__h150065,
+	       y__h150077,
+	       y__h150418,
+	       y__h150430,
+	       y__h150442,
+	       y__h150454,
+	       y__h150466,
+	       y__h150478,
+	       y__h150490,
+	       y__h152142,
+	       y__h152154,
+	       y__h152166,
+	       y__h152178,
+	       y__h152190,
+	       y__h152556,
+	       y__h152568,
+	       y__h152580,
+	       y__h152592,
+	       y__h152604,
+	       y__h152616,
+	       y__h152628,
+	       y__h153067,
+	       y__h153079,
+	       y__h153091,
+	       y__h153103,
+	       y__h153115,
+	       y__h153456,
+	       y__h153468,
+	       y__h153480,
+	       y__h153492,
+	       y__h153504,
+	       y__h153516,
+	       y__h153528;
+  wire [2 : 0] IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5906,
+	       b__h587100,
+	       b__h639510,
+	       b__h76975,
+	       b__h91851,
+	       job_read__65_BITS_232_TO_231_82_CONCAT_job_rea_ETC___d5931,
+	       x__h588563,
+	       x__h588710,
+	       x__h588857,
+	       x__h589004,
+	       x__h589152,
+	       x__h589299,
+	       x__h63677;
+  wire [1 : 0] unused__h618496;
+  wire IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5665,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5674,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5682,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5691,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5699,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5708,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5716,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5725,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5733,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5742,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5750,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5759,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5767,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5776,
+       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5784,
+       IF_NOT_slot_accepted_read__655_BIT_14_685_992__ETC___d7228,
+       IF_NOT_slot_accepted_read__655_BIT_34_745_042__ETC___d7208,
+       IF_NOT_slot_accepted_read__655_BIT_54_805_092__ETC___d7188,
+       IF_NOT_slot_cut_read__402_BIT_0_501_892_OR_IF__ETC___d6953,
+       IF_NOT_slot_cut_read__402_BIT_1_487_895_OR_IF__ETC___d6948,
+       IF_NOT_slot_cut_read__402_BIT_2_473_898_OR_IF__ETC___d6943,
+       IF_NOT_slot_cut_read__402_BIT_3_459_901_OR_IF__ETC___d6938,
+       IF_NOT_slot_cut_read__402_BIT_4_445_904_OR_IF__ETC___d6933,
+       IF_NOT_slot_cut_read__402_BIT_5_431_907_OR_IF__ETC___d6928,
+       IF_NOT_slot_cut_read__402_BIT_6_417_910_OR_IF__ETC___d6923,
+       IF_gearbox_taken_whas__47_THEN_IF_picker_inRun_ETC___d5850,
+       IF_job_read__65_BITS_265_TO_263_68_EQ_1_009_TH_ETC___d6738,
+       IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7305,
+       IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7306,
+       IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5862,
+       IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5892,
+       IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5895,
+       IF_job_read__65_BIT_25_54_THEN_NOT_picker_prod_ETC___d658,
+       IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5422,
+       IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5436,
+       IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5450,
+       IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5464,
+       IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5478,
+       IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5492,
+       IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5506,
+       IF_job_read__65_BIT_83_614_THEN_job_read__65_B_ETC___d2621,
+       IF_picker_inRun_read__85_THEN_gearbox_fill_rea_ETC___d5849,
+       NOT_0_CONCAT_gearbox_fill_read__39_40_MINUS_0__ETC___d6699,
+       NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7167,
+       NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7177,
+       NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7187,
+       NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7197,
+       NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7207,
+       NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7217,
+       NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7227,
+       NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7237,
+       NOT_job_read__65_BITS_153_TO_150_363_ULE_1_162___d6163,
+       NOT_job_read__65_BITS_153_TO_150_363_ULE_2_210___d6211,
+       NOT_job_read__65_BITS_153_TO_150_363_ULE_3_255___d6256,
+       NOT_job_read__65_BITS_153_TO_150_363_ULE_4_304___d6305,
+       NOT_job_read__65_BITS_153_TO_150_363_ULE_5_350___d6351,
+       NOT_job_read__65_BITS_153_TO_150_363_ULE_6_398___d6399,
+       NOT_job_read__65_BITS_153_TO_150_363_ULE_7_444___d6445,
+       _0_CONCAT_slot_fields_read__244_BITS_11_TO_0_54_ETC___d5503,
+       _0_CONCAT_slot_fields_read__244_BITS_143_TO_132_ETC___d5461,
+       _0_CONCAT_slot_fields_read__244_BITS_187_TO_176_ETC___d5447,
+       _0_CONCAT_slot_fields_read__244_BITS_231_TO_220_ETC___d5433,
+       _0_CONCAT_slot_fields_read__244_BITS_275_TO_264_ETC___d5419,
+       _0_CONCAT_slot_fields_read__244_BITS_319_TO_308_ETC___d5408,
+       _0_CONCAT_slot_fields_read__244_BITS_55_TO_44_3_ETC___d5489,
+       _0_CONCAT_slot_fields_read__244_BITS_99_TO_88_2_ETC___d5475,
+       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d7346,
+       _0_CONCAT_source_groupStart_read__855_856_EQ_jo_ETC___d5857,
+       _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d6990,
+       _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7015,
+       _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7040,
+       _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7065,
+       _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7090,
+       _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7115,
+       _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7140,
        _dor1picker_readsNamed_EN_wset,
-       between__h131617,
-       bytes_span_left_read__85_BITS_3_TO_0_94_ULE_8__ETC___d995,
-       job_read__60_BITS_139_TO_138_408_EQ_1_877_AND__ETC___d6941,
-       job_read__60_BIT_83_618_AND_IF_NOT_slot_accept_ETC___d7225,
-       picker_field_read__80_ULT_2___d468,
-       picker_part_read__32_EQ_2_33_AND_NOT_picker_sc_ETC___d778,
-       picker_scratch_read__15_ULT_IF_job_read__60_BI_ETC___d507,
-       picker_step_read__12_EQ_job_read__60_BITS_9_TO_ETC___d495,
-       picker_tally_read__88_ULT_0_CONCAT_job_read__6_ETC___d730,
-       shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d276,
-       shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5867,
-       shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5876,
-       shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5888,
-       shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5948,
-       shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d6040,
-       shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d7228,
-       shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d7315,
-       slot_cut_read__406_BIT_7_407_AND_IF_job_read___ETC___d6904,
-       slot_cut_read__406_BIT_7_407_AND_NOT_job_read__ETC___d5417,
-       slot_fields_read__248_BITS_131_TO_100_480_ULT__ETC___d5481,
-       slot_fields_read__248_BITS_175_TO_144_466_ULT__ETC___d5467,
-       slot_fields_read__248_BITS_219_TO_188_452_ULT__ETC___d5453,
-       slot_fields_read__248_BITS_263_TO_232_438_ULT__ETC___d5439,
-       slot_fields_read__248_BITS_307_TO_276_424_ULT__ETC___d5425,
-       slot_fields_read__248_BITS_351_TO_320_413_ULT__ETC___d5414,
-       slot_fields_read__248_BITS_43_TO_12_508_ULT_0__ETC___d5509,
-       slot_fields_read__248_BITS_87_TO_56_494_ULT_0__ETC___d5495,
-       source_span_left_read__823_BITS_3_TO_0_833_ULE_ETC___d5834,
-       x__h68997,
-       z__h586445,
-       z__h586452,
-       z__h586459,
-       z__h586466,
-       z__h586473,
-       z__h586480,
-       z__h62719,
-       z__h62726,
-       z__h62733,
-       z__h62740,
-       z__h62747,
-       z__h62754,
-       z__h658972,
-       z__h658979,
-       z__h658986,
-       z__h658993,
-       z__h659000,
-       z__h659007,
-       z__h660706,
-       z__h660713,
-       z__h660720,
-       z__h660727,
-       z__h660734,
-       z__h660741,
-       z__h661147,
-       z__h661154,
-       z__h661161,
-       z__h661168,
-       z__h661175,
-       z__h661182;
+       between__h132648,
+       bytes_span_left_read__80_BITS_3_TO_0_89_ULE_8__ETC___d990,
+       job_read__65_BITS_139_TO_138_404_EQ_1_891_AND__ETC___d6955,
+       job_read__65_BIT_83_614_AND_IF_NOT_slot_accept_ETC___d7239,
+       picker_field_read__85_ULT_2___d473,
+       picker_part_read__35_EQ_2_36_AND_NOT_picker_sc_ETC___d781,
+       picker_scratch_read__20_ULT_IF_job_read__65_BI_ETC___d509,
+       picker_step_read__17_EQ_job_read__65_BITS_9_TO_ETC___d500,
+       picker_tally_read__93_ULT_0_CONCAT_job_read__6_ETC___d733,
+       shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d281,
+       shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5863,
+       shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5872,
+       shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5885,
+       shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5945,
+       shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d6037,
+       shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d7242,
+       shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d7329,
+       slot_cut_read__402_BIT_7_403_AND_IF_job_read___ETC___d6918,
+       slot_cut_read__402_BIT_7_403_AND_NOT_job_read__ETC___d5413,
+       slot_fields_read__244_BITS_131_TO_100_476_ULT__ETC___d5477,
+       slot_fields_read__244_BITS_175_TO_144_462_ULT__ETC___d5463,
+       slot_fields_read__244_BITS_219_TO_188_448_ULT__ETC___d5449,
+       slot_fields_read__244_BITS_263_TO_232_434_ULT__ETC___d5435,
+       slot_fields_read__244_BITS_307_TO_276_420_ULT__ETC___d5421,
+       slot_fields_read__244_BITS_351_TO_320_409_ULT__ETC___d5410,
+       slot_fields_read__244_BITS_43_TO_12_504_ULT_0__ETC___d5505,
+       slot_fields_read__244_BITS_87_TO_56_490_ULT_0__ETC___d5491,
+       source_span_left_read__819_BITS_3_TO_0_829_ULE_ETC___d5830,
+       x__h69983,
+       z__h587476,
+       z__h587483,
+       z__h587490,
+       z__h587497,
+       z__h587504,
+       z__h587511,
+       z__h63705,
+       z__h63712,
+       z__h63719,
+       z__h63726,
+       z__h63733,
+       z__h63740,
+       z__h660151,
+       z__h660158,
+       z__h660165,
+       z__h660172,
+       z__h660179,
+       z__h660186,
+       z__h661885,
+       z__h661892,
+       z__h661899,
+       z__h661906,
+       z__h661913,
+       z__h661920,
+       z__h662326,
+       z__h662333,
+       z__h662340,
+       z__h662347,
+       z__h662354,
+       z__h662361;
 
   // action method unit_start_put
   assign RDY_unit_start_put = !shell_occupied ;
@@ -2105,29 +2114,29 @@ module mkStreamUnit(CLK,
   // value method unit_report
   assign unit_report =
 	     { shell_occupied,
-	       shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d7228 ||
+	       shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d7242 ||
 	       picker_fails_whas,
 	       shell_occupied &&
 	       (job[268] ||
-		IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d6809) &&
+		IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d6823) &&
 	       job[0],
-	       b__h655785 } ;
+	       b__h656964 } ;
 
   // value method data_request
   assign data_request =
-	     { IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7292,
-	       IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7308,
-	       x__h657204 } ;
+	     { IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7306,
+	       IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7322,
+	       x__h658383 } ;
 
   // value method polys_request
   assign polys_request =
 	     { (job[267:266] == 2'd1) ?
-		 shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d7315 :
-		 IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7340,
+		 shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d7329 :
+		 IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7354,
 	       job[267:266] != 2'd1 &&
 	       (job[265:263] != 3'd4 || !picker_readsNamed_whas),
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d7422,
-	       IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7462 } ;
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d7436,
+	       IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7476 } ;
 
   // submodule slot_gate
   kyanite_clock_gate slot_gate(.clk(CLK),
@@ -2163,10 +2172,10 @@ module mkStreamUnit(CLK,
   // rule RL_feedSink
   assign WILL_FIRE_RL_feedSink =
 	     (skipping ||
-	      IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d6689) &&
+	      IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d6690) &&
 	     shell_occupied &&
 	     !job[268] &&
-	     NOT_0_CONCAT_gearbox_fill_read__44_45_MINUS_0__ETC___d6698 ;
+	     NOT_0_CONCAT_gearbox_fill_read__39_40_MINUS_0__ETC___d6699 ;
 
   // rule RL_picker_rest
   assign WILL_FIRE_RL_picker_rest =
@@ -2175,42 +2184,42 @@ module mkStreamUnit(CLK,
   // rule RL_picker_subtractWeights
   assign WILL_FIRE_RL_picker_subtractWeights =
 	     job[29:26] == 4'd0 &&
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d276 ;
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d281 ;
 
   // rule RL_picker_reduceCandidate
   assign WILL_FIRE_RL_picker_reduceCandidate =
 	     job[29:26] == 4'd1 &&
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d276 ;
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d281 ;
 
   // rule RL_picker_mapTernary
   assign WILL_FIRE_RL_picker_mapTernary =
 	     job[29:26] == 4'd2 &&
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d276 ;
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d281 ;
 
   // rule RL_picker_searchTable
   assign WILL_FIRE_RL_picker_searchTable =
 	     job[29:26] == 4'd3 &&
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d276 ;
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d281 ;
 
   // rule RL_picker_fillIfZero
   assign WILL_FIRE_RL_picker_fillIfZero =
 	     job[29:26] == 4'd4 &&
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d276 ;
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d281 ;
 
   // rule RL_picker_swapIn
   assign WILL_FIRE_RL_picker_swapIn =
 	     job[29:26] == 4'd5 &&
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d276 ;
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d281 ;
 
   // rule RL_picker_scatter
   assign WILL_FIRE_RL_picker_scatter =
 	     job[29:26] == 4'd6 &&
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d276 ;
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d281 ;
 
   // rule RL_picker_gather
   assign WILL_FIRE_RL_picker_gather =
 	     job[29:26] == 4'd7 &&
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d276 ;
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d281 ;
 
   // rule RL_picker_decodeRice
   assign WILL_FIRE_RL_picker_decodeRice =
@@ -2233,14 +2242,14 @@ module mkStreamUnit(CLK,
   assign WILL_FIRE_RL_source_advance =
 	     shell_occupied && !job[268] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__38_THEN_IF_picker_inRun_ETC___d5854) ;
+	      IF_gearbox_taken_whas__47_THEN_IF_picker_inRun_ETC___d5850) ;
 
   // inputs to muxes for submodule ports
   assign MUX_picker_emit_wset_1__SEL_1 =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_mark ;
   assign MUX_picker_emit_wset_1__SEL_2 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__12_EQ_job_read__60_BITS_9_TO_ETC___d495 ;
+	     picker_step_read__17_EQ_job_read__65_BITS_9_TO_ETC___d500 ;
   assign MUX_picker_emit_wset_1__SEL_3 =
 	     WILL_FIRE_RL_picker_reduceCandidate &&
 	     picker_step[1:0] == 2'd2 &&
@@ -2253,7 +2262,7 @@ module mkStreamUnit(CLK,
 	     (picker_step == 9'd1 || picker_step == 9'd2) ;
   assign MUX_picker_emit_wset_1__SEL_6 =
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     (!picker_tally_read__88_ULT_0_CONCAT_job_read__6_ETC___d730 ||
+	     (!picker_tally_read__93_ULT_0_CONCAT_job_read__6_ETC___d733 ||
 	      picker_part == 2'd2) ;
   assign MUX_picker_mark_write_1__SEL_1 =
 	     WILL_FIRE_RL_picker_reduceCandidate && picker_step[1:0] == 2'd0 ;
@@ -2270,86 +2279,83 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_gather && picker_field != 32'd0 ;
   assign MUX_picker_tally_write_1__SEL_3 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     (picker_step_read__12_EQ_job_read__60_BITS_9_TO_ETC___d495 ||
+	     (picker_step_read__17_EQ_job_read__65_BITS_9_TO_ETC___d500 ||
 	      picker_step >= 9'd2 &&
-	      picker_scratch_read__15_ULT_IF_job_read__60_BI_ETC___d507) ;
+	      picker_scratch_read__20_ULT_IF_job_read__65_BI_ETC___d509) ;
   assign MUX_picker_tally_write_1__SEL_4 =
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     picker_tally_read__88_ULT_0_CONCAT_job_read__6_ETC___d730 ;
+	     picker_tally_read__93_ULT_0_CONCAT_job_read__6_ETC___d733 ;
   assign MUX_slot_fieldsTaken_write_1__SEL_1 =
 	     WILL_FIRE_RL_slot_markFields && slot_taken_whas ;
   assign MUX_source_groupStart_write_1__SEL_1 =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5866 &&
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5862 &&
 	     job[267:266] == 2'd1 ;
   assign MUX_picker_emit_wset_1__VAL_1 =
 	     { job[232:231],
-	       job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d386,
-	       b__h50920 + b__h50956 } ;
+	       job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d391,
+	       b__h51950 + b__h51986 } ;
   assign MUX_picker_emit_wset_1__VAL_2 =
 	     { job[232:231],
-	       job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d386,
-	       b__h59984 + b__h60043 } ;
+	       job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d391,
+	       b__h60969 + b__h61029 } ;
   assign MUX_picker_emit_wset_1__VAL_3 =
 	     { job[232:231],
-	       job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d386,
-	       IF_0_CONCAT_IF_picker_step_read__12_BITS_1_TO__ETC__q98[23:0] } ;
+	       job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d391,
+	       IF_0_CONCAT_IF_picker_step_read__17_BITS_1_TO__ETC__q98[23:0] } ;
   assign MUX_picker_emit_wset_1__VAL_4 =
 	     { job[232:231],
-	       job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555,
-	       b__h66282 + b__h66372 } ;
+	       job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558,
+	       b__h67268 + b__h67358 } ;
   assign MUX_picker_emit_wset_1__VAL_5 =
 	     { job[232:231],
 	       (picker_step == 9'd1) ?
-		 job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d386 :
-		 job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555,
-	       IF_picker_step_read__12_EQ_1_38_THEN_SEL_ARR_S_ETC___d706 } ;
+		 job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d391 :
+		 job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558,
+	       IF_picker_step_read__17_EQ_1_41_THEN_SEL_ARR_S_ETC___d709 } ;
   assign MUX_picker_emit_wset_1__VAL_6 =
 	     { job[232:231],
-	       job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d386,
-	       b__h72289 } ;
+	       job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d391,
+	       b__h73275 } ;
   assign MUX_picker_emit_wset_1__VAL_7 =
 	     { job[232:231],
-	       job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d386,
-	       b__h54702 } ;
+	       job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d391,
+	       b__h55732 } ;
   assign MUX_picker_emit_wset_1__VAL_8 =
 	     { job[232:231],
-	       job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555,
+	       job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558,
 	       job[137:114] } ;
   assign MUX_picker_mark_write_1__VAL_1 =
 	     picker_field < { 6'd0, job[113:88] } ;
   assign MUX_picker_mark_write_1__VAL_2 =
 	     picker_field <=
 	     { 21'd0,
-	       job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d386 &
-	       ~_2047_SL_job_read__60_BITS_58_TO_55_49___d550 } ;
+	       job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d391 &
+	       ~_2047_SL_job_read__65_BITS_58_TO_55_52___d553 } ;
   assign MUX_picker_mark_write_1__VAL_3 =
-	     job[11] &&
-	     (picker_field &
-	      _4294967295_SL_job_read__60_BITS_159_TO_154_01__ETC___d503) !=
-	     32'd0 ;
+	     job[11] && (picker_field & ~picker_belowTop) != 32'd0 ;
   assign MUX_picker_scratch_written_wset_1__VAL_1 =
 	     { 8'd0,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d645 } ;
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d648 } ;
   assign MUX_picker_scratch_written_wset_1__VAL_2 =
 	     picker_byteRead[2] ?
 	       data_response_found[63:32] :
 	       data_response_found[31:0] ;
   assign MUX_picker_scratch_written_wset_1__VAL_4 =
 	     { 4'd0,
-	       _0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d429[29] ?
-		 IF_0_CONCAT_IF_picker_step_read__12_BITS_1_TO__ETC___d437 :
-		 _0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d429[27:0] } ;
+	       _0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d434[29] ?
+		 IF_0_CONCAT_IF_picker_step_read__17_BITS_1_TO__ETC___d442 :
+		 _0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d434[27:0] } ;
   assign MUX_picker_scratch_written_wset_1__VAL_5 =
 	     (!picker_holding ||
-	      !picker_tally_read__88_ULT_0_CONCAT_job_read__6_ETC___d730 ||
+	      !picker_tally_read__93_ULT_0_CONCAT_job_read__6_ETC___d733 ||
 	      picker_part == 2'd2) ?
 	       32'd0 :
-	       IF_picker_part_read__32_EQ_0_36_THEN_picker_fi_ETC___d743 ;
-  assign MUX_picker_tally_write_1__VAL_1 = { 15'd0, x__h68997 } ;
+	       IF_picker_part_read__35_EQ_0_39_THEN_picker_fi_ETC___d746 ;
+  assign MUX_picker_tally_write_1__VAL_1 = { 15'd0, x__h69983 } ;
   assign MUX_picker_tally_write_1__VAL_2 = picker_tally + 16'd1 ;
   assign MUX_picker_tally_write_1__VAL_3 =
-	     picker_step_read__12_EQ_job_read__60_BITS_9_TO_ETC___d495 ?
+	     picker_step_read__17_EQ_job_read__65_BITS_9_TO_ETC___d500 ?
 	       16'd0 :
 	       picker_tally + 16'd1 ;
   assign MUX_picker_tally_write_1__VAL_4 =
@@ -2357,7 +2363,7 @@ module mkStreamUnit(CLK,
 	     ((picker_part == 2'd0) ? { 10'd0, job[165:160] } : 16'd1) ;
   assign MUX_picker_tally_write_1__VAL_5 =
 	     { 10'd0,
-	       _0_CONCAT_picker_field_read__80_BIT_31_81_82_PL_ETC___d375 } ;
+	       _0_CONCAT_picker_field_read__85_BIT_31_86_87_PL_ETC___d380 } ;
   assign MUX_slot_accepted_write_1__VAL_1 =
 	     { 1'd0,
 	       4'b0 /* unspecified value */ ,
@@ -2392,142 +2398,142 @@ module mkStreamUnit(CLK,
 	       1'd0,
 	       4'b0 /* unspecified value */  } ;
   assign MUX_slot_accepted_write_1__VAL_2 =
-	     { slot_cut_read__406_BIT_7_407_AND_NOT_job_read__ETC___d5417,
-	       x23490_PLUS_y63316__q99[3:0],
+	     { slot_cut_read__402_BIT_7_403_AND_NOT_job_read__ETC___d5413,
+	       x24521_PLUS_y64347__q99[3:0],
 	       slot_cut[7] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_351_TO_320_413_ULT__ETC___d5414),
-	       x26697_PLUS_y63316__q100[3:0],
+		slot_fields_read__244_BITS_351_TO_320_409_ULT__ETC___d5410),
+	       x27728_PLUS_y64347__q100[3:0],
 	       slot_cut[6] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5426),
-	       x29754_PLUS_y63316__q101[3:0],
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5422),
+	       x30785_PLUS_y64347__q101[3:0],
 	       slot_cut[6] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_307_TO_276_424_ULT__ETC___d5425),
-	       x32800_PLUS_y63316__q102[3:0],
+		slot_fields_read__244_BITS_307_TO_276_420_ULT__ETC___d5421),
+	       x33831_PLUS_y64347__q102[3:0],
 	       slot_cut[5] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5440),
-	       x35857_PLUS_y63316__q103[3:0],
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5436),
+	       x36888_PLUS_y64347__q103[3:0],
 	       slot_cut[5] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_263_TO_232_438_ULT__ETC___d5439),
-	       x38903_PLUS_y63316__q104[3:0],
+		slot_fields_read__244_BITS_263_TO_232_434_ULT__ETC___d5435),
+	       x39934_PLUS_y64347__q104[3:0],
 	       slot_cut[4] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5454),
-	       x41960_PLUS_y63316__q105[3:0],
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5450),
+	       x42991_PLUS_y64347__q105[3:0],
 	       slot_cut[4] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_219_TO_188_452_ULT__ETC___d5453),
-	       x45006_PLUS_y63316__q106[3:0],
+		slot_fields_read__244_BITS_219_TO_188_448_ULT__ETC___d5449),
+	       x46037_PLUS_y64347__q106[3:0],
 	       slot_cut[3] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5468),
-	       x48063_PLUS_y63316__q107[3:0],
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5464),
+	       x49094_PLUS_y64347__q107[3:0],
 	       slot_cut[3] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_175_TO_144_466_ULT__ETC___d5467),
-	       x51109_PLUS_y63316__q108[3:0],
+		slot_fields_read__244_BITS_175_TO_144_462_ULT__ETC___d5463),
+	       x52140_PLUS_y64347__q108[3:0],
 	       slot_cut[2] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5482),
-	       x54166_PLUS_y63316__q109[3:0],
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5478),
+	       x55197_PLUS_y64347__q109[3:0],
 	       slot_cut[2] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_131_TO_100_480_ULT__ETC___d5481),
-	       x57212_PLUS_y63316__q110[3:0],
+		slot_fields_read__244_BITS_131_TO_100_476_ULT__ETC___d5477),
+	       x58243_PLUS_y64347__q110[3:0],
 	       slot_cut[1] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5496),
-	       x60269_PLUS_y63316__q111[3:0],
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5492),
+	       x61300_PLUS_y64347__q111[3:0],
 	       slot_cut[1] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_87_TO_56_494_ULT_0__ETC___d5495),
-	       y72388_PLUS_y63316__q112[3:0],
+		slot_fields_read__244_BITS_87_TO_56_490_ULT_0__ETC___d5491),
+	       y73419_PLUS_y64347__q112[3:0],
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5510),
-	       b__h569250,
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5506),
+	       b__h570281,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_43_TO_12_508_ULT_0__ETC___d5509),
+		slot_fields_read__244_BITS_43_TO_12_504_ULT_0__ETC___d5505),
 	       4'd0 } ;
-  assign MUX_slot_acceptedCount_write_1__VAL_1 = x__h572375 + y__h563316 ;
+  assign MUX_slot_acceptedCount_write_1__VAL_1 = x__h573406 + y__h564347 ;
   assign MUX_slot_cut_write_1__VAL_1 =
-	     { IF_NOT_job_read__60_BIT_189_370_371_AND_job_re_ETC___d5376 >
+	     { IF_NOT_job_read__65_BIT_189_366_367_AND_job_re_ETC___d5372 >
 	       4'd7 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__60_BIT_189_370_371_AND_job_re_ETC___d5376 >
+	       IF_NOT_job_read__65_BIT_189_366_367_AND_job_re_ETC___d5372 >
 	       4'd6 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__60_BIT_189_370_371_AND_job_re_ETC___d5376 >
+	       IF_NOT_job_read__65_BIT_189_366_367_AND_job_re_ETC___d5372 >
 	       4'd5 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__60_BIT_189_370_371_AND_job_re_ETC___d5376 >
+	       IF_NOT_job_read__65_BIT_189_366_367_AND_job_re_ETC___d5372 >
 	       4'd4 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__60_BIT_189_370_371_AND_job_re_ETC___d5376 >
+	       IF_NOT_job_read__65_BIT_189_366_367_AND_job_re_ETC___d5372 >
 	       4'd3 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__60_BIT_189_370_371_AND_job_re_ETC___d5376 >
+	       IF_NOT_job_read__65_BIT_189_366_367_AND_job_re_ETC___d5372 >
 	       4'd2 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__60_BIT_189_370_371_AND_job_re_ETC___d5376 >
+	       IF_NOT_job_read__65_BIT_189_366_367_AND_job_re_ETC___d5372 >
 	       4'd1 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__60_BIT_189_370_371_AND_job_re_ETC___d5376 !=
+	       IF_NOT_job_read__65_BIT_189_366_367_AND_job_re_ETC___d5372 !=
 	       4'd0 &
 	       slot_taken_whas } ;
   assign MUX_slot_cutLast_write_1__VAL_1 =
 	     slot_taken_whas && !job[189] &&
-	     job_read__60_BITS_204_TO_190_28_MINUS_slot_fie_ETC___d5372 <=
+	     job_read__65_BITS_204_TO_190_31_MINUS_slot_fie_ETC___d5368 <=
 	     { 11'd0, job[153:150] } ;
   assign MUX_slot_fieldsTaken_write_1__VAL_1 =
 	     slot_fieldsTaken + { 11'd0, job[153:150] } ;
   assign MUX_slot_flushing_write_1__VAL_1 =
 	     slot_acceptedLast ||
-	     job_read__60_BITS_216_TO_205_799_CONCAT_0_800__ETC___d5802 ==
+	     job_read__65_BITS_216_TO_205_795_CONCAT_0_796__ETC___d5798 ==
 	     13'd0 ;
   assign MUX_slot_isHeld_write_1__VAL_1 =
-	     { !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] &&
+	     { !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] &&
 	       (slot_isHeld[15] ||
-		_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+		_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 		5'd15),
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5669,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5678,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5686,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5695,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5703,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5712,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5720,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5729,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5737,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5746,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5754,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5763,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5771,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5780,
-	       IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5788 } ;
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5665,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5674,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5682,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5691,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5699,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5708,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5716,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5725,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5733,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5742,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5750,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5759,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5767,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5776,
+	       IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5784 } ;
   assign MUX_slot_nextHalf_write_1__VAL_1 =
 	     { job[222:220], 1'd0 } + slot_placed[3:0] +
-	     IF_slot_acceptedCount_read__647_ULE_slot_wante_ETC___d2650[3:0] ;
+	     IF_slot_acceptedCount_read__643_ULE_slot_wante_ETC___d2646[3:0] ;
   assign MUX_slot_offerEnded_write_1__VAL_1 =
 	     !job[189] &&
-	     job_read__60_BITS_204_TO_190_28_MINUS_slot_fie_ETC___d5372 <=
+	     job_read__65_BITS_204_TO_190_31_MINUS_slot_fie_ETC___d5368 <=
 	     { 11'd0, job[153:150] } ;
   assign MUX_slot_placed_write_1__VAL_1 =
 	     slot_placed +
 	     { 8'd0,
-	       IF_slot_acceptedCount_read__647_ULE_slot_wante_ETC___d2650 } ;
+	       IF_slot_acceptedCount_read__643_ULE_slot_wante_ETC___d2646 } ;
   assign MUX_slot_wanted_write_1__VAL_1 =
-	     (job_read__60_BITS_216_TO_205_799_CONCAT_0_800__ETC___d5802 <
+	     (job_read__65_BITS_216_TO_205_795_CONCAT_0_796__ETC___d5798 <
 	      13'd16) ?
-	       job_read__60_BITS_216_TO_205_799_CONCAT_0_800__ETC___d5802[4:0] :
+	       job_read__65_BITS_216_TO_205_795_CONCAT_0_796__ETC___d5798[4:0] :
 	       5'd16 ;
   assign MUX_source_chunkValid_write_1__VAL_1 =
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5866 &&
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5862 &&
 	     job[267:266] == 2'd3 ||
 	     source_squeezed_whas ||
 	     source_coefficientsValid ||
@@ -2535,12 +2541,12 @@ module mkStreamUnit(CLK,
   assign MUX_source_coefficientsValid_write_1__VAL_1 =
 	     source_fetched[14] && job[267:266] == 2'd1 ;
   assign MUX_source_fetched_write_1__VAL_1 =
-	     { IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5898 ||
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5895 &&
+	     { IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5895 ||
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5892 &&
 	       job[171:170] != 2'd0 &&
 	       !source_suffixGiven,
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5895,
-	       source_span_address_read__817_BITS_2_TO_0_824__ETC___d5937 } ;
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5892,
+	       source_span_address_read__813_BITS_2_TO_0_820__ETC___d5934 } ;
   assign MUX_source_groupStart_write_1__VAL_1 =
 	     source_groupStart + { 8'd0, job[153:150] } ;
 
@@ -2615,7 +2621,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_mapTernary ||
 	     WILL_FIRE_RL_picker_scatter ;
   assign bytes_span_started_wget =
-	     { IF_shell_started_wget__742_BITS_265_TO_263_780_ETC___d6789,
+	     { IF_shell_started_wget__743_BITS_265_TO_263_748_ETC___d6809,
 	       shell_started_wget[188:172] +
 	       { 15'd0, shell_started_wget[171:170] } } ;
   assign source_span_started_wget =
@@ -2627,7 +2633,7 @@ module mkStreamUnit(CLK,
   assign picker_counted_whas =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_mark ||
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__12_EQ_job_read__60_BITS_9_TO_ETC___d495 ||
+	     picker_step_read__17_EQ_job_read__65_BITS_9_TO_ETC___d500 ||
 	     WILL_FIRE_RL_picker_reduceCandidate &&
 	     picker_step[1:0] == 2'd2 &&
 	     picker_mark ||
@@ -2636,7 +2642,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_swapIn && picker_mark &&
 	     picker_step == 9'd3 ||
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     (!picker_tally_read__88_ULT_0_CONCAT_job_read__6_ETC___d730 ||
+	     (!picker_tally_read__93_ULT_0_CONCAT_job_read__6_ETC___d733 ||
 	      picker_part == 2'd2) ||
 	     WILL_FIRE_RL_picker_gather ||
 	     WILL_FIRE_RL_picker_scatter ||
@@ -2645,8 +2651,8 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_scatter && picker_produced != 15'd0 &&
 	     picker_field <= picker_scratch ||
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     (!picker_tally_read__88_ULT_0_CONCAT_job_read__6_ETC___d730 ||
-	      picker_part_read__32_EQ_2_33_AND_NOT_picker_sc_ETC___d778) ;
+	     (!picker_tally_read__93_ULT_0_CONCAT_job_read__6_ETC___d733 ||
+	      picker_part_read__35_EQ_2_36_AND_NOT_picker_sc_ETC___d781) ;
   assign picker_readsByte_whas =
 	     WILL_FIRE_RL_picker_searchTable &&
 	     picker_step < { 1'd0, job[17:10] } ||
@@ -2664,24 +2670,24 @@ module mkStreamUnit(CLK,
   assign slot_taken_whas =
 	     WILL_FIRE_RL_feedSink && !skipping && job[265:263] == 3'd6 ;
   assign source_span_stepped_whas =
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5888 ||
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5885 ||
 	     source_squeezed_whas ;
   assign source_squeezed_whas =
 	     sponge_RDY_squeeze &&
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5867 &&
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5863 &&
 	     job[267:266] == 2'd2 ;
   assign shell_finishes_wget =
 	     job[268] ||
-	     IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d6809 ;
+	     IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d6823 ;
 
   // register bytes_compared
   assign bytes_compared_D_IN =
-	     mask__h96414 &
+	     mask__h97445 &
 	     {8{bytes_span_stepped_whas && job[265:263] == 3'd1}} ;
   assign bytes_compared_EN = 1'd1 ;
 
   // register bytes_expected
-  assign bytes_expected_D_IN = word__h96413 ;
+  assign bytes_expected_D_IN = word__h97444 ;
   assign bytes_expected_EN =
 	     bytes_span_stepped_whas && job[265:263] == 3'd1 ||
 	     unit_obey_override[0] ;
@@ -2689,7 +2695,7 @@ module mkStreamUnit(CLK,
   // register bytes_span_address
   assign bytes_span_address_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_bytes_span_started_whas__71_THEN_bytes_span_ETC___d977[30:17] :
+	       IF_bytes_span_started_whas__66_THEN_bytes_span_ETC___d972[30:17] :
 	       { bytes_span_address[13:3], 3'd7 } + 14'd1 ;
   assign bytes_span_address_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
@@ -2698,8 +2704,8 @@ module mkStreamUnit(CLK,
   // register bytes_span_left
   assign bytes_span_left_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_bytes_span_started_whas__71_THEN_bytes_span_ETC___d977[16:0] :
-	       b__h94521 ;
+	       IF_bytes_span_started_whas__66_THEN_bytes_span_ETC___d972[16:0] :
+	       b__h95552 ;
   assign bytes_span_left_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     bytes_span_stepped_whas ;
@@ -2708,31 +2714,31 @@ module mkStreamUnit(CLK,
   assign chaining_D_IN =
 	     shell_occupied && !job[268] && stepsLeft != 8'd0 &&
 	     (chaining ||
-	      IF_job_read__60_BITS_265_TO_263_63_EQ_1_72_THE_ETC___d6737) ;
+	      IF_job_read__65_BITS_265_TO_263_68_EQ_1_009_TH_ETC___d6738) ;
   assign chaining_EN = 1'd1 ;
 
   // register gearbox_bits
   assign gearbox_bits_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
 	       159'd0 :
-	       x__h76368 ;
+	       x__h77444 ;
   assign gearbox_bits_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     WILL_FIRE_RL_feedSink ||
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5876 ;
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5872 ;
 
   // register gearbox_fill
   assign gearbox_fill_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       { 2'd0, b__h90820, 3'd0 } :
+	       { 2'd0, b__h91851, 3'd0 } :
 	       { 1'd0,
-		 IF_gearbox_taken_whas__38_AND_NOT_picker_inRun_ETC___d958 } +
+		 IF_gearbox_taken_whas__47_AND_NOT_picker_inRun_ETC___d953 } +
 	       { 1'd0,
-		 IF_gearbox_pushed_whas__39_THEN_gearbox_pushed_ETC___d940[6:0] } ;
+		 IF_gearbox_pushed_whas__48_THEN_gearbox_pushed_ETC___d935[6:0] } ;
   assign gearbox_fill_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     WILL_FIRE_RL_feedSink ||
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5876 ;
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5872 ;
 
   // register isFirstCycle
   assign isFirstCycle_D_IN = EN_unit_start_put && !unit_obey_override[1] ;
@@ -2741,13 +2747,24 @@ module mkStreamUnit(CLK,
   // register job
   assign job_D_IN =
 	     { job_written_wget__4_BITS_299_TO_30_5_CONCAT_jo_ETC___d189[299:26],
-	       CASE_job_written_wget__4_BITS_299_TO_30_5_CONC_ETC__q81,
+	       CASE_job_written_wget__4_BITS_299_TO_30_5_CONC_ETC__q82,
 	       job_written_wget__4_BITS_299_TO_30_5_CONCAT_jo_ETC___d189[9:0] } ;
   assign job_EN = unit_obey_override[0] || EN_unit_start_put ;
 
+  // register need
+  assign need_D_IN = b__h36187 & {7{!unit_obey_override[0]}} ;
+  assign need_EN = unit_obey_override[0] || skipping_written_whas ;
+
+  // register picker_belowTop
+  assign picker_belowTop_D_IN = ~(32'hFFFFFFFF << x__h76398) ;
+  assign picker_belowTop_EN =
+	     shell_occupied && !job[268] && job[265:263] == 3'd4 &&
+	     !picker_holding ||
+	     unit_obey_override[0] ;
+
   // register picker_byteRead
   assign picker_byteRead_D_IN =
-	     job_read__60_BITS_248_TO_235_17_PLUS_IF_job_re_ETC___d824[2:0] ;
+	     job_read__65_BITS_248_TO_235_26_PLUS_IF_job_re_ETC___d833[2:0] ;
   assign picker_byteRead_EN = 1'd1 ;
 
   // register picker_emitted
@@ -2763,11 +2780,11 @@ module mkStreamUnit(CLK,
   assign picker_ended_D_IN =
 	     shell_occupied && !job[268] && job[265:263] == 3'd4 &&
 	     picker_counted_whas &&
-	     picker_produced_read__80_PLUS_1___d810 == job[219:205] ;
+	     picker_produced_read__85_PLUS_1___d813 == job[219:205] ;
   assign picker_ended_EN = 1'd1 ;
 
   // register picker_field
-  assign picker_field_D_IN = b__h37645 & {32{!unit_obey_override[0]}} ;
+  assign picker_field_D_IN = b__h38632 & {32{!unit_obey_override[0]}} ;
   assign picker_field_EN = unit_obey_override[0] || picker_incoming_whas ;
 
   // register picker_holding
@@ -2775,7 +2792,7 @@ module mkStreamUnit(CLK,
 	     shell_occupied && !job[268] && job[265:263] == 3'd4 &&
 	     (picker_incoming_whas ||
 	      picker_holding &&
-	      !picker_step_read__12_EQ_job_read__60_BITS_9_TO_ETC___d495) ;
+	      !picker_step_read__17_EQ_job_read__65_BITS_9_TO_ETC___d500) ;
   assign picker_holding_EN = 1'd1 ;
 
   // register picker_inRun
@@ -2831,13 +2848,13 @@ module mkStreamUnit(CLK,
   assign picker_produced_D_IN =
 	     (!shell_occupied || job[268] || job[265:263] != 3'd4) ?
 	       15'd0 :
-	       picker_produced_read__80_PLUS_1___d810 ;
+	       picker_produced_read__85_PLUS_1___d813 ;
   assign picker_produced_EN =
 	     !shell_occupied || job[268] || job[265:263] != 3'd4 ||
 	     picker_counted_whas ;
 
   // register picker_scratch
-  assign picker_scratch_D_IN = b__h45556 & {32{!unit_obey_override[0]}} ;
+  assign picker_scratch_D_IN = b__h46587 & {32{!unit_obey_override[0]}} ;
   assign picker_scratch_EN =
 	     unit_obey_override[0] || picker_scratch_written_whas ;
 
@@ -2884,7 +2901,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_gather && picker_field != 32'd0 ||
 	     MUX_picker_tally_write_1__SEL_3 ||
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     picker_tally_read__88_ULT_0_CONCAT_job_read__6_ETC___d730 ||
+	     picker_tally_read__93_ULT_0_CONCAT_job_read__6_ETC___d733 ||
 	     WILL_FIRE_RL_picker_subtractWeights ||
 	     WILL_FIRE_RL_picker_rest ;
 
@@ -2926,8 +2943,8 @@ module mkStreamUnit(CLK,
 		 job_BITS_82_TO_59__q115[11:0] :
 		 job_BITS_82_TO_59__q115[23:12],
 	       job_BITS_82_TO_59__q115[11:0],
-	       job[269] ? b__h153221[11:0] : b__h153221[23:12],
-	       b__h153221[11:0] } ;
+	       job[269] ? b__h154252[11:0] : b__h154252[23:12],
+	       b__h154252[11:0] } ;
   assign slot_band_EN = 1'd1 ;
 
   // register slot_cut
@@ -2946,12 +2963,12 @@ module mkStreamUnit(CLK,
 
   // register slot_fields
   assign slot_fields_D_IN =
-	     { _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1212,
-	       _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1221,
-	       IF_job_read__60_BIT_142_021_THEN_gearbox_bits__ETC___d1238 &
-	       INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC___d1131,
-	       b25539_SRL_job_BITS_164_TO_161__q116[11:0] &
-	       INV_4095_SL_job_read__60_BITS_159_TO_154_01_151___d1152 } ;
+	     { _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1208,
+	       _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1217,
+	       IF_job_read__65_BIT_142_017_THEN_gearbox_bits__ETC___d1234 &
+	       INV_4294967295_SL_job_read__65_BITS_159_TO_154_ETC___d1127,
+	       b26570_SRL_job_BITS_164_TO_161__q116[11:0] &
+	       INV_4095_SL_job_read__65_BITS_159_TO_154_22_147___d1148 } ;
   assign slot_fields_EN = 1'd1 ;
 
   // register slot_fieldsTaken
@@ -2972,22 +2989,22 @@ module mkStreamUnit(CLK,
 
   // register slot_held
   assign slot_held_D_IN =
-	     { IF_slot_isHeld_read__643_BIT_15_644_AND_NOT_0__ETC___d2898,
-	       IF_slot_isHeld_read__643_BIT_14_899_AND_NOT_0__ETC___d3061,
-	       IF_slot_isHeld_read__643_BIT_13_063_AND_NOT_0__ETC___d3225,
-	       IF_slot_isHeld_read__643_BIT_12_226_AND_NOT_0__ETC___d3388,
-	       IF_slot_isHeld_read__643_BIT_11_390_AND_NOT_0__ETC___d3552,
-	       IF_slot_isHeld_read__643_BIT_10_553_AND_NOT_0__ETC___d3715,
-	       IF_slot_isHeld_read__643_BIT_9_717_AND_NOT_0_C_ETC___d3879,
-	       IF_slot_isHeld_read__643_BIT_8_880_AND_NOT_0_C_ETC___d4042,
-	       IF_slot_isHeld_read__643_BIT_7_044_AND_NOT_0_C_ETC___d4206,
-	       IF_slot_isHeld_read__643_BIT_6_207_AND_NOT_0_C_ETC___d4369,
-	       IF_slot_isHeld_read__643_BIT_5_371_AND_NOT_0_C_ETC___d4533,
-	       IF_slot_isHeld_read__643_BIT_4_534_AND_NOT_0_C_ETC___d4696,
-	       IF_slot_isHeld_read__643_BIT_3_698_AND_NOT_0_C_ETC___d4860,
-	       IF_slot_isHeld_read__643_BIT_2_861_AND_NOT_0_C_ETC___d5023,
-	       IF_slot_isHeld_read__643_BIT_1_025_AND_NOT_0_C_ETC___d5187,
-	       IF_slot_isHeld_read__643_BIT_0_188_AND_NOT_0_C_ETC___d5350 } ;
+	     { IF_slot_isHeld_read__639_BIT_15_640_AND_NOT_0__ETC___d2894,
+	       IF_slot_isHeld_read__639_BIT_14_895_AND_NOT_0__ETC___d3057,
+	       IF_slot_isHeld_read__639_BIT_13_059_AND_NOT_0__ETC___d3221,
+	       IF_slot_isHeld_read__639_BIT_12_222_AND_NOT_0__ETC___d3384,
+	       IF_slot_isHeld_read__639_BIT_11_386_AND_NOT_0__ETC___d3548,
+	       IF_slot_isHeld_read__639_BIT_10_549_AND_NOT_0__ETC___d3711,
+	       IF_slot_isHeld_read__639_BIT_9_713_AND_NOT_0_C_ETC___d3875,
+	       IF_slot_isHeld_read__639_BIT_8_876_AND_NOT_0_C_ETC___d4038,
+	       IF_slot_isHeld_read__639_BIT_7_040_AND_NOT_0_C_ETC___d4202,
+	       IF_slot_isHeld_read__639_BIT_6_203_AND_NOT_0_C_ETC___d4365,
+	       IF_slot_isHeld_read__639_BIT_5_367_AND_NOT_0_C_ETC___d4529,
+	       IF_slot_isHeld_read__639_BIT_4_530_AND_NOT_0_C_ETC___d4692,
+	       IF_slot_isHeld_read__639_BIT_3_694_AND_NOT_0_C_ETC___d4856,
+	       IF_slot_isHeld_read__639_BIT_2_857_AND_NOT_0_C_ETC___d5019,
+	       IF_slot_isHeld_read__639_BIT_1_021_AND_NOT_0_C_ETC___d5183,
+	       IF_slot_isHeld_read__639_BIT_0_184_AND_NOT_0_C_ETC___d5346 } ;
   assign slot_held_EN = 1'd1 ;
 
   // register slot_isHeld
@@ -3024,15 +3041,15 @@ module mkStreamUnit(CLK,
 
   // register slot_values
   assign slot_values_D_IN =
-	     { IF_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140__ETC___d2279,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2435[26] ?
-		 _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2435[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2441[25:14],
-	       IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d2447,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2604[26] ?
-		 _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2604[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2610[25:14],
-	       IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d2616 } ;
+	     { IF_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140__ETC___d2275,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2431[26] ?
+		 _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2431[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2437[25:14],
+	       IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d2443,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2600[26] ?
+		 _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2600[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2606[25:14],
+	       IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d2612 } ;
   assign slot_values_EN = 1'd1 ;
 
   // register slot_wanted
@@ -3046,14 +3063,14 @@ module mkStreamUnit(CLK,
   // register source_chunk
   assign source_chunk_D_IN =
 	     (job[267:266] == 2'd1) ?
-	       { IF_job_read__60_BIT_142_021_THEN_0_CONCAT_IF_j_ETC___d6470,
+	       { IF_job_read__65_BIT_142_017_THEN_0_CONCAT_IF_j_ETC___d6467,
 		 job[149:143] } :
 	       { 32'd0,
-		 x__h615606,
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6516,
+		 x__h616637,
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6514,
 		 3'd0 } ;
   assign source_chunk_EN =
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d6040 ;
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d6037 ;
 
   // register source_chunkValid
   assign source_chunkValid_D_IN =
@@ -3065,15 +3082,15 @@ module mkStreamUnit(CLK,
   // register source_coefficients
   assign source_coefficients_D_IN =
 	     { CASE_source_fetched_BITS_5_TO_3_0_polys_respon_ETC__q117,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5965,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5978,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5990,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6003,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6014,
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6027,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5962,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5975,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5987,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6000,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6011,
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6024,
 	       CASE_source_fetched_BITS_5_TO_3_0_CASE_source__ETC__q126 } ;
   assign source_coefficients_EN =
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5948 &&
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5945 &&
 	     job[267:266] == 2'd1 ||
 	     unit_obey_override[0] ;
 
@@ -3099,14 +3116,14 @@ module mkStreamUnit(CLK,
 	       12'd0 ;
   assign source_groupStart_EN =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5866 &&
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5862 &&
 	     job[267:266] == 2'd1 ||
 	     WILL_FIRE_RL_source_empty ;
 
   // register source_span_address
   assign source_span_address_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_source_span_started_whas__809_THEN_source_s_ETC___d5815[30:17] :
+	       IF_source_span_started_whas__805_THEN_source_s_ETC___d5811[30:17] :
 	       { source_span_address[13:3], 3'd7 } + 14'd1 ;
   assign source_span_address_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
@@ -3115,8 +3132,8 @@ module mkStreamUnit(CLK,
   // register source_span_left
   assign source_span_left_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_source_span_started_whas__809_THEN_source_s_ETC___d5815[16:0] :
-	       b__h582414 ;
+	       IF_source_span_started_whas__805_THEN_source_s_ETC___d5811[16:0] :
+	       b__h583445 ;
   assign source_span_left_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     source_span_stepped_whas ;
@@ -3124,7 +3141,7 @@ module mkStreamUnit(CLK,
   // register source_suffixGiven
   assign source_suffixGiven_D_IN =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5895 ;
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5892 ;
   assign source_suffixGiven_EN =
 	     WILL_FIRE_RL_source_advance || WILL_FIRE_RL_source_empty ;
 
@@ -3134,7 +3151,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_source_empty || WILL_FIRE_RL_source_advance ;
 
   // register stepsLeft
-  assign stepsLeft_D_IN = b__h36185 & {8{!unit_obey_override[0]}} ;
+  assign stepsLeft_D_IN = b__h37172 & {8{!unit_obey_override[0]}} ;
   assign stepsLeft_EN = unit_obey_override[0] || stepsLeft_written_whas ;
 
   // submodule slot_gate
@@ -3144,10 +3161,10 @@ module mkStreamUnit(CLK,
   // submodule sponge
   assign sponge_absorb_bytes =
 	     (bytes_span_left[16:4] == 13'd0 &&
-	      bytes_span_left_read__85_BITS_3_TO_0_94_ULE_8__ETC___d995) ?
+	      bytes_span_left_read__80_BITS_3_TO_0_89_ULE_8__ETC___d990) ?
 	       bytes_span_left[3:0] :
-	       _8_MINUS_0_CONCAT_bytes_span_address_read__79_B_ETC___d988 ;
-  assign sponge_absorb_word = word__h96413 ;
+	       _8_MINUS_0_CONCAT_bytes_span_address_read__74_B_ETC___d983 ;
+  assign sponge_absorb_word = word__h97444 ;
   assign sponge_chain_headWords = job[274:271] ;
   assign sponge_chain_isLastStep = stepsLeft == 8'd1 ;
   assign sponge_init_blocks = job[287:284] ;
@@ -3155,11 +3172,11 @@ module mkStreamUnit(CLK,
   assign sponge_init_pad = job[295:288] ;
   assign sponge_run_squeezing = shell_occupied && job[270] ;
   assign sponge_squeeze_bytes =
-	     IF_NOT_job_read__60_BIT_189_370_371_AND_source_ETC___d5874 ;
+	     IF_NOT_job_read__65_BIT_189_366_367_AND_source_ETC___d5870 ;
   assign sponge_EN_init = job[299] && isFirstCycle ;
   assign sponge_EN_run = unit_obey_override[2] ;
   assign sponge_EN_want =
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5867 &&
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5863 &&
 	     job[267:266] == 2'd2 ;
   assign sponge_EN_scrub = unit_obey_override[0] ;
   assign sponge_EN_chain = shell_occupied && !job[268] && chaining ;
@@ -3167,1582 +3184,1561 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_feedSink && !skipping && job[265:263] == 3'd7 ;
   assign sponge_EN_squeeze =
 	     sponge_RDY_squeeze &&
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5867 &&
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5863 &&
 	     job[267:266] == 2'd2 ;
 
   // remaining internal signals
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1287 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1284[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1282 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1284[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1469 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1466[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1464 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1466[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1638 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1635[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1633 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1635[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1807 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1804[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1802 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1804[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1976 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1973[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1971 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1973[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2145 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2142[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2140 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2142[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2314 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2311[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2309 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2311[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2483 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2480[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2478 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2480[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1263 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1260[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_311_TO__ETC___d1257 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1260[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1282 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1279[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_323_TO__ETC___d1277 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1279[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1446 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1443[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_267_TO__ETC___d1441 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1443[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1464 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1461[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_279_TO__ETC___d1459 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1461[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1615 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1612[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_223_TO__ETC___d1610 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1612[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1633 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1630[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_235_TO__ETC___d1628 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1630[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1784 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1781[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_179_TO__ETC___d1779 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1781[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1802 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1799[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_191_TO__ETC___d1797 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1799[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1953 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1950[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_135_TO__ETC___d1948 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1950[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1971 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1968[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_147_TO__ETC___d1966 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1968[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2122 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2119[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_91_TO_8_ETC___d2117 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2119[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2140 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2137[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_103_TO__ETC___d2135 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2137[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2291 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2288[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_47_TO_4_ETC___d2286 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2288[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2309 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2306[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_59_TO_5_ETC___d2304 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2306[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2460 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2457[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_3_TO_0__ETC___d2455 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2457[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2478 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2475[6] ?
-	       IF_0_CONCAT_slot_fields_read__248_BITS_15_TO_1_ETC___d2473 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2475[3:0] ;
-  assign IF_0_CONCAT_IF_picker_step_read__12_BITS_1_TO__ETC___d437 =
-	     _0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d426[29] ?
-	       (_0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d432[29] ?
-		  IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q5[27:0] :
-		  _0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d432[27:0]) :
-	       _0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d426[27:0] ;
-  assign IF_0_CONCAT_IF_picker_step_read__12_BITS_1_TO__ETC__q98 =
-	     _0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d426[29] ?
-	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q5[27:0] :
-	       _0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d426[27:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_103_TO__ETC___d2135 =
-	     _0_CONCAT_slot_fields_read__248_BITS_103_TO_100_ETC___d2132[6] ?
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1283 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1280[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1278 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1280[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1465 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1462[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1460 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1462[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1634 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1631[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1629 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1631[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1803 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1800[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1798 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1800[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1972 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1969[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1967 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1969[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2141 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2138[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2136 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2138[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2310 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2307[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2305 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2307[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2479 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2476[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2474 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2476[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1259 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1256[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_311_TO__ETC___d1253 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1256[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1278 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1275[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_323_TO__ETC___d1273 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1275[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1442 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1439[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_267_TO__ETC___d1437 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1439[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1460 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1457[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_279_TO__ETC___d1455 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1457[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1611 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1608[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_223_TO__ETC___d1606 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1608[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1629 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1626[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_235_TO__ETC___d1624 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1626[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1780 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1777[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_179_TO__ETC___d1775 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1777[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1798 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1795[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_191_TO__ETC___d1793 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1795[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1949 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1946[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_135_TO__ETC___d1944 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1946[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1967 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1964[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_147_TO__ETC___d1962 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1964[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2118 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2115[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_91_TO_8_ETC___d2113 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2115[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2136 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2133[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_103_TO__ETC___d2131 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2133[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2287 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2284[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_47_TO_4_ETC___d2282 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2284[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2305 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2302[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_59_TO_5_ETC___d2300 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2302[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2456 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2453[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_3_TO_0__ETC___d2451 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2453[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2474 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2471[6] ?
+	       IF_0_CONCAT_slot_fields_read__244_BITS_15_TO_1_ETC___d2469 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2471[3:0] ;
+  assign IF_0_CONCAT_IF_picker_step_read__17_BITS_1_TO__ETC___d442 =
+	     _0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d431[29] ?
+	       (_0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d437[29] ?
+		  IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] :
+		  _0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d437[27:0]) :
+	       _0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d431[27:0] ;
+  assign IF_0_CONCAT_IF_picker_step_read__17_BITS_1_TO__ETC__q98 =
+	     _0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d431[29] ?
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] :
+	       _0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d431[27:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_103_TO__ETC___d2131 =
+	     _0_CONCAT_slot_fields_read__244_BITS_103_TO_100_ETC___d2128[6] ?
 	       slot_fields[103:100] :
-	       _0_CONCAT_slot_fields_read__248_BITS_103_TO_100_ETC___d2132[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_135_TO__ETC___d1948 =
-	     _0_CONCAT_slot_fields_read__248_BITS_135_TO_132_ETC___d1945[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_103_TO_100_ETC___d2128[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_135_TO__ETC___d1944 =
+	     _0_CONCAT_slot_fields_read__244_BITS_135_TO_132_ETC___d1941[6] ?
 	       slot_fields[135:132] :
-	       _0_CONCAT_slot_fields_read__248_BITS_135_TO_132_ETC___d1945[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_147_TO__ETC___d1966 =
-	     _0_CONCAT_slot_fields_read__248_BITS_147_TO_144_ETC___d1963[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_135_TO_132_ETC___d1941[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_147_TO__ETC___d1962 =
+	     _0_CONCAT_slot_fields_read__244_BITS_147_TO_144_ETC___d1959[6] ?
 	       slot_fields[147:144] :
-	       _0_CONCAT_slot_fields_read__248_BITS_147_TO_144_ETC___d1963[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_15_TO_1_ETC___d2473 =
-	     _0_CONCAT_slot_fields_read__248_BITS_15_TO_12_4_ETC___d2470[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_147_TO_144_ETC___d1959[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_15_TO_1_ETC___d2469 =
+	     _0_CONCAT_slot_fields_read__244_BITS_15_TO_12_4_ETC___d2466[6] ?
 	       slot_fields[15:12] :
-	       _0_CONCAT_slot_fields_read__248_BITS_15_TO_12_4_ETC___d2470[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_179_TO__ETC___d1779 =
-	     _0_CONCAT_slot_fields_read__248_BITS_179_TO_176_ETC___d1776[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_15_TO_12_4_ETC___d2466[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_179_TO__ETC___d1775 =
+	     _0_CONCAT_slot_fields_read__244_BITS_179_TO_176_ETC___d1772[6] ?
 	       slot_fields[179:176] :
-	       _0_CONCAT_slot_fields_read__248_BITS_179_TO_176_ETC___d1776[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_191_TO__ETC___d1797 =
-	     _0_CONCAT_slot_fields_read__248_BITS_191_TO_188_ETC___d1794[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_179_TO_176_ETC___d1772[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_191_TO__ETC___d1793 =
+	     _0_CONCAT_slot_fields_read__244_BITS_191_TO_188_ETC___d1790[6] ?
 	       slot_fields[191:188] :
-	       _0_CONCAT_slot_fields_read__248_BITS_191_TO_188_ETC___d1794[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_223_TO__ETC___d1610 =
-	     _0_CONCAT_slot_fields_read__248_BITS_223_TO_220_ETC___d1607[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_191_TO_188_ETC___d1790[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_223_TO__ETC___d1606 =
+	     _0_CONCAT_slot_fields_read__244_BITS_223_TO_220_ETC___d1603[6] ?
 	       slot_fields[223:220] :
-	       _0_CONCAT_slot_fields_read__248_BITS_223_TO_220_ETC___d1607[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_235_TO__ETC___d1628 =
-	     _0_CONCAT_slot_fields_read__248_BITS_235_TO_232_ETC___d1625[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_223_TO_220_ETC___d1603[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_235_TO__ETC___d1624 =
+	     _0_CONCAT_slot_fields_read__244_BITS_235_TO_232_ETC___d1621[6] ?
 	       slot_fields[235:232] :
-	       _0_CONCAT_slot_fields_read__248_BITS_235_TO_232_ETC___d1625[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_267_TO__ETC___d1441 =
-	     _0_CONCAT_slot_fields_read__248_BITS_267_TO_264_ETC___d1438[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_235_TO_232_ETC___d1621[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_267_TO__ETC___d1437 =
+	     _0_CONCAT_slot_fields_read__244_BITS_267_TO_264_ETC___d1434[6] ?
 	       slot_fields[267:264] :
-	       _0_CONCAT_slot_fields_read__248_BITS_267_TO_264_ETC___d1438[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_279_TO__ETC___d1459 =
-	     _0_CONCAT_slot_fields_read__248_BITS_279_TO_276_ETC___d1456[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_267_TO_264_ETC___d1434[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_279_TO__ETC___d1455 =
+	     _0_CONCAT_slot_fields_read__244_BITS_279_TO_276_ETC___d1452[6] ?
 	       slot_fields[279:276] :
-	       _0_CONCAT_slot_fields_read__248_BITS_279_TO_276_ETC___d1456[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_311_TO__ETC___d1257 =
-	     _0_CONCAT_slot_fields_read__248_BITS_311_TO_308_ETC___d1254[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_279_TO_276_ETC___d1452[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_311_TO__ETC___d1253 =
+	     _0_CONCAT_slot_fields_read__244_BITS_311_TO_308_ETC___d1250[6] ?
 	       slot_fields[311:308] :
-	       _0_CONCAT_slot_fields_read__248_BITS_311_TO_308_ETC___d1254[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_323_TO__ETC___d1277 =
-	     _0_CONCAT_slot_fields_read__248_BITS_323_TO_320_ETC___d1274[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_311_TO_308_ETC___d1250[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_323_TO__ETC___d1273 =
+	     _0_CONCAT_slot_fields_read__244_BITS_323_TO_320_ETC___d1270[6] ?
 	       slot_fields[323:320] :
-	       _0_CONCAT_slot_fields_read__248_BITS_323_TO_320_ETC___d1274[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_3_TO_0__ETC___d2455 =
-	     _0_CONCAT_slot_fields_read__248_BITS_3_TO_0_450_ETC___d2452[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_323_TO_320_ETC___d1270[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_3_TO_0__ETC___d2451 =
+	     _0_CONCAT_slot_fields_read__244_BITS_3_TO_0_446_ETC___d2448[6] ?
 	       slot_fields[3:0] :
-	       _0_CONCAT_slot_fields_read__248_BITS_3_TO_0_450_ETC___d2452[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_47_TO_4_ETC___d2286 =
-	     _0_CONCAT_slot_fields_read__248_BITS_47_TO_44_2_ETC___d2283[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_3_TO_0_446_ETC___d2448[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_47_TO_4_ETC___d2282 =
+	     _0_CONCAT_slot_fields_read__244_BITS_47_TO_44_2_ETC___d2279[6] ?
 	       slot_fields[47:44] :
-	       _0_CONCAT_slot_fields_read__248_BITS_47_TO_44_2_ETC___d2283[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_59_TO_5_ETC___d2304 =
-	     _0_CONCAT_slot_fields_read__248_BITS_59_TO_56_2_ETC___d2301[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_47_TO_44_2_ETC___d2279[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_59_TO_5_ETC___d2300 =
+	     _0_CONCAT_slot_fields_read__244_BITS_59_TO_56_2_ETC___d2297[6] ?
 	       slot_fields[59:56] :
-	       _0_CONCAT_slot_fields_read__248_BITS_59_TO_56_2_ETC___d2301[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__248_BITS_91_TO_8_ETC___d2117 =
-	     _0_CONCAT_slot_fields_read__248_BITS_91_TO_88_1_ETC___d2114[6] ?
+	       _0_CONCAT_slot_fields_read__244_BITS_59_TO_56_2_ETC___d2297[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__244_BITS_91_TO_8_ETC___d2113 =
+	     _0_CONCAT_slot_fields_read__244_BITS_91_TO_88_1_ETC___d2110[6] ?
 	       slot_fields[91:88] :
-	       _0_CONCAT_slot_fields_read__248_BITS_91_TO_88_1_ETC___d2114[3:0] ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5669 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] ==
+	       _0_CONCAT_slot_fields_read__244_BITS_91_TO_88_1_ETC___d2110[3:0] ;
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5665 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] ==
 	       4'd15 :
 	       slot_isHeld[14] ||
 	       slot_nextHalf != 4'd15 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd14 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5678 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5674 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd13 :
 	       slot_isHeld[13] ||
 	       slot_nextHalf <= 4'd13 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd13 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5686 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5682 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd12 :
 	       slot_isHeld[12] ||
 	       slot_nextHalf <= 4'd12 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd12 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5695 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5691 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd11 :
 	       slot_isHeld[11] ||
 	       slot_nextHalf <= 4'd11 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd11 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5703 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5699 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd10 :
 	       slot_isHeld[10] ||
 	       slot_nextHalf <= 4'd10 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd10 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5712 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5708 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd9 :
 	       slot_isHeld[9] ||
 	       slot_nextHalf <= 4'd9 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd9 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5720 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5716 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd8 :
 	       slot_isHeld[8] ||
 	       slot_nextHalf <= 4'd8 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd8 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5729 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5725 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd7 :
 	       slot_isHeld[7] ||
 	       slot_nextHalf <= 4'd7 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd7 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5737 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5733 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd6 :
 	       slot_isHeld[6] ||
 	       slot_nextHalf <= 4'd6 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd6 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5746 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5742 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd5 :
 	       slot_isHeld[5] ||
 	       slot_nextHalf <= 4'd5 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd5 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5754 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5750 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd4 :
 	       slot_isHeld[4] ||
 	       slot_nextHalf <= 4'd4 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd4 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5763 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5759 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd3 :
 	       slot_isHeld[3] ||
 	       slot_nextHalf <= 4'd3 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd3 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5771 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5767 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd2 :
 	       slot_isHeld[2] ||
 	       slot_nextHalf <= 4'd2 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd2 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5780 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5776 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] >
 	       4'd1 :
 	       slot_isHeld[1] ||
 	       slot_nextHalf <= 4'd1 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd1 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__645_646_PLUS_I_ETC___d5788 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ?
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[3:0] !=
+  assign IF_0_CONCAT_slot_nextHalf_read__641_642_PLUS_I_ETC___d5784 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ?
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[3:0] !=
 	       4'd0 :
 	       slot_isHeld[0] ||
 	       slot_nextHalf == 4'd0 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 !=
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 !=
 	       5'd0 ;
-  assign IF_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140__ETC___d1603 =
-	     { _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1416[26] ?
-		 _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1416[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1428[25:14],
-	       IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d1434,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1590[26] ?
-		 _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1590[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1596[25:14],
-	       IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d1602 } ;
-  assign IF_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140__ETC___d1941 =
-	     { IF_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140__ETC___d1603,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1759[26] ?
-		 _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1759[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1765[25:14],
-	       IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d1771,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1928[26] ?
-		 _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1928[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1934[25:14],
-	       IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d1940 } ;
-  assign IF_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140__ETC___d2279 =
-	     { IF_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140__ETC___d1941,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2097[26] ?
-		 _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2097[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2103[25:14],
-	       IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d2109,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2266[26] ?
-		 _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2266[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2272[25:14],
-	       IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d2278 } ;
-  assign IF_IF_job_read__60_BIT_18_98_THEN_picker_field_ETC___d517 =
+  assign IF_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140__ETC___d1599 =
+	     { _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1412[26] ?
+		 _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1412[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1424[25:14],
+	       IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d1430,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1586[26] ?
+		 _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1586[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1592[25:14],
+	       IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d1598 } ;
+  assign IF_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140__ETC___d1937 =
+	     { IF_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140__ETC___d1599,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1755[26] ?
+		 _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1755[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1761[25:14],
+	       IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d1767,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1924[26] ?
+		 _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1924[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1930[25:14],
+	       IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d1936 } ;
+  assign IF_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140__ETC___d2275 =
+	     { IF_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140__ETC___d1937,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2093[26] ?
+		 _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2093[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2099[25:14],
+	       IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d2105,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2262[26] ?
+		 _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2262[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2268[25:14],
+	       IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d2274 } ;
+  assign IF_IF_job_read__65_BIT_18_03_THEN_picker_field_ETC___d520 =
 	     (job[18] ?
 		picker_field[0] :
-		(picker_field &
-		 _4294967295_SL_job_read__60_BITS_159_TO_154_01__ETC___d503) !=
-		32'd0) ?
+		(picker_field & ~picker_belowTop) != 32'd0) ?
 	       -picker_tally[8:0] :
 	       picker_tally[8:0] ;
-  assign IF_IF_job_read__60_BIT_25_51_THEN_NOT_picker_p_ETC___d656 =
-	     IF_job_read__60_BIT_25_51_THEN_NOT_picker_prod_ETC___d655 ?
+  assign IF_IF_job_read__65_BIT_25_54_THEN_NOT_picker_p_ETC___d659 =
+	     IF_job_read__65_BIT_25_54_THEN_NOT_picker_prod_ETC___d658 ?
 	       9'd511 :
 	       9'd1 ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d1434 =
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d1430 =
 	     (job[269] ?
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1416[13] :
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1416[26]) ?
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1416[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1428[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d1602 =
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1412[13] :
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1412[26]) ?
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1412[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1424[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d1598 =
 	     (job[269] ?
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1590[13] :
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1590[26]) ?
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1590[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1596[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d1771 =
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1586[13] :
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1586[26]) ?
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1586[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1592[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d1767 =
 	     (job[269] ?
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1759[13] :
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1759[26]) ?
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1759[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1765[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d1940 =
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1755[13] :
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1755[26]) ?
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1755[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1761[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d1936 =
 	     (job[269] ?
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1928[13] :
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1928[26]) ?
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1928[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1934[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d2109 =
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1924[13] :
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1924[26]) ?
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1924[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1930[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d2105 =
 	     (job[269] ?
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2097[13] :
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2097[26]) ?
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2097[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2103[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d2278 =
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2093[13] :
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2093[26]) ?
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2093[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2099[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d2274 =
 	     (job[269] ?
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2266[13] :
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2266[26]) ?
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2266[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2272[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d2447 =
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2262[13] :
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2262[26]) ?
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2262[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2268[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d2443 =
 	     (job[269] ?
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2435[13] :
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2435[26]) ?
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2435[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2441[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d2616 =
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2431[13] :
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2431[26]) ?
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2431[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2437[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d2612 =
 	     (job[269] ?
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2604[13] :
-		_0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2604[26]) ?
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2604[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2610[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6064 =
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2600[13] :
+		_0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2600[26]) ?
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2600[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2606[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6061 =
 	     (job[269] ?
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6052[13] :
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6052[26]) ?
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6052[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6058[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6154 =
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6049[13] :
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6049[26]) ?
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6049[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6055[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6151 =
 	     (job[269] ?
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6142[13] :
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6142[26]) ?
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6142[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6148[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6202 =
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6139[13] :
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6139[26]) ?
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6139[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6145[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6199 =
 	     (job[269] ?
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6190[13] :
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6190[26]) ?
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6190[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6196[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6247 =
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6187[13] :
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6187[26]) ?
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6187[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6193[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6244 =
 	     (job[269] ?
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6235[13] :
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6235[26]) ?
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6235[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6241[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6296 =
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6232[13] :
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6232[26]) ?
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6232[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6238[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6293 =
 	     (job[269] ?
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6284[13] :
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6284[26]) ?
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6284[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6290[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6342 =
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6281[13] :
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6281[26]) ?
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6281[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6287[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6339 =
 	     (job[269] ?
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6330[13] :
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6330[26]) ?
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6330[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6336[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6390 =
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6327[13] :
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6327[26]) ?
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6327[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6333[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6387 =
 	     (job[269] ?
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6378[13] :
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6378[26]) ?
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6378[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6384[12:1] ;
-  assign IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6436 =
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6375[13] :
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6375[26]) ?
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6375[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6381[12:1] ;
+  assign IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6433 =
 	     (job[269] ?
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6424[13] :
-		_0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6424[26]) ?
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6424[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6430[12:1] ;
-  assign IF_NOT_job_read__60_BIT_189_370_371_AND_job_re_ETC___d5376 =
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6421[13] :
+		_0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6421[26]) ?
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6421[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6427[12:1] ;
+  assign IF_NOT_job_read__65_BIT_189_366_367_AND_job_re_ETC___d5372 =
 	     (!job[189] &&
-	      job_read__60_BITS_204_TO_190_28_MINUS_slot_fie_ETC___d5372 <=
+	      job_read__65_BITS_204_TO_190_31_MINUS_slot_fie_ETC___d5368 <=
 	      { 11'd0, job[153:150] }) ?
-	       job_read__60_BITS_204_TO_190_28_MINUS_slot_fie_ETC___d5372[3:0] :
+	       job_read__65_BITS_204_TO_190_31_MINUS_slot_fie_ETC___d5368[3:0] :
 	       job[153:150] ;
-  assign IF_NOT_job_read__60_BIT_189_370_371_AND_source_ETC___d5874 =
+  assign IF_NOT_job_read__65_BIT_189_366_367_AND_source_ETC___d5870 =
 	     (!job[189] && source_span_left[16:4] == 13'd0 &&
-	      source_span_left_read__823_BITS_3_TO_0_833_ULE_ETC___d5834) ?
+	      source_span_left_read__819_BITS_3_TO_0_829_ULE_ETC___d5830) ?
 	       source_span_left[3:0] :
-	       _8_MINUS_0_CONCAT_source_span_address_read__817_ETC___d5826 ;
-  assign IF_NOT_slot_accepted_read__659_BIT_14_689_978__ETC___d7214 =
+	       _8_MINUS_0_CONCAT_source_span_address_read__813_ETC___d5822 ;
+  assign IF_NOT_slot_accepted_read__655_BIT_14_685_992__ETC___d7228 =
 	     (!slot_accepted[14] ||
 	      { 1'd0, slot_accepted[13:10] } >= slot_wanted ||
-	      _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7001) ?
+	      _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7015) ?
 	       ((!slot_accepted[24] ||
 		 { 1'd0, slot_accepted[23:20] } >= slot_wanted ||
-		 _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7026) ?
-		  IF_NOT_slot_accepted_read__659_BIT_34_749_028__ETC___d7194 :
-		  NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7203) :
-	       NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7213 ;
-  assign IF_NOT_slot_accepted_read__659_BIT_34_749_028__ETC___d7194 =
+		 _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7040) ?
+		  IF_NOT_slot_accepted_read__655_BIT_34_745_042__ETC___d7208 :
+		  NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7217) :
+	       NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7227 ;
+  assign IF_NOT_slot_accepted_read__655_BIT_34_745_042__ETC___d7208 =
 	     (!slot_accepted[34] ||
 	      { 1'd0, slot_accepted[33:30] } >= slot_wanted ||
-	      _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7051) ?
+	      _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7065) ?
 	       ((!slot_accepted[44] ||
 		 { 1'd0, slot_accepted[43:40] } >= slot_wanted ||
-		 _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7076) ?
-		  IF_NOT_slot_accepted_read__659_BIT_54_809_078__ETC___d7174 :
-		  NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7183) :
-	       NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7193 ;
-  assign IF_NOT_slot_accepted_read__659_BIT_54_809_078__ETC___d7174 =
+		 _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7090) ?
+		  IF_NOT_slot_accepted_read__655_BIT_54_805_092__ETC___d7188 :
+		  NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7197) :
+	       NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7207 ;
+  assign IF_NOT_slot_accepted_read__655_BIT_54_805_092__ETC___d7188 =
 	     (!slot_accepted[54] ||
 	      { 1'd0, slot_accepted[53:50] } >= slot_wanted ||
-	      _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7101) ?
+	      _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7115) ?
 	       ((!slot_accepted[64] ||
 		 { 1'd0, slot_accepted[63:60] } >= slot_wanted ||
-		 _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7126) ?
+		 _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7140) ?
 		  slot_accepted[74] &&
 		  { 1'd0, slot_accepted[73:70] } < slot_wanted &&
-		  NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7153 :
-		  NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7163) :
-	       NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7173 ;
-  assign IF_NOT_slot_cut_read__406_BIT_0_505_878_OR_IF__ETC___d6939 =
+		  NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7167 :
+		  NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7177) :
+	       NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7187 ;
+  assign IF_NOT_slot_cut_read__402_BIT_0_501_892_OR_IF__ETC___d6953 =
 	     (!slot_cut[0] ||
-	      IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5510) ?
+	      IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5506) ?
 	       ((!slot_cut[1] ||
-		 slot_fields_read__248_BITS_87_TO_56_494_ULT_0__ETC___d5495) ?
-		  IF_NOT_slot_cut_read__406_BIT_1_491_881_OR_IF__ETC___d6934 :
+		 slot_fields_read__244_BITS_87_TO_56_490_ULT_0__ETC___d5491) ?
+		  IF_NOT_slot_cut_read__402_BIT_1_487_895_OR_IF__ETC___d6948 :
 		  slot_cut[1]) :
 	       (job[269] ?
-		  !_0_CONCAT_slot_fields_read__248_BITS_11_TO_0_54_ETC___d5507 :
-		  !slot_fields_read__248_BITS_43_TO_12_508_ULT_0__ETC___d5509) ;
-  assign IF_NOT_slot_cut_read__406_BIT_1_491_881_OR_IF__ETC___d6934 =
+		  !_0_CONCAT_slot_fields_read__244_BITS_11_TO_0_54_ETC___d5503 :
+		  !slot_fields_read__244_BITS_43_TO_12_504_ULT_0__ETC___d5505) ;
+  assign IF_NOT_slot_cut_read__402_BIT_1_487_895_OR_IF__ETC___d6948 =
 	     (!slot_cut[1] ||
-	      IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5496) ?
+	      IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5492) ?
 	       ((!slot_cut[2] ||
-		 slot_fields_read__248_BITS_131_TO_100_480_ULT__ETC___d5481) ?
-		  IF_NOT_slot_cut_read__406_BIT_2_477_884_OR_IF__ETC___d6929 :
+		 slot_fields_read__244_BITS_131_TO_100_476_ULT__ETC___d5477) ?
+		  IF_NOT_slot_cut_read__402_BIT_2_473_898_OR_IF__ETC___d6943 :
 		  slot_cut[2]) :
 	       (job[269] ?
-		  !_0_CONCAT_slot_fields_read__248_BITS_55_TO_44_3_ETC___d5493 :
-		  !slot_fields_read__248_BITS_87_TO_56_494_ULT_0__ETC___d5495) ;
-  assign IF_NOT_slot_cut_read__406_BIT_2_477_884_OR_IF__ETC___d6929 =
+		  !_0_CONCAT_slot_fields_read__244_BITS_55_TO_44_3_ETC___d5489 :
+		  !slot_fields_read__244_BITS_87_TO_56_490_ULT_0__ETC___d5491) ;
+  assign IF_NOT_slot_cut_read__402_BIT_2_473_898_OR_IF__ETC___d6943 =
 	     (!slot_cut[2] ||
-	      IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5482) ?
+	      IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5478) ?
 	       ((!slot_cut[3] ||
-		 slot_fields_read__248_BITS_175_TO_144_466_ULT__ETC___d5467) ?
-		  IF_NOT_slot_cut_read__406_BIT_3_463_887_OR_IF__ETC___d6924 :
+		 slot_fields_read__244_BITS_175_TO_144_462_ULT__ETC___d5463) ?
+		  IF_NOT_slot_cut_read__402_BIT_3_459_901_OR_IF__ETC___d6938 :
 		  slot_cut[3]) :
 	       (job[269] ?
-		  !_0_CONCAT_slot_fields_read__248_BITS_99_TO_88_2_ETC___d5479 :
-		  !slot_fields_read__248_BITS_131_TO_100_480_ULT__ETC___d5481) ;
-  assign IF_NOT_slot_cut_read__406_BIT_3_463_887_OR_IF__ETC___d6924 =
+		  !_0_CONCAT_slot_fields_read__244_BITS_99_TO_88_2_ETC___d5475 :
+		  !slot_fields_read__244_BITS_131_TO_100_476_ULT__ETC___d5477) ;
+  assign IF_NOT_slot_cut_read__402_BIT_3_459_901_OR_IF__ETC___d6938 =
 	     (!slot_cut[3] ||
-	      IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5468) ?
+	      IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5464) ?
 	       ((!slot_cut[4] ||
-		 slot_fields_read__248_BITS_219_TO_188_452_ULT__ETC___d5453) ?
-		  IF_NOT_slot_cut_read__406_BIT_4_449_890_OR_IF__ETC___d6919 :
+		 slot_fields_read__244_BITS_219_TO_188_448_ULT__ETC___d5449) ?
+		  IF_NOT_slot_cut_read__402_BIT_4_445_904_OR_IF__ETC___d6933 :
 		  slot_cut[4]) :
 	       (job[269] ?
-		  !_0_CONCAT_slot_fields_read__248_BITS_143_TO_132_ETC___d5465 :
-		  !slot_fields_read__248_BITS_175_TO_144_466_ULT__ETC___d5467) ;
-  assign IF_NOT_slot_cut_read__406_BIT_4_449_890_OR_IF__ETC___d6919 =
+		  !_0_CONCAT_slot_fields_read__244_BITS_143_TO_132_ETC___d5461 :
+		  !slot_fields_read__244_BITS_175_TO_144_462_ULT__ETC___d5463) ;
+  assign IF_NOT_slot_cut_read__402_BIT_4_445_904_OR_IF__ETC___d6933 =
 	     (!slot_cut[4] ||
-	      IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5454) ?
+	      IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5450) ?
 	       ((!slot_cut[5] ||
-		 slot_fields_read__248_BITS_263_TO_232_438_ULT__ETC___d5439) ?
-		  IF_NOT_slot_cut_read__406_BIT_5_435_893_OR_IF__ETC___d6914 :
+		 slot_fields_read__244_BITS_263_TO_232_434_ULT__ETC___d5435) ?
+		  IF_NOT_slot_cut_read__402_BIT_5_431_907_OR_IF__ETC___d6928 :
 		  slot_cut[5]) :
 	       (job[269] ?
-		  !_0_CONCAT_slot_fields_read__248_BITS_187_TO_176_ETC___d5451 :
-		  !slot_fields_read__248_BITS_219_TO_188_452_ULT__ETC___d5453) ;
-  assign IF_NOT_slot_cut_read__406_BIT_5_435_893_OR_IF__ETC___d6914 =
+		  !_0_CONCAT_slot_fields_read__244_BITS_187_TO_176_ETC___d5447 :
+		  !slot_fields_read__244_BITS_219_TO_188_448_ULT__ETC___d5449) ;
+  assign IF_NOT_slot_cut_read__402_BIT_5_431_907_OR_IF__ETC___d6928 =
 	     (!slot_cut[5] ||
-	      IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5440) ?
+	      IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5436) ?
 	       ((!slot_cut[6] ||
-		 slot_fields_read__248_BITS_307_TO_276_424_ULT__ETC___d5425) ?
-		  IF_NOT_slot_cut_read__406_BIT_6_421_896_OR_IF__ETC___d6909 :
+		 slot_fields_read__244_BITS_307_TO_276_420_ULT__ETC___d5421) ?
+		  IF_NOT_slot_cut_read__402_BIT_6_417_910_OR_IF__ETC___d6923 :
 		  slot_cut[6]) :
 	       (job[269] ?
-		  !_0_CONCAT_slot_fields_read__248_BITS_231_TO_220_ETC___d5437 :
-		  !slot_fields_read__248_BITS_263_TO_232_438_ULT__ETC___d5439) ;
-  assign IF_NOT_slot_cut_read__406_BIT_6_421_896_OR_IF__ETC___d6909 =
+		  !_0_CONCAT_slot_fields_read__244_BITS_231_TO_220_ETC___d5433 :
+		  !slot_fields_read__244_BITS_263_TO_232_434_ULT__ETC___d5435) ;
+  assign IF_NOT_slot_cut_read__402_BIT_6_417_910_OR_IF__ETC___d6923 =
 	     (!slot_cut[6] ||
-	      IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5426) ?
+	      IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5422) ?
 	       ((!slot_cut[7] ||
-		 slot_fields_read__248_BITS_351_TO_320_413_ULT__ETC___d5414) ?
-		  slot_cut_read__406_BIT_7_407_AND_IF_job_read___ETC___d6904 :
+		 slot_fields_read__244_BITS_351_TO_320_409_ULT__ETC___d5410) ?
+		  slot_cut_read__402_BIT_7_403_AND_IF_job_read___ETC___d6918 :
 		  slot_cut[7]) :
 	       (job[269] ?
-		  !_0_CONCAT_slot_fields_read__248_BITS_275_TO_264_ETC___d5423 :
-		  !slot_fields_read__248_BITS_307_TO_276_424_ULT__ETC___d5425) ;
-  assign IF_bytes_span_started_whas__71_THEN_bytes_span_ETC___d977 =
+		  !_0_CONCAT_slot_fields_read__244_BITS_275_TO_264_ETC___d5419 :
+		  !slot_fields_read__244_BITS_307_TO_276_420_ULT__ETC___d5421) ;
+  assign IF_bytes_span_started_whas__66_THEN_bytes_span_ETC___d972 =
 	     bytes_span_started_wget & {31{!unit_obey_override[0]}} ;
-  assign IF_gearbox_pushed_whas__39_THEN_gearbox_pushed_ETC___d940 =
+  assign IF_gearbox_pushed_whas__48_THEN_gearbox_pushed_ETC___d935 =
 	     source_chunk &
-	     {103{shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5876}} ;
-  assign IF_gearbox_taken_whas__38_AND_NOT_picker_inRun_ETC___d958 =
+	     {103{shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5872}} ;
+  assign IF_gearbox_taken_whas__47_AND_NOT_picker_inRun_ETC___d953 =
 	     (WILL_FIRE_RL_feedSink && !picker_inRun) ?
-	       b__h89940 :
+	       b__h90971 :
 	       gearbox_fill[6:0] - (WILL_FIRE_RL_feedSink ? 7'd1 : 7'd0) ;
-  assign IF_gearbox_taken_whas__38_THEN_IF_picker_inRun_ETC___d5854 =
+  assign IF_gearbox_taken_whas__47_THEN_IF_picker_inRun_ETC___d5850 =
 	     WILL_FIRE_RL_feedSink ?
-	       IF_picker_inRun_read__82_THEN_gearbox_fill_rea_ETC___d5853 :
-	       _0_CONCAT_gearbox_fill_read__44_45_MINUS_0_CONC_ETC___d947[8] ;
-  assign IF_job_BIT_169_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q78 =
+	       IF_picker_inRun_read__85_THEN_gearbox_fill_rea_ETC___d5849 :
+	       _0_CONCAT_gearbox_fill_read__39_40_MINUS_0_CONC_ETC___d942[8] ;
+  assign IF_job_BIT_169_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q79 =
 	     job[169] ?
 	       { gearbox_bits[7:0],
 		 gearbox_bits[15:8],
 		 gearbox_bits[23:16],
 		 8'd0 } >>
-	       x__h618123 :
+	       x__h619154 :
 	       { 8'd0, gearbox_bits[23:0] } ;
-  assign IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__60_B_ETC__q62 =
+  assign IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__65_B_ETC__q63 =
 	     (job[269] ?
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6299[23:12] } <<
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6296[23:12] } <<
 		job[157:154] |
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6299[11:0] } :
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6299) &
-	     {24{NOT_job_read__60_BITS_153_TO_150_367_ULE_4_307___d6308}} ;
-  assign IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__60_B_ETC__q64 =
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6296[11:0] } :
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6296) &
+	     {24{NOT_job_read__65_BITS_153_TO_150_363_ULE_4_304___d6305}} ;
+  assign IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__65_B_ETC__q65 =
 	     (job[269] ?
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6345[23:12] } <<
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6342[23:12] } <<
 		job[157:154] |
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6345[11:0] } :
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6345) &
-	     {24{NOT_job_read__60_BITS_153_TO_150_367_ULE_5_353___d6354}} ;
-  assign IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__60_B_ETC__q66 =
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6342[11:0] } :
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6342) &
+	     {24{NOT_job_read__65_BITS_153_TO_150_363_ULE_5_350___d6351}} ;
+  assign IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__65_B_ETC__q67 =
 	     (job[269] ?
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6393[23:12] } <<
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6390[23:12] } <<
 		job[157:154] |
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6393[11:0] } :
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6393) &
-	     {24{NOT_job_read__60_BITS_153_TO_150_367_ULE_6_401___d6402}} ;
-  assign IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__60_B_ETC__q68 =
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6390[11:0] } :
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6390) &
+	     {24{NOT_job_read__65_BITS_153_TO_150_363_ULE_6_398___d6399}} ;
+  assign IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__65_B_ETC__q69 =
 	     (job[269] ?
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6439[23:12] } <<
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6436[23:12] } <<
 		job[157:154] |
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6439[11:0] } :
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6439) &
-	     {24{NOT_job_read__60_BITS_153_TO_150_367_ULE_7_447___d6448}} ;
-  assign IF_job_BIT_269_THEN_slot_placed_BITS_12_TO_4_C_ETC__q80 =
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6436[11:0] } :
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6436) &
+	     {24{NOT_job_read__65_BITS_153_TO_150_363_ULE_7_444___d6445}} ;
+  assign IF_job_BIT_269_THEN_slot_placed_BITS_12_TO_4_C_ETC__q81 =
 	     job[269] ?
 	       { slot_placed[12:4], 1'd0, slot_placed[3:1] } :
 	       { 1'd0, slot_placed[12:1] } ;
-  assign IF_job_BIT_269_THEN_slot_placed_ELSE_0_CONCAT__ETC__q79 =
+  assign IF_job_BIT_269_THEN_slot_placed_ELSE_0_CONCAT__ETC__q80 =
 	     job[269] ? slot_placed : { 1'd0, slot_placed[12:1] } ;
-  assign IF_job_BIT_269_THEN_source_groupStart_BITS_10__ETC__q16 =
+  assign IF_job_BIT_269_THEN_source_groupStart_BITS_10__ETC__q17 =
 	     job[269] ?
 	       { source_groupStart[10:3], 1'd0, source_groupStart[2:0] } :
 	       source_groupStart ;
-  assign IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q4 =
+  assign IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q7 =
 	     job[30] ?
 	       { picker_produced[14:4], 1'd0, picker_produced[3:1] } :
 	       picker_produced ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1411 =
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1407 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1409 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1585 =
+	       ~IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1405 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1581 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1583 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1754 =
+	       ~IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1579 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1750 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1752 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1923 =
+	       ~IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1748 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1919 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1921 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2092 =
+	       ~IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1917 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2088 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2090 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2261 =
+	       ~IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2086 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2257 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2259 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2430 =
+	       ~IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2255 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2426 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2428 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2599 =
+	       ~IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2424 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2595 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2597 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6066 =
+	       ~IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2593 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6063 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6052[26] ?
-		   _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6052[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6058[25:14],
-		 IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6064 } :
+	       { _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6049[26] ?
+		   _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6049[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6055[25:14],
+		 IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6061 } :
 	       source_coefficients[23:0] ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6073 =
-	     IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6066 &
-	     IF_job_read__60_BIT_269_134_THEN_INV_16777215__ETC___d6072 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6156 =
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6070 =
+	     IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6063 &
+	     IF_job_read__65_BIT_269_130_THEN_INV_16777215__ETC___d6069 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6153 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6142[26] ?
-		   _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6142[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6148[25:14],
-		 IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6154 } :
+	       { _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6139[26] ?
+		   _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6139[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6145[25:14],
+		 IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6151 } :
 	       source_coefficients[47:24] ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6157 =
-	     IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6156 &
-	     IF_job_read__60_BIT_269_134_THEN_INV_16777215__ETC___d6072 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6204 =
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6154 =
+	     IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6153 &
+	     IF_job_read__65_BIT_269_130_THEN_INV_16777215__ETC___d6069 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6201 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6190[26] ?
-		   _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6190[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6196[25:14],
-		 IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6202 } :
+	       { _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6187[26] ?
+		   _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6187[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6193[25:14],
+		 IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6199 } :
 	       source_coefficients[71:48] ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6205 =
-	     IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6204 &
-	     IF_job_read__60_BIT_269_134_THEN_INV_16777215__ETC___d6072 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6249 =
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6202 =
+	     IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6201 &
+	     IF_job_read__65_BIT_269_130_THEN_INV_16777215__ETC___d6069 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6246 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6235[26] ?
-		   _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6235[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6241[25:14],
-		 IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6247 } :
+	       { _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6232[26] ?
+		   _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6232[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6238[25:14],
+		 IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6244 } :
 	       source_coefficients[95:72] ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6250 =
-	     IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6249 &
-	     IF_job_read__60_BIT_269_134_THEN_INV_16777215__ETC___d6072 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6298 =
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6247 =
+	     IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6246 &
+	     IF_job_read__65_BIT_269_130_THEN_INV_16777215__ETC___d6069 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6295 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6284[26] ?
-		   _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6284[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6290[25:14],
-		 IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6296 } :
+	       { _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6281[26] ?
+		   _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6281[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6287[25:14],
+		 IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6293 } :
 	       source_coefficients[119:96] ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6299 =
-	     IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6298 &
-	     IF_job_read__60_BIT_269_134_THEN_INV_16777215__ETC___d6072 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6344 =
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6296 =
+	     IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6295 &
+	     IF_job_read__65_BIT_269_130_THEN_INV_16777215__ETC___d6069 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6341 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6330[26] ?
-		   _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6330[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6336[25:14],
-		 IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6342 } :
+	       { _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6327[26] ?
+		   _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6327[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6333[25:14],
+		 IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6339 } :
 	       source_coefficients[143:120] ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6345 =
-	     IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6344 &
-	     IF_job_read__60_BIT_269_134_THEN_INV_16777215__ETC___d6072 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6392 =
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6342 =
+	     IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6341 &
+	     IF_job_read__65_BIT_269_130_THEN_INV_16777215__ETC___d6069 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6389 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6378[26] ?
-		   _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6378[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6384[25:14],
-		 IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6390 } :
+	       { _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6375[26] ?
+		   _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6375[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6381[25:14],
+		 IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6387 } :
 	       source_coefficients[167:144] ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6393 =
-	     IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6392 &
-	     IF_job_read__60_BIT_269_134_THEN_INV_16777215__ETC___d6072 ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6438 =
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6390 =
+	     IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6389 &
+	     IF_job_read__65_BIT_269_130_THEN_INV_16777215__ETC___d6069 ;
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6435 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6424[26] ?
-		   _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6424[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6430[25:14],
-		 IF_IF_job_read__60_BIT_269_134_THEN_0b0_CONCAT_ETC___d6436 } :
+	       { _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6421[26] ?
+		   _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6421[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6427[25:14],
+		 IF_IF_job_read__65_BIT_269_130_THEN_0b0_CONCAT_ETC___d6433 } :
 	       source_coefficients[191:168] ;
-  assign IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6439 =
-	     IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6438 &
-	     IF_job_read__60_BIT_269_134_THEN_INV_16777215__ETC___d6072 ;
-  assign IF_job_read__60_BITS_265_TO_263_63_EQ_1_72_THE_ETC___d6737 =
+  assign IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6436 =
+	     IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6435 &
+	     IF_job_read__65_BIT_269_130_THEN_INV_16777215__ETC___d6069 ;
+  assign IF_job_read__65_BITS_265_TO_263_68_EQ_1_009_TH_ETC___d6738 =
 	     (job[265:263] == 3'd1) ?
 	       bytes_compared != 8'd0 && bytes_span_left == 17'd0 :
 	       bytes_span_stepped_whas && bytes_span_left[16:4] == 13'd0 &&
-	       bytes_span_left_read__85_BITS_3_TO_0_94_ULE_8__ETC___d995 ;
-  assign IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7291 =
+	       bytes_span_left_read__80_BITS_3_TO_0_89_ULE_8__ETC___d990 ;
+  assign IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7305 =
 	     (job[265:263] == 3'd4) ?
 	       picker_readsByte_whas || picker_writesIndex_whas :
 	       bytes_span_stepped_whas &&
 	       (job[265:263] == 3'd1 || job[265:263] == 3'd2) ;
-  assign IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7292 =
-	     IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7291 ||
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5867 &&
+  assign IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7306 =
+	     IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7305 ||
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5863 &&
 	     job[267:266] == 2'd0 &&
 	     (!bytes_span_stepped_whas ||
 	      job[265:263] != 3'd1 && job[265:263] != 3'd2) ;
-  assign IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7305 =
+  assign IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7319 =
 	     (job[265:263] == 3'd4) ?
-	       { job_read__60_BITS_248_TO_235_17_PLUS_IF_job_re_ETC___d824[13:3],
+	       { job_read__65_BITS_248_TO_235_26_PLUS_IF_job_re_ETC___d833[13:3],
 		 8'd1 <<
-		 job_read__60_BITS_248_TO_235_17_PLUS_IF_job_re_ETC___d824[2:0] } :
-	       bytes_span_address_read__79_BITS_13_TO_3_80_CO_ETC___d7304 ;
-  assign IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7308 =
-	     { IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7291 &&
+		 job_read__65_BITS_248_TO_235_26_PLUS_IF_job_re_ETC___d833[2:0] } :
+	       bytes_span_address_read__74_BITS_13_TO_3_75_CO_ETC___d7318 ;
+  assign IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7322 =
+	     { IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7305 &&
 	       ((job[265:263] == 3'd4) ?
 		  picker_writesIndex_whas :
 		  job[265:263] != 3'd1),
-	       IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7291 ?
-		 IF_job_read__60_BITS_265_TO_263_63_EQ_4_64_THE_ETC___d7305 :
+	       IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7305 ?
+		 IF_job_read__65_BITS_265_TO_263_68_EQ_4_69_THE_ETC___d7319 :
 		 { source_span_address[13:3], 8'd0 } } ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6513 =
-	     word__h588510 >> x__h621654 ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6516 =
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6511 =
+	     word__h589541 >> x__h622685 ;
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6514 =
 	     (job[267:266] == 2'd0) ?
 	       source_fetched[9:6] :
-	       IF_NOT_job_read__60_BIT_189_370_371_AND_source_ETC___d5874 ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6524 =
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6513[63:56] &
-	     {8{INV_255_SL_IF_job_read__60_BITS_267_TO_266_857_ETC___d6518[7]}} ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6542 =
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6513[55:48] &
-	     {8{INV_255_SL_IF_job_read__60_BITS_267_TO_266_857_ETC___d6518[6]}} ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6561 =
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6513[47:40] &
-	     {8{INV_255_SL_IF_job_read__60_BITS_267_TO_266_857_ETC___d6518[5]}} ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6580 =
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6513[39:32] &
-	     {8{INV_255_SL_IF_job_read__60_BITS_267_TO_266_857_ETC___d6518[4]}} ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6599 =
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6513[31:24] &
-	     {8{INV_255_SL_IF_job_read__60_BITS_267_TO_266_857_ETC___d6518[3]}} ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6618 =
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6513[23:16] &
-	     {8{INV_255_SL_IF_job_read__60_BITS_267_TO_266_857_ETC___d6518[2]}} ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6637 =
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6513[15:8] &
-	     {8{INV_255_SL_IF_job_read__60_BITS_267_TO_266_857_ETC___d6518[1]}} ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6656 =
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6513[7:0] &
-	     {8{INV_255_SL_IF_job_read__60_BITS_267_TO_266_857_ETC___d6518[0]}} ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5866 =
+	       IF_NOT_job_read__65_BIT_189_366_367_AND_source_ETC___d5870 ;
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6522 =
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6511[63:56] &
+	     {8{INV_255_SL_IF_job_read__65_BITS_267_TO_266_853_ETC___d6516[7]}} ;
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6540 =
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6511[55:48] &
+	     {8{INV_255_SL_IF_job_read__65_BITS_267_TO_266_853_ETC___d6516[6]}} ;
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6559 =
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6511[47:40] &
+	     {8{INV_255_SL_IF_job_read__65_BITS_267_TO_266_853_ETC___d6516[5]}} ;
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6578 =
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6511[39:32] &
+	     {8{INV_255_SL_IF_job_read__65_BITS_267_TO_266_853_ETC___d6516[4]}} ;
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6597 =
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6511[31:24] &
+	     {8{INV_255_SL_IF_job_read__65_BITS_267_TO_266_853_ETC___d6516[3]}} ;
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6616 =
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6511[23:16] &
+	     {8{INV_255_SL_IF_job_read__65_BITS_267_TO_266_853_ETC___d6516[2]}} ;
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6635 =
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6511[15:8] &
+	     {8{INV_255_SL_IF_job_read__65_BITS_267_TO_266_853_ETC___d6516[1]}} ;
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6654 =
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6511[7:0] &
+	     {8{INV_255_SL_IF_job_read__65_BITS_267_TO_266_853_ETC___d6516[0]}} ;
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5862 =
 	     (job[267:266] == 2'd1) ?
-	       !_0_CONCAT_source_groupStart_read__859_860_EQ_jo_ETC___d5861 :
+	       !_0_CONCAT_source_groupStart_read__855_856_EQ_jo_ETC___d5857 :
 	       job[189] || source_span_left != 17'd0 ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5895 =
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5892 =
 	     (job[267:266] == 2'd1) ?
-	       _0_CONCAT_source_groupStart_read__859_860_EQ_jo_ETC___d5861 :
+	       _0_CONCAT_source_groupStart_read__855_856_EQ_jo_ETC___d5857 :
 	       !job[189] && source_span_left == 17'd0 ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5898 =
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5866 &&
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5895 =
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5862 &&
 	     (job[267:266] == 2'd0 &&
 	      (!bytes_span_stepped_whas ||
 	       job[265:263] != 3'd1 && job[265:263] != 3'd2) ||
 	      job[267:266] == 2'd1) ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5909 =
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5906 =
 	     (job[267:266] == 2'd1) ?
-	       {3{!_0_CONCAT_source_groupStart_read__859_860_EQ_jo_ETC___d5861}} :
+	       {3{!_0_CONCAT_source_groupStart_read__855_856_EQ_jo_ETC___d5857}} :
 	       {3{job[189] || source_span_left != 17'd0}} ;
-  assign IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d7422 =
+  assign IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d7436 =
 	     (job[267:266] == 2'd1) ?
-	       { job_read__60_BITS_232_TO_231_77_CONCAT_job_rea_ETC___d5934,
-		 job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d5918[10:4],
+	       { job_read__65_BITS_232_TO_231_82_CONCAT_job_rea_ETC___d5931,
+		 job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d5915[10:4],
 		 8'd0 } :
 	       CASE_job_BITS_265_TO_263_4_IF_picker_readsName_ETC__q113 ;
-  assign IF_job_read__60_BIT_142_021_THEN_0_CONCAT_IF_j_ETC___d6470 =
-	     job[142] ? first__h588536 : x__h594603 | y__h594604 ;
-  assign IF_job_read__60_BIT_142_021_THEN_gearbox_bits__ETC___d1238 =
-	     job[142] ? b__h123075 : gearbox_bits[31:0] ;
-  assign IF_job_read__60_BIT_25_51_THEN_NOT_picker_prod_ETC___d655 =
+  assign IF_job_read__65_BIT_142_017_THEN_0_CONCAT_IF_j_ETC___d6467 =
+	     job[142] ? first__h589567 : x__h595634 | y__h595635 ;
+  assign IF_job_read__65_BIT_142_017_THEN_gearbox_bits__ETC___d1234 =
+	     job[142] ? b__h124106 : gearbox_bits[31:0] ;
+  assign IF_job_read__65_BIT_25_54_THEN_NOT_picker_prod_ETC___d658 =
 	     job[25] ?
 	       picker_produced >= job[24:10] :
-	       (picker_field &
-		_4294967295_SL_job_read__60_BITS_159_TO_154_01__ETC___d503) !=
-	       32'd0 ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1347 =
+	       (picker_field & ~picker_belowTop) != 32'd0 ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1343 =
 	     job[269] ?
-	       { 8'd0, x__h129844 + y__h129845, 12'd0 } :
+	       { 8'd0, x__h130875 + y__h130876, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_327_TO_320_ETC___d1345 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1404 =
+		 _0_CONCAT_slot_fields_read__244_BITS_327_TO_320_ETC___d1341 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1400 =
 	     job[269] ?
-	       { 8'd0, x__h130769 + y__h130770, 12'd0 } :
+	       { 8'd0, x__h131800 + y__h131801, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_335_TO_320_ETC___d1402 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1521 =
+		 _0_CONCAT_slot_fields_read__244_BITS_335_TO_320_ETC___d1398 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1517 =
 	     job[269] ?
-	       { 8'd0, x__h132882 + y__h132883, 12'd0 } :
+	       { 8'd0, x__h133913 + y__h133914, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_283_TO_276_ETC___d1519 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1578 =
+		 _0_CONCAT_slot_fields_read__244_BITS_283_TO_276_ETC___d1515 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1574 =
 	     job[269] ?
-	       { 8'd0, x__h133807 + y__h133808, 12'd0 } :
+	       { 8'd0, x__h134838 + y__h134839, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_291_TO_276_ETC___d1576 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1690 =
+		 _0_CONCAT_slot_fields_read__244_BITS_291_TO_276_ETC___d1572 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1686 =
 	     job[269] ?
-	       { 8'd0, x__h135920 + y__h135921, 12'd0 } :
+	       { 8'd0, x__h136951 + y__h136952, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_239_TO_232_ETC___d1688 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1747 =
+		 _0_CONCAT_slot_fields_read__244_BITS_239_TO_232_ETC___d1684 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1743 =
 	     job[269] ?
-	       { 8'd0, x__h136845 + y__h136846, 12'd0 } :
+	       { 8'd0, x__h137876 + y__h137877, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_247_TO_232_ETC___d1745 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1859 =
+		 _0_CONCAT_slot_fields_read__244_BITS_247_TO_232_ETC___d1741 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1855 =
 	     job[269] ?
-	       { 8'd0, x__h138958 + y__h138959, 12'd0 } :
+	       { 8'd0, x__h139989 + y__h139990, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_195_TO_188_ETC___d1857 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1916 =
+		 _0_CONCAT_slot_fields_read__244_BITS_195_TO_188_ETC___d1853 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1912 =
 	     job[269] ?
-	       { 8'd0, x__h139883 + y__h139884, 12'd0 } :
+	       { 8'd0, x__h140914 + y__h140915, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_203_TO_188_ETC___d1914 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2028 =
+		 _0_CONCAT_slot_fields_read__244_BITS_203_TO_188_ETC___d1910 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2024 =
 	     job[269] ?
-	       { 8'd0, x__h141996 + y__h141997, 12'd0 } :
+	       { 8'd0, x__h143027 + y__h143028, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_151_TO_144_ETC___d2026 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2085 =
+		 _0_CONCAT_slot_fields_read__244_BITS_151_TO_144_ETC___d2022 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2081 =
 	     job[269] ?
-	       { 8'd0, x__h142921 + y__h142922, 12'd0 } :
+	       { 8'd0, x__h143952 + y__h143953, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_159_TO_144_ETC___d2083 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2197 =
+		 _0_CONCAT_slot_fields_read__244_BITS_159_TO_144_ETC___d2079 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2193 =
 	     job[269] ?
-	       { 8'd0, x__h145034 + y__h145035, 12'd0 } :
+	       { 8'd0, x__h146065 + y__h146066, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_107_TO_100_ETC___d2195 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2254 =
+		 _0_CONCAT_slot_fields_read__244_BITS_107_TO_100_ETC___d2191 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2250 =
 	     job[269] ?
-	       { 8'd0, x__h145959 + y__h145960, 12'd0 } :
+	       { 8'd0, x__h146990 + y__h146991, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_115_TO_100_ETC___d2252 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2366 =
+		 _0_CONCAT_slot_fields_read__244_BITS_115_TO_100_ETC___d2248 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2362 =
 	     job[269] ?
-	       { 8'd0, x__h148072 + y__h148073, 12'd0 } :
+	       { 8'd0, x__h149103 + y__h149104, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_63_TO_56_3_ETC___d2364 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2423 =
+		 _0_CONCAT_slot_fields_read__244_BITS_63_TO_56_3_ETC___d2360 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2419 =
 	     job[269] ?
-	       { 8'd0, x__h148997 + y__h148998, 12'd0 } :
+	       { 8'd0, x__h150028 + y__h150029, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_71_TO_56_3_ETC___d2421 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2535 =
+		 _0_CONCAT_slot_fields_read__244_BITS_71_TO_56_3_ETC___d2417 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2531 =
 	     job[269] ?
-	       { 8'd0, x__h151110 + y__h151111, 12'd0 } :
+	       { 8'd0, x__h152141 + y__h152142, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_19_TO_12_5_ETC___d2533 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2592 =
+		 _0_CONCAT_slot_fields_read__244_BITS_19_TO_12_5_ETC___d2529 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2588 =
 	     job[269] ?
-	       { 8'd0, x__h152035 + y__h152036, 12'd0 } :
+	       { 8'd0, x__h153066 + y__h153067, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__248_BITS_27_TO_12_5_ETC___d2590 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5426 =
+		 _0_CONCAT_slot_fields_read__244_BITS_27_TO_12_5_ETC___d2586 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5422 =
 	     job[269] ?
-	       _0_CONCAT_slot_fields_read__248_BITS_275_TO_264_ETC___d5423 :
-	       slot_fields_read__248_BITS_307_TO_276_424_ULT__ETC___d5425 ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5440 =
+	       _0_CONCAT_slot_fields_read__244_BITS_275_TO_264_ETC___d5419 :
+	       slot_fields_read__244_BITS_307_TO_276_420_ULT__ETC___d5421 ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5436 =
 	     job[269] ?
-	       _0_CONCAT_slot_fields_read__248_BITS_231_TO_220_ETC___d5437 :
-	       slot_fields_read__248_BITS_263_TO_232_438_ULT__ETC___d5439 ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5454 =
+	       _0_CONCAT_slot_fields_read__244_BITS_231_TO_220_ETC___d5433 :
+	       slot_fields_read__244_BITS_263_TO_232_434_ULT__ETC___d5435 ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5450 =
 	     job[269] ?
-	       _0_CONCAT_slot_fields_read__248_BITS_187_TO_176_ETC___d5451 :
-	       slot_fields_read__248_BITS_219_TO_188_452_ULT__ETC___d5453 ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5468 =
+	       _0_CONCAT_slot_fields_read__244_BITS_187_TO_176_ETC___d5447 :
+	       slot_fields_read__244_BITS_219_TO_188_448_ULT__ETC___d5449 ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5464 =
 	     job[269] ?
-	       _0_CONCAT_slot_fields_read__248_BITS_143_TO_132_ETC___d5465 :
-	       slot_fields_read__248_BITS_175_TO_144_466_ULT__ETC___d5467 ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5482 =
+	       _0_CONCAT_slot_fields_read__244_BITS_143_TO_132_ETC___d5461 :
+	       slot_fields_read__244_BITS_175_TO_144_462_ULT__ETC___d5463 ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5478 =
 	     job[269] ?
-	       _0_CONCAT_slot_fields_read__248_BITS_99_TO_88_2_ETC___d5479 :
-	       slot_fields_read__248_BITS_131_TO_100_480_ULT__ETC___d5481 ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5496 =
+	       _0_CONCAT_slot_fields_read__244_BITS_99_TO_88_2_ETC___d5475 :
+	       slot_fields_read__244_BITS_131_TO_100_476_ULT__ETC___d5477 ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5492 =
 	     job[269] ?
-	       _0_CONCAT_slot_fields_read__248_BITS_55_TO_44_3_ETC___d5493 :
-	       slot_fields_read__248_BITS_87_TO_56_494_ULT_0__ETC___d5495 ;
-  assign IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5510 =
+	       _0_CONCAT_slot_fields_read__244_BITS_55_TO_44_3_ETC___d5489 :
+	       slot_fields_read__244_BITS_87_TO_56_490_ULT_0__ETC___d5491 ;
+  assign IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5506 =
 	     job[269] ?
-	       _0_CONCAT_slot_fields_read__248_BITS_11_TO_0_54_ETC___d5507 :
-	       slot_fields_read__248_BITS_43_TO_12_508_ULT_0__ETC___d5509 ;
-  assign IF_job_read__60_BIT_269_134_THEN_INV_16777215__ETC___d6072 =
+	       _0_CONCAT_slot_fields_read__244_BITS_11_TO_0_54_ETC___d5503 :
+	       slot_fields_read__244_BITS_43_TO_12_504_ULT_0__ETC___d5505 ;
+  assign IF_job_read__65_BIT_269_130_THEN_INV_16777215__ETC___d6069 =
 	     { job[269] ?
-		 INV_16777215_SL_job_read__60_BITS_159_TO_154_0_ETC___d6068[11:0] :
-		 INV_16777215_SL_job_read__60_BITS_159_TO_154_0_ETC___d6068[23:12],
-	       INV_16777215_SL_job_read__60_BITS_159_TO_154_0_ETC___d6068[11:0] } ;
-  assign IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1289 =
+		 INV_16777215_SL_job_read__65_BITS_159_TO_154_2_ETC___d6065[11:0] :
+		 INV_16777215_SL_job_read__65_BITS_159_TO_154_2_ETC___d6065[23:12],
+	       INV_16777215_SL_job_read__65_BITS_159_TO_154_2_ETC___d6065[11:0] } ;
+  assign IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1285 =
 	     job[269] ?
 	       { slot_fields[319:312],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1266[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1263 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1266[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1262[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1259 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1262[3:0],
 		 12'd0 } :
 	       { slot_fields[343:324],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1287 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1471 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1283 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1467 =
 	     job[269] ?
 	       { slot_fields[275:268],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1448[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1446 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1448[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1444[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1442 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1444[3:0],
 		 12'd0 } :
 	       { slot_fields[299:280],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1469 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1640 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1465 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1636 =
 	     job[269] ?
 	       { slot_fields[231:224],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1617[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1615 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1617[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1613[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1611 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1613[3:0],
 		 12'd0 } :
 	       { slot_fields[255:236],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1638 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1809 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1634 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1805 =
 	     job[269] ?
 	       { slot_fields[187:180],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1786[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1784 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1786[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1782[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1780 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1782[3:0],
 		 12'd0 } :
 	       { slot_fields[211:192],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1807 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1978 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1803 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1974 =
 	     job[269] ?
 	       { slot_fields[143:136],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1955[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1953 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1955[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1951[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1949 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1951[3:0],
 		 12'd0 } :
 	       { slot_fields[167:148],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1976 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2147 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1972 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2143 =
 	     job[269] ?
 	       { slot_fields[99:92],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2124[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2122 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2124[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2120[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2118 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2120[3:0],
 		 12'd0 } :
 	       { slot_fields[123:104],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2145 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2316 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2141 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2312 =
 	     job[269] ?
 	       { slot_fields[55:48],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2293[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2291 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2293[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2289[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2287 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2289[3:0],
 		 12'd0 } :
 	       { slot_fields[79:60],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2314 } ;
-  assign IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2485 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2310 } ;
+  assign IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2481 =
 	     job[269] ?
 	       { slot_fields[11:4],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2462[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2460 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2462[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2458[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2456 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2458[3:0],
 		 12'd0 } :
 	       { slot_fields[35:16],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2483 } ;
-  assign IF_job_read__60_BIT_83_618_THEN_job_read__60_B_ETC___d2625 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2479 } ;
+  assign IF_job_read__65_BIT_83_614_THEN_job_read__65_B_ETC___d2621 =
 	     job[82:59] < job[54:31] ;
-  assign IF_picker_field_read__80_BIT_0_73_THEN_511_ELSE_1___d451 =
+  assign IF_picker_field_read__85_BIT_0_78_THEN_511_ELSE_1___d456 =
 	     picker_field[0] ? 9'd511 : 9'd1 ;
-  assign IF_picker_inRun_read__82_THEN_gearbox_fill_rea_ETC___d5853 =
+  assign IF_picker_inRun_read__85_THEN_gearbox_fill_rea_ETC___d5849 =
 	     picker_inRun ?
-	       gearbox_fill <=
-	       { 1'd0,
-		 IF_skipping_read__66_THEN_0_CONCAT_job_read__6_ETC___d880 } :
-	       gearbox_fill <
-	       { IF_skipping_read__66_THEN_0_CONCAT_job_read__6_ETC___d880,
-		 1'd0 } ;
-  assign IF_picker_part_read__32_EQ_0_36_THEN_picker_fi_ETC___d743 =
+	       gearbox_fill <= { 1'd0, need } :
+	       gearbox_fill < { need, 1'd0 } ;
+  assign IF_picker_part_read__35_EQ_0_39_THEN_picker_fi_ETC___d746 =
 	     (picker_part == 2'd0) ?
-	       picker_field &
-	       { 17'd0,
-		 INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC__q97[14:0] } :
+	       picker_field & { 17'd0, picker_belowTop[14:0] } :
 	       picker_scratch +
-	       ({ 16'd0,
-		  INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC__q97[14:0],
-		  1'd1 } ^
-		{ 17'd0,
-		  INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC__q97[14:0] }) ;
-  assign IF_picker_readsNamed_whas__334_THEN_job_read___ETC___d7400 =
+	       ({ 16'd0, picker_belowTop[14:0], 1'd1 } ^
+		{ 17'd0, picker_belowTop[14:0] }) ;
+  assign IF_picker_readsNamed_whas__348_THEN_job_read___ETC___d7414 =
 	     picker_readsNamed_whas ?
-	       { x__h62691,
-		 job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[10:4],
+	       { x__h63677,
+		 job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[10:4],
 		 8'd0 } :
 	       { picker_emitted[36:35],
-		 z__h660741 ^ picker_emitted[34],
+		 z__h661920 ^ picker_emitted[34],
 		 picker_emitted[34:28],
 		 8'd1 << picker_emitted[26:24] } ;
-  assign IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q5 =
+  assign IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6 =
 	     (picker_step[1:0] == 2'd0) ? picker_field : picker_scratch ;
-  assign IF_picker_step_read__12_EQ_1_38_THEN_SEL_ARR_S_ETC___d706 =
+  assign IF_picker_step_read__17_EQ_1_41_THEN_SEL_ARR_S_ETC___d709 =
 	     (picker_step == 9'd1) ?
-	       SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d645 :
-	       b__h69118 + b__h69151 ;
-  assign IF_picker_tally_read__88_BIT_0_88_THEN_511_ELSE_1___d689 =
+	       SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d648 :
+	       b__h70104 + b__h70137 ;
+  assign IF_picker_tally_read__93_BIT_0_91_THEN_511_ELSE_1___d692 =
 	     picker_tally[0] ? 9'd511 : 9'd1 ;
-  assign IF_shell_started_wget__742_BITS_265_TO_263_780_ETC___d6789 =
+  assign IF_shell_started_wget__743_BITS_265_TO_263_748_ETC___d6809 =
 	     (shell_started_wget[265:263] == 3'd7) ?
-	       { 11'd0, b__h638331 } :
+	       { 11'd0, b__h639510 } :
 	       shell_started_wget[248:235] ;
-  assign IF_skipping_read__66_THEN_0_CONCAT_job_read__6_ETC___d880 =
-	     skipping ?
-	       { 4'd0, job[168:166] } :
-	       CASE_job_BITS_265_TO_263_1_64_2_64_3_64_5_24_7_ETC__q6 ;
-  assign IF_slot_acceptedCount_read__647_ULE_slot_wante_ETC___d2650 =
+  assign IF_slot_acceptedCount_read__643_ULE_slot_wante_ETC___d2646 =
 	     (slot_acceptedCount <= slot_wanted) ?
 	       slot_acceptedCount :
 	       slot_wanted ;
-  assign IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 =
+  assign IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 =
 	     slot_accepted[13:10] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 =
+  assign IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 =
 	     slot_accepted[18:15] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 =
+  assign IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 =
 	     slot_accepted[23:20] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 =
+  assign IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 =
 	     slot_accepted[28:25] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 =
+  assign IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 =
 	     slot_accepted[33:30] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 =
+  assign IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 =
 	     slot_accepted[38:35] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 =
+  assign IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 =
 	     slot_accepted[43:40] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 =
+  assign IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 =
 	     slot_accepted[48:45] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 =
+  assign IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 =
 	     slot_accepted[3:0] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 =
+  assign IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 =
 	     slot_accepted[53:50] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 =
+  assign IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 =
 	     slot_accepted[58:55] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 =
+  assign IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 =
 	     slot_accepted[63:60] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 =
+  assign IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 =
 	     slot_accepted[68:65] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 =
+  assign IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 =
 	     slot_accepted[73:70] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 =
+  assign IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 =
 	     slot_accepted[78:75] + slot_nextHalf ;
-  assign IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 =
+  assign IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 =
 	     slot_accepted[8:5] + slot_nextHalf ;
-  assign IF_slot_isHeld_read__643_BIT_0_188_AND_NOT_0_C_ETC___d5350 =
+  assign IF_slot_isHeld_read__639_BIT_0_184_AND_NOT_0_C_ETC___d5346 =
 	     (slot_isHeld[0] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[11:0] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5349 ;
-  assign IF_slot_isHeld_read__643_BIT_10_553_AND_NOT_0__ETC___d3715 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5345 ;
+  assign IF_slot_isHeld_read__639_BIT_10_549_AND_NOT_0__ETC___d3711 =
 	     (slot_isHeld[10] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[131:120] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3714 ;
-  assign IF_slot_isHeld_read__643_BIT_11_390_AND_NOT_0__ETC___d3552 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3710 ;
+  assign IF_slot_isHeld_read__639_BIT_11_386_AND_NOT_0__ETC___d3548 =
 	     (slot_isHeld[11] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[143:132] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3551 ;
-  assign IF_slot_isHeld_read__643_BIT_12_226_AND_NOT_0__ETC___d3388 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3547 ;
+  assign IF_slot_isHeld_read__639_BIT_12_222_AND_NOT_0__ETC___d3384 =
 	     (slot_isHeld[12] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[155:144] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3387 ;
-  assign IF_slot_isHeld_read__643_BIT_13_063_AND_NOT_0__ETC___d3225 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3383 ;
+  assign IF_slot_isHeld_read__639_BIT_13_059_AND_NOT_0__ETC___d3221 =
 	     (slot_isHeld[13] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[167:156] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3224 ;
-  assign IF_slot_isHeld_read__643_BIT_14_899_AND_NOT_0__ETC___d3061 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3220 ;
+  assign IF_slot_isHeld_read__639_BIT_14_895_AND_NOT_0__ETC___d3057 =
 	     (slot_isHeld[14] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[179:168] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3060 ;
-  assign IF_slot_isHeld_read__643_BIT_15_644_AND_NOT_0__ETC___d2898 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3056 ;
+  assign IF_slot_isHeld_read__639_BIT_15_640_AND_NOT_0__ETC___d2894 =
 	     (slot_isHeld[15] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[191:180] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2897 ;
-  assign IF_slot_isHeld_read__643_BIT_1_025_AND_NOT_0_C_ETC___d5187 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2893 ;
+  assign IF_slot_isHeld_read__639_BIT_1_021_AND_NOT_0_C_ETC___d5183 =
 	     (slot_isHeld[1] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[23:12] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5186 ;
-  assign IF_slot_isHeld_read__643_BIT_2_861_AND_NOT_0_C_ETC___d5023 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5182 ;
+  assign IF_slot_isHeld_read__639_BIT_2_857_AND_NOT_0_C_ETC___d5019 =
 	     (slot_isHeld[2] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[35:24] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5022 ;
-  assign IF_slot_isHeld_read__643_BIT_3_698_AND_NOT_0_C_ETC___d4860 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5018 ;
+  assign IF_slot_isHeld_read__639_BIT_3_694_AND_NOT_0_C_ETC___d4856 =
 	     (slot_isHeld[3] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[47:36] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4859 ;
-  assign IF_slot_isHeld_read__643_BIT_4_534_AND_NOT_0_C_ETC___d4696 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4855 ;
+  assign IF_slot_isHeld_read__639_BIT_4_530_AND_NOT_0_C_ETC___d4692 =
 	     (slot_isHeld[4] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[59:48] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4695 ;
-  assign IF_slot_isHeld_read__643_BIT_5_371_AND_NOT_0_C_ETC___d4533 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4691 ;
+  assign IF_slot_isHeld_read__639_BIT_5_367_AND_NOT_0_C_ETC___d4529 =
 	     (slot_isHeld[5] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[71:60] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4532 ;
-  assign IF_slot_isHeld_read__643_BIT_6_207_AND_NOT_0_C_ETC___d4369 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4528 ;
+  assign IF_slot_isHeld_read__639_BIT_6_203_AND_NOT_0_C_ETC___d4365 =
 	     (slot_isHeld[6] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[83:72] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4368 ;
-  assign IF_slot_isHeld_read__643_BIT_7_044_AND_NOT_0_C_ETC___d4206 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4364 ;
+  assign IF_slot_isHeld_read__639_BIT_7_040_AND_NOT_0_C_ETC___d4202 =
 	     (slot_isHeld[7] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[95:84] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4205 ;
-  assign IF_slot_isHeld_read__643_BIT_8_880_AND_NOT_0_C_ETC___d4042 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4201 ;
+  assign IF_slot_isHeld_read__639_BIT_8_876_AND_NOT_0_C_ETC___d4038 =
 	     (slot_isHeld[8] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[107:96] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4041 ;
-  assign IF_slot_isHeld_read__643_BIT_9_717_AND_NOT_0_C_ETC___d3879 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4037 ;
+  assign IF_slot_isHeld_read__639_BIT_9_713_AND_NOT_0_C_ETC___d3875 =
 	     (slot_isHeld[9] &&
-	      !_0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4]) ?
+	      !_0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4]) ?
 	       slot_held[119:108] :
-	       slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3878 ;
-  assign IF_source_span_started_whas__809_THEN_source_s_ETC___d5815 =
+	       slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3874 ;
+  assign IF_source_span_started_whas__805_THEN_source_s_ETC___d5811 =
 	     source_span_started_wget & {31{!unit_obey_override[0]}} ;
-  assign INV_16777215_SL_job_read__60_BITS_159_TO_154_0_ETC___d6068 =
+  assign INV_16777215_SL_job_read__65_BITS_159_TO_154_2_ETC___d6065 =
 	     ~(24'd16777215 << job[159:154]) ;
-  assign INV_255_SL_IF_job_read__60_BITS_267_TO_266_857_ETC___d6518 =
+  assign INV_255_SL_IF_job_read__65_BITS_267_TO_266_853_ETC___d6516 =
 	     ~(8'd255 <<
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6516) ;
-  assign INV_255_SL_job_read__60_BITS_158_TO_155_297_320___d1321 =
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6514) ;
+  assign INV_255_SL_job_read__65_BITS_158_TO_155_293_316___d1317 =
 	     ~(8'd255 << job[158:155]) ;
-  assign INV_4095_SL_job_read__60_BITS_159_TO_154_01_151___d1152 =
+  assign INV_4095_SL_job_read__65_BITS_159_TO_154_22_147___d1148 =
 	     ~(12'd4095 << job[159:154]) ;
-  assign INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC___d1131 =
+  assign INV_4294967295_SL_job_read__65_BITS_159_TO_154_ETC___d1127 =
 	     ~(32'hFFFFFFFF << job[159:154]) ;
-  assign INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC__q97 =
-	     ~_4294967295_SL_job_read__60_BITS_159_TO_154_01__ETC___d503 ;
-  assign INV_63_SL_job_read__60_BITS_158_TO_155_297_298___d1299 =
+  assign INV_63_SL_job_read__65_BITS_158_TO_155_293_294___d1295 =
 	     ~(6'd63 << job[158:155]) ;
-  assign INV_slot_band_BITS_23_TO_0__q70 = ~slot_band[23:0] ;
-  assign INV_slot_values_BITS_119_TO_96__q74 = ~slot_values[119:96] ;
-  assign INV_slot_values_BITS_143_TO_120__q75 = ~slot_values[143:120] ;
-  assign INV_slot_values_BITS_167_TO_144__q76 = ~slot_values[167:144] ;
-  assign INV_slot_values_BITS_191_TO_168__q77 = ~slot_values[191:168] ;
-  assign INV_slot_values_BITS_23_TO_0__q69 = ~slot_values[23:0] ;
-  assign INV_slot_values_BITS_47_TO_24__q71 = ~slot_values[47:24] ;
-  assign INV_slot_values_BITS_71_TO_48__q72 = ~slot_values[71:48] ;
-  assign INV_slot_values_BITS_95_TO_72__q73 = ~slot_values[95:72] ;
-  assign INV_source_coefficients_BITS_119_TO_96__q61 =
+  assign INV_slot_band_BITS_23_TO_0__q71 = ~slot_band[23:0] ;
+  assign INV_slot_values_BITS_119_TO_96__q75 = ~slot_values[119:96] ;
+  assign INV_slot_values_BITS_143_TO_120__q76 = ~slot_values[143:120] ;
+  assign INV_slot_values_BITS_167_TO_144__q77 = ~slot_values[167:144] ;
+  assign INV_slot_values_BITS_191_TO_168__q78 = ~slot_values[191:168] ;
+  assign INV_slot_values_BITS_23_TO_0__q70 = ~slot_values[23:0] ;
+  assign INV_slot_values_BITS_47_TO_24__q72 = ~slot_values[47:24] ;
+  assign INV_slot_values_BITS_71_TO_48__q73 = ~slot_values[71:48] ;
+  assign INV_slot_values_BITS_95_TO_72__q74 = ~slot_values[95:72] ;
+  assign INV_source_coefficients_BITS_119_TO_96__q62 =
 	     ~source_coefficients[119:96] ;
-  assign INV_source_coefficients_BITS_143_TO_120__q63 =
+  assign INV_source_coefficients_BITS_143_TO_120__q64 =
 	     ~source_coefficients[143:120] ;
-  assign INV_source_coefficients_BITS_167_TO_144__q65 =
+  assign INV_source_coefficients_BITS_167_TO_144__q66 =
 	     ~source_coefficients[167:144] ;
-  assign INV_source_coefficients_BITS_191_TO_168__q67 =
+  assign INV_source_coefficients_BITS_191_TO_168__q68 =
 	     ~source_coefficients[191:168] ;
-  assign INV_source_coefficients_BITS_23_TO_0__q57 =
+  assign INV_source_coefficients_BITS_23_TO_0__q58 =
 	     ~source_coefficients[23:0] ;
-  assign INV_source_coefficients_BITS_47_TO_24__q58 =
+  assign INV_source_coefficients_BITS_47_TO_24__q59 =
 	     ~source_coefficients[47:24] ;
-  assign INV_source_coefficients_BITS_71_TO_48__q59 =
+  assign INV_source_coefficients_BITS_71_TO_48__q60 =
 	     ~source_coefficients[71:48] ;
-  assign INV_source_coefficients_BITS_95_TO_72__q60 =
+  assign INV_source_coefficients_BITS_95_TO_72__q61 =
 	     ~source_coefficients[95:72] ;
-  assign NOT_0_CONCAT_gearbox_fill_read__44_45_MINUS_0__ETC___d6698 =
-	     !_0_CONCAT_gearbox_fill_read__44_45_MINUS_0_CONC_ETC___d947[8] ||
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5895 &&
+  assign NOT_0_CONCAT_gearbox_fill_read__39_40_MINUS_0__ETC___d6699 =
+	     !_0_CONCAT_gearbox_fill_read__39_40_MINUS_0_CONC_ETC___d942[8] ||
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5892 &&
 	     (job[171:170] == 2'd0 || source_suffixGiven) &&
 	     !source_fetched[14] &&
 	     !source_coefficientsValid &&
 	     !source_chunkValid ;
-  assign NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7153 =
-	     !_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7137[26] &&
-	     !_0b0_CONCAT_slot_values_read__657_BITS_191_TO_1_ETC___d7142[26] ||
+  assign NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7167 =
+	     !_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7151[26] &&
+	     !_0b0_CONCAT_slot_values_read__653_BITS_191_TO_1_ETC___d7156[26] ||
 	     (job[269] ?
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7137[13] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_191_TO_1_ETC___d7142[13] :
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7137[26] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_191_TO_1_ETC___d7142[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7163 =
-	     !_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7114[26] &&
-	     !_0b0_CONCAT_slot_values_read__657_BITS_167_TO_1_ETC___d7118[26] ||
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7151[13] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_191_TO_1_ETC___d7156[13] :
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7151[26] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_191_TO_1_ETC___d7156[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7177 =
+	     !_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7128[26] &&
+	     !_0b0_CONCAT_slot_values_read__653_BITS_167_TO_1_ETC___d7132[26] ||
 	     (job[269] ?
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7114[13] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_167_TO_1_ETC___d7118[13] :
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7114[26] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_167_TO_1_ETC___d7118[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7173 =
-	     !_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7089[26] &&
-	     !_0b0_CONCAT_slot_values_read__657_BITS_143_TO_1_ETC___d7093[26] ||
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7128[13] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_167_TO_1_ETC___d7132[13] :
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7128[26] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_167_TO_1_ETC___d7132[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7187 =
+	     !_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7103[26] &&
+	     !_0b0_CONCAT_slot_values_read__653_BITS_143_TO_1_ETC___d7107[26] ||
 	     (job[269] ?
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7089[13] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_143_TO_1_ETC___d7093[13] :
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7089[26] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_143_TO_1_ETC___d7093[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7183 =
-	     !_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7064[26] &&
-	     !_0b0_CONCAT_slot_values_read__657_BITS_119_TO_1_ETC___d7068[26] ||
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7103[13] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_143_TO_1_ETC___d7107[13] :
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7103[26] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_143_TO_1_ETC___d7107[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7197 =
+	     !_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7078[26] &&
+	     !_0b0_CONCAT_slot_values_read__653_BITS_119_TO_1_ETC___d7082[26] ||
 	     (job[269] ?
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7064[13] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_119_TO_1_ETC___d7068[13] :
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7064[26] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_119_TO_1_ETC___d7068[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7193 =
-	     !_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7039[26] &&
-	     !_0b0_CONCAT_slot_values_read__657_BITS_95_TO_84_ETC___d7043[26] ||
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7078[13] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_119_TO_1_ETC___d7082[13] :
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7078[26] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_119_TO_1_ETC___d7082[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7207 =
+	     !_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7053[26] &&
+	     !_0b0_CONCAT_slot_values_read__653_BITS_95_TO_84_ETC___d7057[26] ||
 	     (job[269] ?
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7039[13] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_95_TO_84_ETC___d7043[13] :
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7039[26] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_95_TO_84_ETC___d7043[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7203 =
-	     !_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7014[26] &&
-	     !_0b0_CONCAT_slot_values_read__657_BITS_71_TO_60_ETC___d7018[26] ||
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7053[13] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_95_TO_84_ETC___d7057[13] :
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7053[26] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_95_TO_84_ETC___d7057[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7217 =
+	     !_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7028[26] &&
+	     !_0b0_CONCAT_slot_values_read__653_BITS_71_TO_60_ETC___d7032[26] ||
 	     (job[269] ?
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7014[13] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_71_TO_60_ETC___d7018[13] :
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7014[26] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_71_TO_60_ETC___d7018[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7213 =
-	     !_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6989[26] &&
-	     !_0b0_CONCAT_slot_values_read__657_BITS_47_TO_36_ETC___d6993[26] ||
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7028[13] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_71_TO_60_ETC___d7032[13] :
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7028[26] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_71_TO_60_ETC___d7032[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7227 =
+	     !_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7003[26] &&
+	     !_0b0_CONCAT_slot_values_read__653_BITS_47_TO_36_ETC___d7007[26] ||
 	     (job[269] ?
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6989[13] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_47_TO_36_ETC___d6993[13] :
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6989[26] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_47_TO_36_ETC___d6993[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7223 =
-	     !_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6958[26] &&
-	     !_0b0_CONCAT_slot_values_read__657_BITS_23_TO_12_ETC___d6968[26] ||
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7003[13] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_47_TO_36_ETC___d7007[13] :
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7003[26] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_47_TO_36_ETC___d7007[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7237 =
+	     !_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d6972[26] &&
+	     !_0b0_CONCAT_slot_values_read__653_BITS_23_TO_12_ETC___d6982[26] ||
 	     (job[269] ?
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6958[13] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_23_TO_12_ETC___d6968[13] :
-		!_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6958[26] &&
-		!_0b0_CONCAT_slot_values_read__657_BITS_23_TO_12_ETC___d6968[26]) ;
-  assign NOT_job_read__60_BITS_153_TO_150_367_ULE_1_165___d6166 =
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d6972[13] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_23_TO_12_ETC___d6982[13] :
+		!_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d6972[26] &&
+		!_0b0_CONCAT_slot_values_read__653_BITS_23_TO_12_ETC___d6982[26]) ;
+  assign NOT_job_read__65_BITS_153_TO_150_363_ULE_1_162___d6163 =
 	     job[153:150] > 4'd1 ;
-  assign NOT_job_read__60_BITS_153_TO_150_367_ULE_2_213___d6214 =
+  assign NOT_job_read__65_BITS_153_TO_150_363_ULE_2_210___d6211 =
 	     job[153:150] > 4'd2 ;
-  assign NOT_job_read__60_BITS_153_TO_150_367_ULE_3_258___d6259 =
+  assign NOT_job_read__65_BITS_153_TO_150_363_ULE_3_255___d6256 =
 	     job[153:150] > 4'd3 ;
-  assign NOT_job_read__60_BITS_153_TO_150_367_ULE_4_307___d6308 =
+  assign NOT_job_read__65_BITS_153_TO_150_363_ULE_4_304___d6305 =
 	     job[153:150] > 4'd4 ;
-  assign NOT_job_read__60_BITS_153_TO_150_367_ULE_5_353___d6354 =
+  assign NOT_job_read__65_BITS_153_TO_150_363_ULE_5_350___d6351 =
 	     job[153:150] > 4'd5 ;
-  assign NOT_job_read__60_BITS_153_TO_150_367_ULE_6_401___d6402 =
+  assign NOT_job_read__65_BITS_153_TO_150_363_ULE_6_398___d6399 =
 	     job[153:150] > 4'd6 ;
-  assign NOT_job_read__60_BITS_153_TO_150_367_ULE_7_447___d6448 =
+  assign NOT_job_read__65_BITS_153_TO_150_363_ULE_7_444___d6445 =
 	     job[153:150] > 4'd7 ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1266 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1262 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1263 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1259 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1284 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1280 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1282 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1278 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1448 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1444 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1446 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1442 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1466 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1462 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1464 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1460 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1617 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1613 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1615 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1611 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1635 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1631 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1633 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1629 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1786 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1782 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1784 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1780 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1804 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1800 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1802 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1798 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1955 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1951 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1953 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1949 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1973 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1969 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d1971 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d1967 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2124 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2120 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2122 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2118 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2142 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2138 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2140 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2136 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2293 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2289 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2291 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2287 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2311 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2307 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2309 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2305 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2462 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2458 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2460 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2456 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2480 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d2476 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__248__ETC___d2478 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__244__ETC___d2474 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1260 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1256 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_311_TO__ETC___d1257 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_311_TO__ETC___d1253 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1279 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1275 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_323_TO__ETC___d1277 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_323_TO__ETC___d1273 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1443 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1439 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_267_TO__ETC___d1441 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_267_TO__ETC___d1437 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1461 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1457 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_279_TO__ETC___d1459 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_279_TO__ETC___d1455 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1612 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1608 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_223_TO__ETC___d1610 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_223_TO__ETC___d1606 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1630 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1626 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_235_TO__ETC___d1628 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_235_TO__ETC___d1624 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1781 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1777 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_179_TO__ETC___d1779 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_179_TO__ETC___d1775 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1799 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1795 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_191_TO__ETC___d1797 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_191_TO__ETC___d1793 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1950 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1946 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_135_TO__ETC___d1948 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_135_TO__ETC___d1944 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d1968 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d1964 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_147_TO__ETC___d1966 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_147_TO__ETC___d1962 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2119 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2115 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_91_TO_8_ETC___d2117 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_91_TO_8_ETC___d2113 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2137 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2133 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_103_TO__ETC___d2135 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_103_TO__ETC___d2131 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2288 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2284 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_47_TO_4_ETC___d2286 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_47_TO_4_ETC___d2282 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2306 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2302 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_59_TO_5_ETC___d2304 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_59_TO_5_ETC___d2300 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2457 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2453 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_3_TO_0__ETC___d2455 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_3_TO_0__ETC___d2451 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__248_BIT_ETC___d2475 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__244_BIT_ETC___d2471 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__248_BITS_15_TO_1_ETC___d2473 } -
+	       IF_0_CONCAT_slot_fields_read__244_BITS_15_TO_1_ETC___d2469 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d426 =
+  assign _0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d431 =
 	     { 2'd0,
-	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q5[27:0] } -
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] } -
 	     { 2'd0,
-	       IF_picker_step_read__12_BITS_1_TO_0_13_EQ_0_14_ETC___d424 } ;
-  assign _0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d429 =
-	     _0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d426 -
+	       IF_picker_step_read__17_BITS_1_TO_0_18_EQ_0_19_ETC___d429 } ;
+  assign _0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d434 =
+	     _0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d431 -
 	     { 3'd0,
-	       IF_picker_step_read__12_BITS_1_TO_0_13_EQ_0_14_ETC___d424[27:1] } ;
-  assign _0_CONCAT_IF_picker_step_read__12_BITS_1_TO_0_1_ETC___d432 =
+	       IF_picker_step_read__17_BITS_1_TO_0_18_EQ_0_19_ETC___d429[27:1] } ;
+  assign _0_CONCAT_IF_picker_step_read__17_BITS_1_TO_0_1_ETC___d437 =
 	     { 2'd0,
-	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q5[27:0] } -
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] } -
 	     { 3'd0,
-	       IF_picker_step_read__12_BITS_1_TO_0_13_EQ_0_14_ETC___d424[27:1] } ;
-  assign _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1165 =
-	     { { 23'd0, x__h104687[8:0] } &
-	       INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC___d1131,
-	       b04787_SRL_job_BITS_164_TO_161__q82[11:0] &
-	       INV_4095_SL_job_read__60_BITS_159_TO_154_01_151___d1152,
-	       { 22'd0, x__h107314[9:0] } &
-	       INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC___d1131,
-	       b07414_SRL_job_BITS_164_TO_161__q83[11:0] &
-	       INV_4095_SL_job_read__60_BITS_159_TO_154_01_151___d1152 } ;
-  assign _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1177 =
-	     { { 20'd0, x__h109940[11:0] } &
-	       INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC___d1131,
-	       b10040_SRL_job_BITS_164_TO_161__q84[11:0] &
-	       INV_4095_SL_job_read__60_BITS_159_TO_154_01_151___d1152 } ;
-  assign _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1188 =
-	     { _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1165,
-	       _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1177,
-	       { 18'd0, x__h112566[13:0] } &
-	       INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC___d1131,
-	       b12667_SRL_job_BITS_164_TO_161__q93[11:0] &
-	       INV_4095_SL_job_read__60_BITS_159_TO_154_01_151___d1152 } ;
-  assign _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1202 =
-	     { { 14'd0, x__h115193[17:0] } &
-	       INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC___d1131,
-	       b15293_SRL_job_BITS_164_TO_161__q94[11:0] &
-	       INV_4095_SL_job_read__60_BITS_159_TO_154_01_151___d1152 } ;
-  assign _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1212 =
-	     { _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1188,
-	       _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1202,
-	       { 8'd0, x__h117819[23:0] } &
-	       INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC___d1131,
-	       b17920_SRL_job_BITS_164_TO_161__q95[11:0] &
-	       INV_4095_SL_job_read__60_BITS_159_TO_154_01_151___d1152 } ;
-  assign _0_CONCAT_gearbox_bits_read__42_BITS_71_TO_0_12_ETC___d1221 =
-	     { { 8'd0, x__h120446[23:0] } &
-	       INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC___d1131,
-	       b20546_SRL_job_BITS_164_TO_161__q96[11:0] &
-	       INV_4095_SL_job_read__60_BITS_159_TO_154_01_151___d1152 } ;
-  assign _0_CONCAT_gearbox_fill_read__44_45_MINUS_0_CONC_ETC___d947 =
-	     { 1'd0, gearbox_fill } -
-	     { 2'd0,
-	       IF_skipping_read__66_THEN_0_CONCAT_job_read__6_ETC___d880 } ;
-  assign _0_CONCAT_job_read__60_BITS_163_TO_160_123_124__ETC___d1125 =
+	       IF_picker_step_read__17_BITS_1_TO_0_18_EQ_0_19_ETC___d429[27:1] } ;
+  assign _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1161 =
+	     { { 23'd0, x__h105718[8:0] } &
+	       INV_4294967295_SL_job_read__65_BITS_159_TO_154_ETC___d1127,
+	       b05818_SRL_job_BITS_164_TO_161__q83[11:0] &
+	       INV_4095_SL_job_read__65_BITS_159_TO_154_22_147___d1148,
+	       { 22'd0, x__h108345[9:0] } &
+	       INV_4294967295_SL_job_read__65_BITS_159_TO_154_ETC___d1127,
+	       b08445_SRL_job_BITS_164_TO_161__q84[11:0] &
+	       INV_4095_SL_job_read__65_BITS_159_TO_154_22_147___d1148 } ;
+  assign _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1173 =
+	     { { 20'd0, x__h110971[11:0] } &
+	       INV_4294967295_SL_job_read__65_BITS_159_TO_154_ETC___d1127,
+	       b11071_SRL_job_BITS_164_TO_161__q85[11:0] &
+	       INV_4095_SL_job_read__65_BITS_159_TO_154_22_147___d1148 } ;
+  assign _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1184 =
+	     { _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1161,
+	       _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1173,
+	       { 18'd0, x__h113597[13:0] } &
+	       INV_4294967295_SL_job_read__65_BITS_159_TO_154_ETC___d1127,
+	       b13698_SRL_job_BITS_164_TO_161__q94[11:0] &
+	       INV_4095_SL_job_read__65_BITS_159_TO_154_22_147___d1148 } ;
+  assign _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1198 =
+	     { { 14'd0, x__h116224[17:0] } &
+	       INV_4294967295_SL_job_read__65_BITS_159_TO_154_ETC___d1127,
+	       b16324_SRL_job_BITS_164_TO_161__q95[11:0] &
+	       INV_4095_SL_job_read__65_BITS_159_TO_154_22_147___d1148 } ;
+  assign _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1208 =
+	     { _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1184,
+	       _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1198,
+	       { 8'd0, x__h118850[23:0] } &
+	       INV_4294967295_SL_job_read__65_BITS_159_TO_154_ETC___d1127,
+	       b18951_SRL_job_BITS_164_TO_161__q96[11:0] &
+	       INV_4095_SL_job_read__65_BITS_159_TO_154_22_147___d1148 } ;
+  assign _0_CONCAT_gearbox_bits_read__51_BITS_71_TO_0_11_ETC___d1217 =
+	     { { 8'd0, x__h121477[23:0] } &
+	       INV_4294967295_SL_job_read__65_BITS_159_TO_154_ETC___d1127,
+	       b21577_SRL_job_BITS_164_TO_161__q97[11:0] &
+	       INV_4095_SL_job_read__65_BITS_159_TO_154_22_147___d1148 } ;
+  assign _0_CONCAT_gearbox_fill_read__39_40_MINUS_0_CONC_ETC___d942 =
+	     { 1'd0, gearbox_fill } - { 2'd0, need } ;
+  assign _0_CONCAT_job_read__65_BITS_163_TO_160_119_120__ETC___d1121 =
 	     { 3'd0, job[163:160] } * 7'd7 ;
-  assign _0_CONCAT_job_read__60_BITS_163_TO_160_123_124__ETC___d1154 =
+  assign _0_CONCAT_job_read__65_BITS_163_TO_160_119_120__ETC___d1150 =
 	     { 3'd0, job[163:160] } * 7'd6 ;
-  assign _0_CONCAT_job_read__60_BITS_163_TO_160_123_124__ETC___d1166 =
+  assign _0_CONCAT_job_read__65_BITS_163_TO_160_119_120__ETC___d1162 =
 	     { 3'd0, job[163:160] } * 7'd5 ;
-  assign _0_CONCAT_job_read__60_BITS_164_TO_160_189_190__ETC___d1191 =
+  assign _0_CONCAT_job_read__65_BITS_164_TO_160_185_186__ETC___d1187 =
 	     { 2'd0, job[164:160] } * 7'd3 ;
-  assign _0_CONCAT_picker_field_read__80_BIT_31_81_82_PL_ETC___d375 =
-	     x__h49652 + y__h49653 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_103_TO_100_ETC___d2132 =
+  assign _0_CONCAT_picker_field_read__85_BIT_31_86_87_PL_ETC___d380 =
+	     x__h50682 + y__h50683 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_103_TO_100_ETC___d2128 =
 	     { 3'd0, slot_fields[103:100] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_107_TO_100_ETC___d2195 =
-	     x__h145448 + y__h145449 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_115_TO_100_ETC___d2252 =
-	     x__h146348 + y__h146349 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_11_TO_0_54_ETC___d5507 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_107_TO_100_ETC___d2191 =
+	     x__h146479 + y__h146480 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_115_TO_100_ETC___d2248 =
+	     x__h147379 + y__h147380 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_11_TO_0_54_ETC___d5503 =
 	     { 14'd0, slot_fields[11:0] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_135_TO_132_ETC___d1945 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_135_TO_132_ETC___d1941 =
 	     { 3'd0, slot_fields[135:132] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_143_TO_132_ETC___d5465 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_143_TO_132_ETC___d5461 =
 	     { 14'd0, slot_fields[143:132] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_147_TO_144_ETC___d1963 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_147_TO_144_ETC___d1959 =
 	     { 3'd0, slot_fields[147:144] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_151_TO_144_ETC___d2026 =
-	     x__h142410 + y__h142411 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_159_TO_144_ETC___d2083 =
-	     x__h143310 + y__h143311 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_15_TO_12_4_ETC___d2470 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_151_TO_144_ETC___d2022 =
+	     x__h143441 + y__h143442 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_159_TO_144_ETC___d2079 =
+	     x__h144341 + y__h144342 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_15_TO_12_4_ETC___d2466 =
 	     { 3'd0, slot_fields[15:12] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_179_TO_176_ETC___d1776 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_179_TO_176_ETC___d1772 =
 	     { 3'd0, slot_fields[179:176] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_187_TO_176_ETC___d5451 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_187_TO_176_ETC___d5447 =
 	     { 14'd0, slot_fields[187:176] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_191_TO_188_ETC___d1794 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_191_TO_188_ETC___d1790 =
 	     { 3'd0, slot_fields[191:188] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_195_TO_188_ETC___d1857 =
-	     x__h139372 + y__h139373 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_19_TO_12_5_ETC___d2533 =
-	     x__h151524 + y__h151525 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_203_TO_188_ETC___d1914 =
-	     x__h140272 + y__h140273 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_223_TO_220_ETC___d1607 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_195_TO_188_ETC___d1853 =
+	     x__h140403 + y__h140404 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_19_TO_12_5_ETC___d2529 =
+	     x__h152555 + y__h152556 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_203_TO_188_ETC___d1910 =
+	     x__h141303 + y__h141304 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_223_TO_220_ETC___d1603 =
 	     { 3'd0, slot_fields[223:220] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_231_TO_220_ETC___d5437 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_231_TO_220_ETC___d5433 =
 	     { 14'd0, slot_fields[231:220] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_235_TO_232_ETC___d1625 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_235_TO_232_ETC___d1621 =
 	     { 3'd0, slot_fields[235:232] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_239_TO_232_ETC___d1688 =
-	     x__h136334 + y__h136335 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_247_TO_232_ETC___d1745 =
-	     x__h137234 + y__h137235 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_267_TO_264_ETC___d1438 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_239_TO_232_ETC___d1684 =
+	     x__h137365 + y__h137366 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_247_TO_232_ETC___d1741 =
+	     x__h138265 + y__h138266 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_267_TO_264_ETC___d1434 =
 	     { 3'd0, slot_fields[267:264] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_275_TO_264_ETC___d5423 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_275_TO_264_ETC___d5419 =
 	     { 14'd0, slot_fields[275:264] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_279_TO_276_ETC___d1456 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_279_TO_276_ETC___d1452 =
 	     { 3'd0, slot_fields[279:276] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_27_TO_12_5_ETC___d2590 =
-	     x__h152424 + y__h152425 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_283_TO_276_ETC___d1519 =
-	     x__h133296 + y__h133297 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_291_TO_276_ETC___d1576 =
-	     x__h134196 + y__h134197 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_311_TO_308_ETC___d1254 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_27_TO_12_5_ETC___d2586 =
+	     x__h153455 + y__h153456 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_283_TO_276_ETC___d1515 =
+	     x__h134327 + y__h134328 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_291_TO_276_ETC___d1572 =
+	     x__h135227 + y__h135228 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_311_TO_308_ETC___d1250 =
 	     { 3'd0, slot_fields[311:308] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_319_TO_308_ETC___d5412 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_319_TO_308_ETC___d5408 =
 	     { 14'd0, slot_fields[319:308] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_323_TO_320_ETC___d1274 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_323_TO_320_ETC___d1270 =
 	     { 3'd0, slot_fields[323:320] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_327_TO_320_ETC___d1345 =
-	     x__h130258 + y__h130259 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_335_TO_320_ETC___d1402 =
-	     x__h131158 + y__h131159 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_3_TO_0_450_ETC___d2452 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_327_TO_320_ETC___d1341 =
+	     x__h131289 + y__h131290 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_335_TO_320_ETC___d1398 =
+	     x__h132189 + y__h132190 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_3_TO_0_446_ETC___d2448 =
 	     { 3'd0, slot_fields[3:0] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_47_TO_44_2_ETC___d2283 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_47_TO_44_2_ETC___d2279 =
 	     { 3'd0, slot_fields[47:44] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_55_TO_44_3_ETC___d5493 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_55_TO_44_3_ETC___d5489 =
 	     { 14'd0, slot_fields[55:44] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_59_TO_56_2_ETC___d2301 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_59_TO_56_2_ETC___d2297 =
 	     { 3'd0, slot_fields[59:56] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_63_TO_56_3_ETC___d2364 =
-	     x__h148486 + y__h148487 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_71_TO_56_3_ETC___d2421 =
-	     x__h149386 + y__h149387 ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_91_TO_88_1_ETC___d2114 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_63_TO_56_3_ETC___d2360 =
+	     x__h149517 + y__h149518 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_71_TO_56_3_ETC___d2417 =
+	     x__h150417 + y__h150418 ;
+  assign _0_CONCAT_slot_fields_read__244_BITS_91_TO_88_1_ETC___d2110 =
 	     { 3'd0, slot_fields[91:88] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__248_BITS_99_TO_88_2_ETC___d5479 =
+  assign _0_CONCAT_slot_fields_read__244_BITS_99_TO_88_2_ETC___d5475 =
 	     { 14'd0, slot_fields[99:88] } < job[113:88] ;
-  assign _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 =
+  assign _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 =
 	     { 1'd0, slot_nextHalf } +
-	     IF_slot_acceptedCount_read__647_ULE_slot_wante_ETC___d2650 ;
-  assign _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d7332 =
-	     _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651[4] ||
+	     IF_slot_acceptedCount_read__643_ULE_slot_wante_ETC___d2646 ;
+  assign _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d7346 =
+	     _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647[4] ||
 	     slot_flushing &&
 	     (slot_isHeld[0] || slot_isHeld[1] || slot_isHeld[2] ||
 	      slot_isHeld[3] ||
@@ -4758,477 +4754,475 @@ module mkStreamUnit(CLK,
 	      slot_isHeld[13] ||
 	      slot_isHeld[14] ||
 	      slot_isHeld[15]) ;
-  assign _0_CONCAT_source_groupStart_read__859_860_EQ_jo_ETC___d5861 =
+  assign _0_CONCAT_source_groupStart_read__855_856_EQ_jo_ETC___d5857 =
 	     { 3'd0, source_groupStart } == job[219:205] ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1428 =
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1424 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1416[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1416[12:1],
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1412[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1412[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1596 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1592 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1590[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1590[12:1],
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1586[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1586[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1765 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1761 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1759[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1759[12:1],
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1755[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1755[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d1934 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d1930 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1928[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1928[12:1],
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1924[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1924[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2103 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2099 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2097[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2097[12:1],
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2093[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2093[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2272 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2268 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2266[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2266[12:1],
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2262[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2262[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2441 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2437 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2435[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2435[12:1],
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2431[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2431[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__60_BITS_141_ETC___d2610 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__65_BITS_141_ETC___d2606 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2604[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2604[12:1],
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2600[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2600[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6058 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6055 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6052[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6052[12:1],
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6049[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6049[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6148 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6145 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6142[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6142[12:1],
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6139[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6139[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6196 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6193 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6190[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6190[12:1],
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6187[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6187[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6241 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6238 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6235[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6235[12:1],
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6232[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6232[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6290 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6287 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6284[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6284[12:1],
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6281[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6281[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6336 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6333 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6330[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6330[12:1],
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6327[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6327[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6384 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6381 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6378[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6378[12:1],
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6375[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6375[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__60_BITS_137_TO_ETC___d6430 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__65_BITS_137_TO_ETC___d6427 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6424[25:14],
-	       between__h131617,
-	       _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6424[12:1],
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6421[25:14],
+	       between__h132648,
+	       _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6421[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 ;
-  assign _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1416 =
+	     _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 ;
+  assign _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1412 =
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1353[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1349[23:12],
 	       1'd1,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1353[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1349[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1411[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1407[23:12],
 	       job[269],
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1411[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1407[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1590 =
+  assign _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1586 =
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1527[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1523[23:12],
 	       1'd1,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1527[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1523[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1585[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1581[23:12],
 	       job[269],
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1585[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1581[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1759 =
+  assign _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1755 =
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1696[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1692[23:12],
 	       1'd1,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1696[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1692[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1754[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1750[23:12],
 	       job[269],
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1754[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1750[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d1928 =
+  assign _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d1924 =
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1865[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1861[23:12],
 	       1'd1,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1865[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1861[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1923[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1919[23:12],
 	       job[269],
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1923[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1919[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2097 =
+  assign _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2093 =
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2034[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2030[23:12],
 	       1'd1,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2034[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2030[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2092[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2088[23:12],
 	       job[269],
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2092[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2088[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2266 =
+  assign _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2262 =
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2203[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2199[23:12],
 	       1'd1,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2203[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2199[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2261[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2257[23:12],
 	       job[269],
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2261[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2257[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2435 =
+  assign _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2431 =
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2372[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2368[23:12],
 	       1'd1,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2372[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2368[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2430[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2426[23:12],
 	       job[269],
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2430[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2426[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__60_BITS_141_TO_140_246_ETC___d2604 =
+  assign _0b0_CONCAT_IF_job_read__65_BITS_141_TO_140_242_ETC___d2600 =
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2541[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2537[23:12],
 	       1'd1,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2541[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2537[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2599[23:12],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2595[23:12],
 	       job[269],
-	       IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2599[11:0],
+	       IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2595[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__60_BIT_269_134_THEN_jo_ETC___d1427 =
+  assign _0b0_CONCAT_IF_job_read__65_BIT_269_130_THEN_jo_ETC___d1423 =
 	     { 1'b0,
 	       job[269] ? job[42:31] : job[54:43],
 	       1'd0,
 	       job[42:31],
 	       1'd0 } ;
-  assign _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6052 =
+  assign _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6049 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_23_TO_0__q57[23:12],
+	       INV_source_coefficients_BITS_23_TO_0__q58[23:12],
 	       job[269],
-	       INV_source_coefficients_BITS_23_TO_0__q57[11:0],
+	       INV_source_coefficients_BITS_23_TO_0__q58[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6142 =
+  assign _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6139 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_47_TO_24__q58[23:12],
+	       INV_source_coefficients_BITS_47_TO_24__q59[23:12],
 	       job[269],
-	       INV_source_coefficients_BITS_47_TO_24__q58[11:0],
+	       INV_source_coefficients_BITS_47_TO_24__q59[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6190 =
+  assign _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6187 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_71_TO_48__q59[23:12],
+	       INV_source_coefficients_BITS_71_TO_48__q60[23:12],
 	       job[269],
-	       INV_source_coefficients_BITS_71_TO_48__q59[11:0],
+	       INV_source_coefficients_BITS_71_TO_48__q60[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6235 =
+  assign _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6232 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_95_TO_72__q60[23:12],
+	       INV_source_coefficients_BITS_95_TO_72__q61[23:12],
 	       job[269],
-	       INV_source_coefficients_BITS_95_TO_72__q60[11:0],
+	       INV_source_coefficients_BITS_95_TO_72__q61[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6284 =
+  assign _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6281 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_119_TO_96__q61[23:12],
+	       INV_source_coefficients_BITS_119_TO_96__q62[23:12],
 	       job[269],
-	       INV_source_coefficients_BITS_119_TO_96__q61[11:0],
+	       INV_source_coefficients_BITS_119_TO_96__q62[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6330 =
+  assign _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6327 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_143_TO_120__q63[23:12],
+	       INV_source_coefficients_BITS_143_TO_120__q64[23:12],
 	       job[269],
-	       INV_source_coefficients_BITS_143_TO_120__q63[11:0],
+	       INV_source_coefficients_BITS_143_TO_120__q64[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6378 =
+  assign _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6375 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_167_TO_144__q65[23:12],
+	       INV_source_coefficients_BITS_167_TO_144__q66[23:12],
 	       job[269],
-	       INV_source_coefficients_BITS_167_TO_144__q65[11:0],
+	       INV_source_coefficients_BITS_167_TO_144__q66[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__60_BITS_137_TO_126_041_CO_ETC___d6424 =
+  assign _0b0_CONCAT_job_read__65_BITS_137_TO_126_038_CO_ETC___d6421 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_191_TO_168__q67[23:12],
+	       INV_source_coefficients_BITS_191_TO_168__q68[23:12],
 	       job[269],
-	       INV_source_coefficients_BITS_191_TO_168__q67[11:0],
+	       INV_source_coefficients_BITS_191_TO_168__q68[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6958 =
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d6972 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_23_TO_0__q69[23:12],
+	       INV_slot_values_BITS_23_TO_0__q70[23:12],
 	       job[269],
-	       INV_slot_values_BITS_23_TO_0__q69[11:0],
+	       INV_slot_values_BITS_23_TO_0__q70[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6976 =
-	     (_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6958[26] ||
-	      _0b0_CONCAT_slot_values_read__657_BITS_23_TO_12_ETC___d6968[26]) &&
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d6990 =
+	     (_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d6972[26] ||
+	      _0b0_CONCAT_slot_values_read__653_BITS_23_TO_12_ETC___d6982[26]) &&
 	     (job[269] ?
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6958[13] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_23_TO_12_ETC___d6968[13] :
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6958[26] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_23_TO_12_ETC___d6968[26]) ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6989 =
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d6972[13] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_23_TO_12_ETC___d6982[13] :
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d6972[26] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_23_TO_12_ETC___d6982[26]) ;
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7003 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_47_TO_24__q71[23:12],
+	       INV_slot_values_BITS_47_TO_24__q72[23:12],
 	       job[269],
-	       INV_slot_values_BITS_47_TO_24__q71[11:0],
+	       INV_slot_values_BITS_47_TO_24__q72[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7001 =
-	     (_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6989[26] ||
-	      _0b0_CONCAT_slot_values_read__657_BITS_47_TO_36_ETC___d6993[26]) &&
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7015 =
+	     (_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7003[26] ||
+	      _0b0_CONCAT_slot_values_read__653_BITS_47_TO_36_ETC___d7007[26]) &&
 	     (job[269] ?
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6989[13] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_47_TO_36_ETC___d6993[13] :
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6989[26] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_47_TO_36_ETC___d6993[26]) ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7014 =
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7003[13] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_47_TO_36_ETC___d7007[13] :
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7003[26] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_47_TO_36_ETC___d7007[26]) ;
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7028 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_71_TO_48__q72[23:12],
+	       INV_slot_values_BITS_71_TO_48__q73[23:12],
 	       job[269],
-	       INV_slot_values_BITS_71_TO_48__q72[11:0],
+	       INV_slot_values_BITS_71_TO_48__q73[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7026 =
-	     (_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7014[26] ||
-	      _0b0_CONCAT_slot_values_read__657_BITS_71_TO_60_ETC___d7018[26]) &&
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7040 =
+	     (_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7028[26] ||
+	      _0b0_CONCAT_slot_values_read__653_BITS_71_TO_60_ETC___d7032[26]) &&
 	     (job[269] ?
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7014[13] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_71_TO_60_ETC___d7018[13] :
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7014[26] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_71_TO_60_ETC___d7018[26]) ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7039 =
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7028[13] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_71_TO_60_ETC___d7032[13] :
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7028[26] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_71_TO_60_ETC___d7032[26]) ;
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7053 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_95_TO_72__q73[23:12],
+	       INV_slot_values_BITS_95_TO_72__q74[23:12],
 	       job[269],
-	       INV_slot_values_BITS_95_TO_72__q73[11:0],
+	       INV_slot_values_BITS_95_TO_72__q74[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7051 =
-	     (_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7039[26] ||
-	      _0b0_CONCAT_slot_values_read__657_BITS_95_TO_84_ETC___d7043[26]) &&
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7065 =
+	     (_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7053[26] ||
+	      _0b0_CONCAT_slot_values_read__653_BITS_95_TO_84_ETC___d7057[26]) &&
 	     (job[269] ?
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7039[13] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_95_TO_84_ETC___d7043[13] :
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7039[26] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_95_TO_84_ETC___d7043[26]) ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7064 =
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7053[13] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_95_TO_84_ETC___d7057[13] :
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7053[26] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_95_TO_84_ETC___d7057[26]) ;
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7078 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_119_TO_96__q74[23:12],
+	       INV_slot_values_BITS_119_TO_96__q75[23:12],
 	       job[269],
-	       INV_slot_values_BITS_119_TO_96__q74[11:0],
+	       INV_slot_values_BITS_119_TO_96__q75[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7076 =
-	     (_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7064[26] ||
-	      _0b0_CONCAT_slot_values_read__657_BITS_119_TO_1_ETC___d7068[26]) &&
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7090 =
+	     (_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7078[26] ||
+	      _0b0_CONCAT_slot_values_read__653_BITS_119_TO_1_ETC___d7082[26]) &&
 	     (job[269] ?
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7064[13] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_119_TO_1_ETC___d7068[13] :
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7064[26] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_119_TO_1_ETC___d7068[26]) ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7089 =
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7078[13] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_119_TO_1_ETC___d7082[13] :
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7078[26] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_119_TO_1_ETC___d7082[26]) ;
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7103 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_143_TO_120__q75[23:12],
+	       INV_slot_values_BITS_143_TO_120__q76[23:12],
 	       job[269],
-	       INV_slot_values_BITS_143_TO_120__q75[11:0],
+	       INV_slot_values_BITS_143_TO_120__q76[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7101 =
-	     (_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7089[26] ||
-	      _0b0_CONCAT_slot_values_read__657_BITS_143_TO_1_ETC___d7093[26]) &&
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7115 =
+	     (_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7103[26] ||
+	      _0b0_CONCAT_slot_values_read__653_BITS_143_TO_1_ETC___d7107[26]) &&
 	     (job[269] ?
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7089[13] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_143_TO_1_ETC___d7093[13] :
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7089[26] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_143_TO_1_ETC___d7093[26]) ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7114 =
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7103[13] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_143_TO_1_ETC___d7107[13] :
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7103[26] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_143_TO_1_ETC___d7107[26]) ;
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7128 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_167_TO_144__q76[23:12],
+	       INV_slot_values_BITS_167_TO_144__q77[23:12],
 	       job[269],
-	       INV_slot_values_BITS_167_TO_144__q76[11:0],
+	       INV_slot_values_BITS_167_TO_144__q77[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7126 =
-	     (_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7114[26] ||
-	      _0b0_CONCAT_slot_values_read__657_BITS_167_TO_1_ETC___d7118[26]) &&
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7140 =
+	     (_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7128[26] ||
+	      _0b0_CONCAT_slot_values_read__653_BITS_167_TO_1_ETC___d7132[26]) &&
 	     (job[269] ?
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7114[13] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_167_TO_1_ETC___d7118[13] :
-		_0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7114[26] ||
-		_0b0_CONCAT_slot_values_read__657_BITS_167_TO_1_ETC___d7118[26]) ;
-  assign _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d7137 =
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7128[13] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_167_TO_1_ETC___d7132[13] :
+		_0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7128[26] ||
+		_0b0_CONCAT_slot_values_read__653_BITS_167_TO_1_ETC___d7132[26]) ;
+  assign _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d7151 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_191_TO_168__q77[23:12],
+	       INV_slot_values_BITS_191_TO_168__q78[23:12],
 	       job[269],
-	       INV_slot_values_BITS_191_TO_168__q77[11:0],
+	       INV_slot_values_BITS_191_TO_168__q78[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__657_BITS_119_TO_1_ETC___d7068 =
+  assign _0b0_CONCAT_slot_values_read__653_BITS_119_TO_1_ETC___d7082 =
 	     { 1'b0, slot_values[119:108], 1'd1, slot_values[107:96], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q70[23:12],
+	       INV_slot_band_BITS_23_TO_0__q71[23:12],
 	       job[269],
-	       INV_slot_band_BITS_23_TO_0__q70[11:0],
+	       INV_slot_band_BITS_23_TO_0__q71[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__657_BITS_143_TO_1_ETC___d7093 =
+  assign _0b0_CONCAT_slot_values_read__653_BITS_143_TO_1_ETC___d7107 =
 	     { 1'b0,
 	       slot_values[143:132],
 	       1'd1,
 	       slot_values[131:120],
 	       1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q70[23:12],
+	       INV_slot_band_BITS_23_TO_0__q71[23:12],
 	       job[269],
-	       INV_slot_band_BITS_23_TO_0__q70[11:0],
+	       INV_slot_band_BITS_23_TO_0__q71[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__657_BITS_167_TO_1_ETC___d7118 =
+  assign _0b0_CONCAT_slot_values_read__653_BITS_167_TO_1_ETC___d7132 =
 	     { 1'b0,
 	       slot_values[167:156],
 	       1'd1,
 	       slot_values[155:144],
 	       1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q70[23:12],
+	       INV_slot_band_BITS_23_TO_0__q71[23:12],
 	       job[269],
-	       INV_slot_band_BITS_23_TO_0__q70[11:0],
+	       INV_slot_band_BITS_23_TO_0__q71[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__657_BITS_191_TO_1_ETC___d7142 =
+  assign _0b0_CONCAT_slot_values_read__653_BITS_191_TO_1_ETC___d7156 =
 	     { 1'b0,
 	       slot_values[191:180],
 	       1'd1,
 	       slot_values[179:168],
 	       1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q70[23:12],
+	       INV_slot_band_BITS_23_TO_0__q71[23:12],
 	       job[269],
-	       INV_slot_band_BITS_23_TO_0__q70[11:0],
+	       INV_slot_band_BITS_23_TO_0__q71[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__657_BITS_23_TO_12_ETC___d6968 =
+  assign _0b0_CONCAT_slot_values_read__653_BITS_23_TO_12_ETC___d6982 =
 	     { 1'b0, slot_values[23:12], 1'd1, slot_values[11:0], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q70[23:12],
+	       INV_slot_band_BITS_23_TO_0__q71[23:12],
 	       job[269],
-	       INV_slot_band_BITS_23_TO_0__q70[11:0],
+	       INV_slot_band_BITS_23_TO_0__q71[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__657_BITS_47_TO_36_ETC___d6993 =
+  assign _0b0_CONCAT_slot_values_read__653_BITS_47_TO_36_ETC___d7007 =
 	     { 1'b0, slot_values[47:36], 1'd1, slot_values[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q70[23:12],
+	       INV_slot_band_BITS_23_TO_0__q71[23:12],
 	       job[269],
-	       INV_slot_band_BITS_23_TO_0__q70[11:0],
+	       INV_slot_band_BITS_23_TO_0__q71[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__657_BITS_71_TO_60_ETC___d7018 =
+  assign _0b0_CONCAT_slot_values_read__653_BITS_71_TO_60_ETC___d7032 =
 	     { 1'b0, slot_values[71:60], 1'd1, slot_values[59:48], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q70[23:12],
+	       INV_slot_band_BITS_23_TO_0__q71[23:12],
 	       job[269],
-	       INV_slot_band_BITS_23_TO_0__q70[11:0],
+	       INV_slot_band_BITS_23_TO_0__q71[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__657_BITS_95_TO_84_ETC___d7043 =
+  assign _0b0_CONCAT_slot_values_read__653_BITS_95_TO_84_ETC___d7057 =
 	     { 1'b0, slot_values[95:84], 1'd1, slot_values[83:72], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q70[23:12],
+	       INV_slot_band_BITS_23_TO_0__q71[23:12],
 	       job[269],
-	       INV_slot_band_BITS_23_TO_0__q70[11:0],
+	       INV_slot_band_BITS_23_TO_0__q71[11:0],
 	       1'd1 } ;
-  assign _2047_SL_job_read__60_BITS_58_TO_55_49___d550 =
+  assign _2047_SL_job_read__65_BITS_58_TO_55_52___d553 =
 	     11'd2047 << job[58:55] ;
-  assign _32_MINUS_job_BITS_165_TO_160__q3 = 6'd32 - job[165:160] ;
-  assign _4294967295_SL_job_read__60_BITS_159_TO_154_01__ETC___d503 =
-	     32'hFFFFFFFF << x__h59916 ;
-  assign _8_MINUS_0_CONCAT_bytes_span_address_read__79_B_ETC___d988 =
+  assign _32_MINUS_job_BITS_165_TO_160__q5 = 6'd32 - job[165:160] ;
+  assign _8_MINUS_0_CONCAT_bytes_span_address_read__74_B_ETC___d983 =
 	     4'd8 - { 1'd0, bytes_span_address[2:0] } ;
-  assign _8_MINUS_0_CONCAT_source_span_address_read__817_ETC___d5826 =
+  assign _8_MINUS_0_CONCAT_source_span_address_read__813_ETC___d5822 =
 	     4'd8 - { 1'd0, source_span_address[2:0] } ;
   assign _dor1picker_readsNamed_EN_wset =
 	     WILL_FIRE_RL_picker_swapIn || WILL_FIRE_RL_picker_fillIfZero ;
-  assign b04787_SRL_job_BITS_164_TO_161__q82 = b__h104787 >> job[164:161] ;
-  assign b07414_SRL_job_BITS_164_TO_161__q83 = b__h107414 >> job[164:161] ;
-  assign b10040_SRL_job_BITS_164_TO_161__q84 = b__h110040 >> job[164:161] ;
-  assign b12667_SRL_job_BITS_164_TO_161__q93 = b__h112667 >> job[164:161] ;
-  assign b15293_SRL_job_BITS_164_TO_161__q94 = b__h115293 >> job[164:161] ;
-  assign b17920_SRL_job_BITS_164_TO_161__q95 = b__h117920 >> job[164:161] ;
-  assign b20546_SRL_job_BITS_164_TO_161__q96 = b__h120546 >> job[164:161] ;
-  assign b25539_SRL_job_BITS_164_TO_161__q116 = b__h125539 >> job[164:161] ;
-  assign b__h104787 = { 15'd0, x__h104687[8:0] } & {24{job[269]}} ;
-  assign b__h107414 = { 14'd0, x__h107314[9:0] } & {24{job[269]}} ;
-  assign b__h110040 = { 12'd0, x__h109940[11:0] } & {24{job[269]}} ;
-  assign b__h112667 = { 10'd0, x__h112566[13:0] } & {24{job[269]}} ;
-  assign b__h115293 = { 6'd0, x__h115193[17:0] } & {24{job[269]}} ;
-  assign b__h117920 = x__h117819[23:0] & {24{job[269]}} ;
-  assign b__h120546 = x__h120446[23:0] & {24{job[269]}} ;
-  assign b__h123075 =
+  assign b05818_SRL_job_BITS_164_TO_161__q83 = b__h105818 >> job[164:161] ;
+  assign b08445_SRL_job_BITS_164_TO_161__q84 = b__h108445 >> job[164:161] ;
+  assign b11071_SRL_job_BITS_164_TO_161__q85 = b__h111071 >> job[164:161] ;
+  assign b13698_SRL_job_BITS_164_TO_161__q94 = b__h113698 >> job[164:161] ;
+  assign b16324_SRL_job_BITS_164_TO_161__q95 = b__h116324 >> job[164:161] ;
+  assign b18951_SRL_job_BITS_164_TO_161__q96 = b__h118951 >> job[164:161] ;
+  assign b21577_SRL_job_BITS_164_TO_161__q97 = b__h121577 >> job[164:161] ;
+  assign b26570_SRL_job_BITS_164_TO_161__q116 = b__h126570 >> job[164:161] ;
+  assign b__h105818 = { 15'd0, x__h105718[8:0] } & {24{job[269]}} ;
+  assign b__h108445 = { 14'd0, x__h108345[9:0] } & {24{job[269]}} ;
+  assign b__h111071 = { 12'd0, x__h110971[11:0] } & {24{job[269]}} ;
+  assign b__h113698 = { 10'd0, x__h113597[13:0] } & {24{job[269]}} ;
+  assign b__h116324 = { 6'd0, x__h116224[17:0] } & {24{job[269]}} ;
+  assign b__h118951 = x__h118850[23:0] & {24{job[269]}} ;
+  assign b__h121577 = x__h121477[23:0] & {24{job[269]}} ;
+  assign b__h124106 =
 	     { gearbox_bits[0],
 	       gearbox_bits[1],
 	       gearbox_bits[2],
@@ -5261,2128 +5255,2133 @@ module mkStreamUnit(CLK,
 	       gearbox_bits[29],
 	       gearbox_bits[30],
 	       gearbox_bits[31] } >>
-	     _32_MINUS_job_BITS_165_TO_160__q3[4:0] ;
-  assign b__h125539 =
-	     IF_job_read__60_BIT_142_021_THEN_gearbox_bits__ETC___d1238[23:0] &
+	     _32_MINUS_job_BITS_165_TO_160__q5[4:0] ;
+  assign b__h126570 =
+	     IF_job_read__65_BIT_142_017_THEN_gearbox_bits__ETC___d1234[23:0] &
 	     {24{job[269]}} ;
-  assign b__h153221 =
+  assign b__h154252 =
 	     job[54:31] - job[82:59] &
-	     {24{IF_job_read__60_BIT_83_618_THEN_job_read__60_B_ETC___d2625}} ;
-  assign b__h167264 =
+	     {24{IF_job_read__65_BIT_83_614_THEN_job_read__65_B_ETC___d2621}} ;
+  assign b__h168295 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd15}} ;
-  assign b__h168669 =
+  assign b__h169700 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd15}} ;
-  assign b__h170074 =
+  assign b__h171105 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd15}} ;
-  assign b__h171479 =
+  assign b__h172510 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd15}} ;
-  assign b__h172884 =
+  assign b__h173915 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd15}} ;
-  assign b__h174289 =
+  assign b__h175320 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd15}} ;
-  assign b__h175694 =
+  assign b__h176725 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd15}} ;
-  assign b__h177099 =
+  assign b__h178130 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd15}} ;
-  assign b__h178504 =
+  assign b__h179535 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd15}} ;
-  assign b__h179909 =
+  assign b__h180940 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd15}} ;
-  assign b__h181314 =
+  assign b__h182345 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd15}} ;
-  assign b__h182719 =
+  assign b__h183750 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd15}} ;
-  assign b__h184124 =
+  assign b__h185155 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd15}} ;
-  assign b__h185529 =
+  assign b__h186560 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd15}} ;
-  assign b__h186934 =
+  assign b__h187965 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd15}} ;
-  assign b__h189983 =
+  assign b__h191014 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd14}} ;
-  assign b__h191319 =
+  assign b__h192350 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd14}} ;
-  assign b__h192655 =
+  assign b__h193686 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd14}} ;
-  assign b__h193991 =
+  assign b__h195022 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd14}} ;
-  assign b__h195327 =
+  assign b__h196358 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd14}} ;
-  assign b__h196663 =
+  assign b__h197694 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd14}} ;
-  assign b__h197999 =
+  assign b__h199030 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd14}} ;
-  assign b__h199335 =
+  assign b__h200366 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd14}} ;
-  assign b__h200671 =
+  assign b__h201702 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd14}} ;
-  assign b__h202007 =
+  assign b__h203038 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd14}} ;
-  assign b__h203343 =
+  assign b__h204374 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd14}} ;
-  assign b__h204679 =
+  assign b__h205710 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd14}} ;
-  assign b__h206015 =
+  assign b__h207046 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd14}} ;
-  assign b__h207351 =
+  assign b__h208382 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd14}} ;
-  assign b__h208687 =
+  assign b__h209718 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd14}} ;
-  assign b__h211667 =
+  assign b__h212698 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd13}} ;
-  assign b__h213003 =
+  assign b__h214034 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd13}} ;
-  assign b__h214339 =
+  assign b__h215370 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd13}} ;
-  assign b__h215675 =
+  assign b__h216706 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd13}} ;
-  assign b__h217011 =
+  assign b__h218042 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd13}} ;
-  assign b__h218347 =
+  assign b__h219378 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd13}} ;
-  assign b__h219683 =
+  assign b__h220714 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd13}} ;
-  assign b__h221019 =
+  assign b__h222050 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd13}} ;
-  assign b__h222355 =
+  assign b__h223386 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd13}} ;
-  assign b__h223691 =
+  assign b__h224722 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd13}} ;
-  assign b__h225027 =
+  assign b__h226058 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd13}} ;
-  assign b__h226363 =
+  assign b__h227394 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd13}} ;
-  assign b__h227699 =
+  assign b__h228730 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd13}} ;
-  assign b__h229035 =
+  assign b__h230066 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd13}} ;
-  assign b__h230371 =
+  assign b__h231402 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd13}} ;
-  assign b__h233351 =
+  assign b__h234382 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd12}} ;
-  assign b__h234687 =
+  assign b__h235718 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd12}} ;
-  assign b__h236023 =
+  assign b__h237054 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd12}} ;
-  assign b__h237359 =
+  assign b__h238390 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd12}} ;
-  assign b__h238695 =
+  assign b__h239726 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd12}} ;
-  assign b__h240031 =
+  assign b__h241062 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd12}} ;
-  assign b__h241367 =
+  assign b__h242398 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd12}} ;
-  assign b__h242703 =
+  assign b__h243734 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd12}} ;
-  assign b__h244039 =
+  assign b__h245070 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd12}} ;
-  assign b__h245375 =
+  assign b__h246406 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd12}} ;
-  assign b__h246711 =
+  assign b__h247742 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd12}} ;
-  assign b__h248047 =
+  assign b__h249078 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd12}} ;
-  assign b__h249383 =
+  assign b__h250414 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd12}} ;
-  assign b__h250719 =
+  assign b__h251750 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd12}} ;
-  assign b__h252055 =
+  assign b__h253086 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd12}} ;
-  assign b__h255035 =
+  assign b__h256066 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd11}} ;
-  assign b__h256371 =
+  assign b__h257402 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd11}} ;
-  assign b__h257707 =
+  assign b__h258738 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd11}} ;
-  assign b__h259043 =
+  assign b__h260074 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd11}} ;
-  assign b__h260379 =
+  assign b__h261410 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd11}} ;
-  assign b__h261715 =
+  assign b__h262746 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd11}} ;
-  assign b__h263051 =
+  assign b__h264082 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd11}} ;
-  assign b__h264387 =
+  assign b__h265418 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd11}} ;
-  assign b__h265723 =
+  assign b__h266754 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd11}} ;
-  assign b__h267059 =
+  assign b__h268090 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd11}} ;
-  assign b__h268395 =
+  assign b__h269426 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd11}} ;
-  assign b__h269731 =
+  assign b__h270762 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd11}} ;
-  assign b__h271067 =
+  assign b__h272098 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd11}} ;
-  assign b__h272403 =
+  assign b__h273434 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd11}} ;
-  assign b__h273739 =
+  assign b__h274770 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd11}} ;
-  assign b__h276719 =
+  assign b__h277750 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd10}} ;
-  assign b__h278055 =
+  assign b__h279086 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd10}} ;
-  assign b__h279391 =
+  assign b__h280422 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd10}} ;
-  assign b__h280727 =
+  assign b__h281758 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd10}} ;
-  assign b__h282063 =
+  assign b__h283094 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd10}} ;
-  assign b__h283399 =
+  assign b__h284430 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd10}} ;
-  assign b__h284735 =
+  assign b__h285766 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd10}} ;
-  assign b__h286071 =
+  assign b__h287102 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd10}} ;
-  assign b__h287407 =
+  assign b__h288438 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd10}} ;
-  assign b__h288743 =
+  assign b__h289774 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd10}} ;
-  assign b__h290079 =
+  assign b__h291110 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd10}} ;
-  assign b__h291415 =
+  assign b__h292446 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd10}} ;
-  assign b__h292751 =
+  assign b__h293782 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd10}} ;
-  assign b__h294087 =
+  assign b__h295118 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd10}} ;
-  assign b__h295423 =
+  assign b__h296454 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd10}} ;
-  assign b__h298403 =
+  assign b__h299434 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd9}} ;
-  assign b__h299739 =
+  assign b__h300770 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd9}} ;
-  assign b__h301075 =
+  assign b__h302106 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd9}} ;
-  assign b__h302411 =
+  assign b__h303442 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd9}} ;
-  assign b__h303747 =
+  assign b__h304778 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd9}} ;
-  assign b__h305083 =
+  assign b__h306114 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd9}} ;
-  assign b__h306419 =
+  assign b__h307450 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd9}} ;
-  assign b__h307755 =
+  assign b__h308786 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd9}} ;
-  assign b__h309091 =
+  assign b__h310122 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd9}} ;
-  assign b__h310427 =
+  assign b__h311458 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd9}} ;
-  assign b__h311763 =
+  assign b__h312794 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd9}} ;
-  assign b__h313099 =
+  assign b__h314130 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd9}} ;
-  assign b__h314435 =
+  assign b__h315466 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd9}} ;
-  assign b__h315771 =
+  assign b__h316802 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd9}} ;
-  assign b__h317107 =
+  assign b__h318138 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd9}} ;
-  assign b__h320087 =
+  assign b__h321118 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd8}} ;
-  assign b__h321423 =
+  assign b__h322454 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd8}} ;
-  assign b__h322759 =
+  assign b__h323790 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd8}} ;
-  assign b__h324095 =
+  assign b__h325126 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd8}} ;
-  assign b__h325431 =
+  assign b__h326462 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd8}} ;
-  assign b__h326767 =
+  assign b__h327798 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd8}} ;
-  assign b__h328103 =
+  assign b__h329134 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd8}} ;
-  assign b__h329439 =
+  assign b__h330470 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd8}} ;
-  assign b__h330775 =
+  assign b__h331806 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd8}} ;
-  assign b__h332111 =
+  assign b__h333142 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd8}} ;
-  assign b__h333447 =
+  assign b__h334478 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd8}} ;
-  assign b__h334783 =
+  assign b__h335814 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd8}} ;
-  assign b__h336119 =
+  assign b__h337150 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd8}} ;
-  assign b__h337455 =
+  assign b__h338486 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd8}} ;
-  assign b__h338791 =
+  assign b__h339822 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd8}} ;
-  assign b__h341771 =
+  assign b__h342802 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd7}} ;
-  assign b__h343107 =
+  assign b__h344138 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd7}} ;
-  assign b__h344443 =
+  assign b__h345474 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd7}} ;
-  assign b__h345779 =
+  assign b__h346810 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd7}} ;
-  assign b__h347115 =
+  assign b__h348146 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd7}} ;
-  assign b__h348451 =
+  assign b__h349482 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd7}} ;
-  assign b__h349787 =
+  assign b__h350818 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd7}} ;
-  assign b__h351123 =
+  assign b__h352154 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd7}} ;
-  assign b__h352459 =
+  assign b__h353490 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd7}} ;
-  assign b__h353795 =
+  assign b__h354826 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd7}} ;
-  assign b__h355131 =
+  assign b__h356162 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd7}} ;
-  assign b__h356467 =
+  assign b__h357498 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd7}} ;
-  assign b__h357803 =
+  assign b__h358834 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd7}} ;
-  assign b__h359139 =
+  assign b__h360170 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd7}} ;
-  assign b__h360475 =
+  assign b__h361506 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd7}} ;
-  assign b__h36185 =
+  assign b__h36187 =
+	     EN_unit_start_put ?
+	       ((shell_started_wget[168:166] == 3'd0) ?
+		  CASE_shell_startedwget_BITS_265_TO_263_1_64_2_ETC__q3 :
+		  { 4'd0, shell_started_wget[168:166] }) :
+	       CASE_job_BITS_265_TO_263_1_64_2_64_3_64_5_24_7_ETC__q4 ;
+  assign b__h364486 =
+	     slot_values[23:12] &
+	     {12{slot_accepted[9] &&
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
+		 4'd6}} ;
+  assign b__h365822 =
+	     slot_values[35:24] &
+	     {12{slot_accepted[14] &&
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
+		 4'd6}} ;
+  assign b__h367158 =
+	     slot_values[47:36] &
+	     {12{slot_accepted[19] &&
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
+		 4'd6}} ;
+  assign b__h368494 =
+	     slot_values[59:48] &
+	     {12{slot_accepted[24] &&
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
+		 4'd6}} ;
+  assign b__h369830 =
+	     slot_values[71:60] &
+	     {12{slot_accepted[29] &&
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
+		 4'd6}} ;
+  assign b__h371166 =
+	     slot_values[83:72] &
+	     {12{slot_accepted[34] &&
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
+		 4'd6}} ;
+  assign b__h37172 =
 	     EN_unit_start_put ?
 	       shell_started_wget[282:275] :
 	       stepsLeft - 8'd1 ;
-  assign b__h363455 =
-	     slot_values[23:12] &
-	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
-		 4'd6}} ;
-  assign b__h364791 =
-	     slot_values[35:24] &
-	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
-		 4'd6}} ;
-  assign b__h366127 =
-	     slot_values[47:36] &
-	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
-		 4'd6}} ;
-  assign b__h367463 =
-	     slot_values[59:48] &
-	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
-		 4'd6}} ;
-  assign b__h368799 =
-	     slot_values[71:60] &
-	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
-		 4'd6}} ;
-  assign b__h370135 =
-	     slot_values[83:72] &
-	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
-		 4'd6}} ;
-  assign b__h371471 =
+  assign b__h372502 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd6}} ;
-  assign b__h372807 =
+  assign b__h373838 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd6}} ;
-  assign b__h374143 =
+  assign b__h375174 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd6}} ;
-  assign b__h375479 =
+  assign b__h376510 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd6}} ;
-  assign b__h37645 =
-	     IF_job_read__60_BIT_142_021_THEN_gearbox_bits__ETC___d1238 &
-	     INV_4294967295_SL_job_read__60_BITS_159_TO_154_ETC___d1131 ;
-  assign b__h376815 =
+  assign b__h377846 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd6}} ;
-  assign b__h378151 =
+  assign b__h379182 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd6}} ;
-  assign b__h379487 =
+  assign b__h380518 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd6}} ;
-  assign b__h380823 =
+  assign b__h381854 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd6}} ;
-  assign b__h382159 =
+  assign b__h383190 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd6}} ;
-  assign b__h385139 =
+  assign b__h386170 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd5}} ;
-  assign b__h386475 =
+  assign b__h38632 =
+	     IF_job_read__65_BIT_142_017_THEN_gearbox_bits__ETC___d1234 &
+	     INV_4294967295_SL_job_read__65_BITS_159_TO_154_ETC___d1127 ;
+  assign b__h387506 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd5}} ;
-  assign b__h387811 =
+  assign b__h388842 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd5}} ;
-  assign b__h389147 =
+  assign b__h390178 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd5}} ;
-  assign b__h390483 =
+  assign b__h391514 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd5}} ;
-  assign b__h391819 =
+  assign b__h392850 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd5}} ;
-  assign b__h393155 =
+  assign b__h394186 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd5}} ;
-  assign b__h394491 =
+  assign b__h395522 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd5}} ;
-  assign b__h395827 =
+  assign b__h396858 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd5}} ;
-  assign b__h397163 =
+  assign b__h398194 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd5}} ;
-  assign b__h398499 =
+  assign b__h399530 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd5}} ;
-  assign b__h399835 =
+  assign b__h400866 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd5}} ;
-  assign b__h401171 =
+  assign b__h402202 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd5}} ;
-  assign b__h402507 =
+  assign b__h403538 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd5}} ;
-  assign b__h403843 =
+  assign b__h404874 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd5}} ;
-  assign b__h406823 =
+  assign b__h407854 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd4}} ;
-  assign b__h408159 =
+  assign b__h409190 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd4}} ;
-  assign b__h409495 =
+  assign b__h410526 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd4}} ;
-  assign b__h410831 =
+  assign b__h411862 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd4}} ;
-  assign b__h412167 =
+  assign b__h413198 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd4}} ;
-  assign b__h413503 =
+  assign b__h414534 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd4}} ;
-  assign b__h414839 =
+  assign b__h415870 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd4}} ;
-  assign b__h416175 =
+  assign b__h417206 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd4}} ;
-  assign b__h417511 =
+  assign b__h418542 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd4}} ;
-  assign b__h418847 =
+  assign b__h419878 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd4}} ;
-  assign b__h420183 =
+  assign b__h421214 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd4}} ;
-  assign b__h421519 =
+  assign b__h422550 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd4}} ;
-  assign b__h422855 =
+  assign b__h423886 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd4}} ;
-  assign b__h424191 =
+  assign b__h425222 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd4}} ;
-  assign b__h425527 =
+  assign b__h426558 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd4}} ;
-  assign b__h428507 =
+  assign b__h429538 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd3}} ;
-  assign b__h429843 =
+  assign b__h430874 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd3}} ;
-  assign b__h431179 =
+  assign b__h432210 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd3}} ;
-  assign b__h432515 =
+  assign b__h433546 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd3}} ;
-  assign b__h433851 =
+  assign b__h434882 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd3}} ;
-  assign b__h435187 =
+  assign b__h436218 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd3}} ;
-  assign b__h436523 =
+  assign b__h437554 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd3}} ;
-  assign b__h437859 =
+  assign b__h438890 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd3}} ;
-  assign b__h439195 =
+  assign b__h440226 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd3}} ;
-  assign b__h440531 =
+  assign b__h441562 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd3}} ;
-  assign b__h441867 =
+  assign b__h442898 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd3}} ;
-  assign b__h443203 =
+  assign b__h444234 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd3}} ;
-  assign b__h444539 =
+  assign b__h445570 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd3}} ;
-  assign b__h445875 =
+  assign b__h446906 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd3}} ;
-  assign b__h447211 =
+  assign b__h448242 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd3}} ;
-  assign b__h450191 =
+  assign b__h451222 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd2}} ;
-  assign b__h451527 =
+  assign b__h452558 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd2}} ;
-  assign b__h452863 =
+  assign b__h453894 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd2}} ;
-  assign b__h454199 =
+  assign b__h455230 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd2}} ;
-  assign b__h455535 =
+  assign b__h456566 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd2}} ;
-  assign b__h456871 =
+  assign b__h457902 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd2}} ;
-  assign b__h458207 =
+  assign b__h459238 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd2}} ;
-  assign b__h459543 =
+  assign b__h460574 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd2}} ;
-  assign b__h460879 =
+  assign b__h461910 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd2}} ;
-  assign b__h462215 =
+  assign b__h463246 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd2}} ;
-  assign b__h463551 =
+  assign b__h464582 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd2}} ;
-  assign b__h464887 =
+  assign b__h465918 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd2}} ;
-  assign b__h466223 =
+  assign b__h467254 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd2}} ;
-  assign b__h467559 =
+  assign b__h468590 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd2}} ;
-  assign b__h468895 =
+  assign b__h469926 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd2}} ;
-  assign b__h471875 =
+  assign b__h472906 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd1}} ;
-  assign b__h473211 =
+  assign b__h474242 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd1}} ;
-  assign b__h474547 =
+  assign b__h475578 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd1}} ;
-  assign b__h475883 =
+  assign b__h476914 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd1}} ;
-  assign b__h477219 =
+  assign b__h478250 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd1}} ;
-  assign b__h478555 =
+  assign b__h479586 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd1}} ;
-  assign b__h479891 =
+  assign b__h480922 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd1}} ;
-  assign b__h481227 =
+  assign b__h482258 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd1}} ;
-  assign b__h482563 =
+  assign b__h483594 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd1}} ;
-  assign b__h483899 =
+  assign b__h484930 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd1}} ;
-  assign b__h485235 =
+  assign b__h486266 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd1}} ;
-  assign b__h486571 =
+  assign b__h487602 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd1}} ;
-  assign b__h487907 =
+  assign b__h488938 =
 	     slot_values[167:156] &
 	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
 		 4'd1}} ;
-  assign b__h489243 =
+  assign b__h490274 =
 	     slot_values[179:168] &
 	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
 		 4'd1}} ;
-  assign b__h490579 =
+  assign b__h491610 =
 	     slot_values[191:180] &
 	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
 		 4'd1}} ;
-  assign b__h493559 =
+  assign b__h494590 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[9] &&
-		 IF_slot_accepted_read__659_BIT_9_674_THEN_slot_ETC___d2677 ==
+		 IF_slot_accepted_read__655_BIT_9_670_THEN_slot_ETC___d2673 ==
 		 4'd0}} ;
-  assign b__h494895 =
+  assign b__h495926 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[14] &&
-		 IF_slot_accepted_read__659_BIT_14_689_THEN_slo_ETC___d2692 ==
+		 IF_slot_accepted_read__655_BIT_14_685_THEN_slo_ETC___d2688 ==
 		 4'd0}} ;
-  assign b__h496231 =
+  assign b__h497262 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__659_BIT_19_704_THEN_slo_ETC___d2707 ==
+		 IF_slot_accepted_read__655_BIT_19_700_THEN_slo_ETC___d2703 ==
 		 4'd0}} ;
-  assign b__h497567 =
+  assign b__h498598 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[24] &&
-		 IF_slot_accepted_read__659_BIT_24_719_THEN_slo_ETC___d2722 ==
+		 IF_slot_accepted_read__655_BIT_24_715_THEN_slo_ETC___d2718 ==
 		 4'd0}} ;
-  assign b__h498903 =
+  assign b__h499934 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[29] &&
-		 IF_slot_accepted_read__659_BIT_29_734_THEN_slo_ETC___d2737 ==
+		 IF_slot_accepted_read__655_BIT_29_730_THEN_slo_ETC___d2733 ==
 		 4'd0}} ;
-  assign b__h500239 =
+  assign b__h501270 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[34] &&
-		 IF_slot_accepted_read__659_BIT_34_749_THEN_slo_ETC___d2752 ==
+		 IF_slot_accepted_read__655_BIT_34_745_THEN_slo_ETC___d2748 ==
 		 4'd0}} ;
-  assign b__h501575 =
+  assign b__h502606 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[39] &&
-		 IF_slot_accepted_read__659_BIT_39_764_THEN_slo_ETC___d2767 ==
+		 IF_slot_accepted_read__655_BIT_39_760_THEN_slo_ETC___d2763 ==
 		 4'd0}} ;
-  assign b__h502911 =
+  assign b__h503942 =
 	     slot_values[107:96] &
 	     {12{slot_accepted[44] &&
-		 IF_slot_accepted_read__659_BIT_44_779_THEN_slo_ETC___d2782 ==
+		 IF_slot_accepted_read__655_BIT_44_775_THEN_slo_ETC___d2778 ==
 		 4'd0}} ;
-  assign b__h504247 =
+  assign b__h505278 =
 	     slot_values[119:108] &
 	     {12{slot_accepted[49] &&
-		 IF_slot_accepted_read__659_BIT_49_794_THEN_slo_ETC___d2797 ==
+		 IF_slot_accepted_read__655_BIT_49_790_THEN_slo_ETC___d2793 ==
 		 4'd0}} ;
-  assign b__h505583 =
+  assign b__h506614 =
 	     slot_values[131:120] &
 	     {12{slot_accepted[54] &&
-		 IF_slot_accepted_read__659_BIT_54_809_THEN_slo_ETC___d2812 ==
+		 IF_slot_accepted_read__655_BIT_54_805_THEN_slo_ETC___d2808 ==
 		 4'd0}} ;
-  assign b__h506919 =
+  assign b__h507950 =
 	     slot_values[143:132] &
 	     {12{slot_accepted[59] &&
-		 IF_slot_accepted_read__659_BIT_59_824_THEN_slo_ETC___d2827 ==
+		 IF_slot_accepted_read__655_BIT_59_820_THEN_slo_ETC___d2823 ==
 		 4'd0}} ;
-  assign b__h508255 =
+  assign b__h509286 =
 	     slot_values[155:144] &
 	     {12{slot_accepted[64] &&
-		 IF_slot_accepted_read__659_BIT_64_839_THEN_slo_ETC___d2842 ==
+		 IF_slot_accepted_read__655_BIT_64_835_THEN_slo_ETC___d2838 ==
 		 4'd0}} ;
-  assign b__h50920 =
-	     { {15{picker_tally_read__88_BITS_8_TO_0_89_MINUS_0_C_ETC___d391[8]}},
-	       picker_tally_read__88_BITS_8_TO_0_89_MINUS_0_C_ETC___d391 } ;
-  assign b__h50956 =
+  assign b__h510622 =
+	     slot_values[167:156] &
+	     {12{slot_accepted[69] &&
+		 IF_slot_accepted_read__655_BIT_69_850_THEN_slo_ETC___d2853 ==
+		 4'd0}} ;
+  assign b__h511958 =
+	     slot_values[179:168] &
+	     {12{slot_accepted[74] &&
+		 IF_slot_accepted_read__655_BIT_74_865_THEN_slo_ETC___d2868 ==
+		 4'd0}} ;
+  assign b__h513294 =
+	     slot_values[191:180] &
+	     {12{slot_accepted[79] &&
+		 IF_slot_accepted_read__655_BIT_79_880_THEN_slo_ETC___d2883 ==
+		 4'd0}} ;
+  assign b__h51950 =
+	     { {15{picker_tally_read__93_BITS_8_TO_0_94_MINUS_0_C_ETC___d396[8]}},
+	       picker_tally_read__93_BITS_8_TO_0_94_MINUS_0_C_ETC___d396 } ;
+  assign b__h51986 =
 	     job[54:31] &
-	     {24{picker_tally_read__88_BITS_8_TO_0_89_MINUS_0_C_ETC___d391[8]}} ;
-  assign b__h509591 =
-	     slot_values[167:156] &
-	     {12{slot_accepted[69] &&
-		 IF_slot_accepted_read__659_BIT_69_854_THEN_slo_ETC___d2857 ==
-		 4'd0}} ;
-  assign b__h510927 =
-	     slot_values[179:168] &
-	     {12{slot_accepted[74] &&
-		 IF_slot_accepted_read__659_BIT_74_869_THEN_slo_ETC___d2872 ==
-		 4'd0}} ;
-  assign b__h512263 =
-	     slot_values[191:180] &
-	     {12{slot_accepted[79] &&
-		 IF_slot_accepted_read__659_BIT_79_884_THEN_slo_ETC___d2887 ==
-		 4'd0}} ;
-  assign b__h54702 =
-	     b__h54707 + b__h54742 &
-	     {24{picker_field_read__80_ULT_2___d468}} ;
-  assign b__h54707 =
-	     { {15{IF_picker_field_read__80_BIT_0_73_THEN_511_ELSE_1___d451[8]}},
-	       IF_picker_field_read__80_BIT_0_73_THEN_511_ELSE_1___d451 } ;
-  assign b__h54742 =
+	     {24{picker_tally_read__93_BITS_8_TO_0_94_MINUS_0_C_ETC___d396[8]}} ;
+  assign b__h55732 =
+	     b__h55737 + b__h55772 &
+	     {24{picker_field_read__85_ULT_2___d473}} ;
+  assign b__h55737 =
+	     { {15{IF_picker_field_read__85_BIT_0_78_THEN_511_ELSE_1___d456[8]}},
+	       IF_picker_field_read__85_BIT_0_78_THEN_511_ELSE_1___d456 } ;
+  assign b__h55772 =
 	     job[54:31] &
-	     {24{IF_picker_field_read__80_BIT_0_73_THEN_511_ELSE_1___d451[8]}} ;
-  assign b__h569250 =
+	     {24{IF_picker_field_read__85_BIT_0_78_THEN_511_ELSE_1___d456[8]}} ;
+  assign b__h570281 =
 	     { 3'd0,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_43_TO_12_508_ULT_0__ETC___d5509) } ;
-  assign b__h582414 =
+		slot_fields_read__244_BITS_43_TO_12_504_ULT_0__ETC___d5505) } ;
+  assign b__h583445 =
 	     source_span_left -
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_source_span_address_read__817_ETC___d5826 } &
+	       _8_MINUS_0_CONCAT_source_span_address_read__813_ETC___d5822 } &
 	     {17{job[189] || source_span_left[16:4] != 13'd0 ||
-		 !source_span_left_read__823_BITS_3_TO_0_833_ULE_ETC___d5834}} ;
-  assign b__h586069 =
+		 !source_span_left_read__819_BITS_3_TO_0_829_ULE_ETC___d5830}} ;
+  assign b__h587100 =
 	     source_span_address[2:0] &
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5909 ;
-  assign b__h59984 =
-	     { {15{IF_IF_job_read__60_BIT_18_98_THEN_picker_field_ETC___d517[8]}},
-	       IF_IF_job_read__60_BIT_18_98_THEN_picker_field_ETC___d517 } ;
-  assign b__h60043 =
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5906 ;
+  assign b__h60969 =
+	     { {15{IF_IF_job_read__65_BIT_18_03_THEN_picker_field_ETC___d520[8]}},
+	       IF_IF_job_read__65_BIT_18_03_THEN_picker_field_ETC___d520 } ;
+  assign b__h61029 =
 	     job[54:31] &
-	     {24{IF_IF_job_read__60_BIT_18_98_THEN_picker_field_ETC___d517[8]}} ;
-  assign b__h638331 = sponge_absorbSkew & {3{!shell_started_wget[299]}} ;
-  assign b__h655785 =
-	     IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7251 &
+	     {24{IF_IF_job_read__65_BIT_18_03_THEN_picker_field_ETC___d520[8]}} ;
+  assign b__h639510 = sponge_absorbSkew & {3{!shell_started_wget[299]}} ;
+  assign b__h656964 =
+	     IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7265 &
 	     {24{!job[268]}} ;
-  assign b__h66282 =
-	     { {15{IF_IF_job_read__60_BIT_25_51_THEN_NOT_picker_p_ETC___d656[8]}},
-	       IF_IF_job_read__60_BIT_25_51_THEN_NOT_picker_p_ETC___d656 } ;
-  assign b__h66372 =
+  assign b__h67268 =
+	     { {15{IF_IF_job_read__65_BIT_25_54_THEN_NOT_picker_p_ETC___d659[8]}},
+	       IF_IF_job_read__65_BIT_25_54_THEN_NOT_picker_p_ETC___d659 } ;
+  assign b__h67358 =
 	     job[54:31] &
-	     {24{IF_IF_job_read__60_BIT_25_51_THEN_NOT_picker_p_ETC___d656[8]}} ;
-  assign b__h69118 =
-	     { {15{IF_picker_tally_read__88_BIT_0_88_THEN_511_ELSE_1___d689[8]}},
-	       IF_picker_tally_read__88_BIT_0_88_THEN_511_ELSE_1___d689 } ;
-  assign b__h69151 =
+	     {24{IF_IF_job_read__65_BIT_25_54_THEN_NOT_picker_p_ETC___d659[8]}} ;
+  assign b__h70104 =
+	     { {15{IF_picker_tally_read__93_BIT_0_91_THEN_511_ELSE_1___d692[8]}},
+	       IF_picker_tally_read__93_BIT_0_91_THEN_511_ELSE_1___d692 } ;
+  assign b__h70137 =
 	     job[54:31] &
-	     {24{IF_picker_tally_read__88_BIT_0_88_THEN_511_ELSE_1___d689[8]}} ;
-  assign b__h72289 =
+	     {24{IF_picker_tally_read__93_BIT_0_91_THEN_511_ELSE_1___d692[8]}} ;
+  assign b__h73275 =
 	     ((picker_mark && picker_scratch[23:0] != 24'd0) ?
 		job[54:31] - picker_scratch[23:0] :
 		picker_scratch[23:0]) &
-	     {24{picker_tally_read__88_ULT_0_CONCAT_job_read__6_ETC___d730}} ;
-  assign b__h75899 =
-	     IF_shell_started_wget__742_BITS_265_TO_263_780_ETC___d6789[2:0] &
+	     {24{picker_tally_read__93_ULT_0_CONCAT_job_read__6_ETC___d733}} ;
+  assign b__h76975 =
+	     IF_shell_started_wget__743_BITS_265_TO_263_748_ETC___d6809[2:0] &
 	     {3{shell_started_wget[265:263] == 3'd3 ||
 		shell_started_wget[265:263] == 3'd2 ||
 		shell_started_wget[265:263] == 3'd1 ||
 		shell_started_wget[265:263] == 3'd7}} ;
-  assign b__h89940 =
-	     _0_CONCAT_gearbox_fill_read__44_45_MINUS_0_CONC_ETC___d947[6:0] &
-	     {7{!_0_CONCAT_gearbox_fill_read__44_45_MINUS_0_CONC_ETC___d947[8]}} ;
-  assign b__h90820 = b__h75899 & {3{!unit_obey_override[0]}} ;
-  assign b__h94521 =
+  assign b__h90971 =
+	     _0_CONCAT_gearbox_fill_read__39_40_MINUS_0_CONC_ETC___d942[6:0] &
+	     {7{!_0_CONCAT_gearbox_fill_read__39_40_MINUS_0_CONC_ETC___d942[8]}} ;
+  assign b__h91851 = b__h76975 & {3{!unit_obey_override[0]}} ;
+  assign b__h95552 =
 	     bytes_span_left -
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_bytes_span_address_read__79_B_ETC___d988 } &
+	       _8_MINUS_0_CONCAT_bytes_span_address_read__74_B_ETC___d983 } &
 	     {17{bytes_span_left[16:4] != 13'd0 ||
-		 !bytes_span_left_read__85_BITS_3_TO_0_94_ULE_8__ETC___d995}} ;
-  assign between__h131617 = !job[269] ;
-  assign bytes_span_address_read__79_BITS_13_TO_3_80_CO_ETC___d7304 =
-	     { bytes_span_address[13:3], mask__h96414 & {8{job[234]}} } ;
-  assign bytes_span_left_read__85_BITS_3_TO_0_94_ULE_8__ETC___d995 =
+		 !bytes_span_left_read__80_BITS_3_TO_0_89_ULE_8__ETC___d990}} ;
+  assign between__h132648 = !job[269] ;
+  assign bytes_span_address_read__74_BITS_13_TO_3_75_CO_ETC___d7318 =
+	     { bytes_span_address[13:3], mask__h97445 & {8{job[234]}} } ;
+  assign bytes_span_left_read__80_BITS_3_TO_0_89_ULE_8__ETC___d990 =
 	     bytes_span_left[3:0] <=
-	     _8_MINUS_0_CONCAT_bytes_span_address_read__79_B_ETC___d988 ;
-  assign dataOut_wget__90_XOR_bytes_expected_read__812___d6813 =
+	     _8_MINUS_0_CONCAT_bytes_span_address_read__74_B_ETC___d983 ;
+  assign dataOut_wget__95_XOR_bytes_expected_read__826___d6827 =
 	     data_response_found ^ bytes_expected ;
-  assign data__h656962 = {8{picker_produced[7:0]}} ;
-  assign first__h588536 = { 64'd0, x__h588544 } ;
-  assign i__h68998 = { picker_byteRead, picker_produced[2:0] } ;
+  assign data__h658141 = {8{picker_produced[7:0]}} ;
+  assign first__h589567 = { 64'd0, x__h589575 } ;
+  assign i__h69984 = { picker_byteRead, picker_produced[2:0] } ;
   assign job_BITS_82_TO_59__q115 = job[82:59] ;
-  assign job_read__60_BITS_139_TO_138_408_EQ_1_877_AND__ETC___d6941 =
+  assign job_read__65_BITS_139_TO_138_404_EQ_1_891_AND__ETC___d6955 =
 	     job[139:138] == 2'd1 &&
 	     ((!slot_cut[0] ||
-	       slot_fields_read__248_BITS_43_TO_12_508_ULT_0__ETC___d5509) ?
-		IF_NOT_slot_cut_read__406_BIT_0_505_878_OR_IF__ETC___d6939 :
+	       slot_fields_read__244_BITS_43_TO_12_504_ULT_0__ETC___d5505) ?
+		IF_NOT_slot_cut_read__402_BIT_0_501_892_OR_IF__ETC___d6953 :
 		slot_cut[0]) ;
-  assign job_read__60_BITS_204_TO_190_28_MINUS_slot_fie_ETC___d5372 =
+  assign job_read__65_BITS_204_TO_190_31_MINUS_slot_fie_ETC___d5368 =
 	     job[204:190] - slot_fieldsTaken ;
-  assign job_read__60_BITS_216_TO_205_799_CONCAT_0_800__ETC___d5802 =
+  assign job_read__65_BITS_216_TO_205_795_CONCAT_0_796__ETC___d5798 =
 	     ({ job[216:205], 1'd0 } - slot_placed) -
 	     { 8'd0,
-	       IF_slot_acceptedCount_read__647_ULE_slot_wante_ETC___d2650 } ;
-  assign job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555 =
-	     job[230:220] & _2047_SL_job_read__60_BITS_58_TO_55_49___d550 |
+	       IF_slot_acceptedCount_read__643_ULE_slot_wante_ETC___d2646 } ;
+  assign job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558 =
+	     job[230:220] & _2047_SL_job_read__65_BITS_58_TO_55_52___d553 |
 	     picker_field[10:0] &
-	     ~_2047_SL_job_read__60_BITS_58_TO_55_49___d550 ;
-  assign job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d386 =
+	     ~_2047_SL_job_read__65_BITS_58_TO_55_52___d553 ;
+  assign job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d391 =
 	     job[230:220] +
-	     IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q4[10:0] ;
-  assign job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d5918 =
+	     IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q7[10:0] ;
+  assign job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d5915 =
 	     job[230:220] +
-	     IF_job_BIT_269_THEN_source_groupStart_BITS_10__ETC__q16[10:0] ;
-  assign job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d7354 =
+	     IF_job_BIT_269_THEN_source_groupStart_BITS_10__ETC__q17[10:0] ;
+  assign job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d7368 =
 	     job[230:220] +
-	     IF_job_BIT_269_THEN_slot_placed_BITS_12_TO_4_C_ETC__q80[10:0] ;
-  assign job_read__60_BITS_232_TO_231_77_CONCAT_job_rea_ETC___d5934 =
+	     IF_job_BIT_269_THEN_slot_placed_BITS_12_TO_4_C_ETC__q81[10:0] ;
+  assign job_read__65_BITS_232_TO_231_82_CONCAT_job_rea_ETC___d5931 =
 	     { job[232:231],
-	       z__h586480 ^
-	       job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d5918[10] } ;
-  assign job_read__60_BITS_232_TO_231_77_CONCAT_job_rea_ETC___d7376 =
+	       z__h587511 ^
+	       job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d5915[10] } ;
+  assign job_read__65_BITS_232_TO_231_82_CONCAT_job_rea_ETC___d7390 =
 	     { job[232:231],
-	       z__h659007 ^
-	       job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d7354[10],
-	       job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d7354[10:4],
+	       z__h660186 ^
+	       job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d7368[10],
+	       job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d7368[10:4],
 	       slot_isHeld[14] ||
 	       slot_nextHalf != 4'd15 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd14,
 	       slot_isHeld[12] ||
 	       slot_nextHalf <= 4'd12 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd12,
 	       slot_isHeld[10] ||
 	       slot_nextHalf <= 4'd10 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd10,
 	       slot_isHeld[8] ||
 	       slot_nextHalf <= 4'd8 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd8,
 	       slot_isHeld[6] ||
 	       slot_nextHalf <= 4'd6 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd6,
 	       slot_isHeld[4] ||
 	       slot_nextHalf <= 4'd4 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd4,
 	       slot_isHeld[2] ||
 	       slot_nextHalf <= 4'd2 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 >
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 >
 	       5'd2,
 	       slot_isHeld[0] ||
 	       slot_nextHalf == 4'd0 &&
-	       _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d2651 !=
+	       _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d2647 !=
 	       5'd0 } ;
-  assign job_read__60_BITS_248_TO_235_17_PLUS_IF_job_re_ETC___d824 =
+  assign job_read__65_BITS_248_TO_235_26_PLUS_IF_job_re_ETC___d833 =
 	     job[248:235] +
-	     CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 ;
-  assign job_read__60_BIT_83_618_AND_IF_NOT_slot_accept_ETC___d7225 =
+	     CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 ;
+  assign job_read__65_BIT_83_614_AND_IF_NOT_slot_accept_ETC___d7239 =
 	     job[83] &&
 	     ((!slot_accepted[4] ||
 	       { 1'd0, slot_accepted[3:0] } >= slot_wanted ||
-	       _0b0_CONCAT_slot_band_read__947_BITS_47_TO_36_9_ETC___d6976) ?
-		IF_NOT_slot_accepted_read__659_BIT_14_689_978__ETC___d7214 :
-		NOT_0b0_CONCAT_slot_band_read__947_BITS_47_TO__ETC___d7223) ;
+	       _0b0_CONCAT_slot_band_read__961_BITS_47_TO_36_9_ETC___d6990) ?
+		IF_NOT_slot_accepted_read__655_BIT_14_685_992__ETC___d7228 :
+		NOT_0b0_CONCAT_slot_band_read__961_BITS_47_TO__ETC___d7237) ;
   assign job_written_wget__4_BITS_299_TO_30_5_CONCAT_jo_ETC___d189 =
 	     job_written_wget & {300{!unit_obey_override[0]}} ;
-  assign keptFar__h75776 =
+  assign keptFar__h76852 =
 	     gearbox_bits[158:135] & {24{WILL_FIRE_RL_feedSink}} ;
-  assign keptNext__h75775 =
+  assign keptNext__h76851 =
 	     gearbox_bits[78:72] &
 	     {7{WILL_FIRE_RL_feedSink && picker_inRun}} ;
-  assign kept__h75777 =
-	     { keptFar__h75776 | { 17'd0, keptNext__h75775 },
-	       x__h79538[70:0] } ;
-  assign mask__h96414 =
+  assign kept__h76853 =
+	     { keptFar__h76852 | { 17'd0, keptNext__h76851 },
+	       x__h80614[70:0] } ;
+  assign mask__h97445 =
 	     ~(8'd255 <<
 	       ((bytes_span_left[16:4] == 13'd0 &&
-		 bytes_span_left_read__85_BITS_3_TO_0_94_ULE_8__ETC___d995) ?
+		 bytes_span_left_read__80_BITS_3_TO_0_89_ULE_8__ETC___d990) ?
 		  bytes_span_left[3:0] :
-		  _8_MINUS_0_CONCAT_bytes_span_address_read__79_B_ETC___d988)) <<
+		  _8_MINUS_0_CONCAT_bytes_span_address_read__74_B_ETC___d983)) <<
 	     bytes_span_address[2:0] ;
-  assign picker_field_read__80_ULT_2___d468 = picker_field < 32'd2 ;
-  assign picker_part_read__32_EQ_2_33_AND_NOT_picker_sc_ETC___d778 =
+  assign picker_field_read__85_ULT_2___d473 = picker_field < 32'd2 ;
+  assign picker_part_read__35_EQ_2_36_AND_NOT_picker_sc_ETC___d781 =
 	     picker_part == 2'd2 &&
 	     (picker_scratch >= { 6'd0, job[113:88] } ||
 	      picker_mark && picker_scratch == 32'd0) ;
-  assign picker_produced_read__80_PLUS_1___d810 = picker_produced + 15'd1 ;
-  assign picker_scratch_read__15_ULT_IF_job_read__60_BI_ETC___d507 =
+  assign picker_produced_read__85_PLUS_1___d813 = picker_produced + 15'd1 ;
+  assign picker_scratch_read__20_ULT_IF_job_read__65_BI_ETC___d509 =
 	     picker_scratch <
 	     (job[18] ?
 		{ 1'd0, picker_field[31:1] } :
-		picker_field &
-		~_4294967295_SL_job_read__60_BITS_159_TO_154_01__ETC___d503) ;
-  assign picker_step_read__12_EQ_job_read__60_BITS_9_TO_ETC___d495 =
+		picker_field & picker_belowTop) ;
+  assign picker_step_read__17_EQ_job_read__65_BITS_9_TO_ETC___d500 =
 	     picker_step == job[9:1] ;
-  assign picker_tally_read__88_BITS_8_TO_0_89_MINUS_0_C_ETC___d391 =
+  assign picker_tally_read__93_BITS_8_TO_0_94_MINUS_0_C_ETC___d396 =
 	     picker_tally[8:0] -
 	     { 3'd0,
-	       _0_CONCAT_picker_field_read__80_BIT_31_81_82_PL_ETC___d375 } ;
-  assign picker_tally_read__88_ULT_0_CONCAT_job_read__6_ETC___d730 =
+	       _0_CONCAT_picker_field_read__85_BIT_31_86_87_PL_ETC___d380 } ;
+  assign picker_tally_read__93_ULT_0_CONCAT_job_read__6_ETC___d733 =
 	     picker_tally < { 1'd0, job[204:190] } ;
-  assign shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d276 =
+  assign shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d281 =
 	     shell_occupied && !job[268] && job[265:263] == 3'd4 &&
 	     picker_holding &&
 	     !picker_ended ;
-  assign shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5867 =
+  assign shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5863 =
 	     shell_occupied && !job[268] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__38_THEN_IF_picker_inRun_ETC___d5854) &&
-	     IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5866 ;
-  assign shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5876 =
+	      IF_gearbox_taken_whas__47_THEN_IF_picker_inRun_ETC___d5850) &&
+	     IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5862 ;
+  assign shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5872 =
 	     shell_occupied && !job[268] &&
-	     IF_gearbox_taken_whas__38_THEN_IF_picker_inRun_ETC___d5854 &&
+	     IF_gearbox_taken_whas__47_THEN_IF_picker_inRun_ETC___d5850 &&
 	     source_chunkValid ;
-  assign shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5888 =
-	     shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5867 &&
+  assign shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5885 =
+	     shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5863 &&
 	     (job[267:266] == 2'd0 &&
 	      (!bytes_span_stepped_whas ||
 	       job[265:263] != 3'd1 && job[265:263] != 3'd2) ||
 	      job[267:266] == 2'd3) ;
-  assign shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d5948 =
+  assign shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d5945 =
 	     shell_occupied && !job[268] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__38_THEN_IF_picker_inRun_ETC___d5854) &&
+	      IF_gearbox_taken_whas__47_THEN_IF_picker_inRun_ETC___d5850) &&
 	     source_fetched[14] ;
-  assign shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d6040 =
+  assign shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d6037 =
 	     shell_occupied && !job[268] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__38_THEN_IF_picker_inRun_ETC___d5854) ||
+	      IF_gearbox_taken_whas__47_THEN_IF_picker_inRun_ETC___d5850) ||
 	     unit_obey_override[0] ;
-  assign shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d7228 =
+  assign shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d7242 =
 	     shell_occupied && !job[268] && job[265:263] == 3'd1 &&
-	     { dataOut_wget__90_XOR_bytes_expected_read__812___d6813[63:56] &
+	     { dataOut_wget__95_XOR_bytes_expected_read__826___d6827[63:56] &
 	       {8{bytes_compared[7]}},
-	       dataOut_wget__90_XOR_bytes_expected_read__812___d6813[55:48] &
+	       dataOut_wget__95_XOR_bytes_expected_read__826___d6827[55:48] &
 	       {8{bytes_compared[6]}},
-	       dataOut_wget__90_XOR_bytes_expected_read__812___d6813[47:40] &
+	       dataOut_wget__95_XOR_bytes_expected_read__826___d6827[47:40] &
 	       {8{bytes_compared[5]}},
-	       dataOut_wget__90_XOR_bytes_expected_read__812___d6813[39:32] &
+	       dataOut_wget__95_XOR_bytes_expected_read__826___d6827[39:32] &
 	       {8{bytes_compared[4]}},
-	       dataOut_wget__90_XOR_bytes_expected_read__812___d6813[31:24] &
+	       dataOut_wget__95_XOR_bytes_expected_read__826___d6827[31:24] &
 	       {8{bytes_compared[3]}},
-	       dataOut_wget__90_XOR_bytes_expected_read__812___d6813[23:16] &
+	       dataOut_wget__95_XOR_bytes_expected_read__826___d6827[23:16] &
 	       {8{bytes_compared[2]}},
-	       dataOut_wget__90_XOR_bytes_expected_read__812___d6813[15:8] &
+	       dataOut_wget__95_XOR_bytes_expected_read__826___d6827[15:8] &
 	       {8{bytes_compared[1]}},
-	       dataOut_wget__90_XOR_bytes_expected_read__812___d6813[7:0] &
+	       dataOut_wget__95_XOR_bytes_expected_read__826___d6827[7:0] &
 	       {8{bytes_compared[0]}} } !=
 	     64'd0 ||
 	     shell_occupied && !job[268] && job[265:263] == 3'd6 &&
-	     (job_read__60_BITS_139_TO_138_408_EQ_1_877_AND__ETC___d6941 ||
-	      job_read__60_BIT_83_618_AND_IF_NOT_slot_accept_ETC___d7225) ;
-  assign shell_occupied_read_AND_NOT_job_read__60_BIT_2_ETC___d7315 =
+	     (job_read__65_BITS_139_TO_138_404_EQ_1_891_AND__ETC___d6955 ||
+	      job_read__65_BIT_83_614_AND_IF_NOT_slot_accept_ETC___d7239) ;
+  assign shell_occupied_read_AND_NOT_job_read__65_BIT_2_ETC___d7329 =
 	     shell_occupied && !job[268] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__38_THEN_IF_picker_inRun_ETC___d5854) &&
-	     !_0_CONCAT_source_groupStart_read__859_860_EQ_jo_ETC___d5861 ;
-  assign slot_cut_read__406_BIT_7_407_AND_IF_job_read___ETC___d6904 =
+	      IF_gearbox_taken_whas__47_THEN_IF_picker_inRun_ETC___d5850) &&
+	     !_0_CONCAT_source_groupStart_read__855_856_EQ_jo_ETC___d5857 ;
+  assign slot_cut_read__402_BIT_7_403_AND_IF_job_read___ETC___d6918 =
 	     slot_cut[7] &&
 	     (job[269] ?
-		!_0_CONCAT_slot_fields_read__248_BITS_319_TO_308_ETC___d5412 :
-		!slot_fields_read__248_BITS_351_TO_320_413_ULT__ETC___d5414) ;
-  assign slot_cut_read__406_BIT_7_407_AND_NOT_job_read__ETC___d5417 =
+		!_0_CONCAT_slot_fields_read__244_BITS_319_TO_308_ETC___d5408 :
+		!slot_fields_read__244_BITS_351_TO_320_409_ULT__ETC___d5410) ;
+  assign slot_cut_read__402_BIT_7_403_AND_NOT_job_read__ETC___d5413 =
 	     slot_cut[7] &&
 	     (job[139:138] != 2'd2 ||
 	      (job[269] ?
-		 _0_CONCAT_slot_fields_read__248_BITS_319_TO_308_ETC___d5412 :
-		 slot_fields_read__248_BITS_351_TO_320_413_ULT__ETC___d5414)) ;
-  assign slot_fields_read__248_BITS_107_TO_100_171_AND__ETC___d2172 =
+		 _0_CONCAT_slot_fields_read__244_BITS_319_TO_308_ETC___d5408 :
+		 slot_fields_read__244_BITS_351_TO_320_409_ULT__ETC___d5410)) ;
+  assign slot_fields_read__244_BITS_107_TO_100_167_AND__ETC___d2168 =
 	     slot_fields[107:100] &
-	     INV_255_SL_job_read__60_BITS_158_TO_155_297_320___d1321 ;
-  assign slot_fields_read__248_BITS_115_TO_100_228_SRL__ETC___d2229 =
+	     INV_255_SL_job_read__65_BITS_158_TO_155_293_316___d1317 ;
+  assign slot_fields_read__244_BITS_115_TO_100_224_SRL__ETC___d2225 =
 	     slot_fields[115:100] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_11_TO_0_546_SRL_job_ETC___d2547 =
+  assign slot_fields_read__244_BITS_11_TO_0_542_SRL_job_ETC___d2543 =
 	     slot_fields[11:0] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_131_TO_100_480_ULT__ETC___d5481 =
+  assign slot_fields_read__244_BITS_131_TO_100_476_ULT__ETC___d5477 =
 	     slot_fields[131:100] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__248_BITS_137_TO_132_982_AND__ETC___d1983 =
+  assign slot_fields_read__244_BITS_137_TO_132_978_AND__ETC___d1979 =
 	     slot_fields[137:132] &
-	     INV_63_SL_job_read__60_BITS_158_TO_155_297_298___d1299 ;
-  assign slot_fields_read__248_BITS_143_TO_132_039_SRL__ETC___d2040 =
+	     INV_63_SL_job_read__65_BITS_158_TO_155_293_294___d1295 ;
+  assign slot_fields_read__244_BITS_143_TO_132_035_SRL__ETC___d2036 =
 	     slot_fields[143:132] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_151_TO_144_002_AND__ETC___d2003 =
+  assign slot_fields_read__244_BITS_151_TO_144_998_AND__ETC___d1999 =
 	     slot_fields[151:144] &
-	     INV_255_SL_job_read__60_BITS_158_TO_155_297_320___d1321 ;
-  assign slot_fields_read__248_BITS_159_TO_144_059_SRL__ETC___d2060 =
+	     INV_255_SL_job_read__65_BITS_158_TO_155_293_316___d1317 ;
+  assign slot_fields_read__244_BITS_159_TO_144_055_SRL__ETC___d2056 =
 	     slot_fields[159:144] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_175_TO_144_466_ULT__ETC___d5467 =
+  assign slot_fields_read__244_BITS_175_TO_144_462_ULT__ETC___d5463 =
 	     slot_fields[175:144] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__248_BITS_181_TO_176_813_AND__ETC___d1814 =
+  assign slot_fields_read__244_BITS_181_TO_176_809_AND__ETC___d1810 =
 	     slot_fields[181:176] &
-	     INV_63_SL_job_read__60_BITS_158_TO_155_297_298___d1299 ;
-  assign slot_fields_read__248_BITS_187_TO_176_870_SRL__ETC___d1871 =
+	     INV_63_SL_job_read__65_BITS_158_TO_155_293_294___d1295 ;
+  assign slot_fields_read__244_BITS_187_TO_176_866_SRL__ETC___d1867 =
 	     slot_fields[187:176] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_195_TO_188_833_AND__ETC___d1834 =
+  assign slot_fields_read__244_BITS_195_TO_188_829_AND__ETC___d1830 =
 	     slot_fields[195:188] &
-	     INV_255_SL_job_read__60_BITS_158_TO_155_297_320___d1321 ;
-  assign slot_fields_read__248_BITS_19_TO_12_509_AND_IN_ETC___d2510 =
+	     INV_255_SL_job_read__65_BITS_158_TO_155_293_316___d1317 ;
+  assign slot_fields_read__244_BITS_19_TO_12_505_AND_IN_ETC___d2506 =
 	     slot_fields[19:12] &
-	     INV_255_SL_job_read__60_BITS_158_TO_155_297_320___d1321 ;
-  assign slot_fields_read__248_BITS_203_TO_188_890_SRL__ETC___d1891 =
+	     INV_255_SL_job_read__65_BITS_158_TO_155_293_316___d1317 ;
+  assign slot_fields_read__244_BITS_203_TO_188_886_SRL__ETC___d1887 =
 	     slot_fields[203:188] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_219_TO_188_452_ULT__ETC___d5453 =
+  assign slot_fields_read__244_BITS_219_TO_188_448_ULT__ETC___d5449 =
 	     slot_fields[219:188] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__248_BITS_225_TO_220_644_AND__ETC___d1645 =
+  assign slot_fields_read__244_BITS_225_TO_220_640_AND__ETC___d1641 =
 	     slot_fields[225:220] &
-	     INV_63_SL_job_read__60_BITS_158_TO_155_297_298___d1299 ;
-  assign slot_fields_read__248_BITS_231_TO_220_701_SRL__ETC___d1702 =
+	     INV_63_SL_job_read__65_BITS_158_TO_155_293_294___d1295 ;
+  assign slot_fields_read__244_BITS_231_TO_220_697_SRL__ETC___d1698 =
 	     slot_fields[231:220] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_239_TO_232_664_AND__ETC___d1665 =
+  assign slot_fields_read__244_BITS_239_TO_232_660_AND__ETC___d1661 =
 	     slot_fields[239:232] &
-	     INV_255_SL_job_read__60_BITS_158_TO_155_297_320___d1321 ;
-  assign slot_fields_read__248_BITS_247_TO_232_721_SRL__ETC___d1722 =
+	     INV_255_SL_job_read__65_BITS_158_TO_155_293_316___d1317 ;
+  assign slot_fields_read__244_BITS_247_TO_232_717_SRL__ETC___d1718 =
 	     slot_fields[247:232] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_263_TO_232_438_ULT__ETC___d5439 =
+  assign slot_fields_read__244_BITS_263_TO_232_434_ULT__ETC___d5435 =
 	     slot_fields[263:232] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__248_BITS_269_TO_264_475_AND__ETC___d1476 =
+  assign slot_fields_read__244_BITS_269_TO_264_471_AND__ETC___d1472 =
 	     slot_fields[269:264] &
-	     INV_63_SL_job_read__60_BITS_158_TO_155_297_298___d1299 ;
-  assign slot_fields_read__248_BITS_275_TO_264_532_SRL__ETC___d1533 =
+	     INV_63_SL_job_read__65_BITS_158_TO_155_293_294___d1295 ;
+  assign slot_fields_read__244_BITS_275_TO_264_528_SRL__ETC___d1529 =
 	     slot_fields[275:264] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_27_TO_12_566_SRL_jo_ETC___d2567 =
+  assign slot_fields_read__244_BITS_27_TO_12_562_SRL_jo_ETC___d2563 =
 	     slot_fields[27:12] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_283_TO_276_495_AND__ETC___d1496 =
+  assign slot_fields_read__244_BITS_283_TO_276_491_AND__ETC___d1492 =
 	     slot_fields[283:276] &
-	     INV_255_SL_job_read__60_BITS_158_TO_155_297_320___d1321 ;
-  assign slot_fields_read__248_BITS_291_TO_276_552_SRL__ETC___d1553 =
+	     INV_255_SL_job_read__65_BITS_158_TO_155_293_316___d1317 ;
+  assign slot_fields_read__244_BITS_291_TO_276_548_SRL__ETC___d1549 =
 	     slot_fields[291:276] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_307_TO_276_424_ULT__ETC___d5425 =
+  assign slot_fields_read__244_BITS_307_TO_276_420_ULT__ETC___d5421 =
 	     slot_fields[307:276] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__248_BITS_313_TO_308_296_AND__ETC___d1300 =
+  assign slot_fields_read__244_BITS_313_TO_308_292_AND__ETC___d1296 =
 	     slot_fields[313:308] &
-	     INV_63_SL_job_read__60_BITS_158_TO_155_297_298___d1299 ;
-  assign slot_fields_read__248_BITS_319_TO_308_358_SRL__ETC___d1359 =
+	     INV_63_SL_job_read__65_BITS_158_TO_155_293_294___d1295 ;
+  assign slot_fields_read__244_BITS_319_TO_308_354_SRL__ETC___d1355 =
 	     slot_fields[319:308] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_327_TO_320_319_AND__ETC___d1322 =
+  assign slot_fields_read__244_BITS_327_TO_320_315_AND__ETC___d1318 =
 	     slot_fields[327:320] &
-	     INV_255_SL_job_read__60_BITS_158_TO_155_297_320___d1321 ;
-  assign slot_fields_read__248_BITS_335_TO_320_378_SRL__ETC___d1379 =
+	     INV_255_SL_job_read__65_BITS_158_TO_155_293_316___d1317 ;
+  assign slot_fields_read__244_BITS_335_TO_320_374_SRL__ETC___d1375 =
 	     slot_fields[335:320] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_351_TO_320_413_ULT__ETC___d5414 =
+  assign slot_fields_read__244_BITS_351_TO_320_409_ULT__ETC___d5410 =
 	     slot_fields[351:320] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__248_BITS_43_TO_12_508_ULT_0__ETC___d5509 =
+  assign slot_fields_read__244_BITS_43_TO_12_504_ULT_0__ETC___d5505 =
 	     slot_fields[43:12] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__248_BITS_49_TO_44_320_AND_IN_ETC___d2321 =
+  assign slot_fields_read__244_BITS_49_TO_44_316_AND_IN_ETC___d2317 =
 	     slot_fields[49:44] &
-	     INV_63_SL_job_read__60_BITS_158_TO_155_297_298___d1299 ;
-  assign slot_fields_read__248_BITS_55_TO_44_377_SRL_jo_ETC___d2378 =
+	     INV_63_SL_job_read__65_BITS_158_TO_155_293_294___d1295 ;
+  assign slot_fields_read__244_BITS_55_TO_44_373_SRL_jo_ETC___d2374 =
 	     slot_fields[55:44] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_5_TO_0_489_AND_INV__ETC___d2490 =
+  assign slot_fields_read__244_BITS_5_TO_0_485_AND_INV__ETC___d2486 =
 	     slot_fields[5:0] &
-	     INV_63_SL_job_read__60_BITS_158_TO_155_297_298___d1299 ;
-  assign slot_fields_read__248_BITS_63_TO_56_340_AND_IN_ETC___d2341 =
+	     INV_63_SL_job_read__65_BITS_158_TO_155_293_294___d1295 ;
+  assign slot_fields_read__244_BITS_63_TO_56_336_AND_IN_ETC___d2337 =
 	     slot_fields[63:56] &
-	     INV_255_SL_job_read__60_BITS_158_TO_155_297_320___d1321 ;
-  assign slot_fields_read__248_BITS_71_TO_56_397_SRL_jo_ETC___d2398 =
+	     INV_255_SL_job_read__65_BITS_158_TO_155_293_316___d1317 ;
+  assign slot_fields_read__244_BITS_71_TO_56_393_SRL_jo_ETC___d2394 =
 	     slot_fields[71:56] >> job[158:155] ;
-  assign slot_fields_read__248_BITS_87_TO_56_494_ULT_0__ETC___d5495 =
+  assign slot_fields_read__244_BITS_87_TO_56_490_ULT_0__ETC___d5491 =
 	     slot_fields[87:56] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__248_BITS_93_TO_88_151_AND_IN_ETC___d2152 =
+  assign slot_fields_read__244_BITS_93_TO_88_147_AND_IN_ETC___d2148 =
 	     slot_fields[93:88] &
-	     INV_63_SL_job_read__60_BITS_158_TO_155_297_298___d1299 ;
-  assign slot_fields_read__248_BITS_99_TO_88_208_SRL_jo_ETC___d2209 =
+	     INV_63_SL_job_read__65_BITS_158_TO_155_293_294___d1295 ;
+  assign slot_fields_read__244_BITS_99_TO_88_204_SRL_jo_ETC___d2205 =
 	     slot_fields[99:88] >> job[158:155] ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2672 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2668 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd15}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2717 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2672 |
-	     b__h167264 |
-	     b__h168669 |
-	     b__h170074 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2762 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2717 |
-	     b__h171479 |
-	     b__h172884 |
-	     b__h174289 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2807 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2762 |
-	     b__h175694 |
-	     b__h177099 |
-	     b__h178504 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2852 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2807 |
-	     b__h179909 |
-	     b__h181314 |
-	     b__h182719 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2897 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2852 |
-	     b__h184124 |
-	     b__h185529 |
-	     b__h186934 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2910 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2713 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2668 |
+	     b__h168295 |
+	     b__h169700 |
+	     b__h171105 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2758 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2713 |
+	     b__h172510 |
+	     b__h173915 |
+	     b__h175320 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2803 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2758 |
+	     b__h176725 |
+	     b__h178130 |
+	     b__h179535 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2848 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2803 |
+	     b__h180940 |
+	     b__h182345 |
+	     b__h183750 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2893 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2848 |
+	     b__h185155 |
+	     b__h186560 |
+	     b__h187965 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2906 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd14}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2940 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2910 |
-	     b__h189983 |
-	     b__h191319 |
-	     b__h192655 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2970 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2940 |
-	     b__h193991 |
-	     b__h195327 |
-	     b__h196663 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3000 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2970 |
-	     b__h197999 |
-	     b__h199335 |
-	     b__h200671 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3030 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3000 |
-	     b__h202007 |
-	     b__h203343 |
-	     b__h204679 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3060 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3030 |
-	     b__h206015 |
-	     b__h207351 |
-	     b__h208687 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3074 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2936 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2906 |
+	     b__h191014 |
+	     b__h192350 |
+	     b__h193686 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2966 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2936 |
+	     b__h195022 |
+	     b__h196358 |
+	     b__h197694 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2996 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2966 |
+	     b__h199030 |
+	     b__h200366 |
+	     b__h201702 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3026 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2996 |
+	     b__h203038 |
+	     b__h204374 |
+	     b__h205710 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3056 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3026 |
+	     b__h207046 |
+	     b__h208382 |
+	     b__h209718 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3070 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd13}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3104 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3074 |
-	     b__h211667 |
-	     b__h213003 |
-	     b__h214339 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3134 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3104 |
-	     b__h215675 |
-	     b__h217011 |
-	     b__h218347 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3164 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3134 |
-	     b__h219683 |
-	     b__h221019 |
-	     b__h222355 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3194 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3164 |
-	     b__h223691 |
-	     b__h225027 |
-	     b__h226363 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3224 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3194 |
-	     b__h227699 |
-	     b__h229035 |
-	     b__h230371 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3237 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3100 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3070 |
+	     b__h212698 |
+	     b__h214034 |
+	     b__h215370 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3130 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3100 |
+	     b__h216706 |
+	     b__h218042 |
+	     b__h219378 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3160 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3130 |
+	     b__h220714 |
+	     b__h222050 |
+	     b__h223386 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3190 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3160 |
+	     b__h224722 |
+	     b__h226058 |
+	     b__h227394 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3220 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3190 |
+	     b__h228730 |
+	     b__h230066 |
+	     b__h231402 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3233 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd12}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3267 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3237 |
-	     b__h233351 |
-	     b__h234687 |
-	     b__h236023 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3297 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3267 |
-	     b__h237359 |
-	     b__h238695 |
-	     b__h240031 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3327 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3297 |
-	     b__h241367 |
-	     b__h242703 |
-	     b__h244039 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3357 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3327 |
-	     b__h245375 |
-	     b__h246711 |
-	     b__h248047 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3387 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3357 |
-	     b__h249383 |
-	     b__h250719 |
-	     b__h252055 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3401 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3263 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3233 |
+	     b__h234382 |
+	     b__h235718 |
+	     b__h237054 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3293 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3263 |
+	     b__h238390 |
+	     b__h239726 |
+	     b__h241062 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3323 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3293 |
+	     b__h242398 |
+	     b__h243734 |
+	     b__h245070 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3353 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3323 |
+	     b__h246406 |
+	     b__h247742 |
+	     b__h249078 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3383 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3353 |
+	     b__h250414 |
+	     b__h251750 |
+	     b__h253086 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3397 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd11}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3431 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3401 |
-	     b__h255035 |
-	     b__h256371 |
-	     b__h257707 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3461 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3431 |
-	     b__h259043 |
-	     b__h260379 |
-	     b__h261715 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3491 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3461 |
-	     b__h263051 |
-	     b__h264387 |
-	     b__h265723 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3521 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3491 |
-	     b__h267059 |
-	     b__h268395 |
-	     b__h269731 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3551 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3521 |
-	     b__h271067 |
-	     b__h272403 |
-	     b__h273739 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3564 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3427 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3397 |
+	     b__h256066 |
+	     b__h257402 |
+	     b__h258738 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3457 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3427 |
+	     b__h260074 |
+	     b__h261410 |
+	     b__h262746 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3487 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3457 |
+	     b__h264082 |
+	     b__h265418 |
+	     b__h266754 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3517 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3487 |
+	     b__h268090 |
+	     b__h269426 |
+	     b__h270762 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3547 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3517 |
+	     b__h272098 |
+	     b__h273434 |
+	     b__h274770 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3560 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd10}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3594 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3564 |
-	     b__h276719 |
-	     b__h278055 |
-	     b__h279391 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3624 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3594 |
-	     b__h280727 |
-	     b__h282063 |
-	     b__h283399 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3654 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3624 |
-	     b__h284735 |
-	     b__h286071 |
-	     b__h287407 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3684 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3654 |
-	     b__h288743 |
-	     b__h290079 |
-	     b__h291415 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3714 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3684 |
-	     b__h292751 |
-	     b__h294087 |
-	     b__h295423 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3728 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3590 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3560 |
+	     b__h277750 |
+	     b__h279086 |
+	     b__h280422 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3620 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3590 |
+	     b__h281758 |
+	     b__h283094 |
+	     b__h284430 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3650 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3620 |
+	     b__h285766 |
+	     b__h287102 |
+	     b__h288438 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3680 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3650 |
+	     b__h289774 |
+	     b__h291110 |
+	     b__h292446 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3710 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3680 |
+	     b__h293782 |
+	     b__h295118 |
+	     b__h296454 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3724 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd9}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3758 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3728 |
-	     b__h298403 |
-	     b__h299739 |
-	     b__h301075 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3788 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3758 |
-	     b__h302411 |
-	     b__h303747 |
-	     b__h305083 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3818 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3788 |
-	     b__h306419 |
-	     b__h307755 |
-	     b__h309091 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3848 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3818 |
-	     b__h310427 |
-	     b__h311763 |
-	     b__h313099 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3878 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3848 |
-	     b__h314435 |
-	     b__h315771 |
-	     b__h317107 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3891 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3754 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3724 |
+	     b__h299434 |
+	     b__h300770 |
+	     b__h302106 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3784 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3754 |
+	     b__h303442 |
+	     b__h304778 |
+	     b__h306114 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3814 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3784 |
+	     b__h307450 |
+	     b__h308786 |
+	     b__h310122 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3844 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3814 |
+	     b__h311458 |
+	     b__h312794 |
+	     b__h314130 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3874 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3844 |
+	     b__h315466 |
+	     b__h316802 |
+	     b__h318138 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3887 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd8}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3921 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3891 |
-	     b__h320087 |
-	     b__h321423 |
-	     b__h322759 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3951 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3921 |
-	     b__h324095 |
-	     b__h325431 |
-	     b__h326767 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3981 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3951 |
-	     b__h328103 |
-	     b__h329439 |
-	     b__h330775 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4011 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3981 |
-	     b__h332111 |
-	     b__h333447 |
-	     b__h334783 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4041 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4011 |
-	     b__h336119 |
-	     b__h337455 |
-	     b__h338791 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4055 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3917 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3887 |
+	     b__h321118 |
+	     b__h322454 |
+	     b__h323790 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3947 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3917 |
+	     b__h325126 |
+	     b__h326462 |
+	     b__h327798 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3977 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3947 |
+	     b__h329134 |
+	     b__h330470 |
+	     b__h331806 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4007 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3977 |
+	     b__h333142 |
+	     b__h334478 |
+	     b__h335814 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4037 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4007 |
+	     b__h337150 |
+	     b__h338486 |
+	     b__h339822 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4051 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd7}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4085 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4055 |
-	     b__h341771 |
-	     b__h343107 |
-	     b__h344443 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4115 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4085 |
-	     b__h345779 |
-	     b__h347115 |
-	     b__h348451 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4145 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4115 |
-	     b__h349787 |
-	     b__h351123 |
-	     b__h352459 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4175 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4145 |
-	     b__h353795 |
-	     b__h355131 |
-	     b__h356467 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4205 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4175 |
-	     b__h357803 |
-	     b__h359139 |
-	     b__h360475 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4218 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4081 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4051 |
+	     b__h342802 |
+	     b__h344138 |
+	     b__h345474 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4111 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4081 |
+	     b__h346810 |
+	     b__h348146 |
+	     b__h349482 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4141 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4111 |
+	     b__h350818 |
+	     b__h352154 |
+	     b__h353490 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4171 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4141 |
+	     b__h354826 |
+	     b__h356162 |
+	     b__h357498 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4201 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4171 |
+	     b__h358834 |
+	     b__h360170 |
+	     b__h361506 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4214 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd6}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4248 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4218 |
-	     b__h363455 |
-	     b__h364791 |
-	     b__h366127 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4278 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4248 |
-	     b__h367463 |
-	     b__h368799 |
-	     b__h370135 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4308 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4278 |
-	     b__h371471 |
-	     b__h372807 |
-	     b__h374143 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4338 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4308 |
-	     b__h375479 |
-	     b__h376815 |
-	     b__h378151 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4368 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4338 |
-	     b__h379487 |
-	     b__h380823 |
-	     b__h382159 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4382 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4244 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4214 |
+	     b__h364486 |
+	     b__h365822 |
+	     b__h367158 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4274 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4244 |
+	     b__h368494 |
+	     b__h369830 |
+	     b__h371166 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4304 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4274 |
+	     b__h372502 |
+	     b__h373838 |
+	     b__h375174 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4334 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4304 |
+	     b__h376510 |
+	     b__h377846 |
+	     b__h379182 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4364 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4334 |
+	     b__h380518 |
+	     b__h381854 |
+	     b__h383190 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4378 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd5}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4412 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4382 |
-	     b__h385139 |
-	     b__h386475 |
-	     b__h387811 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4442 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4412 |
-	     b__h389147 |
-	     b__h390483 |
-	     b__h391819 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4472 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4442 |
-	     b__h393155 |
-	     b__h394491 |
-	     b__h395827 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4502 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4472 |
-	     b__h397163 |
-	     b__h398499 |
-	     b__h399835 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4532 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4502 |
-	     b__h401171 |
-	     b__h402507 |
-	     b__h403843 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4545 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4408 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4378 |
+	     b__h386170 |
+	     b__h387506 |
+	     b__h388842 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4438 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4408 |
+	     b__h390178 |
+	     b__h391514 |
+	     b__h392850 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4468 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4438 |
+	     b__h394186 |
+	     b__h395522 |
+	     b__h396858 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4498 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4468 |
+	     b__h398194 |
+	     b__h399530 |
+	     b__h400866 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4528 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4498 |
+	     b__h402202 |
+	     b__h403538 |
+	     b__h404874 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4541 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd4}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4575 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4545 |
-	     b__h406823 |
-	     b__h408159 |
-	     b__h409495 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4605 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4575 |
-	     b__h410831 |
-	     b__h412167 |
-	     b__h413503 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4635 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4605 |
-	     b__h414839 |
-	     b__h416175 |
-	     b__h417511 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4665 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4635 |
-	     b__h418847 |
-	     b__h420183 |
-	     b__h421519 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4695 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4665 |
-	     b__h422855 |
-	     b__h424191 |
-	     b__h425527 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4709 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4571 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4541 |
+	     b__h407854 |
+	     b__h409190 |
+	     b__h410526 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4601 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4571 |
+	     b__h411862 |
+	     b__h413198 |
+	     b__h414534 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4631 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4601 |
+	     b__h415870 |
+	     b__h417206 |
+	     b__h418542 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4661 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4631 |
+	     b__h419878 |
+	     b__h421214 |
+	     b__h422550 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4691 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4661 |
+	     b__h423886 |
+	     b__h425222 |
+	     b__h426558 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4705 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd3}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4739 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4709 |
-	     b__h428507 |
-	     b__h429843 |
-	     b__h431179 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4769 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4739 |
-	     b__h432515 |
-	     b__h433851 |
-	     b__h435187 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4799 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4769 |
-	     b__h436523 |
-	     b__h437859 |
-	     b__h439195 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4829 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4799 |
-	     b__h440531 |
-	     b__h441867 |
-	     b__h443203 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4859 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4829 |
-	     b__h444539 |
-	     b__h445875 |
-	     b__h447211 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4872 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4735 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4705 |
+	     b__h429538 |
+	     b__h430874 |
+	     b__h432210 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4765 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4735 |
+	     b__h433546 |
+	     b__h434882 |
+	     b__h436218 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4795 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4765 |
+	     b__h437554 |
+	     b__h438890 |
+	     b__h440226 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4825 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4795 |
+	     b__h441562 |
+	     b__h442898 |
+	     b__h444234 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4855 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4825 |
+	     b__h445570 |
+	     b__h446906 |
+	     b__h448242 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4868 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd2}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4902 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4872 |
-	     b__h450191 |
-	     b__h451527 |
-	     b__h452863 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4932 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4902 |
-	     b__h454199 |
-	     b__h455535 |
-	     b__h456871 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4962 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4932 |
-	     b__h458207 |
-	     b__h459543 |
-	     b__h460879 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4992 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4962 |
-	     b__h462215 |
-	     b__h463551 |
-	     b__h464887 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5022 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4992 |
-	     b__h466223 |
-	     b__h467559 |
-	     b__h468895 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5036 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4898 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4868 |
+	     b__h451222 |
+	     b__h452558 |
+	     b__h453894 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4928 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4898 |
+	     b__h455230 |
+	     b__h456566 |
+	     b__h457902 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4958 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4928 |
+	     b__h459238 |
+	     b__h460574 |
+	     b__h461910 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4988 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4958 |
+	     b__h463246 |
+	     b__h464582 |
+	     b__h465918 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5018 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4988 |
+	     b__h467254 |
+	     b__h468590 |
+	     b__h469926 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5032 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd1}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5066 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5036 |
-	     b__h471875 |
-	     b__h473211 |
-	     b__h474547 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5096 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5066 |
-	     b__h475883 |
-	     b__h477219 |
-	     b__h478555 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5126 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5096 |
-	     b__h479891 |
-	     b__h481227 |
-	     b__h482563 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5156 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5126 |
-	     b__h483899 |
-	     b__h485235 |
-	     b__h486571 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5186 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5156 |
-	     b__h487907 |
-	     b__h489243 |
-	     b__h490579 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5199 =
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5062 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5032 |
+	     b__h472906 |
+	     b__h474242 |
+	     b__h475578 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5092 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5062 |
+	     b__h476914 |
+	     b__h478250 |
+	     b__h479586 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5122 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5092 |
+	     b__h480922 |
+	     b__h482258 |
+	     b__h483594 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5152 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5122 |
+	     b__h484930 |
+	     b__h486266 |
+	     b__h487602 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5182 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5152 |
+	     b__h488938 |
+	     b__h490274 |
+	     b__h491610 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5195 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[4] &&
-		 IF_slot_accepted_read__659_BIT_4_660_THEN_slot_ETC___d2663 ==
+		 IF_slot_accepted_read__655_BIT_4_656_THEN_slot_ETC___d2659 ==
 		 4'd0}} ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5229 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5199 |
-	     b__h493559 |
-	     b__h494895 |
-	     b__h496231 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5259 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5229 |
-	     b__h497567 |
-	     b__h498903 |
-	     b__h500239 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5289 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5259 |
-	     b__h501575 |
-	     b__h502911 |
-	     b__h504247 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5319 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5289 |
-	     b__h505583 |
-	     b__h506919 |
-	     b__h508255 ;
-  assign slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5349 =
-	     slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5319 |
-	     b__h509591 |
-	     b__h510927 |
-	     b__h512263 ;
-  assign source_span_address_read__817_BITS_2_TO_0_824__ETC___d5937 =
-	     { b__h586069,
-	       IF_job_read__60_BITS_267_TO_266_857_EQ_1_858_T_ETC___d5895 ?
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5225 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5195 |
+	     b__h494590 |
+	     b__h495926 |
+	     b__h497262 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5255 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5225 |
+	     b__h498598 |
+	     b__h499934 |
+	     b__h501270 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5285 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5255 |
+	     b__h502606 |
+	     b__h503942 |
+	     b__h505278 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5315 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5285 |
+	     b__h506614 |
+	     b__h507950 |
+	     b__h509286 ;
+  assign slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5345 =
+	     slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5315 |
+	     b__h510622 |
+	     b__h511958 |
+	     b__h513294 ;
+  assign source_span_address_read__813_BITS_2_TO_0_820__ETC___d5934 =
+	     { b__h587100,
+	       IF_job_read__65_BITS_267_TO_266_853_EQ_1_854_T_ETC___d5892 ?
 		 { 2'd0, job[171:170] } :
-		 IF_NOT_job_read__60_BIT_189_370_371_AND_source_ETC___d5874,
-	       job_read__60_BITS_232_TO_231_77_CONCAT_job_rea_ETC___d5934,
-	       job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d5918[2:0] } ;
-  assign source_span_left_read__823_BITS_3_TO_0_833_ULE_ETC___d5834 =
+		 IF_NOT_job_read__65_BIT_189_366_367_AND_source_ETC___d5870,
+	       job_read__65_BITS_232_TO_231_82_CONCAT_job_rea_ETC___d5931,
+	       job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d5915[2:0] } ;
+  assign source_span_left_read__819_BITS_3_TO_0_829_ULE_ETC___d5830 =
 	     source_span_left[3:0] <=
-	     _8_MINUS_0_CONCAT_source_span_address_read__817_ETC___d5826 ;
-  assign unused__h617465 = -job[206:205] ;
-  assign v__h662035 =
+	     _8_MINUS_0_CONCAT_source_span_address_read__813_ETC___d5822 ;
+  assign unused__h618496 = -job[206:205] ;
+  assign v__h663214 =
 	     { slot_isHeld[1] ?
 		 slot_held[23:12] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5186,
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5182,
 	       slot_isHeld[0] ?
 		 slot_held[11:0] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5349 } ;
-  assign v__h662040 =
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5345 } ;
+  assign v__h663219 =
 	     { slot_isHeld[3] ?
 		 slot_held[47:36] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4859,
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4855,
 	       slot_isHeld[2] ?
 		 slot_held[35:24] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d5022 } ;
-  assign v__h662045 =
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d5018 } ;
+  assign v__h663224 =
 	     { slot_isHeld[5] ?
 		 slot_held[71:60] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4532,
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4528,
 	       slot_isHeld[4] ?
 		 slot_held[59:48] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4695 } ;
-  assign v__h662050 =
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4691 } ;
+  assign v__h663229 =
 	     { slot_isHeld[7] ?
 		 slot_held[95:84] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4205,
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4201,
 	       slot_isHeld[6] ?
 		 slot_held[83:72] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4368 } ;
-  assign v__h662055 =
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4364 } ;
+  assign v__h663234 =
 	     { slot_isHeld[9] ?
 		 slot_held[119:108] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3878,
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3874,
 	       slot_isHeld[8] ?
 		 slot_held[107:96] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d4041 } ;
-  assign v__h662060 =
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d4037 } ;
+  assign v__h663239 =
 	     { slot_isHeld[11] ?
 		 slot_held[143:132] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3551,
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3547,
 	       slot_isHeld[10] ?
 		 slot_held[131:120] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3714 } ;
-  assign v__h662065 =
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3710 } ;
+  assign v__h663244 =
 	     { slot_isHeld[13] ?
 		 slot_held[167:156] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3224,
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3220,
 	       slot_isHeld[12] ?
 		 slot_held[155:144] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3387 } ;
-  assign v__h662070 =
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3383 } ;
+  assign v__h663249 =
 	     { slot_isHeld[15] ?
 		 slot_held[191:180] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d2897,
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d2893,
 	       slot_isHeld[14] ?
 		 slot_held[179:168] :
-		 slot_values_read__657_BITS_11_TO_0_658_AND_slo_ETC___d3060 } ;
-  assign word__h96413 =
+		 slot_values_read__653_BITS_11_TO_0_654_AND_slo_ETC___d3056 } ;
+  assign word__h97444 =
 	     job[142] ?
 	       { gearbox_bits[56],
 		 gearbox_bits[57],
@@ -7449,1388 +7448,1385 @@ module mkStreamUnit(CLK,
 		 gearbox_bits[6],
 		 gearbox_bits[7] } :
 	       gearbox_bits[63:0] ;
-  assign x23490_PLUS_y63316__q99 = x__h523490 + y__h563316 ;
-  assign x26697_PLUS_y63316__q100 = x__h526697 + y__h563316 ;
-  assign x29754_PLUS_y63316__q101 = x__h529754 + y__h563316 ;
-  assign x32800_PLUS_y63316__q102 = x__h532800 + y__h563316 ;
-  assign x35857_PLUS_y63316__q103 = x__h535857 + y__h563316 ;
-  assign x38903_PLUS_y63316__q104 = x__h538903 + y__h563316 ;
-  assign x41960_PLUS_y63316__q105 = x__h541960 + y__h563316 ;
-  assign x45006_PLUS_y63316__q106 = x__h545006 + y__h563316 ;
-  assign x48063_PLUS_y63316__q107 = x__h548063 + y__h563316 ;
-  assign x51109_PLUS_y63316__q108 = x__h551109 + y__h563316 ;
-  assign x54166_PLUS_y63316__q109 = x__h554166 + y__h563316 ;
-  assign x57212_PLUS_y63316__q110 = x__h557212 + y__h563316 ;
-  assign x60269_PLUS_y63316__q111 = x__h560269 + y__h563316 ;
-  assign x__h104687 =
+  assign x24521_PLUS_y64347__q99 = x__h524521 + y__h564347 ;
+  assign x27728_PLUS_y64347__q100 = x__h527728 + y__h564347 ;
+  assign x30785_PLUS_y64347__q101 = x__h530785 + y__h564347 ;
+  assign x33831_PLUS_y64347__q102 = x__h533831 + y__h564347 ;
+  assign x36888_PLUS_y64347__q103 = x__h536888 + y__h564347 ;
+  assign x39934_PLUS_y64347__q104 = x__h539934 + y__h564347 ;
+  assign x42991_PLUS_y64347__q105 = x__h542991 + y__h564347 ;
+  assign x46037_PLUS_y64347__q106 = x__h546037 + y__h564347 ;
+  assign x49094_PLUS_y64347__q107 = x__h549094 + y__h564347 ;
+  assign x52140_PLUS_y64347__q108 = x__h552140 + y__h564347 ;
+  assign x55197_PLUS_y64347__q109 = x__h555197 + y__h564347 ;
+  assign x58243_PLUS_y64347__q110 = x__h558243 + y__h564347 ;
+  assign x61300_PLUS_y64347__q111 = x__h561300 + y__h564347 ;
+  assign x__h105718 =
 	     gearbox_bits[71:0] >>
-	     _0_CONCAT_job_read__60_BITS_163_TO_160_123_124__ETC___d1125[6:0] ;
-  assign x__h107314 =
+	     _0_CONCAT_job_read__65_BITS_163_TO_160_119_120__ETC___d1121[6:0] ;
+  assign x__h108345 =
 	     gearbox_bits[71:0] >>
-	     _0_CONCAT_job_read__60_BITS_163_TO_160_123_124__ETC___d1154[6:0] ;
-  assign x__h109940 =
+	     _0_CONCAT_job_read__65_BITS_163_TO_160_119_120__ETC___d1150[6:0] ;
+  assign x__h110971 =
 	     gearbox_bits[71:0] >>
-	     _0_CONCAT_job_read__60_BITS_163_TO_160_123_124__ETC___d1166[6:0] ;
-  assign x__h112566 = gearbox_bits[71:0] >> x__h112608 ;
-  assign x__h112608 = { 1'd0, job[163:160], 2'd0 } ;
-  assign x__h115193 =
+	     _0_CONCAT_job_read__65_BITS_163_TO_160_119_120__ETC___d1162[6:0] ;
+  assign x__h113597 = gearbox_bits[71:0] >> x__h113639 ;
+  assign x__h113639 = { 1'd0, job[163:160], 2'd0 } ;
+  assign x__h116224 =
 	     gearbox_bits[71:0] >>
-	     _0_CONCAT_job_read__60_BITS_164_TO_160_189_190__ETC___d1191[6:0] ;
-  assign x__h117819 = gearbox_bits[71:0] >> x__h117861 ;
-  assign x__h117861 = { 1'd0, job[164:160], 1'd0 } ;
-  assign x__h120446 = gearbox_bits[71:0] >> job[164:160] ;
-  assign x__h129844 = x__h129856 + y__h129857 ;
-  assign x__h129856 = x__h129868 + y__h129869 ;
-  assign x__h129868 = x__h129880 + y__h129881 ;
-  assign x__h129880 = x__h129892 + y__h129893 ;
-  assign x__h129892 =
+	     _0_CONCAT_job_read__65_BITS_164_TO_160_185_186__ETC___d1187[6:0] ;
+  assign x__h118850 = gearbox_bits[71:0] >> x__h118892 ;
+  assign x__h118892 = { 1'd0, job[164:160], 1'd0 } ;
+  assign x__h121477 = gearbox_bits[71:0] >> job[164:160] ;
+  assign x__h130875 = x__h130887 + y__h130888 ;
+  assign x__h130887 = x__h130899 + y__h130900 ;
+  assign x__h130899 = x__h130911 + y__h130912 ;
+  assign x__h130911 = x__h130923 + y__h130924 ;
+  assign x__h130923 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_313_TO_308_296_AND__ETC___d1300[5] } ;
-  assign x__h130258 = x__h130270 + y__h130271 ;
-  assign x__h130270 = x__h130282 + y__h130283 ;
-  assign x__h130282 = x__h130294 + y__h130295 ;
-  assign x__h130294 = x__h130306 + y__h130307 ;
-  assign x__h130306 = x__h130318 + y__h130319 ;
-  assign x__h130318 = x__h130330 + y__h130331 ;
-  assign x__h130330 =
+	       slot_fields_read__244_BITS_313_TO_308_292_AND__ETC___d1296[5] } ;
+  assign x__h131289 = x__h131301 + y__h131302 ;
+  assign x__h131301 = x__h131313 + y__h131314 ;
+  assign x__h131313 = x__h131325 + y__h131326 ;
+  assign x__h131325 = x__h131337 + y__h131338 ;
+  assign x__h131337 = x__h131349 + y__h131350 ;
+  assign x__h131349 = x__h131361 + y__h131362 ;
+  assign x__h131361 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_327_TO_320_319_AND__ETC___d1322[7] } ;
-  assign x__h130769 = x__h130781 + y__h130782 ;
-  assign x__h130781 = x__h130793 + y__h130794 ;
-  assign x__h130793 = x__h130805 + y__h130806 ;
-  assign x__h130805 = x__h130817 + y__h130818 ;
-  assign x__h130817 =
+	       slot_fields_read__244_BITS_327_TO_320_315_AND__ETC___d1318[7] } ;
+  assign x__h131800 = x__h131812 + y__h131813 ;
+  assign x__h131812 = x__h131824 + y__h131825 ;
+  assign x__h131824 = x__h131836 + y__h131837 ;
+  assign x__h131836 = x__h131848 + y__h131849 ;
+  assign x__h131848 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_319_TO_308_358_SRL__ETC___d1359[5] } ;
-  assign x__h131158 = x__h131170 + y__h131171 ;
-  assign x__h131170 = x__h131182 + y__h131183 ;
-  assign x__h131182 = x__h131194 + y__h131195 ;
-  assign x__h131194 = x__h131206 + y__h131207 ;
-  assign x__h131206 = x__h131218 + y__h131219 ;
-  assign x__h131218 = x__h131230 + y__h131231 ;
-  assign x__h131230 =
+	       slot_fields_read__244_BITS_319_TO_308_354_SRL__ETC___d1355[5] } ;
+  assign x__h132189 = x__h132201 + y__h132202 ;
+  assign x__h132201 = x__h132213 + y__h132214 ;
+  assign x__h132213 = x__h132225 + y__h132226 ;
+  assign x__h132225 = x__h132237 + y__h132238 ;
+  assign x__h132237 = x__h132249 + y__h132250 ;
+  assign x__h132249 = x__h132261 + y__h132262 ;
+  assign x__h132261 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_335_TO_320_378_SRL__ETC___d1379[7] } ;
-  assign x__h132882 = x__h132894 + y__h132895 ;
-  assign x__h132894 = x__h132906 + y__h132907 ;
-  assign x__h132906 = x__h132918 + y__h132919 ;
-  assign x__h132918 = x__h132930 + y__h132931 ;
-  assign x__h132930 =
+	       slot_fields_read__244_BITS_335_TO_320_374_SRL__ETC___d1375[7] } ;
+  assign x__h133913 = x__h133925 + y__h133926 ;
+  assign x__h133925 = x__h133937 + y__h133938 ;
+  assign x__h133937 = x__h133949 + y__h133950 ;
+  assign x__h133949 = x__h133961 + y__h133962 ;
+  assign x__h133961 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_269_TO_264_475_AND__ETC___d1476[5] } ;
-  assign x__h133296 = x__h133308 + y__h133309 ;
-  assign x__h133308 = x__h133320 + y__h133321 ;
-  assign x__h133320 = x__h133332 + y__h133333 ;
-  assign x__h133332 = x__h133344 + y__h133345 ;
-  assign x__h133344 = x__h133356 + y__h133357 ;
-  assign x__h133356 = x__h133368 + y__h133369 ;
-  assign x__h133368 =
+	       slot_fields_read__244_BITS_269_TO_264_471_AND__ETC___d1472[5] } ;
+  assign x__h134327 = x__h134339 + y__h134340 ;
+  assign x__h134339 = x__h134351 + y__h134352 ;
+  assign x__h134351 = x__h134363 + y__h134364 ;
+  assign x__h134363 = x__h134375 + y__h134376 ;
+  assign x__h134375 = x__h134387 + y__h134388 ;
+  assign x__h134387 = x__h134399 + y__h134400 ;
+  assign x__h134399 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_283_TO_276_495_AND__ETC___d1496[7] } ;
-  assign x__h133807 = x__h133819 + y__h133820 ;
-  assign x__h133819 = x__h133831 + y__h133832 ;
-  assign x__h133831 = x__h133843 + y__h133844 ;
-  assign x__h133843 = x__h133855 + y__h133856 ;
-  assign x__h133855 =
+	       slot_fields_read__244_BITS_283_TO_276_491_AND__ETC___d1492[7] } ;
+  assign x__h134838 = x__h134850 + y__h134851 ;
+  assign x__h134850 = x__h134862 + y__h134863 ;
+  assign x__h134862 = x__h134874 + y__h134875 ;
+  assign x__h134874 = x__h134886 + y__h134887 ;
+  assign x__h134886 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_275_TO_264_532_SRL__ETC___d1533[5] } ;
-  assign x__h134196 = x__h134208 + y__h134209 ;
-  assign x__h134208 = x__h134220 + y__h134221 ;
-  assign x__h134220 = x__h134232 + y__h134233 ;
-  assign x__h134232 = x__h134244 + y__h134245 ;
-  assign x__h134244 = x__h134256 + y__h134257 ;
-  assign x__h134256 = x__h134268 + y__h134269 ;
-  assign x__h134268 =
+	       slot_fields_read__244_BITS_275_TO_264_528_SRL__ETC___d1529[5] } ;
+  assign x__h135227 = x__h135239 + y__h135240 ;
+  assign x__h135239 = x__h135251 + y__h135252 ;
+  assign x__h135251 = x__h135263 + y__h135264 ;
+  assign x__h135263 = x__h135275 + y__h135276 ;
+  assign x__h135275 = x__h135287 + y__h135288 ;
+  assign x__h135287 = x__h135299 + y__h135300 ;
+  assign x__h135299 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_291_TO_276_552_SRL__ETC___d1553[7] } ;
-  assign x__h135920 = x__h135932 + y__h135933 ;
-  assign x__h135932 = x__h135944 + y__h135945 ;
-  assign x__h135944 = x__h135956 + y__h135957 ;
-  assign x__h135956 = x__h135968 + y__h135969 ;
-  assign x__h135968 =
+	       slot_fields_read__244_BITS_291_TO_276_548_SRL__ETC___d1549[7] } ;
+  assign x__h136951 = x__h136963 + y__h136964 ;
+  assign x__h136963 = x__h136975 + y__h136976 ;
+  assign x__h136975 = x__h136987 + y__h136988 ;
+  assign x__h136987 = x__h136999 + y__h137000 ;
+  assign x__h136999 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_225_TO_220_644_AND__ETC___d1645[5] } ;
-  assign x__h136334 = x__h136346 + y__h136347 ;
-  assign x__h136346 = x__h136358 + y__h136359 ;
-  assign x__h136358 = x__h136370 + y__h136371 ;
-  assign x__h136370 = x__h136382 + y__h136383 ;
-  assign x__h136382 = x__h136394 + y__h136395 ;
-  assign x__h136394 = x__h136406 + y__h136407 ;
-  assign x__h136406 =
+	       slot_fields_read__244_BITS_225_TO_220_640_AND__ETC___d1641[5] } ;
+  assign x__h137365 = x__h137377 + y__h137378 ;
+  assign x__h137377 = x__h137389 + y__h137390 ;
+  assign x__h137389 = x__h137401 + y__h137402 ;
+  assign x__h137401 = x__h137413 + y__h137414 ;
+  assign x__h137413 = x__h137425 + y__h137426 ;
+  assign x__h137425 = x__h137437 + y__h137438 ;
+  assign x__h137437 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_239_TO_232_664_AND__ETC___d1665[7] } ;
-  assign x__h136845 = x__h136857 + y__h136858 ;
-  assign x__h136857 = x__h136869 + y__h136870 ;
-  assign x__h136869 = x__h136881 + y__h136882 ;
-  assign x__h136881 = x__h136893 + y__h136894 ;
-  assign x__h136893 =
+	       slot_fields_read__244_BITS_239_TO_232_660_AND__ETC___d1661[7] } ;
+  assign x__h137876 = x__h137888 + y__h137889 ;
+  assign x__h137888 = x__h137900 + y__h137901 ;
+  assign x__h137900 = x__h137912 + y__h137913 ;
+  assign x__h137912 = x__h137924 + y__h137925 ;
+  assign x__h137924 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_231_TO_220_701_SRL__ETC___d1702[5] } ;
-  assign x__h137234 = x__h137246 + y__h137247 ;
-  assign x__h137246 = x__h137258 + y__h137259 ;
-  assign x__h137258 = x__h137270 + y__h137271 ;
-  assign x__h137270 = x__h137282 + y__h137283 ;
-  assign x__h137282 = x__h137294 + y__h137295 ;
-  assign x__h137294 = x__h137306 + y__h137307 ;
-  assign x__h137306 =
+	       slot_fields_read__244_BITS_231_TO_220_697_SRL__ETC___d1698[5] } ;
+  assign x__h138265 = x__h138277 + y__h138278 ;
+  assign x__h138277 = x__h138289 + y__h138290 ;
+  assign x__h138289 = x__h138301 + y__h138302 ;
+  assign x__h138301 = x__h138313 + y__h138314 ;
+  assign x__h138313 = x__h138325 + y__h138326 ;
+  assign x__h138325 = x__h138337 + y__h138338 ;
+  assign x__h138337 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_247_TO_232_721_SRL__ETC___d1722[7] } ;
-  assign x__h138958 = x__h138970 + y__h138971 ;
-  assign x__h138970 = x__h138982 + y__h138983 ;
-  assign x__h138982 = x__h138994 + y__h138995 ;
-  assign x__h138994 = x__h139006 + y__h139007 ;
-  assign x__h139006 =
+	       slot_fields_read__244_BITS_247_TO_232_717_SRL__ETC___d1718[7] } ;
+  assign x__h139989 = x__h140001 + y__h140002 ;
+  assign x__h140001 = x__h140013 + y__h140014 ;
+  assign x__h140013 = x__h140025 + y__h140026 ;
+  assign x__h140025 = x__h140037 + y__h140038 ;
+  assign x__h140037 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_181_TO_176_813_AND__ETC___d1814[5] } ;
-  assign x__h139372 = x__h139384 + y__h139385 ;
-  assign x__h139384 = x__h139396 + y__h139397 ;
-  assign x__h139396 = x__h139408 + y__h139409 ;
-  assign x__h139408 = x__h139420 + y__h139421 ;
-  assign x__h139420 = x__h139432 + y__h139433 ;
-  assign x__h139432 = x__h139444 + y__h139445 ;
-  assign x__h139444 =
+	       slot_fields_read__244_BITS_181_TO_176_809_AND__ETC___d1810[5] } ;
+  assign x__h140403 = x__h140415 + y__h140416 ;
+  assign x__h140415 = x__h140427 + y__h140428 ;
+  assign x__h140427 = x__h140439 + y__h140440 ;
+  assign x__h140439 = x__h140451 + y__h140452 ;
+  assign x__h140451 = x__h140463 + y__h140464 ;
+  assign x__h140463 = x__h140475 + y__h140476 ;
+  assign x__h140475 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_195_TO_188_833_AND__ETC___d1834[7] } ;
-  assign x__h139883 = x__h139895 + y__h139896 ;
-  assign x__h139895 = x__h139907 + y__h139908 ;
-  assign x__h139907 = x__h139919 + y__h139920 ;
-  assign x__h139919 = x__h139931 + y__h139932 ;
-  assign x__h139931 =
+	       slot_fields_read__244_BITS_195_TO_188_829_AND__ETC___d1830[7] } ;
+  assign x__h140914 = x__h140926 + y__h140927 ;
+  assign x__h140926 = x__h140938 + y__h140939 ;
+  assign x__h140938 = x__h140950 + y__h140951 ;
+  assign x__h140950 = x__h140962 + y__h140963 ;
+  assign x__h140962 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_187_TO_176_870_SRL__ETC___d1871[5] } ;
-  assign x__h140272 = x__h140284 + y__h140285 ;
-  assign x__h140284 = x__h140296 + y__h140297 ;
-  assign x__h140296 = x__h140308 + y__h140309 ;
-  assign x__h140308 = x__h140320 + y__h140321 ;
-  assign x__h140320 = x__h140332 + y__h140333 ;
-  assign x__h140332 = x__h140344 + y__h140345 ;
-  assign x__h140344 =
+	       slot_fields_read__244_BITS_187_TO_176_866_SRL__ETC___d1867[5] } ;
+  assign x__h141303 = x__h141315 + y__h141316 ;
+  assign x__h141315 = x__h141327 + y__h141328 ;
+  assign x__h141327 = x__h141339 + y__h141340 ;
+  assign x__h141339 = x__h141351 + y__h141352 ;
+  assign x__h141351 = x__h141363 + y__h141364 ;
+  assign x__h141363 = x__h141375 + y__h141376 ;
+  assign x__h141375 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_203_TO_188_890_SRL__ETC___d1891[7] } ;
-  assign x__h141996 = x__h142008 + y__h142009 ;
-  assign x__h142008 = x__h142020 + y__h142021 ;
-  assign x__h142020 = x__h142032 + y__h142033 ;
-  assign x__h142032 = x__h142044 + y__h142045 ;
-  assign x__h142044 =
+	       slot_fields_read__244_BITS_203_TO_188_886_SRL__ETC___d1887[7] } ;
+  assign x__h143027 = x__h143039 + y__h143040 ;
+  assign x__h143039 = x__h143051 + y__h143052 ;
+  assign x__h143051 = x__h143063 + y__h143064 ;
+  assign x__h143063 = x__h143075 + y__h143076 ;
+  assign x__h143075 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_137_TO_132_982_AND__ETC___d1983[5] } ;
-  assign x__h142410 = x__h142422 + y__h142423 ;
-  assign x__h142422 = x__h142434 + y__h142435 ;
-  assign x__h142434 = x__h142446 + y__h142447 ;
-  assign x__h142446 = x__h142458 + y__h142459 ;
-  assign x__h142458 = x__h142470 + y__h142471 ;
-  assign x__h142470 = x__h142482 + y__h142483 ;
-  assign x__h142482 =
+	       slot_fields_read__244_BITS_137_TO_132_978_AND__ETC___d1979[5] } ;
+  assign x__h143441 = x__h143453 + y__h143454 ;
+  assign x__h143453 = x__h143465 + y__h143466 ;
+  assign x__h143465 = x__h143477 + y__h143478 ;
+  assign x__h143477 = x__h143489 + y__h143490 ;
+  assign x__h143489 = x__h143501 + y__h143502 ;
+  assign x__h143501 = x__h143513 + y__h143514 ;
+  assign x__h143513 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_151_TO_144_002_AND__ETC___d2003[7] } ;
-  assign x__h142921 = x__h142933 + y__h142934 ;
-  assign x__h142933 = x__h142945 + y__h142946 ;
-  assign x__h142945 = x__h142957 + y__h142958 ;
-  assign x__h142957 = x__h142969 + y__h142970 ;
-  assign x__h142969 =
+	       slot_fields_read__244_BITS_151_TO_144_998_AND__ETC___d1999[7] } ;
+  assign x__h143952 = x__h143964 + y__h143965 ;
+  assign x__h143964 = x__h143976 + y__h143977 ;
+  assign x__h143976 = x__h143988 + y__h143989 ;
+  assign x__h143988 = x__h144000 + y__h144001 ;
+  assign x__h144000 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_143_TO_132_039_SRL__ETC___d2040[5] } ;
-  assign x__h143310 = x__h143322 + y__h143323 ;
-  assign x__h143322 = x__h143334 + y__h143335 ;
-  assign x__h143334 = x__h143346 + y__h143347 ;
-  assign x__h143346 = x__h143358 + y__h143359 ;
-  assign x__h143358 = x__h143370 + y__h143371 ;
-  assign x__h143370 = x__h143382 + y__h143383 ;
-  assign x__h143382 =
+	       slot_fields_read__244_BITS_143_TO_132_035_SRL__ETC___d2036[5] } ;
+  assign x__h144341 = x__h144353 + y__h144354 ;
+  assign x__h144353 = x__h144365 + y__h144366 ;
+  assign x__h144365 = x__h144377 + y__h144378 ;
+  assign x__h144377 = x__h144389 + y__h144390 ;
+  assign x__h144389 = x__h144401 + y__h144402 ;
+  assign x__h144401 = x__h144413 + y__h144414 ;
+  assign x__h144413 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_159_TO_144_059_SRL__ETC___d2060[7] } ;
-  assign x__h145034 = x__h145046 + y__h145047 ;
-  assign x__h145046 = x__h145058 + y__h145059 ;
-  assign x__h145058 = x__h145070 + y__h145071 ;
-  assign x__h145070 = x__h145082 + y__h145083 ;
-  assign x__h145082 =
+	       slot_fields_read__244_BITS_159_TO_144_055_SRL__ETC___d2056[7] } ;
+  assign x__h146065 = x__h146077 + y__h146078 ;
+  assign x__h146077 = x__h146089 + y__h146090 ;
+  assign x__h146089 = x__h146101 + y__h146102 ;
+  assign x__h146101 = x__h146113 + y__h146114 ;
+  assign x__h146113 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_93_TO_88_151_AND_IN_ETC___d2152[5] } ;
-  assign x__h145448 = x__h145460 + y__h145461 ;
-  assign x__h145460 = x__h145472 + y__h145473 ;
-  assign x__h145472 = x__h145484 + y__h145485 ;
-  assign x__h145484 = x__h145496 + y__h145497 ;
-  assign x__h145496 = x__h145508 + y__h145509 ;
-  assign x__h145508 = x__h145520 + y__h145521 ;
-  assign x__h145520 =
+	       slot_fields_read__244_BITS_93_TO_88_147_AND_IN_ETC___d2148[5] } ;
+  assign x__h146479 = x__h146491 + y__h146492 ;
+  assign x__h146491 = x__h146503 + y__h146504 ;
+  assign x__h146503 = x__h146515 + y__h146516 ;
+  assign x__h146515 = x__h146527 + y__h146528 ;
+  assign x__h146527 = x__h146539 + y__h146540 ;
+  assign x__h146539 = x__h146551 + y__h146552 ;
+  assign x__h146551 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_107_TO_100_171_AND__ETC___d2172[7] } ;
-  assign x__h145959 = x__h145971 + y__h145972 ;
-  assign x__h145971 = x__h145983 + y__h145984 ;
-  assign x__h145983 = x__h145995 + y__h145996 ;
-  assign x__h145995 = x__h146007 + y__h146008 ;
-  assign x__h146007 =
+	       slot_fields_read__244_BITS_107_TO_100_167_AND__ETC___d2168[7] } ;
+  assign x__h146990 = x__h147002 + y__h147003 ;
+  assign x__h147002 = x__h147014 + y__h147015 ;
+  assign x__h147014 = x__h147026 + y__h147027 ;
+  assign x__h147026 = x__h147038 + y__h147039 ;
+  assign x__h147038 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_99_TO_88_208_SRL_jo_ETC___d2209[5] } ;
-  assign x__h146348 = x__h146360 + y__h146361 ;
-  assign x__h146360 = x__h146372 + y__h146373 ;
-  assign x__h146372 = x__h146384 + y__h146385 ;
-  assign x__h146384 = x__h146396 + y__h146397 ;
-  assign x__h146396 = x__h146408 + y__h146409 ;
-  assign x__h146408 = x__h146420 + y__h146421 ;
-  assign x__h146420 =
+	       slot_fields_read__244_BITS_99_TO_88_204_SRL_jo_ETC___d2205[5] } ;
+  assign x__h147379 = x__h147391 + y__h147392 ;
+  assign x__h147391 = x__h147403 + y__h147404 ;
+  assign x__h147403 = x__h147415 + y__h147416 ;
+  assign x__h147415 = x__h147427 + y__h147428 ;
+  assign x__h147427 = x__h147439 + y__h147440 ;
+  assign x__h147439 = x__h147451 + y__h147452 ;
+  assign x__h147451 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_115_TO_100_228_SRL__ETC___d2229[7] } ;
-  assign x__h148072 = x__h148084 + y__h148085 ;
-  assign x__h148084 = x__h148096 + y__h148097 ;
-  assign x__h148096 = x__h148108 + y__h148109 ;
-  assign x__h148108 = x__h148120 + y__h148121 ;
-  assign x__h148120 =
+	       slot_fields_read__244_BITS_115_TO_100_224_SRL__ETC___d2225[7] } ;
+  assign x__h149103 = x__h149115 + y__h149116 ;
+  assign x__h149115 = x__h149127 + y__h149128 ;
+  assign x__h149127 = x__h149139 + y__h149140 ;
+  assign x__h149139 = x__h149151 + y__h149152 ;
+  assign x__h149151 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_49_TO_44_320_AND_IN_ETC___d2321[5] } ;
-  assign x__h148486 = x__h148498 + y__h148499 ;
-  assign x__h148498 = x__h148510 + y__h148511 ;
-  assign x__h148510 = x__h148522 + y__h148523 ;
-  assign x__h148522 = x__h148534 + y__h148535 ;
-  assign x__h148534 = x__h148546 + y__h148547 ;
-  assign x__h148546 = x__h148558 + y__h148559 ;
-  assign x__h148558 =
+	       slot_fields_read__244_BITS_49_TO_44_316_AND_IN_ETC___d2317[5] } ;
+  assign x__h149517 = x__h149529 + y__h149530 ;
+  assign x__h149529 = x__h149541 + y__h149542 ;
+  assign x__h149541 = x__h149553 + y__h149554 ;
+  assign x__h149553 = x__h149565 + y__h149566 ;
+  assign x__h149565 = x__h149577 + y__h149578 ;
+  assign x__h149577 = x__h149589 + y__h149590 ;
+  assign x__h149589 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_63_TO_56_340_AND_IN_ETC___d2341[7] } ;
-  assign x__h148997 = x__h149009 + y__h149010 ;
-  assign x__h149009 = x__h149021 + y__h149022 ;
-  assign x__h149021 = x__h149033 + y__h149034 ;
-  assign x__h149033 = x__h149045 + y__h149046 ;
-  assign x__h149045 =
+	       slot_fields_read__244_BITS_63_TO_56_336_AND_IN_ETC___d2337[7] } ;
+  assign x__h150028 = x__h150040 + y__h150041 ;
+  assign x__h150040 = x__h150052 + y__h150053 ;
+  assign x__h150052 = x__h150064 + y__h150065 ;
+  assign x__h150064 = x__h150076 + y__h150077 ;
+  assign x__h150076 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_55_TO_44_377_SRL_jo_ETC___d2378[5] } ;
-  assign x__h149386 = x__h149398 + y__h149399 ;
-  assign x__h149398 = x__h149410 + y__h149411 ;
-  assign x__h149410 = x__h149422 + y__h149423 ;
-  assign x__h149422 = x__h149434 + y__h149435 ;
-  assign x__h149434 = x__h149446 + y__h149447 ;
-  assign x__h149446 = x__h149458 + y__h149459 ;
-  assign x__h149458 =
+	       slot_fields_read__244_BITS_55_TO_44_373_SRL_jo_ETC___d2374[5] } ;
+  assign x__h150417 = x__h150429 + y__h150430 ;
+  assign x__h150429 = x__h150441 + y__h150442 ;
+  assign x__h150441 = x__h150453 + y__h150454 ;
+  assign x__h150453 = x__h150465 + y__h150466 ;
+  assign x__h150465 = x__h150477 + y__h150478 ;
+  assign x__h150477 = x__h150489 + y__h150490 ;
+  assign x__h150489 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_71_TO_56_397_SRL_jo_ETC___d2398[7] } ;
-  assign x__h151110 = x__h151122 + y__h151123 ;
-  assign x__h151122 = x__h151134 + y__h151135 ;
-  assign x__h151134 = x__h151146 + y__h151147 ;
-  assign x__h151146 = x__h151158 + y__h151159 ;
-  assign x__h151158 =
+	       slot_fields_read__244_BITS_71_TO_56_393_SRL_jo_ETC___d2394[7] } ;
+  assign x__h152141 = x__h152153 + y__h152154 ;
+  assign x__h152153 = x__h152165 + y__h152166 ;
+  assign x__h152165 = x__h152177 + y__h152178 ;
+  assign x__h152177 = x__h152189 + y__h152190 ;
+  assign x__h152189 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_5_TO_0_489_AND_INV__ETC___d2490[5] } ;
-  assign x__h151524 = x__h151536 + y__h151537 ;
-  assign x__h151536 = x__h151548 + y__h151549 ;
-  assign x__h151548 = x__h151560 + y__h151561 ;
-  assign x__h151560 = x__h151572 + y__h151573 ;
-  assign x__h151572 = x__h151584 + y__h151585 ;
-  assign x__h151584 = x__h151596 + y__h151597 ;
-  assign x__h151596 =
+	       slot_fields_read__244_BITS_5_TO_0_485_AND_INV__ETC___d2486[5] } ;
+  assign x__h152555 = x__h152567 + y__h152568 ;
+  assign x__h152567 = x__h152579 + y__h152580 ;
+  assign x__h152579 = x__h152591 + y__h152592 ;
+  assign x__h152591 = x__h152603 + y__h152604 ;
+  assign x__h152603 = x__h152615 + y__h152616 ;
+  assign x__h152615 = x__h152627 + y__h152628 ;
+  assign x__h152627 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_19_TO_12_509_AND_IN_ETC___d2510[7] } ;
-  assign x__h152035 = x__h152047 + y__h152048 ;
-  assign x__h152047 = x__h152059 + y__h152060 ;
-  assign x__h152059 = x__h152071 + y__h152072 ;
-  assign x__h152071 = x__h152083 + y__h152084 ;
-  assign x__h152083 =
+	       slot_fields_read__244_BITS_19_TO_12_505_AND_IN_ETC___d2506[7] } ;
+  assign x__h153066 = x__h153078 + y__h153079 ;
+  assign x__h153078 = x__h153090 + y__h153091 ;
+  assign x__h153090 = x__h153102 + y__h153103 ;
+  assign x__h153102 = x__h153114 + y__h153115 ;
+  assign x__h153114 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_11_TO_0_546_SRL_job_ETC___d2547[5] } ;
-  assign x__h152424 = x__h152436 + y__h152437 ;
-  assign x__h152436 = x__h152448 + y__h152449 ;
-  assign x__h152448 = x__h152460 + y__h152461 ;
-  assign x__h152460 = x__h152472 + y__h152473 ;
-  assign x__h152472 = x__h152484 + y__h152485 ;
-  assign x__h152484 = x__h152496 + y__h152497 ;
-  assign x__h152496 =
+	       slot_fields_read__244_BITS_11_TO_0_542_SRL_job_ETC___d2543[5] } ;
+  assign x__h153455 = x__h153467 + y__h153468 ;
+  assign x__h153467 = x__h153479 + y__h153480 ;
+  assign x__h153479 = x__h153491 + y__h153492 ;
+  assign x__h153491 = x__h153503 + y__h153504 ;
+  assign x__h153503 = x__h153515 + y__h153516 ;
+  assign x__h153515 = x__h153527 + y__h153528 ;
+  assign x__h153527 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_27_TO_12_566_SRL_jo_ETC___d2567[7] } ;
-  assign x__h49652 = x__h49664 + y__h49665 ;
-  assign x__h49664 = x__h49676 + y__h49677 ;
-  assign x__h49676 = x__h49688 + y__h49689 ;
-  assign x__h49688 = x__h49700 + y__h49701 ;
-  assign x__h49700 = x__h49712 + y__h49713 ;
-  assign x__h49712 = x__h49724 + y__h49725 ;
-  assign x__h49724 = x__h49736 + y__h49737 ;
-  assign x__h49736 = x__h49748 + y__h49749 ;
-  assign x__h49748 = x__h49760 + y__h49761 ;
-  assign x__h49760 = x__h49772 + y__h49773 ;
-  assign x__h49772 = x__h49784 + y__h49785 ;
-  assign x__h49784 = x__h49796 + y__h49797 ;
-  assign x__h49796 = x__h49808 + y__h49809 ;
-  assign x__h49808 = x__h49820 + y__h49821 ;
-  assign x__h49820 = x__h49832 + y__h49833 ;
-  assign x__h49832 = x__h49844 + y__h49845 ;
-  assign x__h49844 = x__h49856 + y__h49857 ;
-  assign x__h49856 = x__h49868 + y__h49869 ;
-  assign x__h49868 = x__h49880 + y__h49881 ;
-  assign x__h49880 = x__h49892 + y__h49893 ;
-  assign x__h49892 = x__h49904 + y__h49905 ;
-  assign x__h49904 = x__h49916 + y__h49917 ;
-  assign x__h49916 = x__h49928 + y__h49929 ;
-  assign x__h49928 = x__h49940 + y__h49941 ;
-  assign x__h49940 = x__h49952 + y__h49953 ;
-  assign x__h49952 = x__h49964 + y__h49965 ;
-  assign x__h49964 = x__h49976 + y__h49977 ;
-  assign x__h49976 = x__h49988 + y__h49989 ;
-  assign x__h49988 = x__h50000 + y__h50001 ;
-  assign x__h50000 = x__h50012 + y__h50013 ;
-  assign x__h50012 = { 5'd0, picker_field[31] } ;
-  assign x__h523490 = x__h523502 + y__h572388 ;
-  assign x__h523502 = x__h523514 + y__h572400 ;
-  assign x__h523514 = x__h523526 + y__h572412 ;
-  assign x__h523526 = x__h523538 + y__h572424 ;
-  assign x__h523538 = x__h523550 + y__h572436 ;
-  assign x__h523550 = x__h523562 + y__h572448 ;
-  assign x__h523562 = x__h523574 + y__h572460 ;
-  assign x__h523574 = x__h523586 + y__h572472 ;
-  assign x__h523586 = x__h523598 + y__h572484 ;
-  assign x__h523598 = x__h523610 + y__h572496 ;
-  assign x__h523610 = x__h523622 + y__h572508 ;
-  assign x__h523622 = x__h523634 + y__h572520 ;
-  assign x__h523634 = y__h572544 + y__h572532 ;
-  assign x__h526697 = x__h526709 + y__h572388 ;
-  assign x__h526709 = x__h526721 + y__h572400 ;
-  assign x__h526721 = x__h526733 + y__h572412 ;
-  assign x__h526733 = x__h526745 + y__h572424 ;
-  assign x__h526745 = x__h526757 + y__h572436 ;
-  assign x__h526757 = x__h526769 + y__h572448 ;
-  assign x__h526769 = x__h526781 + y__h572460 ;
-  assign x__h526781 = x__h526793 + y__h572472 ;
-  assign x__h526793 = x__h526805 + y__h572484 ;
-  assign x__h526805 = x__h526817 + y__h572496 ;
-  assign x__h526817 = x__h526829 + y__h572508 ;
-  assign x__h526829 = y__h572532 + y__h572520 ;
-  assign x__h529754 = x__h529766 + y__h572388 ;
-  assign x__h529766 = x__h529778 + y__h572400 ;
-  assign x__h529778 = x__h529790 + y__h572412 ;
-  assign x__h529790 = x__h529802 + y__h572424 ;
-  assign x__h529802 = x__h529814 + y__h572436 ;
-  assign x__h529814 = x__h529826 + y__h572448 ;
-  assign x__h529826 = x__h529838 + y__h572460 ;
-  assign x__h529838 = x__h529850 + y__h572472 ;
-  assign x__h529850 = x__h529862 + y__h572484 ;
-  assign x__h529862 = x__h529874 + y__h572496 ;
-  assign x__h529874 = y__h572520 + y__h572508 ;
-  assign x__h532800 = x__h532812 + y__h572388 ;
-  assign x__h532812 = x__h532824 + y__h572400 ;
-  assign x__h532824 = x__h532836 + y__h572412 ;
-  assign x__h532836 = x__h532848 + y__h572424 ;
-  assign x__h532848 = x__h532860 + y__h572436 ;
-  assign x__h532860 = x__h532872 + y__h572448 ;
-  assign x__h532872 = x__h532884 + y__h572460 ;
-  assign x__h532884 = x__h532896 + y__h572472 ;
-  assign x__h532896 = x__h532908 + y__h572484 ;
-  assign x__h532908 = y__h572508 + y__h572496 ;
-  assign x__h535857 = x__h535869 + y__h572388 ;
-  assign x__h535869 = x__h535881 + y__h572400 ;
-  assign x__h535881 = x__h535893 + y__h572412 ;
-  assign x__h535893 = x__h535905 + y__h572424 ;
-  assign x__h535905 = x__h535917 + y__h572436 ;
-  assign x__h535917 = x__h535929 + y__h572448 ;
-  assign x__h535929 = x__h535941 + y__h572460 ;
-  assign x__h535941 = x__h535953 + y__h572472 ;
-  assign x__h535953 = y__h572496 + y__h572484 ;
-  assign x__h538903 = x__h538915 + y__h572388 ;
-  assign x__h538915 = x__h538927 + y__h572400 ;
-  assign x__h538927 = x__h538939 + y__h572412 ;
-  assign x__h538939 = x__h538951 + y__h572424 ;
-  assign x__h538951 = x__h538963 + y__h572436 ;
-  assign x__h538963 = x__h538975 + y__h572448 ;
-  assign x__h538975 = x__h538987 + y__h572460 ;
-  assign x__h538987 = y__h572484 + y__h572472 ;
-  assign x__h541960 = x__h541972 + y__h572388 ;
-  assign x__h541972 = x__h541984 + y__h572400 ;
-  assign x__h541984 = x__h541996 + y__h572412 ;
-  assign x__h541996 = x__h542008 + y__h572424 ;
-  assign x__h542008 = x__h542020 + y__h572436 ;
-  assign x__h542020 = x__h542032 + y__h572448 ;
-  assign x__h542032 = y__h572472 + y__h572460 ;
-  assign x__h545006 = x__h545018 + y__h572388 ;
-  assign x__h545018 = x__h545030 + y__h572400 ;
-  assign x__h545030 = x__h545042 + y__h572412 ;
-  assign x__h545042 = x__h545054 + y__h572424 ;
-  assign x__h545054 = x__h545066 + y__h572436 ;
-  assign x__h545066 = y__h572460 + y__h572448 ;
-  assign x__h548063 = x__h548075 + y__h572388 ;
-  assign x__h548075 = x__h548087 + y__h572400 ;
-  assign x__h548087 = x__h548099 + y__h572412 ;
-  assign x__h548099 = x__h548111 + y__h572424 ;
-  assign x__h548111 = y__h572448 + y__h572436 ;
-  assign x__h551109 = x__h551121 + y__h572388 ;
-  assign x__h551121 = x__h551133 + y__h572400 ;
-  assign x__h551133 = x__h551145 + y__h572412 ;
-  assign x__h551145 = y__h572436 + y__h572424 ;
-  assign x__h554166 = x__h554178 + y__h572388 ;
-  assign x__h554178 = x__h554190 + y__h572400 ;
-  assign x__h554190 = y__h572424 + y__h572412 ;
-  assign x__h557212 = x__h557224 + y__h572388 ;
-  assign x__h557224 = y__h572412 + y__h572400 ;
-  assign x__h560269 = y__h572400 + y__h572388 ;
-  assign x__h572375 = x__h572387 + y__h572388 ;
-  assign x__h572387 = x__h572399 + y__h572400 ;
-  assign x__h572399 = x__h572411 + y__h572412 ;
-  assign x__h572411 = x__h572423 + y__h572424 ;
-  assign x__h572423 = x__h572435 + y__h572436 ;
-  assign x__h572435 = x__h572447 + y__h572448 ;
-  assign x__h572447 = x__h572459 + y__h572460 ;
-  assign x__h572459 = x__h572471 + y__h572472 ;
-  assign x__h572471 = x__h572483 + y__h572484 ;
-  assign x__h572483 = x__h572495 + y__h572496 ;
-  assign x__h572495 = x__h572507 + y__h572508 ;
-  assign x__h572507 = x__h572519 + y__h572520 ;
-  assign x__h572519 = x__h572531 + y__h572532 ;
-  assign x__h572531 = x__h572543 + y__h572544 ;
-  assign x__h572543 =
+	       slot_fields_read__244_BITS_27_TO_12_562_SRL_jo_ETC___d2563[7] } ;
+  assign x__h50682 = x__h50694 + y__h50695 ;
+  assign x__h50694 = x__h50706 + y__h50707 ;
+  assign x__h50706 = x__h50718 + y__h50719 ;
+  assign x__h50718 = x__h50730 + y__h50731 ;
+  assign x__h50730 = x__h50742 + y__h50743 ;
+  assign x__h50742 = x__h50754 + y__h50755 ;
+  assign x__h50754 = x__h50766 + y__h50767 ;
+  assign x__h50766 = x__h50778 + y__h50779 ;
+  assign x__h50778 = x__h50790 + y__h50791 ;
+  assign x__h50790 = x__h50802 + y__h50803 ;
+  assign x__h50802 = x__h50814 + y__h50815 ;
+  assign x__h50814 = x__h50826 + y__h50827 ;
+  assign x__h50826 = x__h50838 + y__h50839 ;
+  assign x__h50838 = x__h50850 + y__h50851 ;
+  assign x__h50850 = x__h50862 + y__h50863 ;
+  assign x__h50862 = x__h50874 + y__h50875 ;
+  assign x__h50874 = x__h50886 + y__h50887 ;
+  assign x__h50886 = x__h50898 + y__h50899 ;
+  assign x__h50898 = x__h50910 + y__h50911 ;
+  assign x__h50910 = x__h50922 + y__h50923 ;
+  assign x__h50922 = x__h50934 + y__h50935 ;
+  assign x__h50934 = x__h50946 + y__h50947 ;
+  assign x__h50946 = x__h50958 + y__h50959 ;
+  assign x__h50958 = x__h50970 + y__h50971 ;
+  assign x__h50970 = x__h50982 + y__h50983 ;
+  assign x__h50982 = x__h50994 + y__h50995 ;
+  assign x__h50994 = x__h51006 + y__h51007 ;
+  assign x__h51006 = x__h51018 + y__h51019 ;
+  assign x__h51018 = x__h51030 + y__h51031 ;
+  assign x__h51030 = x__h51042 + y__h51043 ;
+  assign x__h51042 = { 5'd0, picker_field[31] } ;
+  assign x__h524521 = x__h524533 + y__h573419 ;
+  assign x__h524533 = x__h524545 + y__h573431 ;
+  assign x__h524545 = x__h524557 + y__h573443 ;
+  assign x__h524557 = x__h524569 + y__h573455 ;
+  assign x__h524569 = x__h524581 + y__h573467 ;
+  assign x__h524581 = x__h524593 + y__h573479 ;
+  assign x__h524593 = x__h524605 + y__h573491 ;
+  assign x__h524605 = x__h524617 + y__h573503 ;
+  assign x__h524617 = x__h524629 + y__h573515 ;
+  assign x__h524629 = x__h524641 + y__h573527 ;
+  assign x__h524641 = x__h524653 + y__h573539 ;
+  assign x__h524653 = x__h524665 + y__h573551 ;
+  assign x__h524665 = y__h573575 + y__h573563 ;
+  assign x__h527728 = x__h527740 + y__h573419 ;
+  assign x__h527740 = x__h527752 + y__h573431 ;
+  assign x__h527752 = x__h527764 + y__h573443 ;
+  assign x__h527764 = x__h527776 + y__h573455 ;
+  assign x__h527776 = x__h527788 + y__h573467 ;
+  assign x__h527788 = x__h527800 + y__h573479 ;
+  assign x__h527800 = x__h527812 + y__h573491 ;
+  assign x__h527812 = x__h527824 + y__h573503 ;
+  assign x__h527824 = x__h527836 + y__h573515 ;
+  assign x__h527836 = x__h527848 + y__h573527 ;
+  assign x__h527848 = x__h527860 + y__h573539 ;
+  assign x__h527860 = y__h573563 + y__h573551 ;
+  assign x__h530785 = x__h530797 + y__h573419 ;
+  assign x__h530797 = x__h530809 + y__h573431 ;
+  assign x__h530809 = x__h530821 + y__h573443 ;
+  assign x__h530821 = x__h530833 + y__h573455 ;
+  assign x__h530833 = x__h530845 + y__h573467 ;
+  assign x__h530845 = x__h530857 + y__h573479 ;
+  assign x__h530857 = x__h530869 + y__h573491 ;
+  assign x__h530869 = x__h530881 + y__h573503 ;
+  assign x__h530881 = x__h530893 + y__h573515 ;
+  assign x__h530893 = x__h530905 + y__h573527 ;
+  assign x__h530905 = y__h573551 + y__h573539 ;
+  assign x__h533831 = x__h533843 + y__h573419 ;
+  assign x__h533843 = x__h533855 + y__h573431 ;
+  assign x__h533855 = x__h533867 + y__h573443 ;
+  assign x__h533867 = x__h533879 + y__h573455 ;
+  assign x__h533879 = x__h533891 + y__h573467 ;
+  assign x__h533891 = x__h533903 + y__h573479 ;
+  assign x__h533903 = x__h533915 + y__h573491 ;
+  assign x__h533915 = x__h533927 + y__h573503 ;
+  assign x__h533927 = x__h533939 + y__h573515 ;
+  assign x__h533939 = y__h573539 + y__h573527 ;
+  assign x__h536888 = x__h536900 + y__h573419 ;
+  assign x__h536900 = x__h536912 + y__h573431 ;
+  assign x__h536912 = x__h536924 + y__h573443 ;
+  assign x__h536924 = x__h536936 + y__h573455 ;
+  assign x__h536936 = x__h536948 + y__h573467 ;
+  assign x__h536948 = x__h536960 + y__h573479 ;
+  assign x__h536960 = x__h536972 + y__h573491 ;
+  assign x__h536972 = x__h536984 + y__h573503 ;
+  assign x__h536984 = y__h573527 + y__h573515 ;
+  assign x__h539934 = x__h539946 + y__h573419 ;
+  assign x__h539946 = x__h539958 + y__h573431 ;
+  assign x__h539958 = x__h539970 + y__h573443 ;
+  assign x__h539970 = x__h539982 + y__h573455 ;
+  assign x__h539982 = x__h539994 + y__h573467 ;
+  assign x__h539994 = x__h540006 + y__h573479 ;
+  assign x__h540006 = x__h540018 + y__h573491 ;
+  assign x__h540018 = y__h573515 + y__h573503 ;
+  assign x__h542991 = x__h543003 + y__h573419 ;
+  assign x__h543003 = x__h543015 + y__h573431 ;
+  assign x__h543015 = x__h543027 + y__h573443 ;
+  assign x__h543027 = x__h543039 + y__h573455 ;
+  assign x__h543039 = x__h543051 + y__h573467 ;
+  assign x__h543051 = x__h543063 + y__h573479 ;
+  assign x__h543063 = y__h573503 + y__h573491 ;
+  assign x__h546037 = x__h546049 + y__h573419 ;
+  assign x__h546049 = x__h546061 + y__h573431 ;
+  assign x__h546061 = x__h546073 + y__h573443 ;
+  assign x__h546073 = x__h546085 + y__h573455 ;
+  assign x__h546085 = x__h546097 + y__h573467 ;
+  assign x__h546097 = y__h573491 + y__h573479 ;
+  assign x__h549094 = x__h549106 + y__h573419 ;
+  assign x__h549106 = x__h549118 + y__h573431 ;
+  assign x__h549118 = x__h549130 + y__h573443 ;
+  assign x__h549130 = x__h549142 + y__h573455 ;
+  assign x__h549142 = y__h573479 + y__h573467 ;
+  assign x__h552140 = x__h552152 + y__h573419 ;
+  assign x__h552152 = x__h552164 + y__h573431 ;
+  assign x__h552164 = x__h552176 + y__h573443 ;
+  assign x__h552176 = y__h573467 + y__h573455 ;
+  assign x__h555197 = x__h555209 + y__h573419 ;
+  assign x__h555209 = x__h555221 + y__h573431 ;
+  assign x__h555221 = y__h573455 + y__h573443 ;
+  assign x__h558243 = x__h558255 + y__h573419 ;
+  assign x__h558255 = y__h573443 + y__h573431 ;
+  assign x__h561300 = y__h573431 + y__h573419 ;
+  assign x__h573406 = x__h573418 + y__h573419 ;
+  assign x__h573418 = x__h573430 + y__h573431 ;
+  assign x__h573430 = x__h573442 + y__h573443 ;
+  assign x__h573442 = x__h573454 + y__h573455 ;
+  assign x__h573454 = x__h573466 + y__h573467 ;
+  assign x__h573466 = x__h573478 + y__h573479 ;
+  assign x__h573478 = x__h573490 + y__h573491 ;
+  assign x__h573490 = x__h573502 + y__h573503 ;
+  assign x__h573502 = x__h573514 + y__h573515 ;
+  assign x__h573514 = x__h573526 + y__h573527 ;
+  assign x__h573526 = x__h573538 + y__h573539 ;
+  assign x__h573538 = x__h573550 + y__h573551 ;
+  assign x__h573550 = x__h573562 + y__h573563 ;
+  assign x__h573562 = x__h573574 + y__h573575 ;
+  assign x__h573574 =
 	     { 4'd0,
-	       slot_cut_read__406_BIT_7_407_AND_NOT_job_read__ETC___d5417 } ;
-  assign x__h587532 = { 2'd3, source_fetched[0] } ;
-  assign x__h587679 = { 1'd1, source_fetched[1], 1'd1 } ;
-  assign x__h587826 = { 1'd1, source_fetched[1:0] } ;
-  assign x__h587973 = { source_fetched[2], 2'd3 } ;
-  assign x__h588121 = { source_fetched[2], 1'd1, source_fetched[0] } ;
-  assign x__h588268 = { source_fetched[2:1], 1'd1 } ;
-  assign x__h588544 =
-	     { x__h589064[0],
-	       x__h589064[1],
-	       x__h589064[2],
-	       x__h589064[3],
-	       x__h589064[4],
-	       x__h589064[5],
-	       x__h589064[6],
-	       x__h589064[7],
-	       x__h589064[8],
-	       x__h589064[9],
-	       x__h589064[10],
-	       x__h589064[11],
-	       x__h589064[12],
-	       x__h589064[13],
-	       x__h589064[14],
-	       x__h589064[15],
-	       x__h589064[16],
-	       x__h589064[17],
-	       x__h589064[18],
-	       x__h589064[19],
-	       x__h589064[20],
-	       x__h589064[21],
-	       x__h589064[22],
-	       x__h589064[23],
+	       slot_cut_read__402_BIT_7_403_AND_NOT_job_read__ETC___d5413 } ;
+  assign x__h588563 = { 2'd3, source_fetched[0] } ;
+  assign x__h588710 = { 1'd1, source_fetched[1], 1'd1 } ;
+  assign x__h588857 = { 1'd1, source_fetched[1:0] } ;
+  assign x__h589004 = { source_fetched[2], 2'd3 } ;
+  assign x__h589152 = { source_fetched[2], 1'd1, source_fetched[0] } ;
+  assign x__h589299 = { source_fetched[2:1], 1'd1 } ;
+  assign x__h589575 =
+	     { x__h590095[0],
+	       x__h590095[1],
+	       x__h590095[2],
+	       x__h590095[3],
+	       x__h590095[4],
+	       x__h590095[5],
+	       x__h590095[6],
+	       x__h590095[7],
+	       x__h590095[8],
+	       x__h590095[9],
+	       x__h590095[10],
+	       x__h590095[11],
+	       x__h590095[12],
+	       x__h590095[13],
+	       x__h590095[14],
+	       x__h590095[15],
+	       x__h590095[16],
+	       x__h590095[17],
+	       x__h590095[18],
+	       x__h590095[19],
+	       x__h590095[20],
+	       x__h590095[21],
+	       x__h590095[22],
+	       x__h590095[23],
 	       8'd0 } >>
-	     _32_MINUS_job_BITS_165_TO_160__q3[4:0] ;
-  assign x__h589064 =
+	     _32_MINUS_job_BITS_165_TO_160__q5[4:0] ;
+  assign x__h590095 =
 	     (job[269] ?
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6073[23:12] } <<
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6070[23:12] } <<
 		job[157:154] |
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6073[11:0] } :
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6073) &
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6070[11:0] } :
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6070) &
 	     {24{job[153:150] != 4'd0}} ;
-  assign x__h594603 = x__h594626 | y__h594627 ;
-  assign x__h594626 = x__h594649 | y__h594650 ;
-  assign x__h594649 = { 72'd0, x__h589064 } ;
-  assign x__h594663 = { 72'd0, x__h594678 } ;
-  assign x__h594678 =
+  assign x__h595634 = x__h595657 | y__h595658 ;
+  assign x__h595657 = x__h595680 | y__h595681 ;
+  assign x__h595680 = { 72'd0, x__h590095 } ;
+  assign x__h595694 = { 72'd0, x__h595709 } ;
+  assign x__h595709 =
 	     (job[269] ?
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6157[23:12] } <<
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6154[23:12] } <<
 		job[157:154] |
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6157[11:0] } :
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6157) &
-	     {24{NOT_job_read__60_BITS_153_TO_150_367_ULE_1_165___d6166}} ;
-  assign x__h597652 = { 1'd0, job[165:160] } ;
-  assign x__h597654 = x__h597675 | y__h597676 ;
-  assign x__h597675 = { 72'd0, x__h597692 } ;
-  assign x__h597692 =
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6154[11:0] } :
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6154) &
+	     {24{NOT_job_read__65_BITS_153_TO_150_363_ULE_1_162___d6163}} ;
+  assign x__h598683 = { 1'd0, job[165:160] } ;
+  assign x__h598685 = x__h598706 | y__h598707 ;
+  assign x__h598706 = { 72'd0, x__h598723 } ;
+  assign x__h598723 =
 	     (job[269] ?
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6205[23:12] } <<
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6202[23:12] } <<
 		job[157:154] |
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6205[11:0] } :
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6205) &
-	     {24{NOT_job_read__60_BITS_153_TO_150_367_ULE_2_213___d6214}} ;
-  assign x__h59916 = job[159:154] - 6'd1 ;
-  assign x__h600618 = { 72'd0, x__h600633 } ;
-  assign x__h600633 =
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6202[11:0] } :
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6202) &
+	     {24{NOT_job_read__65_BITS_153_TO_150_363_ULE_2_210___d6211}} ;
+  assign x__h601649 = { 72'd0, x__h601664 } ;
+  assign x__h601664 =
 	     (job[269] ?
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6250[23:12] } <<
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6247[23:12] } <<
 		job[157:154] |
 		{ 12'd0,
-		  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6250[11:0] } :
-		IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d6250) &
-	     {24{NOT_job_read__60_BITS_153_TO_150_367_ULE_3_258___d6259}} ;
-  assign x__h603637 = x__h603658 | y__h603659 ;
-  assign x__h603658 = x__h603681 | y__h603682 ;
-  assign x__h603681 =
+		  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6247[11:0] } :
+		IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d6247) &
+	     {24{NOT_job_read__65_BITS_153_TO_150_363_ULE_3_255___d6256}} ;
+  assign x__h604668 = x__h604689 | y__h604690 ;
+  assign x__h604689 = x__h604712 | y__h604713 ;
+  assign x__h604712 =
 	     { 84'd0,
-	       IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__60_B_ETC__q62[11:0] } ;
-  assign x__h606625 =
+	       IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__65_B_ETC__q63[11:0] } ;
+  assign x__h607656 =
 	     { 84'd0,
-	       IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__60_B_ETC__q64[11:0] } ;
-  assign x__h609593 = x__h609614 | y__h609615 ;
-  assign x__h609614 =
+	       IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__65_B_ETC__q65[11:0] } ;
+  assign x__h610624 = x__h610645 | y__h610646 ;
+  assign x__h610645 =
 	     { 84'd0,
-	       IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__60_B_ETC__q66[11:0] } ;
-  assign x__h612558 =
+	       IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__65_B_ETC__q67[11:0] } ;
+  assign x__h613589 =
 	     { 84'd0,
-	       IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__60_B_ETC__q68[11:0] } ;
-  assign x__h615606 =
+	       IF_job_BIT_269_THEN_0_CONCAT_IF_job_read__65_B_ETC__q69[11:0] } ;
+  assign x__h616637 =
 	     job[142] ?
-	       { IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6524[0],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6524[1],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6524[2],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6524[3],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6524[4],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6524[5],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6524[6],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6524[7],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6542[0],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6542[1],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6542[2],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6542[3],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6542[4],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6542[5],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6542[6],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6542[7],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6561[0],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6561[1],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6561[2],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6561[3],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6561[4],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6561[5],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6561[6],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6561[7],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6580[0],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6580[1],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6580[2],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6580[3],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6580[4],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6580[5],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6580[6],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6580[7],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6599[0],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6599[1],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6599[2],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6599[3],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6599[4],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6599[5],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6599[6],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6599[7],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6618[0],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6618[1],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6618[2],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6618[3],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6618[4],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6618[5],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6618[6],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6618[7],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6637[0],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6637[1],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6637[2],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6637[3],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6637[4],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6637[5],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6637[6],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6637[7],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6656[0],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6656[1],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6656[2],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6656[3],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6656[4],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6656[5],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6656[6],
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6656[7] } :
-	       { IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6524,
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6542,
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6561,
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6580,
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6599,
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6618,
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6637,
-		 IF_job_read__60_BITS_267_TO_266_857_EQ_0_878_T_ETC___d6656 } ;
-  assign x__h617455 =
+	       { IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6522[0],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6522[1],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6522[2],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6522[3],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6522[4],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6522[5],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6522[6],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6522[7],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6540[0],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6540[1],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6540[2],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6540[3],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6540[4],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6540[5],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6540[6],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6540[7],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6559[0],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6559[1],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6559[2],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6559[3],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6559[4],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6559[5],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6559[6],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6559[7],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6578[0],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6578[1],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6578[2],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6578[3],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6578[4],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6578[5],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6578[6],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6578[7],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6597[0],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6597[1],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6597[2],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6597[3],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6597[4],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6597[5],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6597[6],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6597[7],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6616[0],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6616[1],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6616[2],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6616[3],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6616[4],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6616[5],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6616[6],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6616[7],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6635[0],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6635[1],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6635[2],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6635[3],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6635[4],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6635[5],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6635[6],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6635[7],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6654[0],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6654[1],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6654[2],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6654[3],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6654[4],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6654[5],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6654[6],
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6654[7] } :
+	       { IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6522,
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6540,
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6559,
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6578,
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6597,
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6616,
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6635,
+		 IF_job_read__65_BITS_267_TO_266_853_EQ_0_874_T_ETC___d6654 } ;
+  assign x__h618486 =
 	     (job[169] ?
 		{ job[121:114], job[129:122], job[137:130], 8'd0 } >>
-		x__h618123 :
+		x__h619154 :
 		{ 8'd0, job[137:114] }) &
 	     {32{!source_valueGiven}} ;
-  assign x__h618123 = { unused__h617465, 3'b0 } ;
-  assign x__h621654 =
+  assign x__h619154 = { unused__h618496, 3'b0 } ;
+  assign x__h622685 =
 	     { (job[267:266] == 2'd0) ?
 		 source_fetched[12:10] :
 		 source_span_address[2:0],
 	       3'b0 } ;
-  assign x__h62691 =
+  assign x__h63677 =
 	     { job[232:231],
-	       z__h62754 ^
-	       job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[10] } ;
-  assign x__h657204 = (job[265:263] == 3'd4) ? data__h656962 : word__h96413 ;
-  assign x__h68997 = data_response_found[i__h68998] ;
-  assign x__h76368 = x__h76397 | y__h76398 ;
-  assign x__h76397 = { 64'd0, kept__h75777 } ;
-  assign x__h79538 =
+	       z__h63740 ^
+	       job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[10] } ;
+  assign x__h658383 = (job[265:263] == 3'd4) ? data__h658141 : word__h97444 ;
+  assign x__h69983 = data_response_found[i__h69984] ;
+  assign x__h76398 = job[159:154] - 6'd1 ;
+  assign x__h77444 = x__h77473 | y__h77474 ;
+  assign x__h77473 = { 64'd0, kept__h76853 } ;
+  assign x__h80614 =
 	     WILL_FIRE_RL_feedSink ?
-	       gearbox_bits[134:0] >> x__h79617 :
+	       gearbox_bits[134:0] >> x__h80648 :
 	       gearbox_bits[134:0] ;
-  assign x__h79617 =
-	     picker_inRun ?
-	       7'd1 :
-	       IF_skipping_read__66_THEN_0_CONCAT_job_read__6_ETC___d880 ;
-  assign x__h79619 =
+  assign x__h80648 = picker_inRun ? 7'd1 : need ;
+  assign x__h80650 =
 	     { 63'd0,
-	       IF_gearbox_pushed_whas__39_THEN_gearbox_pushed_ETC___d940[102:7] } ;
-  assign y72388_PLUS_y63316__q112 = y__h572388 + y__h563316 ;
-  assign y__h129845 =
+	       IF_gearbox_pushed_whas__48_THEN_gearbox_pushed_ETC___d935[102:7] } ;
+  assign y73419_PLUS_y64347__q112 = y__h573419 + y__h564347 ;
+  assign y__h130876 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_313_TO_308_296_AND__ETC___d1300[0] } ;
-  assign y__h129857 =
+	       slot_fields_read__244_BITS_313_TO_308_292_AND__ETC___d1296[0] } ;
+  assign y__h130888 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_313_TO_308_296_AND__ETC___d1300[1] } ;
-  assign y__h129869 =
+	       slot_fields_read__244_BITS_313_TO_308_292_AND__ETC___d1296[1] } ;
+  assign y__h130900 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_313_TO_308_296_AND__ETC___d1300[2] } ;
-  assign y__h129881 =
+	       slot_fields_read__244_BITS_313_TO_308_292_AND__ETC___d1296[2] } ;
+  assign y__h130912 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_313_TO_308_296_AND__ETC___d1300[3] } ;
-  assign y__h129893 =
+	       slot_fields_read__244_BITS_313_TO_308_292_AND__ETC___d1296[3] } ;
+  assign y__h130924 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_313_TO_308_296_AND__ETC___d1300[4] } ;
-  assign y__h130259 =
+	       slot_fields_read__244_BITS_313_TO_308_292_AND__ETC___d1296[4] } ;
+  assign y__h131290 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_327_TO_320_319_AND__ETC___d1322[0] } ;
-  assign y__h130271 =
+	       slot_fields_read__244_BITS_327_TO_320_315_AND__ETC___d1318[0] } ;
+  assign y__h131302 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_327_TO_320_319_AND__ETC___d1322[1] } ;
-  assign y__h130283 =
+	       slot_fields_read__244_BITS_327_TO_320_315_AND__ETC___d1318[1] } ;
+  assign y__h131314 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_327_TO_320_319_AND__ETC___d1322[2] } ;
-  assign y__h130295 =
+	       slot_fields_read__244_BITS_327_TO_320_315_AND__ETC___d1318[2] } ;
+  assign y__h131326 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_327_TO_320_319_AND__ETC___d1322[3] } ;
-  assign y__h130307 =
+	       slot_fields_read__244_BITS_327_TO_320_315_AND__ETC___d1318[3] } ;
+  assign y__h131338 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_327_TO_320_319_AND__ETC___d1322[4] } ;
-  assign y__h130319 =
+	       slot_fields_read__244_BITS_327_TO_320_315_AND__ETC___d1318[4] } ;
+  assign y__h131350 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_327_TO_320_319_AND__ETC___d1322[5] } ;
-  assign y__h130331 =
+	       slot_fields_read__244_BITS_327_TO_320_315_AND__ETC___d1318[5] } ;
+  assign y__h131362 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_327_TO_320_319_AND__ETC___d1322[6] } ;
-  assign y__h130770 =
+	       slot_fields_read__244_BITS_327_TO_320_315_AND__ETC___d1318[6] } ;
+  assign y__h131801 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_319_TO_308_358_SRL__ETC___d1359[0] } ;
-  assign y__h130782 =
+	       slot_fields_read__244_BITS_319_TO_308_354_SRL__ETC___d1355[0] } ;
+  assign y__h131813 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_319_TO_308_358_SRL__ETC___d1359[1] } ;
-  assign y__h130794 =
+	       slot_fields_read__244_BITS_319_TO_308_354_SRL__ETC___d1355[1] } ;
+  assign y__h131825 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_319_TO_308_358_SRL__ETC___d1359[2] } ;
-  assign y__h130806 =
+	       slot_fields_read__244_BITS_319_TO_308_354_SRL__ETC___d1355[2] } ;
+  assign y__h131837 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_319_TO_308_358_SRL__ETC___d1359[3] } ;
-  assign y__h130818 =
+	       slot_fields_read__244_BITS_319_TO_308_354_SRL__ETC___d1355[3] } ;
+  assign y__h131849 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_319_TO_308_358_SRL__ETC___d1359[4] } ;
-  assign y__h131159 =
+	       slot_fields_read__244_BITS_319_TO_308_354_SRL__ETC___d1355[4] } ;
+  assign y__h132190 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_335_TO_320_378_SRL__ETC___d1379[0] } ;
-  assign y__h131171 =
+	       slot_fields_read__244_BITS_335_TO_320_374_SRL__ETC___d1375[0] } ;
+  assign y__h132202 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_335_TO_320_378_SRL__ETC___d1379[1] } ;
-  assign y__h131183 =
+	       slot_fields_read__244_BITS_335_TO_320_374_SRL__ETC___d1375[1] } ;
+  assign y__h132214 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_335_TO_320_378_SRL__ETC___d1379[2] } ;
-  assign y__h131195 =
+	       slot_fields_read__244_BITS_335_TO_320_374_SRL__ETC___d1375[2] } ;
+  assign y__h132226 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_335_TO_320_378_SRL__ETC___d1379[3] } ;
-  assign y__h131207 =
+	       slot_fields_read__244_BITS_335_TO_320_374_SRL__ETC___d1375[3] } ;
+  assign y__h132238 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_335_TO_320_378_SRL__ETC___d1379[4] } ;
-  assign y__h131219 =
+	       slot_fields_read__244_BITS_335_TO_320_374_SRL__ETC___d1375[4] } ;
+  assign y__h132250 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_335_TO_320_378_SRL__ETC___d1379[5] } ;
-  assign y__h131231 =
+	       slot_fields_read__244_BITS_335_TO_320_374_SRL__ETC___d1375[5] } ;
+  assign y__h132262 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_335_TO_320_378_SRL__ETC___d1379[6] } ;
-  assign y__h132883 =
+	       slot_fields_read__244_BITS_335_TO_320_374_SRL__ETC___d1375[6] } ;
+  assign y__h133914 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_269_TO_264_475_AND__ETC___d1476[0] } ;
-  assign y__h132895 =
+	       slot_fields_read__244_BITS_269_TO_264_471_AND__ETC___d1472[0] } ;
+  assign y__h133926 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_269_TO_264_475_AND__ETC___d1476[1] } ;
-  assign y__h132907 =
+	       slot_fields_read__244_BITS_269_TO_264_471_AND__ETC___d1472[1] } ;
+  assign y__h133938 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_269_TO_264_475_AND__ETC___d1476[2] } ;
-  assign y__h132919 =
+	       slot_fields_read__244_BITS_269_TO_264_471_AND__ETC___d1472[2] } ;
+  assign y__h133950 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_269_TO_264_475_AND__ETC___d1476[3] } ;
-  assign y__h132931 =
+	       slot_fields_read__244_BITS_269_TO_264_471_AND__ETC___d1472[3] } ;
+  assign y__h133962 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_269_TO_264_475_AND__ETC___d1476[4] } ;
-  assign y__h133297 =
+	       slot_fields_read__244_BITS_269_TO_264_471_AND__ETC___d1472[4] } ;
+  assign y__h134328 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_283_TO_276_495_AND__ETC___d1496[0] } ;
-  assign y__h133309 =
+	       slot_fields_read__244_BITS_283_TO_276_491_AND__ETC___d1492[0] } ;
+  assign y__h134340 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_283_TO_276_495_AND__ETC___d1496[1] } ;
-  assign y__h133321 =
+	       slot_fields_read__244_BITS_283_TO_276_491_AND__ETC___d1492[1] } ;
+  assign y__h134352 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_283_TO_276_495_AND__ETC___d1496[2] } ;
-  assign y__h133333 =
+	       slot_fields_read__244_BITS_283_TO_276_491_AND__ETC___d1492[2] } ;
+  assign y__h134364 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_283_TO_276_495_AND__ETC___d1496[3] } ;
-  assign y__h133345 =
+	       slot_fields_read__244_BITS_283_TO_276_491_AND__ETC___d1492[3] } ;
+  assign y__h134376 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_283_TO_276_495_AND__ETC___d1496[4] } ;
-  assign y__h133357 =
+	       slot_fields_read__244_BITS_283_TO_276_491_AND__ETC___d1492[4] } ;
+  assign y__h134388 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_283_TO_276_495_AND__ETC___d1496[5] } ;
-  assign y__h133369 =
+	       slot_fields_read__244_BITS_283_TO_276_491_AND__ETC___d1492[5] } ;
+  assign y__h134400 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_283_TO_276_495_AND__ETC___d1496[6] } ;
-  assign y__h133808 =
+	       slot_fields_read__244_BITS_283_TO_276_491_AND__ETC___d1492[6] } ;
+  assign y__h134839 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_275_TO_264_532_SRL__ETC___d1533[0] } ;
-  assign y__h133820 =
+	       slot_fields_read__244_BITS_275_TO_264_528_SRL__ETC___d1529[0] } ;
+  assign y__h134851 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_275_TO_264_532_SRL__ETC___d1533[1] } ;
-  assign y__h133832 =
+	       slot_fields_read__244_BITS_275_TO_264_528_SRL__ETC___d1529[1] } ;
+  assign y__h134863 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_275_TO_264_532_SRL__ETC___d1533[2] } ;
-  assign y__h133844 =
+	       slot_fields_read__244_BITS_275_TO_264_528_SRL__ETC___d1529[2] } ;
+  assign y__h134875 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_275_TO_264_532_SRL__ETC___d1533[3] } ;
-  assign y__h133856 =
+	       slot_fields_read__244_BITS_275_TO_264_528_SRL__ETC___d1529[3] } ;
+  assign y__h134887 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_275_TO_264_532_SRL__ETC___d1533[4] } ;
-  assign y__h134197 =
+	       slot_fields_read__244_BITS_275_TO_264_528_SRL__ETC___d1529[4] } ;
+  assign y__h135228 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_291_TO_276_552_SRL__ETC___d1553[0] } ;
-  assign y__h134209 =
+	       slot_fields_read__244_BITS_291_TO_276_548_SRL__ETC___d1549[0] } ;
+  assign y__h135240 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_291_TO_276_552_SRL__ETC___d1553[1] } ;
-  assign y__h134221 =
+	       slot_fields_read__244_BITS_291_TO_276_548_SRL__ETC___d1549[1] } ;
+  assign y__h135252 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_291_TO_276_552_SRL__ETC___d1553[2] } ;
-  assign y__h134233 =
+	       slot_fields_read__244_BITS_291_TO_276_548_SRL__ETC___d1549[2] } ;
+  assign y__h135264 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_291_TO_276_552_SRL__ETC___d1553[3] } ;
-  assign y__h134245 =
+	       slot_fields_read__244_BITS_291_TO_276_548_SRL__ETC___d1549[3] } ;
+  assign y__h135276 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_291_TO_276_552_SRL__ETC___d1553[4] } ;
-  assign y__h134257 =
+	       slot_fields_read__244_BITS_291_TO_276_548_SRL__ETC___d1549[4] } ;
+  assign y__h135288 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_291_TO_276_552_SRL__ETC___d1553[5] } ;
-  assign y__h134269 =
+	       slot_fields_read__244_BITS_291_TO_276_548_SRL__ETC___d1549[5] } ;
+  assign y__h135300 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_291_TO_276_552_SRL__ETC___d1553[6] } ;
-  assign y__h135921 =
+	       slot_fields_read__244_BITS_291_TO_276_548_SRL__ETC___d1549[6] } ;
+  assign y__h136952 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_225_TO_220_644_AND__ETC___d1645[0] } ;
-  assign y__h135933 =
+	       slot_fields_read__244_BITS_225_TO_220_640_AND__ETC___d1641[0] } ;
+  assign y__h136964 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_225_TO_220_644_AND__ETC___d1645[1] } ;
-  assign y__h135945 =
+	       slot_fields_read__244_BITS_225_TO_220_640_AND__ETC___d1641[1] } ;
+  assign y__h136976 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_225_TO_220_644_AND__ETC___d1645[2] } ;
-  assign y__h135957 =
+	       slot_fields_read__244_BITS_225_TO_220_640_AND__ETC___d1641[2] } ;
+  assign y__h136988 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_225_TO_220_644_AND__ETC___d1645[3] } ;
-  assign y__h135969 =
+	       slot_fields_read__244_BITS_225_TO_220_640_AND__ETC___d1641[3] } ;
+  assign y__h137000 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_225_TO_220_644_AND__ETC___d1645[4] } ;
-  assign y__h136335 =
+	       slot_fields_read__244_BITS_225_TO_220_640_AND__ETC___d1641[4] } ;
+  assign y__h137366 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_239_TO_232_664_AND__ETC___d1665[0] } ;
-  assign y__h136347 =
+	       slot_fields_read__244_BITS_239_TO_232_660_AND__ETC___d1661[0] } ;
+  assign y__h137378 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_239_TO_232_664_AND__ETC___d1665[1] } ;
-  assign y__h136359 =
+	       slot_fields_read__244_BITS_239_TO_232_660_AND__ETC___d1661[1] } ;
+  assign y__h137390 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_239_TO_232_664_AND__ETC___d1665[2] } ;
-  assign y__h136371 =
+	       slot_fields_read__244_BITS_239_TO_232_660_AND__ETC___d1661[2] } ;
+  assign y__h137402 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_239_TO_232_664_AND__ETC___d1665[3] } ;
-  assign y__h136383 =
+	       slot_fields_read__244_BITS_239_TO_232_660_AND__ETC___d1661[3] } ;
+  assign y__h137414 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_239_TO_232_664_AND__ETC___d1665[4] } ;
-  assign y__h136395 =
+	       slot_fields_read__244_BITS_239_TO_232_660_AND__ETC___d1661[4] } ;
+  assign y__h137426 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_239_TO_232_664_AND__ETC___d1665[5] } ;
-  assign y__h136407 =
+	       slot_fields_read__244_BITS_239_TO_232_660_AND__ETC___d1661[5] } ;
+  assign y__h137438 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_239_TO_232_664_AND__ETC___d1665[6] } ;
-  assign y__h136846 =
+	       slot_fields_read__244_BITS_239_TO_232_660_AND__ETC___d1661[6] } ;
+  assign y__h137877 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_231_TO_220_701_SRL__ETC___d1702[0] } ;
-  assign y__h136858 =
+	       slot_fields_read__244_BITS_231_TO_220_697_SRL__ETC___d1698[0] } ;
+  assign y__h137889 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_231_TO_220_701_SRL__ETC___d1702[1] } ;
-  assign y__h136870 =
+	       slot_fields_read__244_BITS_231_TO_220_697_SRL__ETC___d1698[1] } ;
+  assign y__h137901 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_231_TO_220_701_SRL__ETC___d1702[2] } ;
-  assign y__h136882 =
+	       slot_fields_read__244_BITS_231_TO_220_697_SRL__ETC___d1698[2] } ;
+  assign y__h137913 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_231_TO_220_701_SRL__ETC___d1702[3] } ;
-  assign y__h136894 =
+	       slot_fields_read__244_BITS_231_TO_220_697_SRL__ETC___d1698[3] } ;
+  assign y__h137925 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_231_TO_220_701_SRL__ETC___d1702[4] } ;
-  assign y__h137235 =
+	       slot_fields_read__244_BITS_231_TO_220_697_SRL__ETC___d1698[4] } ;
+  assign y__h138266 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_247_TO_232_721_SRL__ETC___d1722[0] } ;
-  assign y__h137247 =
+	       slot_fields_read__244_BITS_247_TO_232_717_SRL__ETC___d1718[0] } ;
+  assign y__h138278 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_247_TO_232_721_SRL__ETC___d1722[1] } ;
-  assign y__h137259 =
+	       slot_fields_read__244_BITS_247_TO_232_717_SRL__ETC___d1718[1] } ;
+  assign y__h138290 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_247_TO_232_721_SRL__ETC___d1722[2] } ;
-  assign y__h137271 =
+	       slot_fields_read__244_BITS_247_TO_232_717_SRL__ETC___d1718[2] } ;
+  assign y__h138302 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_247_TO_232_721_SRL__ETC___d1722[3] } ;
-  assign y__h137283 =
+	       slot_fields_read__244_BITS_247_TO_232_717_SRL__ETC___d1718[3] } ;
+  assign y__h138314 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_247_TO_232_721_SRL__ETC___d1722[4] } ;
-  assign y__h137295 =
+	       slot_fields_read__244_BITS_247_TO_232_717_SRL__ETC___d1718[4] } ;
+  assign y__h138326 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_247_TO_232_721_SRL__ETC___d1722[5] } ;
-  assign y__h137307 =
+	       slot_fields_read__244_BITS_247_TO_232_717_SRL__ETC___d1718[5] } ;
+  assign y__h138338 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_247_TO_232_721_SRL__ETC___d1722[6] } ;
-  assign y__h138959 =
+	       slot_fields_read__244_BITS_247_TO_232_717_SRL__ETC___d1718[6] } ;
+  assign y__h139990 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_181_TO_176_813_AND__ETC___d1814[0] } ;
-  assign y__h138971 =
+	       slot_fields_read__244_BITS_181_TO_176_809_AND__ETC___d1810[0] } ;
+  assign y__h140002 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_181_TO_176_813_AND__ETC___d1814[1] } ;
-  assign y__h138983 =
+	       slot_fields_read__244_BITS_181_TO_176_809_AND__ETC___d1810[1] } ;
+  assign y__h140014 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_181_TO_176_813_AND__ETC___d1814[2] } ;
-  assign y__h138995 =
+	       slot_fields_read__244_BITS_181_TO_176_809_AND__ETC___d1810[2] } ;
+  assign y__h140026 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_181_TO_176_813_AND__ETC___d1814[3] } ;
-  assign y__h139007 =
+	       slot_fields_read__244_BITS_181_TO_176_809_AND__ETC___d1810[3] } ;
+  assign y__h140038 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_181_TO_176_813_AND__ETC___d1814[4] } ;
-  assign y__h139373 =
+	       slot_fields_read__244_BITS_181_TO_176_809_AND__ETC___d1810[4] } ;
+  assign y__h140404 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_195_TO_188_833_AND__ETC___d1834[0] } ;
-  assign y__h139385 =
+	       slot_fields_read__244_BITS_195_TO_188_829_AND__ETC___d1830[0] } ;
+  assign y__h140416 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_195_TO_188_833_AND__ETC___d1834[1] } ;
-  assign y__h139397 =
+	       slot_fields_read__244_BITS_195_TO_188_829_AND__ETC___d1830[1] } ;
+  assign y__h140428 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_195_TO_188_833_AND__ETC___d1834[2] } ;
-  assign y__h139409 =
+	       slot_fields_read__244_BITS_195_TO_188_829_AND__ETC___d1830[2] } ;
+  assign y__h140440 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_195_TO_188_833_AND__ETC___d1834[3] } ;
-  assign y__h139421 =
+	       slot_fields_read__244_BITS_195_TO_188_829_AND__ETC___d1830[3] } ;
+  assign y__h140452 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_195_TO_188_833_AND__ETC___d1834[4] } ;
-  assign y__h139433 =
+	       slot_fields_read__244_BITS_195_TO_188_829_AND__ETC___d1830[4] } ;
+  assign y__h140464 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_195_TO_188_833_AND__ETC___d1834[5] } ;
-  assign y__h139445 =
+	       slot_fields_read__244_BITS_195_TO_188_829_AND__ETC___d1830[5] } ;
+  assign y__h140476 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_195_TO_188_833_AND__ETC___d1834[6] } ;
-  assign y__h139884 =
+	       slot_fields_read__244_BITS_195_TO_188_829_AND__ETC___d1830[6] } ;
+  assign y__h140915 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_187_TO_176_870_SRL__ETC___d1871[0] } ;
-  assign y__h139896 =
+	       slot_fields_read__244_BITS_187_TO_176_866_SRL__ETC___d1867[0] } ;
+  assign y__h140927 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_187_TO_176_870_SRL__ETC___d1871[1] } ;
-  assign y__h139908 =
+	       slot_fields_read__244_BITS_187_TO_176_866_SRL__ETC___d1867[1] } ;
+  assign y__h140939 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_187_TO_176_870_SRL__ETC___d1871[2] } ;
-  assign y__h139920 =
+	       slot_fields_read__244_BITS_187_TO_176_866_SRL__ETC___d1867[2] } ;
+  assign y__h140951 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_187_TO_176_870_SRL__ETC___d1871[3] } ;
-  assign y__h139932 =
+	       slot_fields_read__244_BITS_187_TO_176_866_SRL__ETC___d1867[3] } ;
+  assign y__h140963 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_187_TO_176_870_SRL__ETC___d1871[4] } ;
-  assign y__h140273 =
+	       slot_fields_read__244_BITS_187_TO_176_866_SRL__ETC___d1867[4] } ;
+  assign y__h141304 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_203_TO_188_890_SRL__ETC___d1891[0] } ;
-  assign y__h140285 =
+	       slot_fields_read__244_BITS_203_TO_188_886_SRL__ETC___d1887[0] } ;
+  assign y__h141316 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_203_TO_188_890_SRL__ETC___d1891[1] } ;
-  assign y__h140297 =
+	       slot_fields_read__244_BITS_203_TO_188_886_SRL__ETC___d1887[1] } ;
+  assign y__h141328 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_203_TO_188_890_SRL__ETC___d1891[2] } ;
-  assign y__h140309 =
+	       slot_fields_read__244_BITS_203_TO_188_886_SRL__ETC___d1887[2] } ;
+  assign y__h141340 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_203_TO_188_890_SRL__ETC___d1891[3] } ;
-  assign y__h140321 =
+	       slot_fields_read__244_BITS_203_TO_188_886_SRL__ETC___d1887[3] } ;
+  assign y__h141352 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_203_TO_188_890_SRL__ETC___d1891[4] } ;
-  assign y__h140333 =
+	       slot_fields_read__244_BITS_203_TO_188_886_SRL__ETC___d1887[4] } ;
+  assign y__h141364 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_203_TO_188_890_SRL__ETC___d1891[5] } ;
-  assign y__h140345 =
+	       slot_fields_read__244_BITS_203_TO_188_886_SRL__ETC___d1887[5] } ;
+  assign y__h141376 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_203_TO_188_890_SRL__ETC___d1891[6] } ;
-  assign y__h141997 =
+	       slot_fields_read__244_BITS_203_TO_188_886_SRL__ETC___d1887[6] } ;
+  assign y__h143028 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_137_TO_132_982_AND__ETC___d1983[0] } ;
-  assign y__h142009 =
+	       slot_fields_read__244_BITS_137_TO_132_978_AND__ETC___d1979[0] } ;
+  assign y__h143040 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_137_TO_132_982_AND__ETC___d1983[1] } ;
-  assign y__h142021 =
+	       slot_fields_read__244_BITS_137_TO_132_978_AND__ETC___d1979[1] } ;
+  assign y__h143052 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_137_TO_132_982_AND__ETC___d1983[2] } ;
-  assign y__h142033 =
+	       slot_fields_read__244_BITS_137_TO_132_978_AND__ETC___d1979[2] } ;
+  assign y__h143064 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_137_TO_132_982_AND__ETC___d1983[3] } ;
-  assign y__h142045 =
+	       slot_fields_read__244_BITS_137_TO_132_978_AND__ETC___d1979[3] } ;
+  assign y__h143076 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_137_TO_132_982_AND__ETC___d1983[4] } ;
-  assign y__h142411 =
+	       slot_fields_read__244_BITS_137_TO_132_978_AND__ETC___d1979[4] } ;
+  assign y__h143442 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_151_TO_144_002_AND__ETC___d2003[0] } ;
-  assign y__h142423 =
+	       slot_fields_read__244_BITS_151_TO_144_998_AND__ETC___d1999[0] } ;
+  assign y__h143454 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_151_TO_144_002_AND__ETC___d2003[1] } ;
-  assign y__h142435 =
+	       slot_fields_read__244_BITS_151_TO_144_998_AND__ETC___d1999[1] } ;
+  assign y__h143466 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_151_TO_144_002_AND__ETC___d2003[2] } ;
-  assign y__h142447 =
+	       slot_fields_read__244_BITS_151_TO_144_998_AND__ETC___d1999[2] } ;
+  assign y__h143478 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_151_TO_144_002_AND__ETC___d2003[3] } ;
-  assign y__h142459 =
+	       slot_fields_read__244_BITS_151_TO_144_998_AND__ETC___d1999[3] } ;
+  assign y__h143490 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_151_TO_144_002_AND__ETC___d2003[4] } ;
-  assign y__h142471 =
+	       slot_fields_read__244_BITS_151_TO_144_998_AND__ETC___d1999[4] } ;
+  assign y__h143502 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_151_TO_144_002_AND__ETC___d2003[5] } ;
-  assign y__h142483 =
+	       slot_fields_read__244_BITS_151_TO_144_998_AND__ETC___d1999[5] } ;
+  assign y__h143514 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_151_TO_144_002_AND__ETC___d2003[6] } ;
-  assign y__h142922 =
+	       slot_fields_read__244_BITS_151_TO_144_998_AND__ETC___d1999[6] } ;
+  assign y__h143953 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_143_TO_132_039_SRL__ETC___d2040[0] } ;
-  assign y__h142934 =
+	       slot_fields_read__244_BITS_143_TO_132_035_SRL__ETC___d2036[0] } ;
+  assign y__h143965 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_143_TO_132_039_SRL__ETC___d2040[1] } ;
-  assign y__h142946 =
+	       slot_fields_read__244_BITS_143_TO_132_035_SRL__ETC___d2036[1] } ;
+  assign y__h143977 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_143_TO_132_039_SRL__ETC___d2040[2] } ;
-  assign y__h142958 =
+	       slot_fields_read__244_BITS_143_TO_132_035_SRL__ETC___d2036[2] } ;
+  assign y__h143989 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_143_TO_132_039_SRL__ETC___d2040[3] } ;
-  assign y__h142970 =
+	       slot_fields_read__244_BITS_143_TO_132_035_SRL__ETC___d2036[3] } ;
+  assign y__h144001 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_143_TO_132_039_SRL__ETC___d2040[4] } ;
-  assign y__h143311 =
+	       slot_fields_read__244_BITS_143_TO_132_035_SRL__ETC___d2036[4] } ;
+  assign y__h144342 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_159_TO_144_059_SRL__ETC___d2060[0] } ;
-  assign y__h143323 =
+	       slot_fields_read__244_BITS_159_TO_144_055_SRL__ETC___d2056[0] } ;
+  assign y__h144354 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_159_TO_144_059_SRL__ETC___d2060[1] } ;
-  assign y__h143335 =
+	       slot_fields_read__244_BITS_159_TO_144_055_SRL__ETC___d2056[1] } ;
+  assign y__h144366 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_159_TO_144_059_SRL__ETC___d2060[2] } ;
-  assign y__h143347 =
+	       slot_fields_read__244_BITS_159_TO_144_055_SRL__ETC___d2056[2] } ;
+  assign y__h144378 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_159_TO_144_059_SRL__ETC___d2060[3] } ;
-  assign y__h143359 =
+	       slot_fields_read__244_BITS_159_TO_144_055_SRL__ETC___d2056[3] } ;
+  assign y__h144390 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_159_TO_144_059_SRL__ETC___d2060[4] } ;
-  assign y__h143371 =
+	       slot_fields_read__244_BITS_159_TO_144_055_SRL__ETC___d2056[4] } ;
+  assign y__h144402 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_159_TO_144_059_SRL__ETC___d2060[5] } ;
-  assign y__h143383 =
+	       slot_fields_read__244_BITS_159_TO_144_055_SRL__ETC___d2056[5] } ;
+  assign y__h144414 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_159_TO_144_059_SRL__ETC___d2060[6] } ;
-  assign y__h145035 =
+	       slot_fields_read__244_BITS_159_TO_144_055_SRL__ETC___d2056[6] } ;
+  assign y__h146066 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_93_TO_88_151_AND_IN_ETC___d2152[0] } ;
-  assign y__h145047 =
+	       slot_fields_read__244_BITS_93_TO_88_147_AND_IN_ETC___d2148[0] } ;
+  assign y__h146078 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_93_TO_88_151_AND_IN_ETC___d2152[1] } ;
-  assign y__h145059 =
+	       slot_fields_read__244_BITS_93_TO_88_147_AND_IN_ETC___d2148[1] } ;
+  assign y__h146090 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_93_TO_88_151_AND_IN_ETC___d2152[2] } ;
-  assign y__h145071 =
+	       slot_fields_read__244_BITS_93_TO_88_147_AND_IN_ETC___d2148[2] } ;
+  assign y__h146102 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_93_TO_88_151_AND_IN_ETC___d2152[3] } ;
-  assign y__h145083 =
+	       slot_fields_read__244_BITS_93_TO_88_147_AND_IN_ETC___d2148[3] } ;
+  assign y__h146114 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_93_TO_88_151_AND_IN_ETC___d2152[4] } ;
-  assign y__h145449 =
+	       slot_fields_read__244_BITS_93_TO_88_147_AND_IN_ETC___d2148[4] } ;
+  assign y__h146480 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_107_TO_100_171_AND__ETC___d2172[0] } ;
-  assign y__h145461 =
+	       slot_fields_read__244_BITS_107_TO_100_167_AND__ETC___d2168[0] } ;
+  assign y__h146492 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_107_TO_100_171_AND__ETC___d2172[1] } ;
-  assign y__h145473 =
+	       slot_fields_read__244_BITS_107_TO_100_167_AND__ETC___d2168[1] } ;
+  assign y__h146504 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_107_TO_100_171_AND__ETC___d2172[2] } ;
-  assign y__h145485 =
+	       slot_fields_read__244_BITS_107_TO_100_167_AND__ETC___d2168[2] } ;
+  assign y__h146516 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_107_TO_100_171_AND__ETC___d2172[3] } ;
-  assign y__h145497 =
+	       slot_fields_read__244_BITS_107_TO_100_167_AND__ETC___d2168[3] } ;
+  assign y__h146528 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_107_TO_100_171_AND__ETC___d2172[4] } ;
-  assign y__h145509 =
+	       slot_fields_read__244_BITS_107_TO_100_167_AND__ETC___d2168[4] } ;
+  assign y__h146540 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_107_TO_100_171_AND__ETC___d2172[5] } ;
-  assign y__h145521 =
+	       slot_fields_read__244_BITS_107_TO_100_167_AND__ETC___d2168[5] } ;
+  assign y__h146552 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_107_TO_100_171_AND__ETC___d2172[6] } ;
-  assign y__h145960 =
+	       slot_fields_read__244_BITS_107_TO_100_167_AND__ETC___d2168[6] } ;
+  assign y__h146991 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_99_TO_88_208_SRL_jo_ETC___d2209[0] } ;
-  assign y__h145972 =
+	       slot_fields_read__244_BITS_99_TO_88_204_SRL_jo_ETC___d2205[0] } ;
+  assign y__h147003 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_99_TO_88_208_SRL_jo_ETC___d2209[1] } ;
-  assign y__h145984 =
+	       slot_fields_read__244_BITS_99_TO_88_204_SRL_jo_ETC___d2205[1] } ;
+  assign y__h147015 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_99_TO_88_208_SRL_jo_ETC___d2209[2] } ;
-  assign y__h145996 =
+	       slot_fields_read__244_BITS_99_TO_88_204_SRL_jo_ETC___d2205[2] } ;
+  assign y__h147027 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_99_TO_88_208_SRL_jo_ETC___d2209[3] } ;
-  assign y__h146008 =
+	       slot_fields_read__244_BITS_99_TO_88_204_SRL_jo_ETC___d2205[3] } ;
+  assign y__h147039 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_99_TO_88_208_SRL_jo_ETC___d2209[4] } ;
-  assign y__h146349 =
+	       slot_fields_read__244_BITS_99_TO_88_204_SRL_jo_ETC___d2205[4] } ;
+  assign y__h147380 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_115_TO_100_228_SRL__ETC___d2229[0] } ;
-  assign y__h146361 =
+	       slot_fields_read__244_BITS_115_TO_100_224_SRL__ETC___d2225[0] } ;
+  assign y__h147392 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_115_TO_100_228_SRL__ETC___d2229[1] } ;
-  assign y__h146373 =
+	       slot_fields_read__244_BITS_115_TO_100_224_SRL__ETC___d2225[1] } ;
+  assign y__h147404 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_115_TO_100_228_SRL__ETC___d2229[2] } ;
-  assign y__h146385 =
+	       slot_fields_read__244_BITS_115_TO_100_224_SRL__ETC___d2225[2] } ;
+  assign y__h147416 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_115_TO_100_228_SRL__ETC___d2229[3] } ;
-  assign y__h146397 =
+	       slot_fields_read__244_BITS_115_TO_100_224_SRL__ETC___d2225[3] } ;
+  assign y__h147428 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_115_TO_100_228_SRL__ETC___d2229[4] } ;
-  assign y__h146409 =
+	       slot_fields_read__244_BITS_115_TO_100_224_SRL__ETC___d2225[4] } ;
+  assign y__h147440 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_115_TO_100_228_SRL__ETC___d2229[5] } ;
-  assign y__h146421 =
+	       slot_fields_read__244_BITS_115_TO_100_224_SRL__ETC___d2225[5] } ;
+  assign y__h147452 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_115_TO_100_228_SRL__ETC___d2229[6] } ;
-  assign y__h148073 =
+	       slot_fields_read__244_BITS_115_TO_100_224_SRL__ETC___d2225[6] } ;
+  assign y__h149104 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_49_TO_44_320_AND_IN_ETC___d2321[0] } ;
-  assign y__h148085 =
+	       slot_fields_read__244_BITS_49_TO_44_316_AND_IN_ETC___d2317[0] } ;
+  assign y__h149116 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_49_TO_44_320_AND_IN_ETC___d2321[1] } ;
-  assign y__h148097 =
+	       slot_fields_read__244_BITS_49_TO_44_316_AND_IN_ETC___d2317[1] } ;
+  assign y__h149128 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_49_TO_44_320_AND_IN_ETC___d2321[2] } ;
-  assign y__h148109 =
+	       slot_fields_read__244_BITS_49_TO_44_316_AND_IN_ETC___d2317[2] } ;
+  assign y__h149140 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_49_TO_44_320_AND_IN_ETC___d2321[3] } ;
-  assign y__h148121 =
+	       slot_fields_read__244_BITS_49_TO_44_316_AND_IN_ETC___d2317[3] } ;
+  assign y__h149152 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_49_TO_44_320_AND_IN_ETC___d2321[4] } ;
-  assign y__h148487 =
+	       slot_fields_read__244_BITS_49_TO_44_316_AND_IN_ETC___d2317[4] } ;
+  assign y__h149518 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_63_TO_56_340_AND_IN_ETC___d2341[0] } ;
-  assign y__h148499 =
+	       slot_fields_read__244_BITS_63_TO_56_336_AND_IN_ETC___d2337[0] } ;
+  assign y__h149530 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_63_TO_56_340_AND_IN_ETC___d2341[1] } ;
-  assign y__h148511 =
+	       slot_fields_read__244_BITS_63_TO_56_336_AND_IN_ETC___d2337[1] } ;
+  assign y__h149542 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_63_TO_56_340_AND_IN_ETC___d2341[2] } ;
-  assign y__h148523 =
+	       slot_fields_read__244_BITS_63_TO_56_336_AND_IN_ETC___d2337[2] } ;
+  assign y__h149554 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_63_TO_56_340_AND_IN_ETC___d2341[3] } ;
-  assign y__h148535 =
+	       slot_fields_read__244_BITS_63_TO_56_336_AND_IN_ETC___d2337[3] } ;
+  assign y__h149566 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_63_TO_56_340_AND_IN_ETC___d2341[4] } ;
-  assign y__h148547 =
+	       slot_fields_read__244_BITS_63_TO_56_336_AND_IN_ETC___d2337[4] } ;
+  assign y__h149578 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_63_TO_56_340_AND_IN_ETC___d2341[5] } ;
-  assign y__h148559 =
+	       slot_fields_read__244_BITS_63_TO_56_336_AND_IN_ETC___d2337[5] } ;
+  assign y__h149590 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_63_TO_56_340_AND_IN_ETC___d2341[6] } ;
-  assign y__h148998 =
+	       slot_fields_read__244_BITS_63_TO_56_336_AND_IN_ETC___d2337[6] } ;
+  assign y__h150029 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_55_TO_44_377_SRL_jo_ETC___d2378[0] } ;
-  assign y__h149010 =
+	       slot_fields_read__244_BITS_55_TO_44_373_SRL_jo_ETC___d2374[0] } ;
+  assign y__h150041 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_55_TO_44_377_SRL_jo_ETC___d2378[1] } ;
-  assign y__h149022 =
+	       slot_fields_read__244_BITS_55_TO_44_373_SRL_jo_ETC___d2374[1] } ;
+  assign y__h150053 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_55_TO_44_377_SRL_jo_ETC___d2378[2] } ;
-  assign y__h149034 =
+	       slot_fields_read__244_BITS_55_TO_44_373_SRL_jo_ETC___d2374[2] } ;
+  assign y__h150065 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_55_TO_44_377_SRL_jo_ETC___d2378[3] } ;
-  assign y__h149046 =
+	       slot_fields_read__244_BITS_55_TO_44_373_SRL_jo_ETC___d2374[3] } ;
+  assign y__h150077 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_55_TO_44_377_SRL_jo_ETC___d2378[4] } ;
-  assign y__h149387 =
+	       slot_fields_read__244_BITS_55_TO_44_373_SRL_jo_ETC___d2374[4] } ;
+  assign y__h150418 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_71_TO_56_397_SRL_jo_ETC___d2398[0] } ;
-  assign y__h149399 =
+	       slot_fields_read__244_BITS_71_TO_56_393_SRL_jo_ETC___d2394[0] } ;
+  assign y__h150430 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_71_TO_56_397_SRL_jo_ETC___d2398[1] } ;
-  assign y__h149411 =
+	       slot_fields_read__244_BITS_71_TO_56_393_SRL_jo_ETC___d2394[1] } ;
+  assign y__h150442 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_71_TO_56_397_SRL_jo_ETC___d2398[2] } ;
-  assign y__h149423 =
+	       slot_fields_read__244_BITS_71_TO_56_393_SRL_jo_ETC___d2394[2] } ;
+  assign y__h150454 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_71_TO_56_397_SRL_jo_ETC___d2398[3] } ;
-  assign y__h149435 =
+	       slot_fields_read__244_BITS_71_TO_56_393_SRL_jo_ETC___d2394[3] } ;
+  assign y__h150466 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_71_TO_56_397_SRL_jo_ETC___d2398[4] } ;
-  assign y__h149447 =
+	       slot_fields_read__244_BITS_71_TO_56_393_SRL_jo_ETC___d2394[4] } ;
+  assign y__h150478 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_71_TO_56_397_SRL_jo_ETC___d2398[5] } ;
-  assign y__h149459 =
+	       slot_fields_read__244_BITS_71_TO_56_393_SRL_jo_ETC___d2394[5] } ;
+  assign y__h150490 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_71_TO_56_397_SRL_jo_ETC___d2398[6] } ;
-  assign y__h151111 =
+	       slot_fields_read__244_BITS_71_TO_56_393_SRL_jo_ETC___d2394[6] } ;
+  assign y__h152142 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_5_TO_0_489_AND_INV__ETC___d2490[0] } ;
-  assign y__h151123 =
+	       slot_fields_read__244_BITS_5_TO_0_485_AND_INV__ETC___d2486[0] } ;
+  assign y__h152154 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_5_TO_0_489_AND_INV__ETC___d2490[1] } ;
-  assign y__h151135 =
+	       slot_fields_read__244_BITS_5_TO_0_485_AND_INV__ETC___d2486[1] } ;
+  assign y__h152166 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_5_TO_0_489_AND_INV__ETC___d2490[2] } ;
-  assign y__h151147 =
+	       slot_fields_read__244_BITS_5_TO_0_485_AND_INV__ETC___d2486[2] } ;
+  assign y__h152178 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_5_TO_0_489_AND_INV__ETC___d2490[3] } ;
-  assign y__h151159 =
+	       slot_fields_read__244_BITS_5_TO_0_485_AND_INV__ETC___d2486[3] } ;
+  assign y__h152190 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_5_TO_0_489_AND_INV__ETC___d2490[4] } ;
-  assign y__h151525 =
+	       slot_fields_read__244_BITS_5_TO_0_485_AND_INV__ETC___d2486[4] } ;
+  assign y__h152556 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_19_TO_12_509_AND_IN_ETC___d2510[0] } ;
-  assign y__h151537 =
+	       slot_fields_read__244_BITS_19_TO_12_505_AND_IN_ETC___d2506[0] } ;
+  assign y__h152568 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_19_TO_12_509_AND_IN_ETC___d2510[1] } ;
-  assign y__h151549 =
+	       slot_fields_read__244_BITS_19_TO_12_505_AND_IN_ETC___d2506[1] } ;
+  assign y__h152580 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_19_TO_12_509_AND_IN_ETC___d2510[2] } ;
-  assign y__h151561 =
+	       slot_fields_read__244_BITS_19_TO_12_505_AND_IN_ETC___d2506[2] } ;
+  assign y__h152592 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_19_TO_12_509_AND_IN_ETC___d2510[3] } ;
-  assign y__h151573 =
+	       slot_fields_read__244_BITS_19_TO_12_505_AND_IN_ETC___d2506[3] } ;
+  assign y__h152604 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_19_TO_12_509_AND_IN_ETC___d2510[4] } ;
-  assign y__h151585 =
+	       slot_fields_read__244_BITS_19_TO_12_505_AND_IN_ETC___d2506[4] } ;
+  assign y__h152616 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_19_TO_12_509_AND_IN_ETC___d2510[5] } ;
-  assign y__h151597 =
+	       slot_fields_read__244_BITS_19_TO_12_505_AND_IN_ETC___d2506[5] } ;
+  assign y__h152628 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_19_TO_12_509_AND_IN_ETC___d2510[6] } ;
-  assign y__h152036 =
+	       slot_fields_read__244_BITS_19_TO_12_505_AND_IN_ETC___d2506[6] } ;
+  assign y__h153067 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_11_TO_0_546_SRL_job_ETC___d2547[0] } ;
-  assign y__h152048 =
+	       slot_fields_read__244_BITS_11_TO_0_542_SRL_job_ETC___d2543[0] } ;
+  assign y__h153079 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_11_TO_0_546_SRL_job_ETC___d2547[1] } ;
-  assign y__h152060 =
+	       slot_fields_read__244_BITS_11_TO_0_542_SRL_job_ETC___d2543[1] } ;
+  assign y__h153091 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_11_TO_0_546_SRL_job_ETC___d2547[2] } ;
-  assign y__h152072 =
+	       slot_fields_read__244_BITS_11_TO_0_542_SRL_job_ETC___d2543[2] } ;
+  assign y__h153103 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_11_TO_0_546_SRL_job_ETC___d2547[3] } ;
-  assign y__h152084 =
+	       slot_fields_read__244_BITS_11_TO_0_542_SRL_job_ETC___d2543[3] } ;
+  assign y__h153115 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_11_TO_0_546_SRL_job_ETC___d2547[4] } ;
-  assign y__h152425 =
+	       slot_fields_read__244_BITS_11_TO_0_542_SRL_job_ETC___d2543[4] } ;
+  assign y__h153456 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_27_TO_12_566_SRL_jo_ETC___d2567[0] } ;
-  assign y__h152437 =
+	       slot_fields_read__244_BITS_27_TO_12_562_SRL_jo_ETC___d2563[0] } ;
+  assign y__h153468 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_27_TO_12_566_SRL_jo_ETC___d2567[1] } ;
-  assign y__h152449 =
+	       slot_fields_read__244_BITS_27_TO_12_562_SRL_jo_ETC___d2563[1] } ;
+  assign y__h153480 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_27_TO_12_566_SRL_jo_ETC___d2567[2] } ;
-  assign y__h152461 =
+	       slot_fields_read__244_BITS_27_TO_12_562_SRL_jo_ETC___d2563[2] } ;
+  assign y__h153492 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_27_TO_12_566_SRL_jo_ETC___d2567[3] } ;
-  assign y__h152473 =
+	       slot_fields_read__244_BITS_27_TO_12_562_SRL_jo_ETC___d2563[3] } ;
+  assign y__h153504 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_27_TO_12_566_SRL_jo_ETC___d2567[4] } ;
-  assign y__h152485 =
+	       slot_fields_read__244_BITS_27_TO_12_562_SRL_jo_ETC___d2563[4] } ;
+  assign y__h153516 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_27_TO_12_566_SRL_jo_ETC___d2567[5] } ;
-  assign y__h152497 =
+	       slot_fields_read__244_BITS_27_TO_12_562_SRL_jo_ETC___d2563[5] } ;
+  assign y__h153528 =
 	     { 3'd0,
-	       slot_fields_read__248_BITS_27_TO_12_566_SRL_jo_ETC___d2567[6] } ;
-  assign y__h49653 = { 5'd0, picker_field[0] } ;
-  assign y__h49665 = { 5'd0, picker_field[1] } ;
-  assign y__h49677 = { 5'd0, picker_field[2] } ;
-  assign y__h49689 = { 5'd0, picker_field[3] } ;
-  assign y__h49701 = { 5'd0, picker_field[4] } ;
-  assign y__h49713 = { 5'd0, picker_field[5] } ;
-  assign y__h49725 = { 5'd0, picker_field[6] } ;
-  assign y__h49737 = { 5'd0, picker_field[7] } ;
-  assign y__h49749 = { 5'd0, picker_field[8] } ;
-  assign y__h49761 = { 5'd0, picker_field[9] } ;
-  assign y__h49773 = { 5'd0, picker_field[10] } ;
-  assign y__h49785 = { 5'd0, picker_field[11] } ;
-  assign y__h49797 = { 5'd0, picker_field[12] } ;
-  assign y__h49809 = { 5'd0, picker_field[13] } ;
-  assign y__h49821 = { 5'd0, picker_field[14] } ;
-  assign y__h49833 = { 5'd0, picker_field[15] } ;
-  assign y__h49845 = { 5'd0, picker_field[16] } ;
-  assign y__h49857 = { 5'd0, picker_field[17] } ;
-  assign y__h49869 = { 5'd0, picker_field[18] } ;
-  assign y__h49881 = { 5'd0, picker_field[19] } ;
-  assign y__h49893 = { 5'd0, picker_field[20] } ;
-  assign y__h49905 = { 5'd0, picker_field[21] } ;
-  assign y__h49917 = { 5'd0, picker_field[22] } ;
-  assign y__h49929 = { 5'd0, picker_field[23] } ;
-  assign y__h49941 = { 5'd0, picker_field[24] } ;
-  assign y__h49953 = { 5'd0, picker_field[25] } ;
-  assign y__h49965 = { 5'd0, picker_field[26] } ;
-  assign y__h49977 = { 5'd0, picker_field[27] } ;
-  assign y__h49989 = { 5'd0, picker_field[28] } ;
-  assign y__h50001 = { 5'd0, picker_field[29] } ;
-  assign y__h50013 = { 5'd0, picker_field[30] } ;
-  assign y__h563316 =
+	       slot_fields_read__244_BITS_27_TO_12_562_SRL_jo_ETC___d2563[6] } ;
+  assign y__h50683 = { 5'd0, picker_field[0] } ;
+  assign y__h50695 = { 5'd0, picker_field[1] } ;
+  assign y__h50707 = { 5'd0, picker_field[2] } ;
+  assign y__h50719 = { 5'd0, picker_field[3] } ;
+  assign y__h50731 = { 5'd0, picker_field[4] } ;
+  assign y__h50743 = { 5'd0, picker_field[5] } ;
+  assign y__h50755 = { 5'd0, picker_field[6] } ;
+  assign y__h50767 = { 5'd0, picker_field[7] } ;
+  assign y__h50779 = { 5'd0, picker_field[8] } ;
+  assign y__h50791 = { 5'd0, picker_field[9] } ;
+  assign y__h50803 = { 5'd0, picker_field[10] } ;
+  assign y__h50815 = { 5'd0, picker_field[11] } ;
+  assign y__h50827 = { 5'd0, picker_field[12] } ;
+  assign y__h50839 = { 5'd0, picker_field[13] } ;
+  assign y__h50851 = { 5'd0, picker_field[14] } ;
+  assign y__h50863 = { 5'd0, picker_field[15] } ;
+  assign y__h50875 = { 5'd0, picker_field[16] } ;
+  assign y__h50887 = { 5'd0, picker_field[17] } ;
+  assign y__h50899 = { 5'd0, picker_field[18] } ;
+  assign y__h50911 = { 5'd0, picker_field[19] } ;
+  assign y__h50923 = { 5'd0, picker_field[20] } ;
+  assign y__h50935 = { 5'd0, picker_field[21] } ;
+  assign y__h50947 = { 5'd0, picker_field[22] } ;
+  assign y__h50959 = { 5'd0, picker_field[23] } ;
+  assign y__h50971 = { 5'd0, picker_field[24] } ;
+  assign y__h50983 = { 5'd0, picker_field[25] } ;
+  assign y__h50995 = { 5'd0, picker_field[26] } ;
+  assign y__h51007 = { 5'd0, picker_field[27] } ;
+  assign y__h51019 = { 5'd0, picker_field[28] } ;
+  assign y__h51031 = { 5'd0, picker_field[29] } ;
+  assign y__h51043 = { 5'd0, picker_field[30] } ;
+  assign y__h564347 =
 	     { 4'd0,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_43_TO_12_508_ULT_0__ETC___d5509) } ;
-  assign y__h572388 =
+		slot_fields_read__244_BITS_43_TO_12_504_ULT_0__ETC___d5505) } ;
+  assign y__h573419 =
 	     { 4'd0,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5510) } ;
-  assign y__h572400 =
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5506) } ;
+  assign y__h573431 =
 	     { 4'd0,
 	       slot_cut[1] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_87_TO_56_494_ULT_0__ETC___d5495) } ;
-  assign y__h572412 =
+		slot_fields_read__244_BITS_87_TO_56_490_ULT_0__ETC___d5491) } ;
+  assign y__h573443 =
 	     { 4'd0,
 	       slot_cut[1] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5496) } ;
-  assign y__h572424 =
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5492) } ;
+  assign y__h573455 =
 	     { 4'd0,
 	       slot_cut[2] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_131_TO_100_480_ULT__ETC___d5481) } ;
-  assign y__h572436 =
+		slot_fields_read__244_BITS_131_TO_100_476_ULT__ETC___d5477) } ;
+  assign y__h573467 =
 	     { 4'd0,
 	       slot_cut[2] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5482) } ;
-  assign y__h572448 =
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5478) } ;
+  assign y__h573479 =
 	     { 4'd0,
 	       slot_cut[3] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_175_TO_144_466_ULT__ETC___d5467) } ;
-  assign y__h572460 =
+		slot_fields_read__244_BITS_175_TO_144_462_ULT__ETC___d5463) } ;
+  assign y__h573491 =
 	     { 4'd0,
 	       slot_cut[3] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5468) } ;
-  assign y__h572472 =
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5464) } ;
+  assign y__h573503 =
 	     { 4'd0,
 	       slot_cut[4] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_219_TO_188_452_ULT__ETC___d5453) } ;
-  assign y__h572484 =
+		slot_fields_read__244_BITS_219_TO_188_448_ULT__ETC___d5449) } ;
+  assign y__h573515 =
 	     { 4'd0,
 	       slot_cut[4] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5454) } ;
-  assign y__h572496 =
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5450) } ;
+  assign y__h573527 =
 	     { 4'd0,
 	       slot_cut[5] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_263_TO_232_438_ULT__ETC___d5439) } ;
-  assign y__h572508 =
+		slot_fields_read__244_BITS_263_TO_232_434_ULT__ETC___d5435) } ;
+  assign y__h573539 =
 	     { 4'd0,
 	       slot_cut[5] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5440) } ;
-  assign y__h572520 =
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5436) } ;
+  assign y__h573551 =
 	     { 4'd0,
 	       slot_cut[6] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_307_TO_276_424_ULT__ETC___d5425) } ;
-  assign y__h572532 =
+		slot_fields_read__244_BITS_307_TO_276_420_ULT__ETC___d5421) } ;
+  assign y__h573563 =
 	     { 4'd0,
 	       slot_cut[6] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__60_BIT_269_134_THEN_0_CONCAT_slot_ETC___d5426) } ;
-  assign y__h572544 =
+		IF_job_read__65_BIT_269_130_THEN_0_CONCAT_slot_ETC___d5422) } ;
+  assign y__h573575 =
 	     { 4'd0,
 	       slot_cut[7] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__248_BITS_351_TO_320_413_ULT__ETC___d5414) } ;
-  assign y__h594604 = x__h603637 << x__h112608 ;
-  assign y__h594627 = x__h597654 << x__h117861 ;
-  assign y__h594650 = x__h594663 << x__h597652 ;
-  assign y__h597676 = x__h600618 << x__h597652 ;
-  assign y__h603659 = x__h609593 << x__h117861 ;
-  assign y__h603682 = x__h606625 << x__h597652 ;
-  assign y__h609615 = x__h612558 << x__h597652 ;
-  assign y__h76398 =
-	     x__h79619 <<
-	     IF_gearbox_taken_whas__38_AND_NOT_picker_inRun_ETC___d958 ;
-  assign z__h586445 =
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d5918[3] ^
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d5918[4] ;
-  assign z__h586452 =
-	     z__h586445 ^
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d5918[5] ;
-  assign z__h586459 =
-	     z__h586452 ^
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d5918[6] ;
-  assign z__h586466 =
-	     z__h586459 ^
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d5918[7] ;
-  assign z__h586473 =
-	     z__h586466 ^
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d5918[8] ;
-  assign z__h586480 =
-	     z__h586473 ^
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d5918[9] ;
-  assign z__h62719 =
-	     job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[3] ^
-	     job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[4] ;
-  assign z__h62726 =
-	     z__h62719 ^
-	     job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[5] ;
-  assign z__h62733 =
-	     z__h62726 ^
-	     job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[6] ;
-  assign z__h62740 =
-	     z__h62733 ^
-	     job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[7] ;
-  assign z__h62747 =
-	     z__h62740 ^
-	     job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[8] ;
-  assign z__h62754 =
-	     z__h62747 ^
-	     job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[9] ;
-  assign z__h658972 =
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d7354[3] ^
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d7354[4] ;
-  assign z__h658979 =
-	     z__h658972 ^
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d7354[5] ;
-  assign z__h658986 =
-	     z__h658979 ^
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d7354[6] ;
-  assign z__h658993 =
-	     z__h658986 ^
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d7354[7] ;
-  assign z__h659000 =
-	     z__h658993 ^
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d7354[8] ;
-  assign z__h659007 =
-	     z__h659000 ^
-	     job_read__60_BITS_230_TO_220_78_PLUS_IF_job_re_ETC___d7354[9] ;
-  assign z__h660706 = picker_emitted[27] ^ picker_emitted[28] ;
-  assign z__h660713 = z__h660706 ^ picker_emitted[29] ;
-  assign z__h660720 = z__h660713 ^ picker_emitted[30] ;
-  assign z__h660727 = z__h660720 ^ picker_emitted[31] ;
-  assign z__h660734 = z__h660727 ^ picker_emitted[32] ;
-  assign z__h660741 = z__h660734 ^ picker_emitted[33] ;
-  assign z__h661147 = job[223] ^ job[224] ;
-  assign z__h661154 = z__h661147 ^ job[225] ;
-  assign z__h661161 = z__h661154 ^ job[226] ;
-  assign z__h661168 = z__h661161 ^ job[227] ;
-  assign z__h661175 = z__h661168 ^ job[228] ;
-  assign z__h661182 = z__h661175 ^ job[229] ;
+		slot_fields_read__244_BITS_351_TO_320_409_ULT__ETC___d5410) } ;
+  assign y__h595635 = x__h604668 << x__h113639 ;
+  assign y__h595658 = x__h598685 << x__h118892 ;
+  assign y__h595681 = x__h595694 << x__h598683 ;
+  assign y__h598707 = x__h601649 << x__h598683 ;
+  assign y__h604690 = x__h610624 << x__h118892 ;
+  assign y__h604713 = x__h607656 << x__h598683 ;
+  assign y__h610646 = x__h613589 << x__h598683 ;
+  assign y__h77474 =
+	     x__h80650 <<
+	     IF_gearbox_taken_whas__47_AND_NOT_picker_inRun_ETC___d953 ;
+  assign z__h587476 =
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d5915[3] ^
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d5915[4] ;
+  assign z__h587483 =
+	     z__h587476 ^
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d5915[5] ;
+  assign z__h587490 =
+	     z__h587483 ^
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d5915[6] ;
+  assign z__h587497 =
+	     z__h587490 ^
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d5915[7] ;
+  assign z__h587504 =
+	     z__h587497 ^
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d5915[8] ;
+  assign z__h587511 =
+	     z__h587504 ^
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d5915[9] ;
+  assign z__h63705 =
+	     job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[3] ^
+	     job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[4] ;
+  assign z__h63712 =
+	     z__h63705 ^
+	     job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[5] ;
+  assign z__h63719 =
+	     z__h63712 ^
+	     job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[6] ;
+  assign z__h63726 =
+	     z__h63719 ^
+	     job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[7] ;
+  assign z__h63733 =
+	     z__h63726 ^
+	     job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[8] ;
+  assign z__h63740 =
+	     z__h63733 ^
+	     job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[9] ;
+  assign z__h660151 =
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d7368[3] ^
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d7368[4] ;
+  assign z__h660158 =
+	     z__h660151 ^
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d7368[5] ;
+  assign z__h660165 =
+	     z__h660158 ^
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d7368[6] ;
+  assign z__h660172 =
+	     z__h660165 ^
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d7368[7] ;
+  assign z__h660179 =
+	     z__h660172 ^
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d7368[8] ;
+  assign z__h660186 =
+	     z__h660179 ^
+	     job_read__65_BITS_230_TO_220_83_PLUS_IF_job_re_ETC___d7368[9] ;
+  assign z__h661885 = picker_emitted[27] ^ picker_emitted[28] ;
+  assign z__h661892 = z__h661885 ^ picker_emitted[29] ;
+  assign z__h661899 = z__h661892 ^ picker_emitted[30] ;
+  assign z__h661906 = z__h661899 ^ picker_emitted[31] ;
+  assign z__h661913 = z__h661906 ^ picker_emitted[32] ;
+  assign z__h661920 = z__h661913 ^ picker_emitted[33] ;
+  assign z__h662326 = job[223] ^ job[224] ;
+  assign z__h662333 = z__h662326 ^ job[225] ;
+  assign z__h662340 = z__h662333 ^ job[226] ;
+  assign z__h662347 = z__h662340 ^ job[227] ;
+  assign z__h662354 = z__h662347 ^ job[228] ;
+  assign z__h662361 = z__h662354 ^ job[229] ;
   always@(unit_start_put)
   begin
     case (unit_start_put[29:26])
@@ -8852,2073 +8848,2083 @@ module mkStreamUnit(CLK,
     endcase
   end
   always@(job or
-	  x__h617455 or
+	  x__h618486 or
 	  source_fetched or data_response_found or sponge_squeezed)
   begin
     case (job[267:266])
       2'd0:
-	  word__h588510 =
+	  word__h589541 =
 	      source_fetched[13] ?
 		{ 40'd0, job[137:114] } :
 		data_response_found;
-      2'd2: word__h588510 = sponge_squeezed;
-      default: word__h588510 = { 32'd0, x__h617455 };
+      2'd2: word__h589541 = sponge_squeezed;
+      default: word__h589541 = { 32'd0, x__h618486 };
     endcase
   end
-  always@(picker_step or job)
+  always@(shell_started_wget)
   begin
-    case (picker_step[1:0])
-      2'd0:
-	  IF_picker_step_read__12_BITS_1_TO_0_13_EQ_0_14_ETC___d424 =
-	      { job[54:31], 4'd0 };
-      2'd1:
-	  IF_picker_step_read__12_BITS_1_TO_0_13_EQ_0_14_ETC___d424 =
-	      { 2'd0, job[54:31], 2'd0 };
-      default: IF_picker_step_read__12_BITS_1_TO_0_13_EQ_0_14_ETC___d424 =
-		   { 4'd0, job[54:31] };
+    case (shell_started_wget[265:263])
+      3'd1, 3'd2, 3'd3, 3'd7:
+	  CASE_shell_startedwget_BITS_265_TO_263_1_64_2_ETC__q3 = 7'd64;
+      3'd5: CASE_shell_startedwget_BITS_265_TO_263_1_64_2_ETC__q3 = 7'd24;
+      default: CASE_shell_startedwget_BITS_265_TO_263_1_64_2_ETC__q3 =
+		   shell_started_wget[149:143];
     endcase
   end
   always@(job)
   begin
     case (job[265:263])
       3'd1, 3'd2, 3'd3, 3'd7:
-	  CASE_job_BITS_265_TO_263_1_64_2_64_3_64_5_24_7_ETC__q6 = 7'd64;
-      3'd5: CASE_job_BITS_265_TO_263_1_64_2_64_3_64_5_24_7_ETC__q6 = 7'd24;
-      default: CASE_job_BITS_265_TO_263_1_64_2_64_3_64_5_24_7_ETC__q6 =
+	  CASE_job_BITS_265_TO_263_1_64_2_64_3_64_5_24_7_ETC__q4 = 7'd64;
+      3'd5: CASE_job_BITS_265_TO_263_1_64_2_64_3_64_5_24_7_ETC__q4 = 7'd24;
+      default: CASE_job_BITS_265_TO_263_1_64_2_64_3_64_5_24_7_ETC__q4 =
 		   job[149:143];
+    endcase
+  end
+  always@(picker_step or job)
+  begin
+    case (picker_step[1:0])
+      2'd0:
+	  IF_picker_step_read__17_BITS_1_TO_0_18_EQ_0_19_ETC___d429 =
+	      { job[54:31], 4'd0 };
+      2'd1:
+	  IF_picker_step_read__17_BITS_1_TO_0_18_EQ_0_19_ETC___d429 =
+	      { 2'd0, job[54:31], 2'd0 };
+      default: IF_picker_step_read__17_BITS_1_TO_0_18_EQ_0_19_ETC___d429 =
+		   { 4'd0, job[54:31] };
     endcase
   end
   always@(job or picker_tally or picker_step or picker_produced)
   begin
     case (job[29:26])
       4'd3:
-	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 =
+	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 =
 	      { 3'd0, picker_step, 2'd0 };
       4'd5:
-	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 =
+	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 =
 	      { 2'd0, picker_produced[14:3] };
-      default: CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 =
+      default: CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 =
 		   picker_tally[13:0];
     endcase
   end
-  always@(job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555 or
+  always@(job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558 or
 	  polys_response_found)
   begin
-    case (job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[2:0])
+    case (job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[2:0])
       3'd0:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q8 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q9 =
 	      polys_response_found[23:0];
       3'd1:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q8 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q9 =
 	      polys_response_found[47:24];
       3'd2:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q8 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q9 =
 	      polys_response_found[71:48];
       3'd3:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q8 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q9 =
 	      polys_response_found[95:72];
       3'd4:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q8 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q9 =
 	      polys_response_found[119:96];
       3'd5:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q8 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q9 =
 	      polys_response_found[143:120];
       3'd6:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q8 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q9 =
 	      polys_response_found[167:144];
       3'd7:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q8 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q9 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555 or
+  always@(job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558 or
 	  polys_response_found)
   begin
-    case (job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[2:0])
+    case (job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[2:0])
       3'd0:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q9 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q10 =
 	      polys_response_found[215:192];
       3'd1:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q9 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q10 =
 	      polys_response_found[239:216];
       3'd2:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q9 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q10 =
 	      polys_response_found[263:240];
       3'd3:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q9 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q10 =
 	      polys_response_found[287:264];
       3'd4:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q9 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q10 =
 	      polys_response_found[311:288];
       3'd5:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q9 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q10 =
 	      polys_response_found[335:312];
       3'd6:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q9 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q10 =
 	      polys_response_found[359:336];
       3'd7:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q9 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q10 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555 or
+  always@(job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558 or
 	  polys_response_found)
   begin
-    case (job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[2:0])
+    case (job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[2:0])
       3'd0:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q10 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q11 =
 	      polys_response_found[407:384];
       3'd1:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q10 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q11 =
 	      polys_response_found[431:408];
       3'd2:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q10 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q11 =
 	      polys_response_found[455:432];
       3'd3:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q10 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q11 =
 	      polys_response_found[479:456];
       3'd4:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q10 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q11 =
 	      polys_response_found[503:480];
       3'd5:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q10 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q11 =
 	      polys_response_found[527:504];
       3'd6:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q10 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q11 =
 	      polys_response_found[551:528];
       3'd7:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q10 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q11 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555 or
+  always@(job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558 or
 	  polys_response_found)
   begin
-    case (job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[2:0])
+    case (job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[2:0])
       3'd0:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q11 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q12 =
 	      polys_response_found[599:576];
       3'd1:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q11 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q12 =
 	      polys_response_found[623:600];
       3'd2:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q11 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q12 =
 	      polys_response_found[647:624];
       3'd3:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q11 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q12 =
 	      polys_response_found[671:648];
       3'd4:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q11 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q12 =
 	      polys_response_found[695:672];
       3'd5:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q11 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q12 =
 	      polys_response_found[719:696];
       3'd6:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q11 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q12 =
 	      polys_response_found[743:720];
       3'd7:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q11 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q12 =
 	      polys_response_found[767:744];
     endcase
   end
-  always@(job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555 or
+  always@(job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558 or
 	  polys_response_found)
   begin
-    case (job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[2:0])
+    case (job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[2:0])
       3'd0:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q12 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q13 =
 	      polys_response_found[791:768];
       3'd1:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q12 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q13 =
 	      polys_response_found[815:792];
       3'd2:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q12 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q13 =
 	      polys_response_found[839:816];
       3'd3:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q12 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q13 =
 	      polys_response_found[863:840];
       3'd4:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q12 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q13 =
 	      polys_response_found[887:864];
       3'd5:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q12 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q13 =
 	      polys_response_found[911:888];
       3'd6:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q12 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q13 =
 	      polys_response_found[935:912];
       3'd7:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q12 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q13 =
 	      polys_response_found[959:936];
     endcase
   end
-  always@(job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555 or
+  always@(job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558 or
 	  polys_response_found)
   begin
-    case (job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[2:0])
+    case (job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[2:0])
       3'd0:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q13 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q14 =
 	      polys_response_found[983:960];
       3'd1:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q13 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q14 =
 	      polys_response_found[1007:984];
       3'd2:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q13 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q14 =
 	      polys_response_found[1031:1008];
       3'd3:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q13 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q14 =
 	      polys_response_found[1055:1032];
       3'd4:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q13 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q14 =
 	      polys_response_found[1079:1056];
       3'd5:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q13 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q14 =
 	      polys_response_found[1103:1080];
       3'd6:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q13 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q14 =
 	      polys_response_found[1127:1104];
       3'd7:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q13 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q14 =
 	      polys_response_found[1151:1128];
     endcase
   end
-  always@(job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555 or
+  always@(job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558 or
 	  polys_response_found)
   begin
-    case (job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[2:0])
+    case (job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[2:0])
       3'd0:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q14 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q15 =
 	      polys_response_found[1175:1152];
       3'd1:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q14 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q15 =
 	      polys_response_found[1199:1176];
       3'd2:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q14 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q15 =
 	      polys_response_found[1223:1200];
       3'd3:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q14 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q15 =
 	      polys_response_found[1247:1224];
       3'd4:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q14 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q15 =
 	      polys_response_found[1271:1248];
       3'd5:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q14 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q15 =
 	      polys_response_found[1295:1272];
       3'd6:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q14 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q15 =
 	      polys_response_found[1319:1296];
       3'd7:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q14 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q15 =
 	      polys_response_found[1343:1320];
     endcase
   end
-  always@(job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555 or
+  always@(job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558 or
 	  polys_response_found)
   begin
-    case (job_read__60_BITS_230_TO_220_78_AND_2047_SL_jo_ETC___d555[2:0])
+    case (job_read__65_BITS_230_TO_220_83_AND_2047_SL_jo_ETC___d558[2:0])
       3'd0:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q15 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q16 =
 	      polys_response_found[1367:1344];
       3'd1:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q15 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q16 =
 	      polys_response_found[1391:1368];
       3'd2:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q15 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q16 =
 	      polys_response_found[1415:1392];
       3'd3:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q15 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q16 =
 	      polys_response_found[1439:1416];
       3'd4:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q15 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q16 =
 	      polys_response_found[1463:1440];
       3'd5:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q15 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q16 =
 	      polys_response_found[1487:1464];
       3'd6:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q15 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q16 =
 	      polys_response_found[1511:1488];
       3'd7:
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q15 =
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q16 =
 	      polys_response_found[1535:1512];
     endcase
   end
-  always@(x__h62691 or
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q8 or
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q9 or
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q10 or
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q11 or
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q12 or
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q13 or
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q14 or
-	  CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q15)
+  always@(x__h63677 or
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q9 or
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q10 or
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q11 or
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q12 or
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q13 or
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q14 or
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q15 or
+	  CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q16)
   begin
-    case (x__h62691)
+    case (x__h63677)
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d645 =
-	      CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q8;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d648 =
+	      CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q9;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d645 =
-	      CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q9;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d648 =
+	      CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q10;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d645 =
-	      CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q10;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d648 =
+	      CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q11;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d645 =
-	      CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q11;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d648 =
+	      CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q12;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d645 =
-	      CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q12;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d648 =
+	      CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q13;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d645 =
-	      CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q13;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d648 =
+	      CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q14;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d645 =
-	      CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q14;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d648 =
+	      CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q15;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d645 =
-	      CASE_job_read__60_BITS_230_TO_220_78_AND_2047__ETC__q15;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d648 =
+	      CASE_job_read__65_BITS_230_TO_220_83_AND_2047__ETC__q16;
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1347 or
-	  _0_CONCAT_slot_fields_read__248_BITS_327_TO_320_ETC___d1345 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1289 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1343 or
+	  _0_CONCAT_slot_fields_read__244_BITS_327_TO_320_ETC___d1341 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1285 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1287)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1283)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1353 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1289[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1349 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1285[23:12],
 		slot_fields[331:324],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1287 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1283 };
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1353 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1349 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1353 =
-	      { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1347[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1349 =
+	      { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1343[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__248_BITS_327_TO_320_ETC___d1345 };
+		_0_CONCAT_slot_fields_read__244_BITS_327_TO_320_ETC___d1341 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1404 or
-	  _0_CONCAT_slot_fields_read__248_BITS_335_TO_320_ETC___d1402 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1289 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1400 or
+	  _0_CONCAT_slot_fields_read__244_BITS_335_TO_320_ETC___d1398 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1285 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1287)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1283)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1409 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1289[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1405 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1285[23:12],
 		slot_fields[331:324],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1287 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1283 };
       2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1409 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1405 =
 	      job[137:114];
-      default: IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1409 =
-		   { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1404[23:12],
+      default: IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1405 =
+		   { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1400[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__248_BITS_335_TO_320_ETC___d1402 };
+		     _0_CONCAT_slot_fields_read__244_BITS_335_TO_320_ETC___d1398 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1521 or
-	  _0_CONCAT_slot_fields_read__248_BITS_283_TO_276_ETC___d1519 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1471 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1517 or
+	  _0_CONCAT_slot_fields_read__244_BITS_283_TO_276_ETC___d1515 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1467 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1469)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1465)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1527 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1471[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1523 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1467[23:12],
 		slot_fields[287:280],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1469 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1465 };
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1527 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1523 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1527 =
-	      { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1521[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1523 =
+	      { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1517[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__248_BITS_283_TO_276_ETC___d1519 };
+		_0_CONCAT_slot_fields_read__244_BITS_283_TO_276_ETC___d1515 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1578 or
-	  _0_CONCAT_slot_fields_read__248_BITS_291_TO_276_ETC___d1576 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1471 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1574 or
+	  _0_CONCAT_slot_fields_read__244_BITS_291_TO_276_ETC___d1572 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1467 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1469)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1465)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1583 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1471[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1579 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1467[23:12],
 		slot_fields[287:280],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1469 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1465 };
       2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1583 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1579 =
 	      job[137:114];
-      default: IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1583 =
-		   { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1578[23:12],
+      default: IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1579 =
+		   { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1574[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__248_BITS_291_TO_276_ETC___d1576 };
+		     _0_CONCAT_slot_fields_read__244_BITS_291_TO_276_ETC___d1572 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1690 or
-	  _0_CONCAT_slot_fields_read__248_BITS_239_TO_232_ETC___d1688 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1640 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1686 or
+	  _0_CONCAT_slot_fields_read__244_BITS_239_TO_232_ETC___d1684 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1636 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1638)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1634)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1696 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1640[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1692 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1636[23:12],
 		slot_fields[243:236],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1638 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1634 };
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1696 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1692 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1696 =
-	      { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1690[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1692 =
+	      { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1686[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__248_BITS_239_TO_232_ETC___d1688 };
+		_0_CONCAT_slot_fields_read__244_BITS_239_TO_232_ETC___d1684 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1747 or
-	  _0_CONCAT_slot_fields_read__248_BITS_247_TO_232_ETC___d1745 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1640 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1743 or
+	  _0_CONCAT_slot_fields_read__244_BITS_247_TO_232_ETC___d1741 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1636 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1638)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1634)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1752 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1640[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1748 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1636[23:12],
 		slot_fields[243:236],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1638 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1634 };
       2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1752 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1748 =
 	      job[137:114];
-      default: IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1752 =
-		   { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1747[23:12],
+      default: IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1748 =
+		   { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1743[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__248_BITS_247_TO_232_ETC___d1745 };
+		     _0_CONCAT_slot_fields_read__244_BITS_247_TO_232_ETC___d1741 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1859 or
-	  _0_CONCAT_slot_fields_read__248_BITS_195_TO_188_ETC___d1857 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1809 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1855 or
+	  _0_CONCAT_slot_fields_read__244_BITS_195_TO_188_ETC___d1853 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1805 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1807)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1803)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1865 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1809[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1861 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1805[23:12],
 		slot_fields[199:192],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1807 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1803 };
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1865 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1861 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d1865 =
-	      { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1859[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d1861 =
+	      { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1855[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__248_BITS_195_TO_188_ETC___d1857 };
+		_0_CONCAT_slot_fields_read__244_BITS_195_TO_188_ETC___d1853 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1916 or
-	  _0_CONCAT_slot_fields_read__248_BITS_203_TO_188_ETC___d1914 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1809 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1912 or
+	  _0_CONCAT_slot_fields_read__244_BITS_203_TO_188_ETC___d1910 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1805 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1807)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1803)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1921 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1809[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1917 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1805[23:12],
 		slot_fields[199:192],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1807 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1803 };
       2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1921 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1917 =
 	      job[137:114];
-      default: IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d1921 =
-		   { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d1916[23:12],
+      default: IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d1917 =
+		   { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d1912[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__248_BITS_203_TO_188_ETC___d1914 };
+		     _0_CONCAT_slot_fields_read__244_BITS_203_TO_188_ETC___d1910 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2028 or
-	  _0_CONCAT_slot_fields_read__248_BITS_151_TO_144_ETC___d2026 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1978 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2024 or
+	  _0_CONCAT_slot_fields_read__244_BITS_151_TO_144_ETC___d2022 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1974 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1976)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1972)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2034 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1978[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2030 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1974[23:12],
 		slot_fields[155:148],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1976 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1972 };
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2034 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2030 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2034 =
-	      { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2028[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2030 =
+	      { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2024[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__248_BITS_151_TO_144_ETC___d2026 };
+		_0_CONCAT_slot_fields_read__244_BITS_151_TO_144_ETC___d2022 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2085 or
-	  _0_CONCAT_slot_fields_read__248_BITS_159_TO_144_ETC___d2083 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1978 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2081 or
+	  _0_CONCAT_slot_fields_read__244_BITS_159_TO_144_ETC___d2079 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1974 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1976)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1972)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2090 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d1978[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2086 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d1974[23:12],
 		slot_fields[155:148],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1976 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1972 };
       2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2090 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2086 =
 	      job[137:114];
-      default: IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2090 =
-		   { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2085[23:12],
+      default: IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2086 =
+		   { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2081[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__248_BITS_159_TO_144_ETC___d2083 };
+		     _0_CONCAT_slot_fields_read__244_BITS_159_TO_144_ETC___d2079 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2197 or
-	  _0_CONCAT_slot_fields_read__248_BITS_107_TO_100_ETC___d2195 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2147 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2193 or
+	  _0_CONCAT_slot_fields_read__244_BITS_107_TO_100_ETC___d2191 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2143 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2145)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2141)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2203 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2147[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2199 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2143[23:12],
 		slot_fields[111:104],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2145 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2141 };
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2203 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2199 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2203 =
-	      { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2197[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2199 =
+	      { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2193[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__248_BITS_107_TO_100_ETC___d2195 };
+		_0_CONCAT_slot_fields_read__244_BITS_107_TO_100_ETC___d2191 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2254 or
-	  _0_CONCAT_slot_fields_read__248_BITS_115_TO_100_ETC___d2252 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2147 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2250 or
+	  _0_CONCAT_slot_fields_read__244_BITS_115_TO_100_ETC___d2248 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2143 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2145)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2141)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2259 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2147[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2255 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2143[23:12],
 		slot_fields[111:104],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2145 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2141 };
       2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2259 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2255 =
 	      job[137:114];
-      default: IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2259 =
-		   { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2254[23:12],
+      default: IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2255 =
+		   { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2250[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__248_BITS_115_TO_100_ETC___d2252 };
+		     _0_CONCAT_slot_fields_read__244_BITS_115_TO_100_ETC___d2248 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2366 or
-	  _0_CONCAT_slot_fields_read__248_BITS_63_TO_56_3_ETC___d2364 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2316 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2362 or
+	  _0_CONCAT_slot_fields_read__244_BITS_63_TO_56_3_ETC___d2360 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2312 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2314)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2310)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2372 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2316[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2368 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2312[23:12],
 		slot_fields[67:60],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2314 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2310 };
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2372 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2368 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2372 =
-	      { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2366[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2368 =
+	      { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2362[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__248_BITS_63_TO_56_3_ETC___d2364 };
+		_0_CONCAT_slot_fields_read__244_BITS_63_TO_56_3_ETC___d2360 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2423 or
-	  _0_CONCAT_slot_fields_read__248_BITS_71_TO_56_3_ETC___d2421 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2316 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2419 or
+	  _0_CONCAT_slot_fields_read__244_BITS_71_TO_56_3_ETC___d2417 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2312 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2314)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2310)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2428 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2316[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2424 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2312[23:12],
 		slot_fields[67:60],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2314 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2310 };
       2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2428 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2424 =
 	      job[137:114];
-      default: IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2428 =
-		   { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2423[23:12],
+      default: IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2424 =
+		   { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2419[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__248_BITS_71_TO_56_3_ETC___d2421 };
+		     _0_CONCAT_slot_fields_read__244_BITS_71_TO_56_3_ETC___d2417 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2535 or
-	  _0_CONCAT_slot_fields_read__248_BITS_19_TO_12_5_ETC___d2533 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2485 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2531 or
+	  _0_CONCAT_slot_fields_read__244_BITS_19_TO_12_5_ETC___d2529 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2481 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2483)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2479)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2541 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2485[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2537 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2481[23:12],
 		slot_fields[23:16],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2483 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2479 };
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2541 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2537 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_0_247_T_ETC___d2541 =
-	      { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2535[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_0_243_T_ETC___d2537 =
+	      { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2531[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__248_BITS_19_TO_12_5_ETC___d2533 };
+		_0_CONCAT_slot_fields_read__244_BITS_19_TO_12_5_ETC___d2529 };
     endcase
   end
   always@(job or
-	  IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2592 or
-	  _0_CONCAT_slot_fields_read__248_BITS_27_TO_12_5_ETC___d2590 or
-	  IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2485 or
+	  IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2588 or
+	  _0_CONCAT_slot_fields_read__244_BITS_27_TO_12_5_ETC___d2586 or
+	  IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2481 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2483)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2479)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2597 =
-	      { IF_job_read__60_BIT_269_134_THEN_slot_fields_r_ETC___d2485[23:12],
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2593 =
+	      { IF_job_read__65_BIT_269_130_THEN_slot_fields_r_ETC___d2481[23:12],
 		slot_fields[23:16],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2483 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d2479 };
       2'd2:
-	  IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2597 =
+	  IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2593 =
 	      job[137:114];
-      default: IF_job_read__60_BITS_141_TO_140_246_EQ_1_293_T_ETC___d2597 =
-		   { IF_job_read__60_BIT_269_134_THEN_0_CONCAT_0_CO_ETC___d2592[23:12],
+      default: IF_job_read__65_BITS_141_TO_140_242_EQ_1_289_T_ETC___d2593 =
+		   { IF_job_read__65_BIT_269_130_THEN_0_CONCAT_0_CO_ETC___d2588[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__248_BITS_27_TO_12_5_ETC___d2590 };
+		     _0_CONCAT_slot_fields_read__244_BITS_27_TO_12_5_ETC___d2586 };
     endcase
   end
-  always@(x__h587532 or polys_response_found)
+  always@(x__h588563 or polys_response_found)
   begin
-    case (x__h587532)
+    case (x__h588563)
       3'd0:
-	  CASE_x87532_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x88563_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[23:0];
       3'd1:
-	  CASE_x87532_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x88563_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[47:24];
       3'd2:
-	  CASE_x87532_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x88563_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[71:48];
       3'd3:
-	  CASE_x87532_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x88563_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[95:72];
       3'd4:
-	  CASE_x87532_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x88563_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[119:96];
       3'd5:
-	  CASE_x87532_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x88563_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[143:120];
       3'd6:
-	  CASE_x87532_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x88563_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[167:144];
       3'd7:
-	  CASE_x87532_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x88563_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(x__h587532 or polys_response_found)
+  always@(x__h588563 or polys_response_found)
   begin
-    case (x__h587532)
+    case (x__h588563)
       3'd0:
-	  CASE_x87532_0_polys_response_found_BITS_215_TO_ETC__q18 =
+	  CASE_x88563_0_polys_response_found_BITS_215_TO_ETC__q19 =
 	      polys_response_found[215:192];
       3'd1:
-	  CASE_x87532_0_polys_response_found_BITS_215_TO_ETC__q18 =
+	  CASE_x88563_0_polys_response_found_BITS_215_TO_ETC__q19 =
 	      polys_response_found[239:216];
       3'd2:
-	  CASE_x87532_0_polys_response_found_BITS_215_TO_ETC__q18 =
+	  CASE_x88563_0_polys_response_found_BITS_215_TO_ETC__q19 =
 	      polys_response_found[263:240];
       3'd3:
-	  CASE_x87532_0_polys_response_found_BITS_215_TO_ETC__q18 =
+	  CASE_x88563_0_polys_response_found_BITS_215_TO_ETC__q19 =
 	      polys_response_found[287:264];
       3'd4:
-	  CASE_x87532_0_polys_response_found_BITS_215_TO_ETC__q18 =
+	  CASE_x88563_0_polys_response_found_BITS_215_TO_ETC__q19 =
 	      polys_response_found[311:288];
       3'd5:
-	  CASE_x87532_0_polys_response_found_BITS_215_TO_ETC__q18 =
+	  CASE_x88563_0_polys_response_found_BITS_215_TO_ETC__q19 =
 	      polys_response_found[335:312];
       3'd6:
-	  CASE_x87532_0_polys_response_found_BITS_215_TO_ETC__q18 =
+	  CASE_x88563_0_polys_response_found_BITS_215_TO_ETC__q19 =
 	      polys_response_found[359:336];
       3'd7:
-	  CASE_x87532_0_polys_response_found_BITS_215_TO_ETC__q18 =
+	  CASE_x88563_0_polys_response_found_BITS_215_TO_ETC__q19 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h587532 or polys_response_found)
+  always@(x__h588563 or polys_response_found)
   begin
-    case (x__h587532)
+    case (x__h588563)
       3'd0:
-	  CASE_x87532_0_polys_response_found_BITS_407_TO_ETC__q19 =
+	  CASE_x88563_0_polys_response_found_BITS_407_TO_ETC__q20 =
 	      polys_response_found[407:384];
       3'd1:
-	  CASE_x87532_0_polys_response_found_BITS_407_TO_ETC__q19 =
+	  CASE_x88563_0_polys_response_found_BITS_407_TO_ETC__q20 =
 	      polys_response_found[431:408];
       3'd2:
-	  CASE_x87532_0_polys_response_found_BITS_407_TO_ETC__q19 =
+	  CASE_x88563_0_polys_response_found_BITS_407_TO_ETC__q20 =
 	      polys_response_found[455:432];
       3'd3:
-	  CASE_x87532_0_polys_response_found_BITS_407_TO_ETC__q19 =
+	  CASE_x88563_0_polys_response_found_BITS_407_TO_ETC__q20 =
 	      polys_response_found[479:456];
       3'd4:
-	  CASE_x87532_0_polys_response_found_BITS_407_TO_ETC__q19 =
+	  CASE_x88563_0_polys_response_found_BITS_407_TO_ETC__q20 =
 	      polys_response_found[503:480];
       3'd5:
-	  CASE_x87532_0_polys_response_found_BITS_407_TO_ETC__q19 =
+	  CASE_x88563_0_polys_response_found_BITS_407_TO_ETC__q20 =
 	      polys_response_found[527:504];
       3'd6:
-	  CASE_x87532_0_polys_response_found_BITS_407_TO_ETC__q19 =
+	  CASE_x88563_0_polys_response_found_BITS_407_TO_ETC__q20 =
 	      polys_response_found[551:528];
       3'd7:
-	  CASE_x87532_0_polys_response_found_BITS_407_TO_ETC__q19 =
+	  CASE_x88563_0_polys_response_found_BITS_407_TO_ETC__q20 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(x__h587532 or polys_response_found)
+  always@(x__h588563 or polys_response_found)
   begin
-    case (x__h587532)
+    case (x__h588563)
       3'd0:
-	  CASE_x87532_0_polys_response_found_BITS_599_TO_ETC__q20 =
+	  CASE_x88563_0_polys_response_found_BITS_599_TO_ETC__q21 =
 	      polys_response_found[599:576];
       3'd1:
-	  CASE_x87532_0_polys_response_found_BITS_599_TO_ETC__q20 =
+	  CASE_x88563_0_polys_response_found_BITS_599_TO_ETC__q21 =
 	      polys_response_found[623:600];
       3'd2:
-	  CASE_x87532_0_polys_response_found_BITS_599_TO_ETC__q20 =
+	  CASE_x88563_0_polys_response_found_BITS_599_TO_ETC__q21 =
 	      polys_response_found[647:624];
       3'd3:
-	  CASE_x87532_0_polys_response_found_BITS_599_TO_ETC__q20 =
+	  CASE_x88563_0_polys_response_found_BITS_599_TO_ETC__q21 =
 	      polys_response_found[671:648];
       3'd4:
-	  CASE_x87532_0_polys_response_found_BITS_599_TO_ETC__q20 =
+	  CASE_x88563_0_polys_response_found_BITS_599_TO_ETC__q21 =
 	      polys_response_found[695:672];
       3'd5:
-	  CASE_x87532_0_polys_response_found_BITS_599_TO_ETC__q20 =
+	  CASE_x88563_0_polys_response_found_BITS_599_TO_ETC__q21 =
 	      polys_response_found[719:696];
       3'd6:
-	  CASE_x87532_0_polys_response_found_BITS_599_TO_ETC__q20 =
+	  CASE_x88563_0_polys_response_found_BITS_599_TO_ETC__q21 =
 	      polys_response_found[743:720];
       3'd7:
-	  CASE_x87532_0_polys_response_found_BITS_599_TO_ETC__q20 =
+	  CASE_x88563_0_polys_response_found_BITS_599_TO_ETC__q21 =
 	      polys_response_found[767:744];
     endcase
   end
-  always@(x__h587532 or polys_response_found)
+  always@(x__h588563 or polys_response_found)
   begin
-    case (x__h587532)
+    case (x__h588563)
       3'd0:
-	  CASE_x87532_0_polys_response_found_BITS_791_TO_ETC__q21 =
+	  CASE_x88563_0_polys_response_found_BITS_791_TO_ETC__q22 =
 	      polys_response_found[791:768];
       3'd1:
-	  CASE_x87532_0_polys_response_found_BITS_791_TO_ETC__q21 =
+	  CASE_x88563_0_polys_response_found_BITS_791_TO_ETC__q22 =
 	      polys_response_found[815:792];
       3'd2:
-	  CASE_x87532_0_polys_response_found_BITS_791_TO_ETC__q21 =
+	  CASE_x88563_0_polys_response_found_BITS_791_TO_ETC__q22 =
 	      polys_response_found[839:816];
       3'd3:
-	  CASE_x87532_0_polys_response_found_BITS_791_TO_ETC__q21 =
+	  CASE_x88563_0_polys_response_found_BITS_791_TO_ETC__q22 =
 	      polys_response_found[863:840];
       3'd4:
-	  CASE_x87532_0_polys_response_found_BITS_791_TO_ETC__q21 =
+	  CASE_x88563_0_polys_response_found_BITS_791_TO_ETC__q22 =
 	      polys_response_found[887:864];
       3'd5:
-	  CASE_x87532_0_polys_response_found_BITS_791_TO_ETC__q21 =
+	  CASE_x88563_0_polys_response_found_BITS_791_TO_ETC__q22 =
 	      polys_response_found[911:888];
       3'd6:
-	  CASE_x87532_0_polys_response_found_BITS_791_TO_ETC__q21 =
+	  CASE_x88563_0_polys_response_found_BITS_791_TO_ETC__q22 =
 	      polys_response_found[935:912];
       3'd7:
-	  CASE_x87532_0_polys_response_found_BITS_791_TO_ETC__q21 =
+	  CASE_x88563_0_polys_response_found_BITS_791_TO_ETC__q22 =
 	      polys_response_found[959:936];
     endcase
   end
-  always@(x__h587532 or polys_response_found)
+  always@(x__h588563 or polys_response_found)
   begin
-    case (x__h587532)
+    case (x__h588563)
       3'd0:
-	  CASE_x87532_0_polys_response_found_BITS_983_TO_ETC__q22 =
+	  CASE_x88563_0_polys_response_found_BITS_983_TO_ETC__q23 =
 	      polys_response_found[983:960];
       3'd1:
-	  CASE_x87532_0_polys_response_found_BITS_983_TO_ETC__q22 =
+	  CASE_x88563_0_polys_response_found_BITS_983_TO_ETC__q23 =
 	      polys_response_found[1007:984];
       3'd2:
-	  CASE_x87532_0_polys_response_found_BITS_983_TO_ETC__q22 =
+	  CASE_x88563_0_polys_response_found_BITS_983_TO_ETC__q23 =
 	      polys_response_found[1031:1008];
       3'd3:
-	  CASE_x87532_0_polys_response_found_BITS_983_TO_ETC__q22 =
+	  CASE_x88563_0_polys_response_found_BITS_983_TO_ETC__q23 =
 	      polys_response_found[1055:1032];
       3'd4:
-	  CASE_x87532_0_polys_response_found_BITS_983_TO_ETC__q22 =
+	  CASE_x88563_0_polys_response_found_BITS_983_TO_ETC__q23 =
 	      polys_response_found[1079:1056];
       3'd5:
-	  CASE_x87532_0_polys_response_found_BITS_983_TO_ETC__q22 =
+	  CASE_x88563_0_polys_response_found_BITS_983_TO_ETC__q23 =
 	      polys_response_found[1103:1080];
       3'd6:
-	  CASE_x87532_0_polys_response_found_BITS_983_TO_ETC__q22 =
+	  CASE_x88563_0_polys_response_found_BITS_983_TO_ETC__q23 =
 	      polys_response_found[1127:1104];
       3'd7:
-	  CASE_x87532_0_polys_response_found_BITS_983_TO_ETC__q22 =
+	  CASE_x88563_0_polys_response_found_BITS_983_TO_ETC__q23 =
 	      polys_response_found[1151:1128];
     endcase
   end
-  always@(x__h587532 or polys_response_found)
+  always@(x__h588563 or polys_response_found)
   begin
-    case (x__h587532)
+    case (x__h588563)
       3'd0:
-	  CASE_x87532_0_polys_response_found_BITS_1175_T_ETC__q23 =
+	  CASE_x88563_0_polys_response_found_BITS_1175_T_ETC__q24 =
 	      polys_response_found[1175:1152];
       3'd1:
-	  CASE_x87532_0_polys_response_found_BITS_1175_T_ETC__q23 =
+	  CASE_x88563_0_polys_response_found_BITS_1175_T_ETC__q24 =
 	      polys_response_found[1199:1176];
       3'd2:
-	  CASE_x87532_0_polys_response_found_BITS_1175_T_ETC__q23 =
+	  CASE_x88563_0_polys_response_found_BITS_1175_T_ETC__q24 =
 	      polys_response_found[1223:1200];
       3'd3:
-	  CASE_x87532_0_polys_response_found_BITS_1175_T_ETC__q23 =
+	  CASE_x88563_0_polys_response_found_BITS_1175_T_ETC__q24 =
 	      polys_response_found[1247:1224];
       3'd4:
-	  CASE_x87532_0_polys_response_found_BITS_1175_T_ETC__q23 =
+	  CASE_x88563_0_polys_response_found_BITS_1175_T_ETC__q24 =
 	      polys_response_found[1271:1248];
       3'd5:
-	  CASE_x87532_0_polys_response_found_BITS_1175_T_ETC__q23 =
+	  CASE_x88563_0_polys_response_found_BITS_1175_T_ETC__q24 =
 	      polys_response_found[1295:1272];
       3'd6:
-	  CASE_x87532_0_polys_response_found_BITS_1175_T_ETC__q23 =
+	  CASE_x88563_0_polys_response_found_BITS_1175_T_ETC__q24 =
 	      polys_response_found[1319:1296];
       3'd7:
-	  CASE_x87532_0_polys_response_found_BITS_1175_T_ETC__q23 =
+	  CASE_x88563_0_polys_response_found_BITS_1175_T_ETC__q24 =
 	      polys_response_found[1343:1320];
     endcase
   end
-  always@(x__h587532 or polys_response_found)
+  always@(x__h588563 or polys_response_found)
   begin
-    case (x__h587532)
+    case (x__h588563)
       3'd0:
-	  CASE_x87532_0_polys_response_found_BITS_1367_T_ETC__q24 =
+	  CASE_x88563_0_polys_response_found_BITS_1367_T_ETC__q25 =
 	      polys_response_found[1367:1344];
       3'd1:
-	  CASE_x87532_0_polys_response_found_BITS_1367_T_ETC__q24 =
+	  CASE_x88563_0_polys_response_found_BITS_1367_T_ETC__q25 =
 	      polys_response_found[1391:1368];
       3'd2:
-	  CASE_x87532_0_polys_response_found_BITS_1367_T_ETC__q24 =
+	  CASE_x88563_0_polys_response_found_BITS_1367_T_ETC__q25 =
 	      polys_response_found[1415:1392];
       3'd3:
-	  CASE_x87532_0_polys_response_found_BITS_1367_T_ETC__q24 =
+	  CASE_x88563_0_polys_response_found_BITS_1367_T_ETC__q25 =
 	      polys_response_found[1439:1416];
       3'd4:
-	  CASE_x87532_0_polys_response_found_BITS_1367_T_ETC__q24 =
+	  CASE_x88563_0_polys_response_found_BITS_1367_T_ETC__q25 =
 	      polys_response_found[1463:1440];
       3'd5:
-	  CASE_x87532_0_polys_response_found_BITS_1367_T_ETC__q24 =
+	  CASE_x88563_0_polys_response_found_BITS_1367_T_ETC__q25 =
 	      polys_response_found[1487:1464];
       3'd6:
-	  CASE_x87532_0_polys_response_found_BITS_1367_T_ETC__q24 =
+	  CASE_x88563_0_polys_response_found_BITS_1367_T_ETC__q25 =
 	      polys_response_found[1511:1488];
       3'd7:
-	  CASE_x87532_0_polys_response_found_BITS_1367_T_ETC__q24 =
+	  CASE_x88563_0_polys_response_found_BITS_1367_T_ETC__q25 =
 	      polys_response_found[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_x87532_0_polys_response_found_BITS_23_TO__ETC__q17 or
-	  CASE_x87532_0_polys_response_found_BITS_215_TO_ETC__q18 or
-	  CASE_x87532_0_polys_response_found_BITS_407_TO_ETC__q19 or
-	  CASE_x87532_0_polys_response_found_BITS_599_TO_ETC__q20 or
-	  CASE_x87532_0_polys_response_found_BITS_791_TO_ETC__q21 or
-	  CASE_x87532_0_polys_response_found_BITS_983_TO_ETC__q22 or
-	  CASE_x87532_0_polys_response_found_BITS_1175_T_ETC__q23 or
-	  CASE_x87532_0_polys_response_found_BITS_1367_T_ETC__q24)
+	  CASE_x88563_0_polys_response_found_BITS_23_TO__ETC__q18 or
+	  CASE_x88563_0_polys_response_found_BITS_215_TO_ETC__q19 or
+	  CASE_x88563_0_polys_response_found_BITS_407_TO_ETC__q20 or
+	  CASE_x88563_0_polys_response_found_BITS_599_TO_ETC__q21 or
+	  CASE_x88563_0_polys_response_found_BITS_791_TO_ETC__q22 or
+	  CASE_x88563_0_polys_response_found_BITS_983_TO_ETC__q23 or
+	  CASE_x88563_0_polys_response_found_BITS_1175_T_ETC__q24 or
+	  CASE_x88563_0_polys_response_found_BITS_1367_T_ETC__q25)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5965 =
-	      CASE_x87532_0_polys_response_found_BITS_23_TO__ETC__q17;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5962 =
+	      CASE_x88563_0_polys_response_found_BITS_23_TO__ETC__q18;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5965 =
-	      CASE_x87532_0_polys_response_found_BITS_215_TO_ETC__q18;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5962 =
+	      CASE_x88563_0_polys_response_found_BITS_215_TO_ETC__q19;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5965 =
-	      CASE_x87532_0_polys_response_found_BITS_407_TO_ETC__q19;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5962 =
+	      CASE_x88563_0_polys_response_found_BITS_407_TO_ETC__q20;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5965 =
-	      CASE_x87532_0_polys_response_found_BITS_599_TO_ETC__q20;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5962 =
+	      CASE_x88563_0_polys_response_found_BITS_599_TO_ETC__q21;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5965 =
-	      CASE_x87532_0_polys_response_found_BITS_791_TO_ETC__q21;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5962 =
+	      CASE_x88563_0_polys_response_found_BITS_791_TO_ETC__q22;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5965 =
-	      CASE_x87532_0_polys_response_found_BITS_983_TO_ETC__q22;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5962 =
+	      CASE_x88563_0_polys_response_found_BITS_983_TO_ETC__q23;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5965 =
-	      CASE_x87532_0_polys_response_found_BITS_1175_T_ETC__q23;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5962 =
+	      CASE_x88563_0_polys_response_found_BITS_1175_T_ETC__q24;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5965 =
-	      CASE_x87532_0_polys_response_found_BITS_1367_T_ETC__q24;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5962 =
+	      CASE_x88563_0_polys_response_found_BITS_1367_T_ETC__q25;
     endcase
   end
-  always@(x__h587679 or polys_response_found)
+  always@(x__h588710 or polys_response_found)
   begin
-    case (x__h587679)
+    case (x__h588710)
       3'd0:
-	  CASE_x87679_0_polys_response_found_BITS_23_TO__ETC__q25 =
+	  CASE_x88710_0_polys_response_found_BITS_23_TO__ETC__q26 =
 	      polys_response_found[23:0];
       3'd1:
-	  CASE_x87679_0_polys_response_found_BITS_23_TO__ETC__q25 =
+	  CASE_x88710_0_polys_response_found_BITS_23_TO__ETC__q26 =
 	      polys_response_found[47:24];
       3'd2:
-	  CASE_x87679_0_polys_response_found_BITS_23_TO__ETC__q25 =
+	  CASE_x88710_0_polys_response_found_BITS_23_TO__ETC__q26 =
 	      polys_response_found[71:48];
       3'd3:
-	  CASE_x87679_0_polys_response_found_BITS_23_TO__ETC__q25 =
+	  CASE_x88710_0_polys_response_found_BITS_23_TO__ETC__q26 =
 	      polys_response_found[95:72];
       3'd4:
-	  CASE_x87679_0_polys_response_found_BITS_23_TO__ETC__q25 =
+	  CASE_x88710_0_polys_response_found_BITS_23_TO__ETC__q26 =
 	      polys_response_found[119:96];
       3'd5:
-	  CASE_x87679_0_polys_response_found_BITS_23_TO__ETC__q25 =
+	  CASE_x88710_0_polys_response_found_BITS_23_TO__ETC__q26 =
 	      polys_response_found[143:120];
       3'd6:
-	  CASE_x87679_0_polys_response_found_BITS_23_TO__ETC__q25 =
+	  CASE_x88710_0_polys_response_found_BITS_23_TO__ETC__q26 =
 	      polys_response_found[167:144];
       3'd7:
-	  CASE_x87679_0_polys_response_found_BITS_23_TO__ETC__q25 =
+	  CASE_x88710_0_polys_response_found_BITS_23_TO__ETC__q26 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(x__h587679 or polys_response_found)
+  always@(x__h588710 or polys_response_found)
   begin
-    case (x__h587679)
+    case (x__h588710)
       3'd0:
-	  CASE_x87679_0_polys_response_found_BITS_215_TO_ETC__q26 =
+	  CASE_x88710_0_polys_response_found_BITS_215_TO_ETC__q27 =
 	      polys_response_found[215:192];
       3'd1:
-	  CASE_x87679_0_polys_response_found_BITS_215_TO_ETC__q26 =
+	  CASE_x88710_0_polys_response_found_BITS_215_TO_ETC__q27 =
 	      polys_response_found[239:216];
       3'd2:
-	  CASE_x87679_0_polys_response_found_BITS_215_TO_ETC__q26 =
+	  CASE_x88710_0_polys_response_found_BITS_215_TO_ETC__q27 =
 	      polys_response_found[263:240];
       3'd3:
-	  CASE_x87679_0_polys_response_found_BITS_215_TO_ETC__q26 =
+	  CASE_x88710_0_polys_response_found_BITS_215_TO_ETC__q27 =
 	      polys_response_found[287:264];
       3'd4:
-	  CASE_x87679_0_polys_response_found_BITS_215_TO_ETC__q26 =
+	  CASE_x88710_0_polys_response_found_BITS_215_TO_ETC__q27 =
 	      polys_response_found[311:288];
       3'd5:
-	  CASE_x87679_0_polys_response_found_BITS_215_TO_ETC__q26 =
+	  CASE_x88710_0_polys_response_found_BITS_215_TO_ETC__q27 =
 	      polys_response_found[335:312];
       3'd6:
-	  CASE_x87679_0_polys_response_found_BITS_215_TO_ETC__q26 =
+	  CASE_x88710_0_polys_response_found_BITS_215_TO_ETC__q27 =
 	      polys_response_found[359:336];
       3'd7:
-	  CASE_x87679_0_polys_response_found_BITS_215_TO_ETC__q26 =
+	  CASE_x88710_0_polys_response_found_BITS_215_TO_ETC__q27 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h587679 or polys_response_found)
+  always@(x__h588710 or polys_response_found)
   begin
-    case (x__h587679)
+    case (x__h588710)
       3'd0:
-	  CASE_x87679_0_polys_response_found_BITS_407_TO_ETC__q27 =
+	  CASE_x88710_0_polys_response_found_BITS_407_TO_ETC__q28 =
 	      polys_response_found[407:384];
       3'd1:
-	  CASE_x87679_0_polys_response_found_BITS_407_TO_ETC__q27 =
+	  CASE_x88710_0_polys_response_found_BITS_407_TO_ETC__q28 =
 	      polys_response_found[431:408];
       3'd2:
-	  CASE_x87679_0_polys_response_found_BITS_407_TO_ETC__q27 =
+	  CASE_x88710_0_polys_response_found_BITS_407_TO_ETC__q28 =
 	      polys_response_found[455:432];
       3'd3:
-	  CASE_x87679_0_polys_response_found_BITS_407_TO_ETC__q27 =
+	  CASE_x88710_0_polys_response_found_BITS_407_TO_ETC__q28 =
 	      polys_response_found[479:456];
       3'd4:
-	  CASE_x87679_0_polys_response_found_BITS_407_TO_ETC__q27 =
+	  CASE_x88710_0_polys_response_found_BITS_407_TO_ETC__q28 =
 	      polys_response_found[503:480];
       3'd5:
-	  CASE_x87679_0_polys_response_found_BITS_407_TO_ETC__q27 =
+	  CASE_x88710_0_polys_response_found_BITS_407_TO_ETC__q28 =
 	      polys_response_found[527:504];
       3'd6:
-	  CASE_x87679_0_polys_response_found_BITS_407_TO_ETC__q27 =
+	  CASE_x88710_0_polys_response_found_BITS_407_TO_ETC__q28 =
 	      polys_response_found[551:528];
       3'd7:
-	  CASE_x87679_0_polys_response_found_BITS_407_TO_ETC__q27 =
+	  CASE_x88710_0_polys_response_found_BITS_407_TO_ETC__q28 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(x__h587679 or polys_response_found)
+  always@(x__h588710 or polys_response_found)
   begin
-    case (x__h587679)
+    case (x__h588710)
       3'd0:
-	  CASE_x87679_0_polys_response_found_BITS_599_TO_ETC__q28 =
+	  CASE_x88710_0_polys_response_found_BITS_599_TO_ETC__q29 =
 	      polys_response_found[599:576];
       3'd1:
-	  CASE_x87679_0_polys_response_found_BITS_599_TO_ETC__q28 =
+	  CASE_x88710_0_polys_response_found_BITS_599_TO_ETC__q29 =
 	      polys_response_found[623:600];
       3'd2:
-	  CASE_x87679_0_polys_response_found_BITS_599_TO_ETC__q28 =
+	  CASE_x88710_0_polys_response_found_BITS_599_TO_ETC__q29 =
 	      polys_response_found[647:624];
       3'd3:
-	  CASE_x87679_0_polys_response_found_BITS_599_TO_ETC__q28 =
+	  CASE_x88710_0_polys_response_found_BITS_599_TO_ETC__q29 =
 	      polys_response_found[671:648];
       3'd4:
-	  CASE_x87679_0_polys_response_found_BITS_599_TO_ETC__q28 =
+	  CASE_x88710_0_polys_response_found_BITS_599_TO_ETC__q29 =
 	      polys_response_found[695:672];
       3'd5:
-	  CASE_x87679_0_polys_response_found_BITS_599_TO_ETC__q28 =
+	  CASE_x88710_0_polys_response_found_BITS_599_TO_ETC__q29 =
 	      polys_response_found[719:696];
       3'd6:
-	  CASE_x87679_0_polys_response_found_BITS_599_TO_ETC__q28 =
+	  CASE_x88710_0_polys_response_found_BITS_599_TO_ETC__q29 =
 	      polys_response_found[743:720];
       3'd7:
-	  CASE_x87679_0_polys_response_found_BITS_599_TO_ETC__q28 =
+	  CASE_x88710_0_polys_response_found_BITS_599_TO_ETC__q29 =
 	      polys_response_found[767:744];
     endcase
   end
-  always@(x__h587679 or polys_response_found)
+  always@(x__h588710 or polys_response_found)
   begin
-    case (x__h587679)
+    case (x__h588710)
       3'd0:
-	  CASE_x87679_0_polys_response_found_BITS_791_TO_ETC__q29 =
+	  CASE_x88710_0_polys_response_found_BITS_791_TO_ETC__q30 =
 	      polys_response_found[791:768];
       3'd1:
-	  CASE_x87679_0_polys_response_found_BITS_791_TO_ETC__q29 =
+	  CASE_x88710_0_polys_response_found_BITS_791_TO_ETC__q30 =
 	      polys_response_found[815:792];
       3'd2:
-	  CASE_x87679_0_polys_response_found_BITS_791_TO_ETC__q29 =
+	  CASE_x88710_0_polys_response_found_BITS_791_TO_ETC__q30 =
 	      polys_response_found[839:816];
       3'd3:
-	  CASE_x87679_0_polys_response_found_BITS_791_TO_ETC__q29 =
+	  CASE_x88710_0_polys_response_found_BITS_791_TO_ETC__q30 =
 	      polys_response_found[863:840];
       3'd4:
-	  CASE_x87679_0_polys_response_found_BITS_791_TO_ETC__q29 =
+	  CASE_x88710_0_polys_response_found_BITS_791_TO_ETC__q30 =
 	      polys_response_found[887:864];
       3'd5:
-	  CASE_x87679_0_polys_response_found_BITS_791_TO_ETC__q29 =
+	  CASE_x88710_0_polys_response_found_BITS_791_TO_ETC__q30 =
 	      polys_response_found[911:888];
       3'd6:
-	  CASE_x87679_0_polys_response_found_BITS_791_TO_ETC__q29 =
+	  CASE_x88710_0_polys_response_found_BITS_791_TO_ETC__q30 =
 	      polys_response_found[935:912];
       3'd7:
-	  CASE_x87679_0_polys_response_found_BITS_791_TO_ETC__q29 =
+	  CASE_x88710_0_polys_response_found_BITS_791_TO_ETC__q30 =
 	      polys_response_found[959:936];
     endcase
   end
-  always@(x__h587679 or polys_response_found)
+  always@(x__h588710 or polys_response_found)
   begin
-    case (x__h587679)
+    case (x__h588710)
       3'd0:
-	  CASE_x87679_0_polys_response_found_BITS_983_TO_ETC__q30 =
+	  CASE_x88710_0_polys_response_found_BITS_983_TO_ETC__q31 =
 	      polys_response_found[983:960];
       3'd1:
-	  CASE_x87679_0_polys_response_found_BITS_983_TO_ETC__q30 =
+	  CASE_x88710_0_polys_response_found_BITS_983_TO_ETC__q31 =
 	      polys_response_found[1007:984];
       3'd2:
-	  CASE_x87679_0_polys_response_found_BITS_983_TO_ETC__q30 =
+	  CASE_x88710_0_polys_response_found_BITS_983_TO_ETC__q31 =
 	      polys_response_found[1031:1008];
       3'd3:
-	  CASE_x87679_0_polys_response_found_BITS_983_TO_ETC__q30 =
+	  CASE_x88710_0_polys_response_found_BITS_983_TO_ETC__q31 =
 	      polys_response_found[1055:1032];
       3'd4:
-	  CASE_x87679_0_polys_response_found_BITS_983_TO_ETC__q30 =
+	  CASE_x88710_0_polys_response_found_BITS_983_TO_ETC__q31 =
 	      polys_response_found[1079:1056];
       3'd5:
-	  CASE_x87679_0_polys_response_found_BITS_983_TO_ETC__q30 =
+	  CASE_x88710_0_polys_response_found_BITS_983_TO_ETC__q31 =
 	      polys_response_found[1103:1080];
       3'd6:
-	  CASE_x87679_0_polys_response_found_BITS_983_TO_ETC__q30 =
+	  CASE_x88710_0_polys_response_found_BITS_983_TO_ETC__q31 =
 	      polys_response_found[1127:1104];
       3'd7:
-	  CASE_x87679_0_polys_response_found_BITS_983_TO_ETC__q30 =
+	  CASE_x88710_0_polys_response_found_BITS_983_TO_ETC__q31 =
 	      polys_response_found[1151:1128];
     endcase
   end
-  always@(x__h587679 or polys_response_found)
+  always@(x__h588710 or polys_response_found)
   begin
-    case (x__h587679)
+    case (x__h588710)
       3'd0:
-	  CASE_x87679_0_polys_response_found_BITS_1175_T_ETC__q31 =
+	  CASE_x88710_0_polys_response_found_BITS_1175_T_ETC__q32 =
 	      polys_response_found[1175:1152];
       3'd1:
-	  CASE_x87679_0_polys_response_found_BITS_1175_T_ETC__q31 =
+	  CASE_x88710_0_polys_response_found_BITS_1175_T_ETC__q32 =
 	      polys_response_found[1199:1176];
       3'd2:
-	  CASE_x87679_0_polys_response_found_BITS_1175_T_ETC__q31 =
+	  CASE_x88710_0_polys_response_found_BITS_1175_T_ETC__q32 =
 	      polys_response_found[1223:1200];
       3'd3:
-	  CASE_x87679_0_polys_response_found_BITS_1175_T_ETC__q31 =
+	  CASE_x88710_0_polys_response_found_BITS_1175_T_ETC__q32 =
 	      polys_response_found[1247:1224];
       3'd4:
-	  CASE_x87679_0_polys_response_found_BITS_1175_T_ETC__q31 =
+	  CASE_x88710_0_polys_response_found_BITS_1175_T_ETC__q32 =
 	      polys_response_found[1271:1248];
       3'd5:
-	  CASE_x87679_0_polys_response_found_BITS_1175_T_ETC__q31 =
+	  CASE_x88710_0_polys_response_found_BITS_1175_T_ETC__q32 =
 	      polys_response_found[1295:1272];
       3'd6:
-	  CASE_x87679_0_polys_response_found_BITS_1175_T_ETC__q31 =
+	  CASE_x88710_0_polys_response_found_BITS_1175_T_ETC__q32 =
 	      polys_response_found[1319:1296];
       3'd7:
-	  CASE_x87679_0_polys_response_found_BITS_1175_T_ETC__q31 =
+	  CASE_x88710_0_polys_response_found_BITS_1175_T_ETC__q32 =
 	      polys_response_found[1343:1320];
     endcase
   end
-  always@(x__h587679 or polys_response_found)
+  always@(x__h588710 or polys_response_found)
   begin
-    case (x__h587679)
+    case (x__h588710)
       3'd0:
-	  CASE_x87679_0_polys_response_found_BITS_1367_T_ETC__q32 =
+	  CASE_x88710_0_polys_response_found_BITS_1367_T_ETC__q33 =
 	      polys_response_found[1367:1344];
       3'd1:
-	  CASE_x87679_0_polys_response_found_BITS_1367_T_ETC__q32 =
+	  CASE_x88710_0_polys_response_found_BITS_1367_T_ETC__q33 =
 	      polys_response_found[1391:1368];
       3'd2:
-	  CASE_x87679_0_polys_response_found_BITS_1367_T_ETC__q32 =
+	  CASE_x88710_0_polys_response_found_BITS_1367_T_ETC__q33 =
 	      polys_response_found[1415:1392];
       3'd3:
-	  CASE_x87679_0_polys_response_found_BITS_1367_T_ETC__q32 =
+	  CASE_x88710_0_polys_response_found_BITS_1367_T_ETC__q33 =
 	      polys_response_found[1439:1416];
       3'd4:
-	  CASE_x87679_0_polys_response_found_BITS_1367_T_ETC__q32 =
+	  CASE_x88710_0_polys_response_found_BITS_1367_T_ETC__q33 =
 	      polys_response_found[1463:1440];
       3'd5:
-	  CASE_x87679_0_polys_response_found_BITS_1367_T_ETC__q32 =
+	  CASE_x88710_0_polys_response_found_BITS_1367_T_ETC__q33 =
 	      polys_response_found[1487:1464];
       3'd6:
-	  CASE_x87679_0_polys_response_found_BITS_1367_T_ETC__q32 =
+	  CASE_x88710_0_polys_response_found_BITS_1367_T_ETC__q33 =
 	      polys_response_found[1511:1488];
       3'd7:
-	  CASE_x87679_0_polys_response_found_BITS_1367_T_ETC__q32 =
+	  CASE_x88710_0_polys_response_found_BITS_1367_T_ETC__q33 =
 	      polys_response_found[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_x87679_0_polys_response_found_BITS_23_TO__ETC__q25 or
-	  CASE_x87679_0_polys_response_found_BITS_215_TO_ETC__q26 or
-	  CASE_x87679_0_polys_response_found_BITS_407_TO_ETC__q27 or
-	  CASE_x87679_0_polys_response_found_BITS_599_TO_ETC__q28 or
-	  CASE_x87679_0_polys_response_found_BITS_791_TO_ETC__q29 or
-	  CASE_x87679_0_polys_response_found_BITS_983_TO_ETC__q30 or
-	  CASE_x87679_0_polys_response_found_BITS_1175_T_ETC__q31 or
-	  CASE_x87679_0_polys_response_found_BITS_1367_T_ETC__q32)
+	  CASE_x88710_0_polys_response_found_BITS_23_TO__ETC__q26 or
+	  CASE_x88710_0_polys_response_found_BITS_215_TO_ETC__q27 or
+	  CASE_x88710_0_polys_response_found_BITS_407_TO_ETC__q28 or
+	  CASE_x88710_0_polys_response_found_BITS_599_TO_ETC__q29 or
+	  CASE_x88710_0_polys_response_found_BITS_791_TO_ETC__q30 or
+	  CASE_x88710_0_polys_response_found_BITS_983_TO_ETC__q31 or
+	  CASE_x88710_0_polys_response_found_BITS_1175_T_ETC__q32 or
+	  CASE_x88710_0_polys_response_found_BITS_1367_T_ETC__q33)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5978 =
-	      CASE_x87679_0_polys_response_found_BITS_23_TO__ETC__q25;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5975 =
+	      CASE_x88710_0_polys_response_found_BITS_23_TO__ETC__q26;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5978 =
-	      CASE_x87679_0_polys_response_found_BITS_215_TO_ETC__q26;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5975 =
+	      CASE_x88710_0_polys_response_found_BITS_215_TO_ETC__q27;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5978 =
-	      CASE_x87679_0_polys_response_found_BITS_407_TO_ETC__q27;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5975 =
+	      CASE_x88710_0_polys_response_found_BITS_407_TO_ETC__q28;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5978 =
-	      CASE_x87679_0_polys_response_found_BITS_599_TO_ETC__q28;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5975 =
+	      CASE_x88710_0_polys_response_found_BITS_599_TO_ETC__q29;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5978 =
-	      CASE_x87679_0_polys_response_found_BITS_791_TO_ETC__q29;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5975 =
+	      CASE_x88710_0_polys_response_found_BITS_791_TO_ETC__q30;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5978 =
-	      CASE_x87679_0_polys_response_found_BITS_983_TO_ETC__q30;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5975 =
+	      CASE_x88710_0_polys_response_found_BITS_983_TO_ETC__q31;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5978 =
-	      CASE_x87679_0_polys_response_found_BITS_1175_T_ETC__q31;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5975 =
+	      CASE_x88710_0_polys_response_found_BITS_1175_T_ETC__q32;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5978 =
-	      CASE_x87679_0_polys_response_found_BITS_1367_T_ETC__q32;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5975 =
+	      CASE_x88710_0_polys_response_found_BITS_1367_T_ETC__q33;
     endcase
   end
-  always@(x__h587826 or polys_response_found)
+  always@(x__h588857 or polys_response_found)
   begin
-    case (x__h587826)
+    case (x__h588857)
       3'd0:
-	  CASE_x87826_0_polys_response_found_BITS_23_TO__ETC__q33 =
+	  CASE_x88857_0_polys_response_found_BITS_23_TO__ETC__q34 =
 	      polys_response_found[23:0];
       3'd1:
-	  CASE_x87826_0_polys_response_found_BITS_23_TO__ETC__q33 =
+	  CASE_x88857_0_polys_response_found_BITS_23_TO__ETC__q34 =
 	      polys_response_found[47:24];
       3'd2:
-	  CASE_x87826_0_polys_response_found_BITS_23_TO__ETC__q33 =
+	  CASE_x88857_0_polys_response_found_BITS_23_TO__ETC__q34 =
 	      polys_response_found[71:48];
       3'd3:
-	  CASE_x87826_0_polys_response_found_BITS_23_TO__ETC__q33 =
+	  CASE_x88857_0_polys_response_found_BITS_23_TO__ETC__q34 =
 	      polys_response_found[95:72];
       3'd4:
-	  CASE_x87826_0_polys_response_found_BITS_23_TO__ETC__q33 =
+	  CASE_x88857_0_polys_response_found_BITS_23_TO__ETC__q34 =
 	      polys_response_found[119:96];
       3'd5:
-	  CASE_x87826_0_polys_response_found_BITS_23_TO__ETC__q33 =
+	  CASE_x88857_0_polys_response_found_BITS_23_TO__ETC__q34 =
 	      polys_response_found[143:120];
       3'd6:
-	  CASE_x87826_0_polys_response_found_BITS_23_TO__ETC__q33 =
+	  CASE_x88857_0_polys_response_found_BITS_23_TO__ETC__q34 =
 	      polys_response_found[167:144];
       3'd7:
-	  CASE_x87826_0_polys_response_found_BITS_23_TO__ETC__q33 =
+	  CASE_x88857_0_polys_response_found_BITS_23_TO__ETC__q34 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(x__h587826 or polys_response_found)
+  always@(x__h588857 or polys_response_found)
   begin
-    case (x__h587826)
+    case (x__h588857)
       3'd0:
-	  CASE_x87826_0_polys_response_found_BITS_215_TO_ETC__q34 =
+	  CASE_x88857_0_polys_response_found_BITS_215_TO_ETC__q35 =
 	      polys_response_found[215:192];
       3'd1:
-	  CASE_x87826_0_polys_response_found_BITS_215_TO_ETC__q34 =
+	  CASE_x88857_0_polys_response_found_BITS_215_TO_ETC__q35 =
 	      polys_response_found[239:216];
       3'd2:
-	  CASE_x87826_0_polys_response_found_BITS_215_TO_ETC__q34 =
+	  CASE_x88857_0_polys_response_found_BITS_215_TO_ETC__q35 =
 	      polys_response_found[263:240];
       3'd3:
-	  CASE_x87826_0_polys_response_found_BITS_215_TO_ETC__q34 =
+	  CASE_x88857_0_polys_response_found_BITS_215_TO_ETC__q35 =
 	      polys_response_found[287:264];
       3'd4:
-	  CASE_x87826_0_polys_response_found_BITS_215_TO_ETC__q34 =
+	  CASE_x88857_0_polys_response_found_BITS_215_TO_ETC__q35 =
 	      polys_response_found[311:288];
       3'd5:
-	  CASE_x87826_0_polys_response_found_BITS_215_TO_ETC__q34 =
+	  CASE_x88857_0_polys_response_found_BITS_215_TO_ETC__q35 =
 	      polys_response_found[335:312];
       3'd6:
-	  CASE_x87826_0_polys_response_found_BITS_215_TO_ETC__q34 =
+	  CASE_x88857_0_polys_response_found_BITS_215_TO_ETC__q35 =
 	      polys_response_found[359:336];
       3'd7:
-	  CASE_x87826_0_polys_response_found_BITS_215_TO_ETC__q34 =
+	  CASE_x88857_0_polys_response_found_BITS_215_TO_ETC__q35 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h587826 or polys_response_found)
+  always@(x__h588857 or polys_response_found)
   begin
-    case (x__h587826)
+    case (x__h588857)
       3'd0:
-	  CASE_x87826_0_polys_response_found_BITS_407_TO_ETC__q35 =
+	  CASE_x88857_0_polys_response_found_BITS_407_TO_ETC__q36 =
 	      polys_response_found[407:384];
       3'd1:
-	  CASE_x87826_0_polys_response_found_BITS_407_TO_ETC__q35 =
+	  CASE_x88857_0_polys_response_found_BITS_407_TO_ETC__q36 =
 	      polys_response_found[431:408];
       3'd2:
-	  CASE_x87826_0_polys_response_found_BITS_407_TO_ETC__q35 =
+	  CASE_x88857_0_polys_response_found_BITS_407_TO_ETC__q36 =
 	      polys_response_found[455:432];
       3'd3:
-	  CASE_x87826_0_polys_response_found_BITS_407_TO_ETC__q35 =
+	  CASE_x88857_0_polys_response_found_BITS_407_TO_ETC__q36 =
 	      polys_response_found[479:456];
       3'd4:
-	  CASE_x87826_0_polys_response_found_BITS_407_TO_ETC__q35 =
+	  CASE_x88857_0_polys_response_found_BITS_407_TO_ETC__q36 =
 	      polys_response_found[503:480];
       3'd5:
-	  CASE_x87826_0_polys_response_found_BITS_407_TO_ETC__q35 =
+	  CASE_x88857_0_polys_response_found_BITS_407_TO_ETC__q36 =
 	      polys_response_found[527:504];
       3'd6:
-	  CASE_x87826_0_polys_response_found_BITS_407_TO_ETC__q35 =
+	  CASE_x88857_0_polys_response_found_BITS_407_TO_ETC__q36 =
 	      polys_response_found[551:528];
       3'd7:
-	  CASE_x87826_0_polys_response_found_BITS_407_TO_ETC__q35 =
+	  CASE_x88857_0_polys_response_found_BITS_407_TO_ETC__q36 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(x__h587826 or polys_response_found)
+  always@(x__h588857 or polys_response_found)
   begin
-    case (x__h587826)
+    case (x__h588857)
       3'd0:
-	  CASE_x87826_0_polys_response_found_BITS_599_TO_ETC__q36 =
+	  CASE_x88857_0_polys_response_found_BITS_599_TO_ETC__q37 =
 	      polys_response_found[599:576];
       3'd1:
-	  CASE_x87826_0_polys_response_found_BITS_599_TO_ETC__q36 =
+	  CASE_x88857_0_polys_response_found_BITS_599_TO_ETC__q37 =
 	      polys_response_found[623:600];
       3'd2:
-	  CASE_x87826_0_polys_response_found_BITS_599_TO_ETC__q36 =
+	  CASE_x88857_0_polys_response_found_BITS_599_TO_ETC__q37 =
 	      polys_response_found[647:624];
       3'd3:
-	  CASE_x87826_0_polys_response_found_BITS_599_TO_ETC__q36 =
+	  CASE_x88857_0_polys_response_found_BITS_599_TO_ETC__q37 =
 	      polys_response_found[671:648];
       3'd4:
-	  CASE_x87826_0_polys_response_found_BITS_599_TO_ETC__q36 =
+	  CASE_x88857_0_polys_response_found_BITS_599_TO_ETC__q37 =
 	      polys_response_found[695:672];
       3'd5:
-	  CASE_x87826_0_polys_response_found_BITS_599_TO_ETC__q36 =
+	  CASE_x88857_0_polys_response_found_BITS_599_TO_ETC__q37 =
 	      polys_response_found[719:696];
       3'd6:
-	  CASE_x87826_0_polys_response_found_BITS_599_TO_ETC__q36 =
+	  CASE_x88857_0_polys_response_found_BITS_599_TO_ETC__q37 =
 	      polys_response_found[743:720];
       3'd7:
-	  CASE_x87826_0_polys_response_found_BITS_599_TO_ETC__q36 =
+	  CASE_x88857_0_polys_response_found_BITS_599_TO_ETC__q37 =
 	      polys_response_found[767:744];
     endcase
   end
-  always@(x__h587826 or polys_response_found)
+  always@(x__h588857 or polys_response_found)
   begin
-    case (x__h587826)
+    case (x__h588857)
       3'd0:
-	  CASE_x87826_0_polys_response_found_BITS_791_TO_ETC__q37 =
+	  CASE_x88857_0_polys_response_found_BITS_791_TO_ETC__q38 =
 	      polys_response_found[791:768];
       3'd1:
-	  CASE_x87826_0_polys_response_found_BITS_791_TO_ETC__q37 =
+	  CASE_x88857_0_polys_response_found_BITS_791_TO_ETC__q38 =
 	      polys_response_found[815:792];
       3'd2:
-	  CASE_x87826_0_polys_response_found_BITS_791_TO_ETC__q37 =
+	  CASE_x88857_0_polys_response_found_BITS_791_TO_ETC__q38 =
 	      polys_response_found[839:816];
       3'd3:
-	  CASE_x87826_0_polys_response_found_BITS_791_TO_ETC__q37 =
+	  CASE_x88857_0_polys_response_found_BITS_791_TO_ETC__q38 =
 	      polys_response_found[863:840];
       3'd4:
-	  CASE_x87826_0_polys_response_found_BITS_791_TO_ETC__q37 =
+	  CASE_x88857_0_polys_response_found_BITS_791_TO_ETC__q38 =
 	      polys_response_found[887:864];
       3'd5:
-	  CASE_x87826_0_polys_response_found_BITS_791_TO_ETC__q37 =
+	  CASE_x88857_0_polys_response_found_BITS_791_TO_ETC__q38 =
 	      polys_response_found[911:888];
       3'd6:
-	  CASE_x87826_0_polys_response_found_BITS_791_TO_ETC__q37 =
+	  CASE_x88857_0_polys_response_found_BITS_791_TO_ETC__q38 =
 	      polys_response_found[935:912];
       3'd7:
-	  CASE_x87826_0_polys_response_found_BITS_791_TO_ETC__q37 =
+	  CASE_x88857_0_polys_response_found_BITS_791_TO_ETC__q38 =
 	      polys_response_found[959:936];
     endcase
   end
-  always@(x__h587826 or polys_response_found)
+  always@(x__h588857 or polys_response_found)
   begin
-    case (x__h587826)
+    case (x__h588857)
       3'd0:
-	  CASE_x87826_0_polys_response_found_BITS_983_TO_ETC__q38 =
+	  CASE_x88857_0_polys_response_found_BITS_983_TO_ETC__q39 =
 	      polys_response_found[983:960];
       3'd1:
-	  CASE_x87826_0_polys_response_found_BITS_983_TO_ETC__q38 =
+	  CASE_x88857_0_polys_response_found_BITS_983_TO_ETC__q39 =
 	      polys_response_found[1007:984];
       3'd2:
-	  CASE_x87826_0_polys_response_found_BITS_983_TO_ETC__q38 =
+	  CASE_x88857_0_polys_response_found_BITS_983_TO_ETC__q39 =
 	      polys_response_found[1031:1008];
       3'd3:
-	  CASE_x87826_0_polys_response_found_BITS_983_TO_ETC__q38 =
+	  CASE_x88857_0_polys_response_found_BITS_983_TO_ETC__q39 =
 	      polys_response_found[1055:1032];
       3'd4:
-	  CASE_x87826_0_polys_response_found_BITS_983_TO_ETC__q38 =
+	  CASE_x88857_0_polys_response_found_BITS_983_TO_ETC__q39 =
 	      polys_response_found[1079:1056];
       3'd5:
-	  CASE_x87826_0_polys_response_found_BITS_983_TO_ETC__q38 =
+	  CASE_x88857_0_polys_response_found_BITS_983_TO_ETC__q39 =
 	      polys_response_found[1103:1080];
       3'd6:
-	  CASE_x87826_0_polys_response_found_BITS_983_TO_ETC__q38 =
+	  CASE_x88857_0_polys_response_found_BITS_983_TO_ETC__q39 =
 	      polys_response_found[1127:1104];
       3'd7:
-	  CASE_x87826_0_polys_response_found_BITS_983_TO_ETC__q38 =
+	  CASE_x88857_0_polys_response_found_BITS_983_TO_ETC__q39 =
 	      polys_response_found[1151:1128];
     endcase
   end
-  always@(x__h587826 or polys_response_found)
+  always@(x__h588857 or polys_response_found)
   begin
-    case (x__h587826)
+    case (x__h588857)
       3'd0:
-	  CASE_x87826_0_polys_response_found_BITS_1175_T_ETC__q39 =
+	  CASE_x88857_0_polys_response_found_BITS_1175_T_ETC__q40 =
 	      polys_response_found[1175:1152];
       3'd1:
-	  CASE_x87826_0_polys_response_found_BITS_1175_T_ETC__q39 =
+	  CASE_x88857_0_polys_response_found_BITS_1175_T_ETC__q40 =
 	      polys_response_found[1199:1176];
       3'd2:
-	  CASE_x87826_0_polys_response_found_BITS_1175_T_ETC__q39 =
+	  CASE_x88857_0_polys_response_found_BITS_1175_T_ETC__q40 =
 	      polys_response_found[1223:1200];
       3'd3:
-	  CASE_x87826_0_polys_response_found_BITS_1175_T_ETC__q39 =
+	  CASE_x88857_0_polys_response_found_BITS_1175_T_ETC__q40 =
 	      polys_response_found[1247:1224];
       3'd4:
-	  CASE_x87826_0_polys_response_found_BITS_1175_T_ETC__q39 =
+	  CASE_x88857_0_polys_response_found_BITS_1175_T_ETC__q40 =
 	      polys_response_found[1271:1248];
       3'd5:
-	  CASE_x87826_0_polys_response_found_BITS_1175_T_ETC__q39 =
+	  CASE_x88857_0_polys_response_found_BITS_1175_T_ETC__q40 =
 	      polys_response_found[1295:1272];
       3'd6:
-	  CASE_x87826_0_polys_response_found_BITS_1175_T_ETC__q39 =
+	  CASE_x88857_0_polys_response_found_BITS_1175_T_ETC__q40 =
 	      polys_response_found[1319:1296];
       3'd7:
-	  CASE_x87826_0_polys_response_found_BITS_1175_T_ETC__q39 =
+	  CASE_x88857_0_polys_response_found_BITS_1175_T_ETC__q40 =
 	      polys_response_found[1343:1320];
     endcase
   end
-  always@(x__h587826 or polys_response_found)
+  always@(x__h588857 or polys_response_found)
   begin
-    case (x__h587826)
+    case (x__h588857)
       3'd0:
-	  CASE_x87826_0_polys_response_found_BITS_1367_T_ETC__q40 =
+	  CASE_x88857_0_polys_response_found_BITS_1367_T_ETC__q41 =
 	      polys_response_found[1367:1344];
       3'd1:
-	  CASE_x87826_0_polys_response_found_BITS_1367_T_ETC__q40 =
+	  CASE_x88857_0_polys_response_found_BITS_1367_T_ETC__q41 =
 	      polys_response_found[1391:1368];
       3'd2:
-	  CASE_x87826_0_polys_response_found_BITS_1367_T_ETC__q40 =
+	  CASE_x88857_0_polys_response_found_BITS_1367_T_ETC__q41 =
 	      polys_response_found[1415:1392];
       3'd3:
-	  CASE_x87826_0_polys_response_found_BITS_1367_T_ETC__q40 =
+	  CASE_x88857_0_polys_response_found_BITS_1367_T_ETC__q41 =
 	      polys_response_found[1439:1416];
       3'd4:
-	  CASE_x87826_0_polys_response_found_BITS_1367_T_ETC__q40 =
+	  CASE_x88857_0_polys_response_found_BITS_1367_T_ETC__q41 =
 	      polys_response_found[1463:1440];
       3'd5:
-	  CASE_x87826_0_polys_response_found_BITS_1367_T_ETC__q40 =
+	  CASE_x88857_0_polys_response_found_BITS_1367_T_ETC__q41 =
 	      polys_response_found[1487:1464];
       3'd6:
-	  CASE_x87826_0_polys_response_found_BITS_1367_T_ETC__q40 =
+	  CASE_x88857_0_polys_response_found_BITS_1367_T_ETC__q41 =
 	      polys_response_found[1511:1488];
       3'd7:
-	  CASE_x87826_0_polys_response_found_BITS_1367_T_ETC__q40 =
+	  CASE_x88857_0_polys_response_found_BITS_1367_T_ETC__q41 =
 	      polys_response_found[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_x87826_0_polys_response_found_BITS_23_TO__ETC__q33 or
-	  CASE_x87826_0_polys_response_found_BITS_215_TO_ETC__q34 or
-	  CASE_x87826_0_polys_response_found_BITS_407_TO_ETC__q35 or
-	  CASE_x87826_0_polys_response_found_BITS_599_TO_ETC__q36 or
-	  CASE_x87826_0_polys_response_found_BITS_791_TO_ETC__q37 or
-	  CASE_x87826_0_polys_response_found_BITS_983_TO_ETC__q38 or
-	  CASE_x87826_0_polys_response_found_BITS_1175_T_ETC__q39 or
-	  CASE_x87826_0_polys_response_found_BITS_1367_T_ETC__q40)
+	  CASE_x88857_0_polys_response_found_BITS_23_TO__ETC__q34 or
+	  CASE_x88857_0_polys_response_found_BITS_215_TO_ETC__q35 or
+	  CASE_x88857_0_polys_response_found_BITS_407_TO_ETC__q36 or
+	  CASE_x88857_0_polys_response_found_BITS_599_TO_ETC__q37 or
+	  CASE_x88857_0_polys_response_found_BITS_791_TO_ETC__q38 or
+	  CASE_x88857_0_polys_response_found_BITS_983_TO_ETC__q39 or
+	  CASE_x88857_0_polys_response_found_BITS_1175_T_ETC__q40 or
+	  CASE_x88857_0_polys_response_found_BITS_1367_T_ETC__q41)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5990 =
-	      CASE_x87826_0_polys_response_found_BITS_23_TO__ETC__q33;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5987 =
+	      CASE_x88857_0_polys_response_found_BITS_23_TO__ETC__q34;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5990 =
-	      CASE_x87826_0_polys_response_found_BITS_215_TO_ETC__q34;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5987 =
+	      CASE_x88857_0_polys_response_found_BITS_215_TO_ETC__q35;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5990 =
-	      CASE_x87826_0_polys_response_found_BITS_407_TO_ETC__q35;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5987 =
+	      CASE_x88857_0_polys_response_found_BITS_407_TO_ETC__q36;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5990 =
-	      CASE_x87826_0_polys_response_found_BITS_599_TO_ETC__q36;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5987 =
+	      CASE_x88857_0_polys_response_found_BITS_599_TO_ETC__q37;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5990 =
-	      CASE_x87826_0_polys_response_found_BITS_791_TO_ETC__q37;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5987 =
+	      CASE_x88857_0_polys_response_found_BITS_791_TO_ETC__q38;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5990 =
-	      CASE_x87826_0_polys_response_found_BITS_983_TO_ETC__q38;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5987 =
+	      CASE_x88857_0_polys_response_found_BITS_983_TO_ETC__q39;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5990 =
-	      CASE_x87826_0_polys_response_found_BITS_1175_T_ETC__q39;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5987 =
+	      CASE_x88857_0_polys_response_found_BITS_1175_T_ETC__q40;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d5990 =
-	      CASE_x87826_0_polys_response_found_BITS_1367_T_ETC__q40;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d5987 =
+	      CASE_x88857_0_polys_response_found_BITS_1367_T_ETC__q41;
     endcase
   end
-  always@(x__h587973 or polys_response_found)
+  always@(x__h589004 or polys_response_found)
   begin
-    case (x__h587973)
+    case (x__h589004)
       3'd0:
-	  CASE_x87973_0_polys_response_found_BITS_23_TO__ETC__q41 =
+	  CASE_x89004_0_polys_response_found_BITS_23_TO__ETC__q42 =
 	      polys_response_found[23:0];
       3'd1:
-	  CASE_x87973_0_polys_response_found_BITS_23_TO__ETC__q41 =
+	  CASE_x89004_0_polys_response_found_BITS_23_TO__ETC__q42 =
 	      polys_response_found[47:24];
       3'd2:
-	  CASE_x87973_0_polys_response_found_BITS_23_TO__ETC__q41 =
+	  CASE_x89004_0_polys_response_found_BITS_23_TO__ETC__q42 =
 	      polys_response_found[71:48];
       3'd3:
-	  CASE_x87973_0_polys_response_found_BITS_23_TO__ETC__q41 =
+	  CASE_x89004_0_polys_response_found_BITS_23_TO__ETC__q42 =
 	      polys_response_found[95:72];
       3'd4:
-	  CASE_x87973_0_polys_response_found_BITS_23_TO__ETC__q41 =
+	  CASE_x89004_0_polys_response_found_BITS_23_TO__ETC__q42 =
 	      polys_response_found[119:96];
       3'd5:
-	  CASE_x87973_0_polys_response_found_BITS_23_TO__ETC__q41 =
+	  CASE_x89004_0_polys_response_found_BITS_23_TO__ETC__q42 =
 	      polys_response_found[143:120];
       3'd6:
-	  CASE_x87973_0_polys_response_found_BITS_23_TO__ETC__q41 =
+	  CASE_x89004_0_polys_response_found_BITS_23_TO__ETC__q42 =
 	      polys_response_found[167:144];
       3'd7:
-	  CASE_x87973_0_polys_response_found_BITS_23_TO__ETC__q41 =
+	  CASE_x89004_0_polys_response_found_BITS_23_TO__ETC__q42 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(x__h587973 or polys_response_found)
+  always@(x__h589004 or polys_response_found)
   begin
-    case (x__h587973)
+    case (x__h589004)
       3'd0:
-	  CASE_x87973_0_polys_response_found_BITS_215_TO_ETC__q42 =
+	  CASE_x89004_0_polys_response_found_BITS_215_TO_ETC__q43 =
 	      polys_response_found[215:192];
       3'd1:
-	  CASE_x87973_0_polys_response_found_BITS_215_TO_ETC__q42 =
+	  CASE_x89004_0_polys_response_found_BITS_215_TO_ETC__q43 =
 	      polys_response_found[239:216];
       3'd2:
-	  CASE_x87973_0_polys_response_found_BITS_215_TO_ETC__q42 =
+	  CASE_x89004_0_polys_response_found_BITS_215_TO_ETC__q43 =
 	      polys_response_found[263:240];
       3'd3:
-	  CASE_x87973_0_polys_response_found_BITS_215_TO_ETC__q42 =
+	  CASE_x89004_0_polys_response_found_BITS_215_TO_ETC__q43 =
 	      polys_response_found[287:264];
       3'd4:
-	  CASE_x87973_0_polys_response_found_BITS_215_TO_ETC__q42 =
+	  CASE_x89004_0_polys_response_found_BITS_215_TO_ETC__q43 =
 	      polys_response_found[311:288];
       3'd5:
-	  CASE_x87973_0_polys_response_found_BITS_215_TO_ETC__q42 =
+	  CASE_x89004_0_polys_response_found_BITS_215_TO_ETC__q43 =
 	      polys_response_found[335:312];
       3'd6:
-	  CASE_x87973_0_polys_response_found_BITS_215_TO_ETC__q42 =
+	  CASE_x89004_0_polys_response_found_BITS_215_TO_ETC__q43 =
 	      polys_response_found[359:336];
       3'd7:
-	  CASE_x87973_0_polys_response_found_BITS_215_TO_ETC__q42 =
+	  CASE_x89004_0_polys_response_found_BITS_215_TO_ETC__q43 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h587973 or polys_response_found)
+  always@(x__h589004 or polys_response_found)
   begin
-    case (x__h587973)
+    case (x__h589004)
       3'd0:
-	  CASE_x87973_0_polys_response_found_BITS_407_TO_ETC__q43 =
+	  CASE_x89004_0_polys_response_found_BITS_407_TO_ETC__q44 =
 	      polys_response_found[407:384];
       3'd1:
-	  CASE_x87973_0_polys_response_found_BITS_407_TO_ETC__q43 =
+	  CASE_x89004_0_polys_response_found_BITS_407_TO_ETC__q44 =
 	      polys_response_found[431:408];
       3'd2:
-	  CASE_x87973_0_polys_response_found_BITS_407_TO_ETC__q43 =
+	  CASE_x89004_0_polys_response_found_BITS_407_TO_ETC__q44 =
 	      polys_response_found[455:432];
       3'd3:
-	  CASE_x87973_0_polys_response_found_BITS_407_TO_ETC__q43 =
+	  CASE_x89004_0_polys_response_found_BITS_407_TO_ETC__q44 =
 	      polys_response_found[479:456];
       3'd4:
-	  CASE_x87973_0_polys_response_found_BITS_407_TO_ETC__q43 =
+	  CASE_x89004_0_polys_response_found_BITS_407_TO_ETC__q44 =
 	      polys_response_found[503:480];
       3'd5:
-	  CASE_x87973_0_polys_response_found_BITS_407_TO_ETC__q43 =
+	  CASE_x89004_0_polys_response_found_BITS_407_TO_ETC__q44 =
 	      polys_response_found[527:504];
       3'd6:
-	  CASE_x87973_0_polys_response_found_BITS_407_TO_ETC__q43 =
+	  CASE_x89004_0_polys_response_found_BITS_407_TO_ETC__q44 =
 	      polys_response_found[551:528];
       3'd7:
-	  CASE_x87973_0_polys_response_found_BITS_407_TO_ETC__q43 =
+	  CASE_x89004_0_polys_response_found_BITS_407_TO_ETC__q44 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(x__h587973 or polys_response_found)
+  always@(x__h589004 or polys_response_found)
   begin
-    case (x__h587973)
+    case (x__h589004)
       3'd0:
-	  CASE_x87973_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x89004_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[599:576];
       3'd1:
-	  CASE_x87973_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x89004_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[623:600];
       3'd2:
-	  CASE_x87973_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x89004_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[647:624];
       3'd3:
-	  CASE_x87973_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x89004_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[671:648];
       3'd4:
-	  CASE_x87973_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x89004_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[695:672];
       3'd5:
-	  CASE_x87973_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x89004_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[719:696];
       3'd6:
-	  CASE_x87973_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x89004_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[743:720];
       3'd7:
-	  CASE_x87973_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x89004_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[767:744];
     endcase
   end
-  always@(x__h587973 or polys_response_found)
+  always@(x__h589004 or polys_response_found)
   begin
-    case (x__h587973)
+    case (x__h589004)
       3'd0:
-	  CASE_x87973_0_polys_response_found_BITS_791_TO_ETC__q45 =
+	  CASE_x89004_0_polys_response_found_BITS_791_TO_ETC__q46 =
 	      polys_response_found[791:768];
       3'd1:
-	  CASE_x87973_0_polys_response_found_BITS_791_TO_ETC__q45 =
+	  CASE_x89004_0_polys_response_found_BITS_791_TO_ETC__q46 =
 	      polys_response_found[815:792];
       3'd2:
-	  CASE_x87973_0_polys_response_found_BITS_791_TO_ETC__q45 =
+	  CASE_x89004_0_polys_response_found_BITS_791_TO_ETC__q46 =
 	      polys_response_found[839:816];
       3'd3:
-	  CASE_x87973_0_polys_response_found_BITS_791_TO_ETC__q45 =
+	  CASE_x89004_0_polys_response_found_BITS_791_TO_ETC__q46 =
 	      polys_response_found[863:840];
       3'd4:
-	  CASE_x87973_0_polys_response_found_BITS_791_TO_ETC__q45 =
+	  CASE_x89004_0_polys_response_found_BITS_791_TO_ETC__q46 =
 	      polys_response_found[887:864];
       3'd5:
-	  CASE_x87973_0_polys_response_found_BITS_791_TO_ETC__q45 =
+	  CASE_x89004_0_polys_response_found_BITS_791_TO_ETC__q46 =
 	      polys_response_found[911:888];
       3'd6:
-	  CASE_x87973_0_polys_response_found_BITS_791_TO_ETC__q45 =
+	  CASE_x89004_0_polys_response_found_BITS_791_TO_ETC__q46 =
 	      polys_response_found[935:912];
       3'd7:
-	  CASE_x87973_0_polys_response_found_BITS_791_TO_ETC__q45 =
+	  CASE_x89004_0_polys_response_found_BITS_791_TO_ETC__q46 =
 	      polys_response_found[959:936];
     endcase
   end
-  always@(x__h587973 or polys_response_found)
+  always@(x__h589004 or polys_response_found)
   begin
-    case (x__h587973)
+    case (x__h589004)
       3'd0:
-	  CASE_x87973_0_polys_response_found_BITS_983_TO_ETC__q46 =
+	  CASE_x89004_0_polys_response_found_BITS_983_TO_ETC__q47 =
 	      polys_response_found[983:960];
       3'd1:
-	  CASE_x87973_0_polys_response_found_BITS_983_TO_ETC__q46 =
+	  CASE_x89004_0_polys_response_found_BITS_983_TO_ETC__q47 =
 	      polys_response_found[1007:984];
       3'd2:
-	  CASE_x87973_0_polys_response_found_BITS_983_TO_ETC__q46 =
+	  CASE_x89004_0_polys_response_found_BITS_983_TO_ETC__q47 =
 	      polys_response_found[1031:1008];
       3'd3:
-	  CASE_x87973_0_polys_response_found_BITS_983_TO_ETC__q46 =
+	  CASE_x89004_0_polys_response_found_BITS_983_TO_ETC__q47 =
 	      polys_response_found[1055:1032];
       3'd4:
-	  CASE_x87973_0_polys_response_found_BITS_983_TO_ETC__q46 =
+	  CASE_x89004_0_polys_response_found_BITS_983_TO_ETC__q47 =
 	      polys_response_found[1079:1056];
       3'd5:
-	  CASE_x87973_0_polys_response_found_BITS_983_TO_ETC__q46 =
+	  CASE_x89004_0_polys_response_found_BITS_983_TO_ETC__q47 =
 	      polys_response_found[1103:1080];
       3'd6:
-	  CASE_x87973_0_polys_response_found_BITS_983_TO_ETC__q46 =
+	  CASE_x89004_0_polys_response_found_BITS_983_TO_ETC__q47 =
 	      polys_response_found[1127:1104];
       3'd7:
-	  CASE_x87973_0_polys_response_found_BITS_983_TO_ETC__q46 =
+	  CASE_x89004_0_polys_response_found_BITS_983_TO_ETC__q47 =
 	      polys_response_found[1151:1128];
     endcase
   end
-  always@(x__h587973 or polys_response_found)
+  always@(x__h589004 or polys_response_found)
   begin
-    case (x__h587973)
+    case (x__h589004)
       3'd0:
-	  CASE_x87973_0_polys_response_found_BITS_1175_T_ETC__q47 =
+	  CASE_x89004_0_polys_response_found_BITS_1175_T_ETC__q48 =
 	      polys_response_found[1175:1152];
       3'd1:
-	  CASE_x87973_0_polys_response_found_BITS_1175_T_ETC__q47 =
+	  CASE_x89004_0_polys_response_found_BITS_1175_T_ETC__q48 =
 	      polys_response_found[1199:1176];
       3'd2:
-	  CASE_x87973_0_polys_response_found_BITS_1175_T_ETC__q47 =
+	  CASE_x89004_0_polys_response_found_BITS_1175_T_ETC__q48 =
 	      polys_response_found[1223:1200];
       3'd3:
-	  CASE_x87973_0_polys_response_found_BITS_1175_T_ETC__q47 =
+	  CASE_x89004_0_polys_response_found_BITS_1175_T_ETC__q48 =
 	      polys_response_found[1247:1224];
       3'd4:
-	  CASE_x87973_0_polys_response_found_BITS_1175_T_ETC__q47 =
+	  CASE_x89004_0_polys_response_found_BITS_1175_T_ETC__q48 =
 	      polys_response_found[1271:1248];
       3'd5:
-	  CASE_x87973_0_polys_response_found_BITS_1175_T_ETC__q47 =
+	  CASE_x89004_0_polys_response_found_BITS_1175_T_ETC__q48 =
 	      polys_response_found[1295:1272];
       3'd6:
-	  CASE_x87973_0_polys_response_found_BITS_1175_T_ETC__q47 =
+	  CASE_x89004_0_polys_response_found_BITS_1175_T_ETC__q48 =
 	      polys_response_found[1319:1296];
       3'd7:
-	  CASE_x87973_0_polys_response_found_BITS_1175_T_ETC__q47 =
+	  CASE_x89004_0_polys_response_found_BITS_1175_T_ETC__q48 =
 	      polys_response_found[1343:1320];
     endcase
   end
-  always@(x__h587973 or polys_response_found)
+  always@(x__h589004 or polys_response_found)
   begin
-    case (x__h587973)
+    case (x__h589004)
       3'd0:
-	  CASE_x87973_0_polys_response_found_BITS_1367_T_ETC__q48 =
+	  CASE_x89004_0_polys_response_found_BITS_1367_T_ETC__q49 =
 	      polys_response_found[1367:1344];
       3'd1:
-	  CASE_x87973_0_polys_response_found_BITS_1367_T_ETC__q48 =
+	  CASE_x89004_0_polys_response_found_BITS_1367_T_ETC__q49 =
 	      polys_response_found[1391:1368];
       3'd2:
-	  CASE_x87973_0_polys_response_found_BITS_1367_T_ETC__q48 =
+	  CASE_x89004_0_polys_response_found_BITS_1367_T_ETC__q49 =
 	      polys_response_found[1415:1392];
       3'd3:
-	  CASE_x87973_0_polys_response_found_BITS_1367_T_ETC__q48 =
+	  CASE_x89004_0_polys_response_found_BITS_1367_T_ETC__q49 =
 	      polys_response_found[1439:1416];
       3'd4:
-	  CASE_x87973_0_polys_response_found_BITS_1367_T_ETC__q48 =
+	  CASE_x89004_0_polys_response_found_BITS_1367_T_ETC__q49 =
 	      polys_response_found[1463:1440];
       3'd5:
-	  CASE_x87973_0_polys_response_found_BITS_1367_T_ETC__q48 =
+	  CASE_x89004_0_polys_response_found_BITS_1367_T_ETC__q49 =
 	      polys_response_found[1487:1464];
       3'd6:
-	  CASE_x87973_0_polys_response_found_BITS_1367_T_ETC__q48 =
+	  CASE_x89004_0_polys_response_found_BITS_1367_T_ETC__q49 =
 	      polys_response_found[1511:1488];
       3'd7:
-	  CASE_x87973_0_polys_response_found_BITS_1367_T_ETC__q48 =
+	  CASE_x89004_0_polys_response_found_BITS_1367_T_ETC__q49 =
 	      polys_response_found[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_x87973_0_polys_response_found_BITS_23_TO__ETC__q41 or
-	  CASE_x87973_0_polys_response_found_BITS_215_TO_ETC__q42 or
-	  CASE_x87973_0_polys_response_found_BITS_407_TO_ETC__q43 or
-	  CASE_x87973_0_polys_response_found_BITS_599_TO_ETC__q44 or
-	  CASE_x87973_0_polys_response_found_BITS_791_TO_ETC__q45 or
-	  CASE_x87973_0_polys_response_found_BITS_983_TO_ETC__q46 or
-	  CASE_x87973_0_polys_response_found_BITS_1175_T_ETC__q47 or
-	  CASE_x87973_0_polys_response_found_BITS_1367_T_ETC__q48)
+	  CASE_x89004_0_polys_response_found_BITS_23_TO__ETC__q42 or
+	  CASE_x89004_0_polys_response_found_BITS_215_TO_ETC__q43 or
+	  CASE_x89004_0_polys_response_found_BITS_407_TO_ETC__q44 or
+	  CASE_x89004_0_polys_response_found_BITS_599_TO_ETC__q45 or
+	  CASE_x89004_0_polys_response_found_BITS_791_TO_ETC__q46 or
+	  CASE_x89004_0_polys_response_found_BITS_983_TO_ETC__q47 or
+	  CASE_x89004_0_polys_response_found_BITS_1175_T_ETC__q48 or
+	  CASE_x89004_0_polys_response_found_BITS_1367_T_ETC__q49)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6003 =
-	      CASE_x87973_0_polys_response_found_BITS_23_TO__ETC__q41;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6000 =
+	      CASE_x89004_0_polys_response_found_BITS_23_TO__ETC__q42;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6003 =
-	      CASE_x87973_0_polys_response_found_BITS_215_TO_ETC__q42;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6000 =
+	      CASE_x89004_0_polys_response_found_BITS_215_TO_ETC__q43;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6003 =
-	      CASE_x87973_0_polys_response_found_BITS_407_TO_ETC__q43;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6000 =
+	      CASE_x89004_0_polys_response_found_BITS_407_TO_ETC__q44;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6003 =
-	      CASE_x87973_0_polys_response_found_BITS_599_TO_ETC__q44;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6000 =
+	      CASE_x89004_0_polys_response_found_BITS_599_TO_ETC__q45;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6003 =
-	      CASE_x87973_0_polys_response_found_BITS_791_TO_ETC__q45;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6000 =
+	      CASE_x89004_0_polys_response_found_BITS_791_TO_ETC__q46;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6003 =
-	      CASE_x87973_0_polys_response_found_BITS_983_TO_ETC__q46;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6000 =
+	      CASE_x89004_0_polys_response_found_BITS_983_TO_ETC__q47;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6003 =
-	      CASE_x87973_0_polys_response_found_BITS_1175_T_ETC__q47;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6000 =
+	      CASE_x89004_0_polys_response_found_BITS_1175_T_ETC__q48;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6003 =
-	      CASE_x87973_0_polys_response_found_BITS_1367_T_ETC__q48;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6000 =
+	      CASE_x89004_0_polys_response_found_BITS_1367_T_ETC__q49;
     endcase
   end
-  always@(x__h588121 or polys_response_found)
+  always@(x__h589152 or polys_response_found)
   begin
-    case (x__h588121)
+    case (x__h589152)
       3'd0:
-	  CASE_x88121_0_polys_response_found_BITS_23_TO__ETC__q49 =
+	  CASE_x89152_0_polys_response_found_BITS_23_TO__ETC__q50 =
 	      polys_response_found[23:0];
       3'd1:
-	  CASE_x88121_0_polys_response_found_BITS_23_TO__ETC__q49 =
+	  CASE_x89152_0_polys_response_found_BITS_23_TO__ETC__q50 =
 	      polys_response_found[47:24];
       3'd2:
-	  CASE_x88121_0_polys_response_found_BITS_23_TO__ETC__q49 =
+	  CASE_x89152_0_polys_response_found_BITS_23_TO__ETC__q50 =
 	      polys_response_found[71:48];
       3'd3:
-	  CASE_x88121_0_polys_response_found_BITS_23_TO__ETC__q49 =
+	  CASE_x89152_0_polys_response_found_BITS_23_TO__ETC__q50 =
 	      polys_response_found[95:72];
       3'd4:
-	  CASE_x88121_0_polys_response_found_BITS_23_TO__ETC__q49 =
+	  CASE_x89152_0_polys_response_found_BITS_23_TO__ETC__q50 =
 	      polys_response_found[119:96];
       3'd5:
-	  CASE_x88121_0_polys_response_found_BITS_23_TO__ETC__q49 =
+	  CASE_x89152_0_polys_response_found_BITS_23_TO__ETC__q50 =
 	      polys_response_found[143:120];
       3'd6:
-	  CASE_x88121_0_polys_response_found_BITS_23_TO__ETC__q49 =
+	  CASE_x89152_0_polys_response_found_BITS_23_TO__ETC__q50 =
 	      polys_response_found[167:144];
       3'd7:
-	  CASE_x88121_0_polys_response_found_BITS_23_TO__ETC__q49 =
+	  CASE_x89152_0_polys_response_found_BITS_23_TO__ETC__q50 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(x__h588121 or polys_response_found)
+  always@(x__h589152 or polys_response_found)
   begin
-    case (x__h588121)
+    case (x__h589152)
       3'd0:
-	  CASE_x88121_0_polys_response_found_BITS_215_TO_ETC__q50 =
+	  CASE_x89152_0_polys_response_found_BITS_215_TO_ETC__q51 =
 	      polys_response_found[215:192];
       3'd1:
-	  CASE_x88121_0_polys_response_found_BITS_215_TO_ETC__q50 =
+	  CASE_x89152_0_polys_response_found_BITS_215_TO_ETC__q51 =
 	      polys_response_found[239:216];
       3'd2:
-	  CASE_x88121_0_polys_response_found_BITS_215_TO_ETC__q50 =
+	  CASE_x89152_0_polys_response_found_BITS_215_TO_ETC__q51 =
 	      polys_response_found[263:240];
       3'd3:
-	  CASE_x88121_0_polys_response_found_BITS_215_TO_ETC__q50 =
+	  CASE_x89152_0_polys_response_found_BITS_215_TO_ETC__q51 =
 	      polys_response_found[287:264];
       3'd4:
-	  CASE_x88121_0_polys_response_found_BITS_215_TO_ETC__q50 =
+	  CASE_x89152_0_polys_response_found_BITS_215_TO_ETC__q51 =
 	      polys_response_found[311:288];
       3'd5:
-	  CASE_x88121_0_polys_response_found_BITS_215_TO_ETC__q50 =
+	  CASE_x89152_0_polys_response_found_BITS_215_TO_ETC__q51 =
 	      polys_response_found[335:312];
       3'd6:
-	  CASE_x88121_0_polys_response_found_BITS_215_TO_ETC__q50 =
+	  CASE_x89152_0_polys_response_found_BITS_215_TO_ETC__q51 =
 	      polys_response_found[359:336];
       3'd7:
-	  CASE_x88121_0_polys_response_found_BITS_215_TO_ETC__q50 =
+	  CASE_x89152_0_polys_response_found_BITS_215_TO_ETC__q51 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h588121 or polys_response_found)
+  always@(x__h589152 or polys_response_found)
   begin
-    case (x__h588121)
+    case (x__h589152)
       3'd0:
-	  CASE_x88121_0_polys_response_found_BITS_407_TO_ETC__q51 =
+	  CASE_x89152_0_polys_response_found_BITS_407_TO_ETC__q52 =
 	      polys_response_found[407:384];
       3'd1:
-	  CASE_x88121_0_polys_response_found_BITS_407_TO_ETC__q51 =
+	  CASE_x89152_0_polys_response_found_BITS_407_TO_ETC__q52 =
 	      polys_response_found[431:408];
       3'd2:
-	  CASE_x88121_0_polys_response_found_BITS_407_TO_ETC__q51 =
+	  CASE_x89152_0_polys_response_found_BITS_407_TO_ETC__q52 =
 	      polys_response_found[455:432];
       3'd3:
-	  CASE_x88121_0_polys_response_found_BITS_407_TO_ETC__q51 =
+	  CASE_x89152_0_polys_response_found_BITS_407_TO_ETC__q52 =
 	      polys_response_found[479:456];
       3'd4:
-	  CASE_x88121_0_polys_response_found_BITS_407_TO_ETC__q51 =
+	  CASE_x89152_0_polys_response_found_BITS_407_TO_ETC__q52 =
 	      polys_response_found[503:480];
       3'd5:
-	  CASE_x88121_0_polys_response_found_BITS_407_TO_ETC__q51 =
+	  CASE_x89152_0_polys_response_found_BITS_407_TO_ETC__q52 =
 	      polys_response_found[527:504];
       3'd6:
-	  CASE_x88121_0_polys_response_found_BITS_407_TO_ETC__q51 =
+	  CASE_x89152_0_polys_response_found_BITS_407_TO_ETC__q52 =
 	      polys_response_found[551:528];
       3'd7:
-	  CASE_x88121_0_polys_response_found_BITS_407_TO_ETC__q51 =
+	  CASE_x89152_0_polys_response_found_BITS_407_TO_ETC__q52 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(x__h588121 or polys_response_found)
+  always@(x__h589152 or polys_response_found)
   begin
-    case (x__h588121)
+    case (x__h589152)
       3'd0:
-	  CASE_x88121_0_polys_response_found_BITS_599_TO_ETC__q52 =
+	  CASE_x89152_0_polys_response_found_BITS_599_TO_ETC__q53 =
 	      polys_response_found[599:576];
       3'd1:
-	  CASE_x88121_0_polys_response_found_BITS_599_TO_ETC__q52 =
+	  CASE_x89152_0_polys_response_found_BITS_599_TO_ETC__q53 =
 	      polys_response_found[623:600];
       3'd2:
-	  CASE_x88121_0_polys_response_found_BITS_599_TO_ETC__q52 =
+	  CASE_x89152_0_polys_response_found_BITS_599_TO_ETC__q53 =
 	      polys_response_found[647:624];
       3'd3:
-	  CASE_x88121_0_polys_response_found_BITS_599_TO_ETC__q52 =
+	  CASE_x89152_0_polys_response_found_BITS_599_TO_ETC__q53 =
 	      polys_response_found[671:648];
       3'd4:
-	  CASE_x88121_0_polys_response_found_BITS_599_TO_ETC__q52 =
+	  CASE_x89152_0_polys_response_found_BITS_599_TO_ETC__q53 =
 	      polys_response_found[695:672];
       3'd5:
-	  CASE_x88121_0_polys_response_found_BITS_599_TO_ETC__q52 =
+	  CASE_x89152_0_polys_response_found_BITS_599_TO_ETC__q53 =
 	      polys_response_found[719:696];
       3'd6:
-	  CASE_x88121_0_polys_response_found_BITS_599_TO_ETC__q52 =
+	  CASE_x89152_0_polys_response_found_BITS_599_TO_ETC__q53 =
 	      polys_response_found[743:720];
       3'd7:
-	  CASE_x88121_0_polys_response_found_BITS_599_TO_ETC__q52 =
+	  CASE_x89152_0_polys_response_found_BITS_599_TO_ETC__q53 =
 	      polys_response_found[767:744];
     endcase
   end
-  always@(x__h588121 or polys_response_found)
+  always@(x__h589152 or polys_response_found)
   begin
-    case (x__h588121)
+    case (x__h589152)
       3'd0:
-	  CASE_x88121_0_polys_response_found_BITS_791_TO_ETC__q53 =
+	  CASE_x89152_0_polys_response_found_BITS_791_TO_ETC__q54 =
 	      polys_response_found[791:768];
       3'd1:
-	  CASE_x88121_0_polys_response_found_BITS_791_TO_ETC__q53 =
+	  CASE_x89152_0_polys_response_found_BITS_791_TO_ETC__q54 =
 	      polys_response_found[815:792];
       3'd2:
-	  CASE_x88121_0_polys_response_found_BITS_791_TO_ETC__q53 =
+	  CASE_x89152_0_polys_response_found_BITS_791_TO_ETC__q54 =
 	      polys_response_found[839:816];
       3'd3:
-	  CASE_x88121_0_polys_response_found_BITS_791_TO_ETC__q53 =
+	  CASE_x89152_0_polys_response_found_BITS_791_TO_ETC__q54 =
 	      polys_response_found[863:840];
       3'd4:
-	  CASE_x88121_0_polys_response_found_BITS_791_TO_ETC__q53 =
+	  CASE_x89152_0_polys_response_found_BITS_791_TO_ETC__q54 =
 	      polys_response_found[887:864];
       3'd5:
-	  CASE_x88121_0_polys_response_found_BITS_791_TO_ETC__q53 =
+	  CASE_x89152_0_polys_response_found_BITS_791_TO_ETC__q54 =
 	      polys_response_found[911:888];
       3'd6:
-	  CASE_x88121_0_polys_response_found_BITS_791_TO_ETC__q53 =
+	  CASE_x89152_0_polys_response_found_BITS_791_TO_ETC__q54 =
 	      polys_response_found[935:912];
       3'd7:
-	  CASE_x88121_0_polys_response_found_BITS_791_TO_ETC__q53 =
+	  CASE_x89152_0_polys_response_found_BITS_791_TO_ETC__q54 =
 	      polys_response_found[959:936];
     endcase
   end
-  always@(x__h588121 or polys_response_found)
+  always@(x__h589152 or polys_response_found)
   begin
-    case (x__h588121)
+    case (x__h589152)
       3'd0:
-	  CASE_x88121_0_polys_response_found_BITS_983_TO_ETC__q54 =
+	  CASE_x89152_0_polys_response_found_BITS_983_TO_ETC__q55 =
 	      polys_response_found[983:960];
       3'd1:
-	  CASE_x88121_0_polys_response_found_BITS_983_TO_ETC__q54 =
+	  CASE_x89152_0_polys_response_found_BITS_983_TO_ETC__q55 =
 	      polys_response_found[1007:984];
       3'd2:
-	  CASE_x88121_0_polys_response_found_BITS_983_TO_ETC__q54 =
+	  CASE_x89152_0_polys_response_found_BITS_983_TO_ETC__q55 =
 	      polys_response_found[1031:1008];
       3'd3:
-	  CASE_x88121_0_polys_response_found_BITS_983_TO_ETC__q54 =
+	  CASE_x89152_0_polys_response_found_BITS_983_TO_ETC__q55 =
 	      polys_response_found[1055:1032];
       3'd4:
-	  CASE_x88121_0_polys_response_found_BITS_983_TO_ETC__q54 =
+	  CASE_x89152_0_polys_response_found_BITS_983_TO_ETC__q55 =
 	      polys_response_found[1079:1056];
       3'd5:
-	  CASE_x88121_0_polys_response_found_BITS_983_TO_ETC__q54 =
+	  CASE_x89152_0_polys_response_found_BITS_983_TO_ETC__q55 =
 	      polys_response_found[1103:1080];
       3'd6:
-	  CASE_x88121_0_polys_response_found_BITS_983_TO_ETC__q54 =
+	  CASE_x89152_0_polys_response_found_BITS_983_TO_ETC__q55 =
 	      polys_response_found[1127:1104];
       3'd7:
-	  CASE_x88121_0_polys_response_found_BITS_983_TO_ETC__q54 =
+	  CASE_x89152_0_polys_response_found_BITS_983_TO_ETC__q55 =
 	      polys_response_found[1151:1128];
     endcase
   end
-  always@(x__h588121 or polys_response_found)
+  always@(x__h589152 or polys_response_found)
   begin
-    case (x__h588121)
+    case (x__h589152)
       3'd0:
-	  CASE_x88121_0_polys_response_found_BITS_1175_T_ETC__q55 =
+	  CASE_x89152_0_polys_response_found_BITS_1175_T_ETC__q56 =
 	      polys_response_found[1175:1152];
       3'd1:
-	  CASE_x88121_0_polys_response_found_BITS_1175_T_ETC__q55 =
+	  CASE_x89152_0_polys_response_found_BITS_1175_T_ETC__q56 =
 	      polys_response_found[1199:1176];
       3'd2:
-	  CASE_x88121_0_polys_response_found_BITS_1175_T_ETC__q55 =
+	  CASE_x89152_0_polys_response_found_BITS_1175_T_ETC__q56 =
 	      polys_response_found[1223:1200];
       3'd3:
-	  CASE_x88121_0_polys_response_found_BITS_1175_T_ETC__q55 =
+	  CASE_x89152_0_polys_response_found_BITS_1175_T_ETC__q56 =
 	      polys_response_found[1247:1224];
       3'd4:
-	  CASE_x88121_0_polys_response_found_BITS_1175_T_ETC__q55 =
+	  CASE_x89152_0_polys_response_found_BITS_1175_T_ETC__q56 =
 	      polys_response_found[1271:1248];
       3'd5:
-	  CASE_x88121_0_polys_response_found_BITS_1175_T_ETC__q55 =
+	  CASE_x89152_0_polys_response_found_BITS_1175_T_ETC__q56 =
 	      polys_response_found[1295:1272];
       3'd6:
-	  CASE_x88121_0_polys_response_found_BITS_1175_T_ETC__q55 =
+	  CASE_x89152_0_polys_response_found_BITS_1175_T_ETC__q56 =
 	      polys_response_found[1319:1296];
       3'd7:
-	  CASE_x88121_0_polys_response_found_BITS_1175_T_ETC__q55 =
+	  CASE_x89152_0_polys_response_found_BITS_1175_T_ETC__q56 =
 	      polys_response_found[1343:1320];
     endcase
   end
-  always@(x__h588121 or polys_response_found)
+  always@(x__h589152 or polys_response_found)
   begin
-    case (x__h588121)
+    case (x__h589152)
       3'd0:
-	  CASE_x88121_0_polys_response_found_BITS_1367_T_ETC__q56 =
+	  CASE_x89152_0_polys_response_found_BITS_1367_T_ETC__q57 =
 	      polys_response_found[1367:1344];
       3'd1:
-	  CASE_x88121_0_polys_response_found_BITS_1367_T_ETC__q56 =
+	  CASE_x89152_0_polys_response_found_BITS_1367_T_ETC__q57 =
 	      polys_response_found[1391:1368];
       3'd2:
-	  CASE_x88121_0_polys_response_found_BITS_1367_T_ETC__q56 =
+	  CASE_x89152_0_polys_response_found_BITS_1367_T_ETC__q57 =
 	      polys_response_found[1415:1392];
       3'd3:
-	  CASE_x88121_0_polys_response_found_BITS_1367_T_ETC__q56 =
+	  CASE_x89152_0_polys_response_found_BITS_1367_T_ETC__q57 =
 	      polys_response_found[1439:1416];
       3'd4:
-	  CASE_x88121_0_polys_response_found_BITS_1367_T_ETC__q56 =
+	  CASE_x89152_0_polys_response_found_BITS_1367_T_ETC__q57 =
 	      polys_response_found[1463:1440];
       3'd5:
-	  CASE_x88121_0_polys_response_found_BITS_1367_T_ETC__q56 =
+	  CASE_x89152_0_polys_response_found_BITS_1367_T_ETC__q57 =
 	      polys_response_found[1487:1464];
       3'd6:
-	  CASE_x88121_0_polys_response_found_BITS_1367_T_ETC__q56 =
+	  CASE_x89152_0_polys_response_found_BITS_1367_T_ETC__q57 =
 	      polys_response_found[1511:1488];
       3'd7:
-	  CASE_x88121_0_polys_response_found_BITS_1367_T_ETC__q56 =
+	  CASE_x89152_0_polys_response_found_BITS_1367_T_ETC__q57 =
 	      polys_response_found[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_x88121_0_polys_response_found_BITS_23_TO__ETC__q49 or
-	  CASE_x88121_0_polys_response_found_BITS_215_TO_ETC__q50 or
-	  CASE_x88121_0_polys_response_found_BITS_407_TO_ETC__q51 or
-	  CASE_x88121_0_polys_response_found_BITS_599_TO_ETC__q52 or
-	  CASE_x88121_0_polys_response_found_BITS_791_TO_ETC__q53 or
-	  CASE_x88121_0_polys_response_found_BITS_983_TO_ETC__q54 or
-	  CASE_x88121_0_polys_response_found_BITS_1175_T_ETC__q55 or
-	  CASE_x88121_0_polys_response_found_BITS_1367_T_ETC__q56)
+	  CASE_x89152_0_polys_response_found_BITS_23_TO__ETC__q50 or
+	  CASE_x89152_0_polys_response_found_BITS_215_TO_ETC__q51 or
+	  CASE_x89152_0_polys_response_found_BITS_407_TO_ETC__q52 or
+	  CASE_x89152_0_polys_response_found_BITS_599_TO_ETC__q53 or
+	  CASE_x89152_0_polys_response_found_BITS_791_TO_ETC__q54 or
+	  CASE_x89152_0_polys_response_found_BITS_983_TO_ETC__q55 or
+	  CASE_x89152_0_polys_response_found_BITS_1175_T_ETC__q56 or
+	  CASE_x89152_0_polys_response_found_BITS_1367_T_ETC__q57)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6014 =
-	      CASE_x88121_0_polys_response_found_BITS_23_TO__ETC__q49;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6011 =
+	      CASE_x89152_0_polys_response_found_BITS_23_TO__ETC__q50;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6014 =
-	      CASE_x88121_0_polys_response_found_BITS_215_TO_ETC__q50;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6011 =
+	      CASE_x89152_0_polys_response_found_BITS_215_TO_ETC__q51;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6014 =
-	      CASE_x88121_0_polys_response_found_BITS_407_TO_ETC__q51;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6011 =
+	      CASE_x89152_0_polys_response_found_BITS_407_TO_ETC__q52;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6014 =
-	      CASE_x88121_0_polys_response_found_BITS_599_TO_ETC__q52;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6011 =
+	      CASE_x89152_0_polys_response_found_BITS_599_TO_ETC__q53;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6014 =
-	      CASE_x88121_0_polys_response_found_BITS_791_TO_ETC__q53;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6011 =
+	      CASE_x89152_0_polys_response_found_BITS_791_TO_ETC__q54;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6014 =
-	      CASE_x88121_0_polys_response_found_BITS_983_TO_ETC__q54;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6011 =
+	      CASE_x89152_0_polys_response_found_BITS_983_TO_ETC__q55;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6014 =
-	      CASE_x88121_0_polys_response_found_BITS_1175_T_ETC__q55;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6011 =
+	      CASE_x89152_0_polys_response_found_BITS_1175_T_ETC__q56;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6014 =
-	      CASE_x88121_0_polys_response_found_BITS_1367_T_ETC__q56;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6011 =
+	      CASE_x89152_0_polys_response_found_BITS_1367_T_ETC__q57;
     endcase
   end
   always@(job or
 	  bytes_span_left or
 	  sponge_RDY_absorb or
 	  picker_holding or
-	  picker_step_read__12_EQ_job_read__60_BITS_9_TO_ETC___d495 or
+	  picker_step_read__17_EQ_job_read__65_BITS_9_TO_ETC___d500 or
 	  slot_offerEnded)
   begin
     case (job[265:263])
       3'd4:
-	  IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d6689 =
+	  IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d6690 =
 	      !picker_holding ||
-	      picker_step_read__12_EQ_job_read__60_BITS_9_TO_ETC___d495;
+	      picker_step_read__17_EQ_job_read__65_BITS_9_TO_ETC___d500;
       3'd6:
-	  IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d6689 =
+	  IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d6690 =
 	      !slot_offerEnded;
-      default: IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d6689 =
+      default: IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d6690 =
 		   job[265:263] == 3'd5 || job[265:263] == 3'd0 ||
 		   bytes_span_left != 17'd0 &&
 		   (job[265:263] != 3'd7 || sponge_RDY_absorb);
     endcase
   end
   always@(job or
-	  IF_job_BIT_169_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q78 or
+	  IF_job_BIT_169_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q79 or
 	  picker_tally or
-	  IF_job_BIT_269_THEN_slot_placed_ELSE_0_CONCAT__ETC__q79)
+	  IF_job_BIT_269_THEN_slot_placed_ELSE_0_CONCAT__ETC__q80)
   begin
     case (job[265:263])
       3'd4:
-	  IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7251 =
+	  IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7265 =
 	      { 8'd0, picker_tally };
       3'd6:
-	  IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7251 =
+	  IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7265 =
 	      { 12'd0,
-		IF_job_BIT_269_THEN_slot_placed_ELSE_0_CONCAT__ETC__q79[11:0] };
-      default: IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7251 =
-		   IF_job_BIT_169_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q78[23:0];
+		IF_job_BIT_269_THEN_slot_placed_ELSE_0_CONCAT__ETC__q80[11:0] };
+      default: IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7265 =
+		   IF_job_BIT_169_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q79[23:0];
     endcase
   end
   always@(job_written_wget__4_BITS_299_TO_30_5_CONCAT_jo_ETC___d189)
@@ -10936,304 +10942,304 @@ module mkStreamUnit(CLK,
   begin
     case (job_written_wget__4_BITS_299_TO_30_5_CONCAT_jo_ETC___d189[29:26])
       4'd3, 4'd4:
-	  CASE_job_written_wget__4_BITS_299_TO_30_5_CONC_ETC__q81 =
+	  CASE_job_written_wget__4_BITS_299_TO_30_5_CONC_ETC__q82 =
 	      IF_job_written_wget__4_BITS_299_TO_30_5_CONCAT_ETC___d221;
-      default: CASE_job_written_wget__4_BITS_299_TO_30_5_CONC_ETC__q81 =
+      default: CASE_job_written_wget__4_BITS_299_TO_30_5_CONC_ETC__q82 =
 		   IF_job_written_wget__4_BITS_299_TO_30_5_CONCAT_ETC___d221;
     endcase
   end
-  always@(x__h588268 or polys_response_found)
+  always@(x__h589299 or polys_response_found)
   begin
-    case (x__h588268)
+    case (x__h589299)
       3'd0:
-	  CASE_x88268_0_polys_response_found_BITS_23_TO__ETC__q85 =
+	  CASE_x89299_0_polys_response_found_BITS_23_TO__ETC__q86 =
 	      polys_response_found[23:0];
       3'd1:
-	  CASE_x88268_0_polys_response_found_BITS_23_TO__ETC__q85 =
+	  CASE_x89299_0_polys_response_found_BITS_23_TO__ETC__q86 =
 	      polys_response_found[47:24];
       3'd2:
-	  CASE_x88268_0_polys_response_found_BITS_23_TO__ETC__q85 =
+	  CASE_x89299_0_polys_response_found_BITS_23_TO__ETC__q86 =
 	      polys_response_found[71:48];
       3'd3:
-	  CASE_x88268_0_polys_response_found_BITS_23_TO__ETC__q85 =
+	  CASE_x89299_0_polys_response_found_BITS_23_TO__ETC__q86 =
 	      polys_response_found[95:72];
       3'd4:
-	  CASE_x88268_0_polys_response_found_BITS_23_TO__ETC__q85 =
+	  CASE_x89299_0_polys_response_found_BITS_23_TO__ETC__q86 =
 	      polys_response_found[119:96];
       3'd5:
-	  CASE_x88268_0_polys_response_found_BITS_23_TO__ETC__q85 =
+	  CASE_x89299_0_polys_response_found_BITS_23_TO__ETC__q86 =
 	      polys_response_found[143:120];
       3'd6:
-	  CASE_x88268_0_polys_response_found_BITS_23_TO__ETC__q85 =
+	  CASE_x89299_0_polys_response_found_BITS_23_TO__ETC__q86 =
 	      polys_response_found[167:144];
       3'd7:
-	  CASE_x88268_0_polys_response_found_BITS_23_TO__ETC__q85 =
+	  CASE_x89299_0_polys_response_found_BITS_23_TO__ETC__q86 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(x__h588268 or polys_response_found)
+  always@(x__h589299 or polys_response_found)
   begin
-    case (x__h588268)
+    case (x__h589299)
       3'd0:
-	  CASE_x88268_0_polys_response_found_BITS_215_TO_ETC__q86 =
+	  CASE_x89299_0_polys_response_found_BITS_215_TO_ETC__q87 =
 	      polys_response_found[215:192];
       3'd1:
-	  CASE_x88268_0_polys_response_found_BITS_215_TO_ETC__q86 =
+	  CASE_x89299_0_polys_response_found_BITS_215_TO_ETC__q87 =
 	      polys_response_found[239:216];
       3'd2:
-	  CASE_x88268_0_polys_response_found_BITS_215_TO_ETC__q86 =
+	  CASE_x89299_0_polys_response_found_BITS_215_TO_ETC__q87 =
 	      polys_response_found[263:240];
       3'd3:
-	  CASE_x88268_0_polys_response_found_BITS_215_TO_ETC__q86 =
+	  CASE_x89299_0_polys_response_found_BITS_215_TO_ETC__q87 =
 	      polys_response_found[287:264];
       3'd4:
-	  CASE_x88268_0_polys_response_found_BITS_215_TO_ETC__q86 =
+	  CASE_x89299_0_polys_response_found_BITS_215_TO_ETC__q87 =
 	      polys_response_found[311:288];
       3'd5:
-	  CASE_x88268_0_polys_response_found_BITS_215_TO_ETC__q86 =
+	  CASE_x89299_0_polys_response_found_BITS_215_TO_ETC__q87 =
 	      polys_response_found[335:312];
       3'd6:
-	  CASE_x88268_0_polys_response_found_BITS_215_TO_ETC__q86 =
+	  CASE_x89299_0_polys_response_found_BITS_215_TO_ETC__q87 =
 	      polys_response_found[359:336];
       3'd7:
-	  CASE_x88268_0_polys_response_found_BITS_215_TO_ETC__q86 =
+	  CASE_x89299_0_polys_response_found_BITS_215_TO_ETC__q87 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h588268 or polys_response_found)
+  always@(x__h589299 or polys_response_found)
   begin
-    case (x__h588268)
+    case (x__h589299)
       3'd0:
-	  CASE_x88268_0_polys_response_found_BITS_407_TO_ETC__q87 =
+	  CASE_x89299_0_polys_response_found_BITS_407_TO_ETC__q88 =
 	      polys_response_found[407:384];
       3'd1:
-	  CASE_x88268_0_polys_response_found_BITS_407_TO_ETC__q87 =
+	  CASE_x89299_0_polys_response_found_BITS_407_TO_ETC__q88 =
 	      polys_response_found[431:408];
       3'd2:
-	  CASE_x88268_0_polys_response_found_BITS_407_TO_ETC__q87 =
+	  CASE_x89299_0_polys_response_found_BITS_407_TO_ETC__q88 =
 	      polys_response_found[455:432];
       3'd3:
-	  CASE_x88268_0_polys_response_found_BITS_407_TO_ETC__q87 =
+	  CASE_x89299_0_polys_response_found_BITS_407_TO_ETC__q88 =
 	      polys_response_found[479:456];
       3'd4:
-	  CASE_x88268_0_polys_response_found_BITS_407_TO_ETC__q87 =
+	  CASE_x89299_0_polys_response_found_BITS_407_TO_ETC__q88 =
 	      polys_response_found[503:480];
       3'd5:
-	  CASE_x88268_0_polys_response_found_BITS_407_TO_ETC__q87 =
+	  CASE_x89299_0_polys_response_found_BITS_407_TO_ETC__q88 =
 	      polys_response_found[527:504];
       3'd6:
-	  CASE_x88268_0_polys_response_found_BITS_407_TO_ETC__q87 =
+	  CASE_x89299_0_polys_response_found_BITS_407_TO_ETC__q88 =
 	      polys_response_found[551:528];
       3'd7:
-	  CASE_x88268_0_polys_response_found_BITS_407_TO_ETC__q87 =
+	  CASE_x89299_0_polys_response_found_BITS_407_TO_ETC__q88 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(x__h588268 or polys_response_found)
+  always@(x__h589299 or polys_response_found)
   begin
-    case (x__h588268)
+    case (x__h589299)
       3'd0:
-	  CASE_x88268_0_polys_response_found_BITS_599_TO_ETC__q88 =
+	  CASE_x89299_0_polys_response_found_BITS_599_TO_ETC__q89 =
 	      polys_response_found[599:576];
       3'd1:
-	  CASE_x88268_0_polys_response_found_BITS_599_TO_ETC__q88 =
+	  CASE_x89299_0_polys_response_found_BITS_599_TO_ETC__q89 =
 	      polys_response_found[623:600];
       3'd2:
-	  CASE_x88268_0_polys_response_found_BITS_599_TO_ETC__q88 =
+	  CASE_x89299_0_polys_response_found_BITS_599_TO_ETC__q89 =
 	      polys_response_found[647:624];
       3'd3:
-	  CASE_x88268_0_polys_response_found_BITS_599_TO_ETC__q88 =
+	  CASE_x89299_0_polys_response_found_BITS_599_TO_ETC__q89 =
 	      polys_response_found[671:648];
       3'd4:
-	  CASE_x88268_0_polys_response_found_BITS_599_TO_ETC__q88 =
+	  CASE_x89299_0_polys_response_found_BITS_599_TO_ETC__q89 =
 	      polys_response_found[695:672];
       3'd5:
-	  CASE_x88268_0_polys_response_found_BITS_599_TO_ETC__q88 =
+	  CASE_x89299_0_polys_response_found_BITS_599_TO_ETC__q89 =
 	      polys_response_found[719:696];
       3'd6:
-	  CASE_x88268_0_polys_response_found_BITS_599_TO_ETC__q88 =
+	  CASE_x89299_0_polys_response_found_BITS_599_TO_ETC__q89 =
 	      polys_response_found[743:720];
       3'd7:
-	  CASE_x88268_0_polys_response_found_BITS_599_TO_ETC__q88 =
+	  CASE_x89299_0_polys_response_found_BITS_599_TO_ETC__q89 =
 	      polys_response_found[767:744];
     endcase
   end
-  always@(x__h588268 or polys_response_found)
+  always@(x__h589299 or polys_response_found)
   begin
-    case (x__h588268)
+    case (x__h589299)
       3'd0:
-	  CASE_x88268_0_polys_response_found_BITS_791_TO_ETC__q89 =
+	  CASE_x89299_0_polys_response_found_BITS_791_TO_ETC__q90 =
 	      polys_response_found[791:768];
       3'd1:
-	  CASE_x88268_0_polys_response_found_BITS_791_TO_ETC__q89 =
+	  CASE_x89299_0_polys_response_found_BITS_791_TO_ETC__q90 =
 	      polys_response_found[815:792];
       3'd2:
-	  CASE_x88268_0_polys_response_found_BITS_791_TO_ETC__q89 =
+	  CASE_x89299_0_polys_response_found_BITS_791_TO_ETC__q90 =
 	      polys_response_found[839:816];
       3'd3:
-	  CASE_x88268_0_polys_response_found_BITS_791_TO_ETC__q89 =
+	  CASE_x89299_0_polys_response_found_BITS_791_TO_ETC__q90 =
 	      polys_response_found[863:840];
       3'd4:
-	  CASE_x88268_0_polys_response_found_BITS_791_TO_ETC__q89 =
+	  CASE_x89299_0_polys_response_found_BITS_791_TO_ETC__q90 =
 	      polys_response_found[887:864];
       3'd5:
-	  CASE_x88268_0_polys_response_found_BITS_791_TO_ETC__q89 =
+	  CASE_x89299_0_polys_response_found_BITS_791_TO_ETC__q90 =
 	      polys_response_found[911:888];
       3'd6:
-	  CASE_x88268_0_polys_response_found_BITS_791_TO_ETC__q89 =
+	  CASE_x89299_0_polys_response_found_BITS_791_TO_ETC__q90 =
 	      polys_response_found[935:912];
       3'd7:
-	  CASE_x88268_0_polys_response_found_BITS_791_TO_ETC__q89 =
+	  CASE_x89299_0_polys_response_found_BITS_791_TO_ETC__q90 =
 	      polys_response_found[959:936];
     endcase
   end
-  always@(x__h588268 or polys_response_found)
+  always@(x__h589299 or polys_response_found)
   begin
-    case (x__h588268)
+    case (x__h589299)
       3'd0:
-	  CASE_x88268_0_polys_response_found_BITS_983_TO_ETC__q90 =
+	  CASE_x89299_0_polys_response_found_BITS_983_TO_ETC__q91 =
 	      polys_response_found[983:960];
       3'd1:
-	  CASE_x88268_0_polys_response_found_BITS_983_TO_ETC__q90 =
+	  CASE_x89299_0_polys_response_found_BITS_983_TO_ETC__q91 =
 	      polys_response_found[1007:984];
       3'd2:
-	  CASE_x88268_0_polys_response_found_BITS_983_TO_ETC__q90 =
+	  CASE_x89299_0_polys_response_found_BITS_983_TO_ETC__q91 =
 	      polys_response_found[1031:1008];
       3'd3:
-	  CASE_x88268_0_polys_response_found_BITS_983_TO_ETC__q90 =
+	  CASE_x89299_0_polys_response_found_BITS_983_TO_ETC__q91 =
 	      polys_response_found[1055:1032];
       3'd4:
-	  CASE_x88268_0_polys_response_found_BITS_983_TO_ETC__q90 =
+	  CASE_x89299_0_polys_response_found_BITS_983_TO_ETC__q91 =
 	      polys_response_found[1079:1056];
       3'd5:
-	  CASE_x88268_0_polys_response_found_BITS_983_TO_ETC__q90 =
+	  CASE_x89299_0_polys_response_found_BITS_983_TO_ETC__q91 =
 	      polys_response_found[1103:1080];
       3'd6:
-	  CASE_x88268_0_polys_response_found_BITS_983_TO_ETC__q90 =
+	  CASE_x89299_0_polys_response_found_BITS_983_TO_ETC__q91 =
 	      polys_response_found[1127:1104];
       3'd7:
-	  CASE_x88268_0_polys_response_found_BITS_983_TO_ETC__q90 =
+	  CASE_x89299_0_polys_response_found_BITS_983_TO_ETC__q91 =
 	      polys_response_found[1151:1128];
     endcase
   end
-  always@(x__h588268 or polys_response_found)
+  always@(x__h589299 or polys_response_found)
   begin
-    case (x__h588268)
+    case (x__h589299)
       3'd0:
-	  CASE_x88268_0_polys_response_found_BITS_1175_T_ETC__q91 =
+	  CASE_x89299_0_polys_response_found_BITS_1175_T_ETC__q92 =
 	      polys_response_found[1175:1152];
       3'd1:
-	  CASE_x88268_0_polys_response_found_BITS_1175_T_ETC__q91 =
+	  CASE_x89299_0_polys_response_found_BITS_1175_T_ETC__q92 =
 	      polys_response_found[1199:1176];
       3'd2:
-	  CASE_x88268_0_polys_response_found_BITS_1175_T_ETC__q91 =
+	  CASE_x89299_0_polys_response_found_BITS_1175_T_ETC__q92 =
 	      polys_response_found[1223:1200];
       3'd3:
-	  CASE_x88268_0_polys_response_found_BITS_1175_T_ETC__q91 =
+	  CASE_x89299_0_polys_response_found_BITS_1175_T_ETC__q92 =
 	      polys_response_found[1247:1224];
       3'd4:
-	  CASE_x88268_0_polys_response_found_BITS_1175_T_ETC__q91 =
+	  CASE_x89299_0_polys_response_found_BITS_1175_T_ETC__q92 =
 	      polys_response_found[1271:1248];
       3'd5:
-	  CASE_x88268_0_polys_response_found_BITS_1175_T_ETC__q91 =
+	  CASE_x89299_0_polys_response_found_BITS_1175_T_ETC__q92 =
 	      polys_response_found[1295:1272];
       3'd6:
-	  CASE_x88268_0_polys_response_found_BITS_1175_T_ETC__q91 =
+	  CASE_x89299_0_polys_response_found_BITS_1175_T_ETC__q92 =
 	      polys_response_found[1319:1296];
       3'd7:
-	  CASE_x88268_0_polys_response_found_BITS_1175_T_ETC__q91 =
+	  CASE_x89299_0_polys_response_found_BITS_1175_T_ETC__q92 =
 	      polys_response_found[1343:1320];
     endcase
   end
-  always@(x__h588268 or polys_response_found)
+  always@(x__h589299 or polys_response_found)
   begin
-    case (x__h588268)
+    case (x__h589299)
       3'd0:
-	  CASE_x88268_0_polys_response_found_BITS_1367_T_ETC__q92 =
+	  CASE_x89299_0_polys_response_found_BITS_1367_T_ETC__q93 =
 	      polys_response_found[1367:1344];
       3'd1:
-	  CASE_x88268_0_polys_response_found_BITS_1367_T_ETC__q92 =
+	  CASE_x89299_0_polys_response_found_BITS_1367_T_ETC__q93 =
 	      polys_response_found[1391:1368];
       3'd2:
-	  CASE_x88268_0_polys_response_found_BITS_1367_T_ETC__q92 =
+	  CASE_x89299_0_polys_response_found_BITS_1367_T_ETC__q93 =
 	      polys_response_found[1415:1392];
       3'd3:
-	  CASE_x88268_0_polys_response_found_BITS_1367_T_ETC__q92 =
+	  CASE_x89299_0_polys_response_found_BITS_1367_T_ETC__q93 =
 	      polys_response_found[1439:1416];
       3'd4:
-	  CASE_x88268_0_polys_response_found_BITS_1367_T_ETC__q92 =
+	  CASE_x89299_0_polys_response_found_BITS_1367_T_ETC__q93 =
 	      polys_response_found[1463:1440];
       3'd5:
-	  CASE_x88268_0_polys_response_found_BITS_1367_T_ETC__q92 =
+	  CASE_x89299_0_polys_response_found_BITS_1367_T_ETC__q93 =
 	      polys_response_found[1487:1464];
       3'd6:
-	  CASE_x88268_0_polys_response_found_BITS_1367_T_ETC__q92 =
+	  CASE_x89299_0_polys_response_found_BITS_1367_T_ETC__q93 =
 	      polys_response_found[1511:1488];
       3'd7:
-	  CASE_x88268_0_polys_response_found_BITS_1367_T_ETC__q92 =
+	  CASE_x89299_0_polys_response_found_BITS_1367_T_ETC__q93 =
 	      polys_response_found[1535:1512];
     endcase
   end
   always@(source_fetched or
-	  CASE_x88268_0_polys_response_found_BITS_23_TO__ETC__q85 or
-	  CASE_x88268_0_polys_response_found_BITS_215_TO_ETC__q86 or
-	  CASE_x88268_0_polys_response_found_BITS_407_TO_ETC__q87 or
-	  CASE_x88268_0_polys_response_found_BITS_599_TO_ETC__q88 or
-	  CASE_x88268_0_polys_response_found_BITS_791_TO_ETC__q89 or
-	  CASE_x88268_0_polys_response_found_BITS_983_TO_ETC__q90 or
-	  CASE_x88268_0_polys_response_found_BITS_1175_T_ETC__q91 or
-	  CASE_x88268_0_polys_response_found_BITS_1367_T_ETC__q92)
+	  CASE_x89299_0_polys_response_found_BITS_23_TO__ETC__q86 or
+	  CASE_x89299_0_polys_response_found_BITS_215_TO_ETC__q87 or
+	  CASE_x89299_0_polys_response_found_BITS_407_TO_ETC__q88 or
+	  CASE_x89299_0_polys_response_found_BITS_599_TO_ETC__q89 or
+	  CASE_x89299_0_polys_response_found_BITS_791_TO_ETC__q90 or
+	  CASE_x89299_0_polys_response_found_BITS_983_TO_ETC__q91 or
+	  CASE_x89299_0_polys_response_found_BITS_1175_T_ETC__q92 or
+	  CASE_x89299_0_polys_response_found_BITS_1367_T_ETC__q93)
   begin
     case (source_fetched[5:3])
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6027 =
-	      CASE_x88268_0_polys_response_found_BITS_23_TO__ETC__q85;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6024 =
+	      CASE_x89299_0_polys_response_found_BITS_23_TO__ETC__q86;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6027 =
-	      CASE_x88268_0_polys_response_found_BITS_215_TO_ETC__q86;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6024 =
+	      CASE_x89299_0_polys_response_found_BITS_215_TO_ETC__q87;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6027 =
-	      CASE_x88268_0_polys_response_found_BITS_407_TO_ETC__q87;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6024 =
+	      CASE_x89299_0_polys_response_found_BITS_407_TO_ETC__q88;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6027 =
-	      CASE_x88268_0_polys_response_found_BITS_599_TO_ETC__q88;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6024 =
+	      CASE_x89299_0_polys_response_found_BITS_599_TO_ETC__q89;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6027 =
-	      CASE_x88268_0_polys_response_found_BITS_791_TO_ETC__q89;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6024 =
+	      CASE_x89299_0_polys_response_found_BITS_791_TO_ETC__q90;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6027 =
-	      CASE_x88268_0_polys_response_found_BITS_983_TO_ETC__q90;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6024 =
+	      CASE_x89299_0_polys_response_found_BITS_983_TO_ETC__q91;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6027 =
-	      CASE_x88268_0_polys_response_found_BITS_1175_T_ETC__q91;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6024 =
+	      CASE_x89299_0_polys_response_found_BITS_1175_T_ETC__q92;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__39_BITS_23_TO_0_ETC___d6027 =
-	      CASE_x88268_0_polys_response_found_BITS_1367_T_ETC__q92;
+	  SEL_ARR_SEL_ARR_polysOut_wget__42_BITS_23_TO_0_ETC___d6024 =
+	      CASE_x89299_0_polys_response_found_BITS_1367_T_ETC__q93;
     endcase
   end
   always@(job or
 	  gearbox_bits or
 	  picker_emitted or
-	  v__h662070 or
-	  v__h662065 or
-	  v__h662060 or
-	  v__h662055 or v__h662050 or v__h662045 or v__h662040 or v__h662035)
+	  v__h663249 or
+	  v__h663244 or
+	  v__h663239 or
+	  v__h663234 or v__h663229 or v__h663224 or v__h663219 or v__h663214)
   begin
     case (job[265:263])
       3'd4:
-	  IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7462 =
+	  IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7476 =
 	      {8{picker_emitted[23:0]}};
       3'd6:
-	  IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7462 =
-	      { v__h662070,
-		v__h662065,
-		v__h662060,
-		v__h662055,
-		v__h662050,
-		v__h662045,
-		v__h662040,
-		v__h662035 };
-      default: IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7462 =
+	  IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7476 =
+	      { v__h663249,
+		v__h663244,
+		v__h663239,
+		v__h663234,
+		v__h663229,
+		v__h663224,
+		v__h663219,
+		v__h663214 };
+      default: IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7476 =
 		   {8{gearbox_bits[23:0]}};
     endcase
   end
@@ -11250,32 +11256,32 @@ module mkStreamUnit(CLK,
   begin
     case (1'b1) // synopsys parallel_case
       MUX_picker_scratch_written_wset_1__SEL_1:
-	  b__h45556 = MUX_picker_scratch_written_wset_1__VAL_1;
+	  b__h46587 = MUX_picker_scratch_written_wset_1__VAL_1;
       WILL_FIRE_RL_picker_searchTable:
-	  b__h45556 = MUX_picker_scratch_written_wset_1__VAL_2;
-      WILL_FIRE_RL_picker_scatter: b__h45556 = picker_field;
+	  b__h46587 = MUX_picker_scratch_written_wset_1__VAL_2;
+      WILL_FIRE_RL_picker_scatter: b__h46587 = picker_field;
       WILL_FIRE_RL_picker_reduceCandidate:
-	  b__h45556 = MUX_picker_scratch_written_wset_1__VAL_4;
+	  b__h46587 = MUX_picker_scratch_written_wset_1__VAL_4;
       WILL_FIRE_RL_picker_decodeRice:
-	  b__h45556 = MUX_picker_scratch_written_wset_1__VAL_5;
-      default: b__h45556 = 32'b0 /* unspecified value */ ;
+	  b__h46587 = MUX_picker_scratch_written_wset_1__VAL_5;
+      default: b__h46587 = 32'b0 /* unspecified value */ ;
     endcase
   end
   always@(job or
-	  z__h661182 or
-	  IF_picker_readsNamed_whas__334_THEN_job_read___ETC___d7400 or
-	  job_read__60_BITS_232_TO_231_77_CONCAT_job_rea_ETC___d7376)
+	  z__h662361 or
+	  IF_picker_readsNamed_whas__348_THEN_job_read___ETC___d7414 or
+	  job_read__65_BITS_232_TO_231_82_CONCAT_job_rea_ETC___d7390)
   begin
     case (job[265:263])
       3'd4:
 	  CASE_job_BITS_265_TO_263_4_IF_picker_readsName_ETC__q113 =
-	      IF_picker_readsNamed_whas__334_THEN_job_read___ETC___d7400;
+	      IF_picker_readsNamed_whas__348_THEN_job_read___ETC___d7414;
       3'd6:
 	  CASE_job_BITS_265_TO_263_4_IF_picker_readsName_ETC__q113 =
-	      job_read__60_BITS_232_TO_231_77_CONCAT_job_rea_ETC___d7376;
+	      job_read__65_BITS_232_TO_231_82_CONCAT_job_rea_ETC___d7390;
       default: CASE_job_BITS_265_TO_263_4_IF_picker_readsName_ETC__q113 =
 		   { job[232:231],
-		     z__h661182 ^ job[230],
+		     z__h662361 ^ job[230],
 		     job[230:224],
 		     8'd1 << job[222:220] };
     endcase
@@ -11285,39 +11291,39 @@ module mkStreamUnit(CLK,
 	  picker_readsNamed_whas or
 	  shell_occupied or
 	  picker_emitting or
-	  _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d7332)
+	  _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d7346)
   begin
     case (job[265:263])
       3'd4:
-	  IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7340 =
+	  IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7354 =
 	      picker_readsNamed_whas ||
 	      shell_occupied && !job[268] && picker_emitting;
       3'd6:
-	  IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7340 =
+	  IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7354 =
 	      shell_occupied && !job[268] &&
-	      _0_CONCAT_slot_nextHalf_read__645_646_PLUS_IF_s_ETC___d7332;
-      default: IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d7340 =
+	      _0_CONCAT_slot_nextHalf_read__641_642_PLUS_IF_s_ETC___d7346;
+      default: IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d7354 =
 		   tookOne_whas && job[265:263] == 3'd0;
     endcase
   end
   always@(job or
 	  stepsLeft or
-	  IF_job_read__60_BITS_265_TO_263_63_EQ_1_72_THE_ETC___d6737 or
+	  IF_job_read__65_BITS_265_TO_263_68_EQ_1_009_TH_ETC___d6738 or
 	  sponge_endsStep or tookOne_whas or picker_ended or slot_flushing)
   begin
     case (job[265:263])
       3'd0, 3'd5:
-	  IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d6809 =
+	  IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d6823 =
 	      tookOne_whas;
       3'd4:
-	  IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d6809 =
+	  IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d6823 =
 	      picker_ended;
       3'd6:
-	  IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d6809 =
+	  IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d6823 =
 	      slot_flushing;
-      default: IF_job_read__60_BITS_265_TO_263_63_EQ_6_352_TH_ETC___d6809 =
+      default: IF_job_read__65_BITS_265_TO_263_68_EQ_6_348_TH_ETC___d6823 =
 		   (stepsLeft == 8'd0) ?
-		     IF_job_read__60_BITS_265_TO_263_63_EQ_1_72_THE_ETC___d6737 :
+		     IF_job_read__65_BITS_265_TO_263_68_EQ_1_009_TH_ETC___d6738 :
 		     stepsLeft == 8'd1 && sponge_endsStep;
     endcase
   end
@@ -11663,6 +11669,9 @@ module mkStreamUnit(CLK,
     if (gearbox_fill_EN)
       gearbox_fill <= `BSV_ASSIGNMENT_DELAY gearbox_fill_D_IN;
     if (job_EN) job <= `BSV_ASSIGNMENT_DELAY job_D_IN;
+    if (need_EN) need <= `BSV_ASSIGNMENT_DELAY need_D_IN;
+    if (picker_belowTop_EN)
+      picker_belowTop <= `BSV_ASSIGNMENT_DELAY picker_belowTop_D_IN;
     if (picker_byteRead_EN)
       picker_byteRead <= `BSV_ASSIGNMENT_DELAY picker_byteRead_D_IN;
     if (picker_emitted_EN)
@@ -11754,6 +11763,8 @@ module mkStreamUnit(CLK,
     isFirstCycle = 1'h0;
     job =
 	300'hAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA;
+    need = 7'h2A;
+    picker_belowTop = 32'hAAAAAAAA;
     picker_byteRead = 3'h2;
     picker_emitted = 37'h0AAAAAAAAA;
     picker_emitting = 1'h0;

@@ -38,12 +38,10 @@
 // Combinational paths from inputs to outputs:
 //   (served_hear_progress, steerer_observe_view) -> served_wants
 //   served_hear_progress -> steerer_steering
-//   (served_hear_progress, steerer_observe_view) -> code_request
-//   (served_hear_progress, steerer_observe_view) -> twiddles_request
-//   (served_hear_progress,
-//    served_data_request_asked,
-//    steerer_observe_view) -> data_request
-//   (served_hear_progress, steerer_observe_view) -> polys_request
+//   served_hear_progress -> code_request
+//   served_hear_progress -> twiddles_request
+//   (served_hear_progress, served_data_request_asked) -> data_request
+//   served_hear_progress -> polys_request
 //   data_response_found -> served_data_response
 //
 //
@@ -357,6 +355,11 @@ module mkHostPort(CLK,
   reg supervisor_wasStarved;
   wire supervisor_wasStarved_D_IN, supervisor_wasStarved_EN;
 
+  // register window
+  reg [47 : 0] window;
+  wire [47 : 0] window_D_IN;
+  wire window_EN;
+
   // register wiper_busy
   reg wiper_busy;
   wire wiper_busy_D_IN, wiper_busy_EN;
@@ -395,7 +398,7 @@ module mkHostPort(CLK,
   wire masking_0_root_gate_enable, masking_0_root_gate_gated;
 
   // remaining internal signals
-  reg [31 : 0] IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372;
+  reg [31 : 0] IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370;
   reg [23 : 0] CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q1,
 	       CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q2,
 	       CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q3,
@@ -404,45 +407,45 @@ module mkHostPort(CLK,
 	       CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q6,
 	       CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q7,
 	       CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q8,
-	       b__h48853,
-	       x__h79829;
-  reg [2 : 0] CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11;
+	       b__h47817,
+	       x__h78922;
+  reg [2 : 0] CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10;
   reg IF_current_read__11_BITS_43_TO_38_17_EQ_14_18__ETC___d665;
-  wire [255 : 0] masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1738;
-  wire [110 : 0] b_c__h8150, n_c__h112554;
-  wire [92 : 0] b_a__h8152, n_a__h112556;
-  wire [83 : 0] b_b__h8151, n_b__h112555;
-  wire [65 : 0] view_wget__05_BITS_140_TO_75_257_AND_IF_superv_ETC___d1291;
-  wire [63 : 0] IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1716,
-		data__h100707,
-		fromA__h8145,
-		fromA__h8230,
-		fromA__h8279,
-		fromA__h8328,
-		fromA__h8377,
-		fromA__h8426,
-		fromA__h8475,
-		fromA__h8524,
-		fromA__h8573,
-		fromB__h8146,
-		fromB__h8231,
-		fromB__h8280,
-		fromB__h8329,
-		fromB__h8378,
-		fromB__h8427,
-		fromB__h8476,
-		fromB__h8525,
-		fromB__h8574,
-		fromC__h8147,
-		fromC__h8232,
-		fromC__h8281,
-		fromC__h8330,
-		fromC__h8379,
-		fromC__h8428,
-		fromC__h8477,
-		fromC__h8526,
-		fromC__h8575,
-		masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1746,
+  wire [255 : 0] masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1736;
+  wire [110 : 0] b_c__h8246, n_c__h111685;
+  wire [92 : 0] b_a__h8248, n_a__h111687;
+  wire [83 : 0] b_b__h8247, n_b__h111686;
+  wire [65 : 0] view_wget__136_BITS_140_TO_75_255_AND_IF_super_ETC___d1289;
+  wire [63 : 0] IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1714,
+		data__h99838,
+		fromA__h8241,
+		fromA__h8326,
+		fromA__h8375,
+		fromA__h8424,
+		fromA__h8473,
+		fromA__h8522,
+		fromA__h8571,
+		fromA__h8620,
+		fromA__h8669,
+		fromB__h8242,
+		fromB__h8327,
+		fromB__h8376,
+		fromB__h8425,
+		fromB__h8474,
+		fromB__h8523,
+		fromB__h8572,
+		fromB__h8621,
+		fromB__h8670,
+		fromC__h8243,
+		fromC__h8328,
+		fromC__h8377,
+		fromC__h8426,
+		fromC__h8475,
+		fromC__h8524,
+		fromC__h8573,
+		fromC__h8622,
+		fromC__h8671,
+		masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1744,
 		masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191,
 		masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248,
 		masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305,
@@ -453,8 +456,8 @@ module mkHostPort(CLK,
 		masking_0_root_current_read__15_BITS_171_TO_10_ETC___d562,
 		masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124,
 		masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152,
-		masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1740,
-		masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1751,
+		masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1738,
+		masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1749,
 		masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199,
 		masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256,
 		masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313,
@@ -469,272 +472,263 @@ module mkHostPort(CLK,
 		masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423,
 		masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480,
 		masking_0_root_current_read__15_BITS_90_TO_27__ETC___d537,
-		value__h100897,
-		x__h10025,
-		x__h100894,
-		x__h10108,
-		x__h10157,
-		x__h10325,
-		x__h10408,
-		x__h10457,
-		x__h10540,
-		x__h10589,
-		x__h10757,
-		x__h10840,
-		x__h10889,
-		x__h10972,
-		x__h11021,
-		x__h11189,
-		x__h112091,
-		x__h112143,
-		x__h112195,
-		x__h112247,
-		x__h112299,
-		x__h112351,
-		x__h112403,
-		x__h112455,
-		x__h112507,
-		x__h11272,
-		x__h11321,
-		x__h11404,
-		x__h11453,
-		x__h11621,
-		x__h11704,
-		x__h11753,
-		x__h11836,
-		x__h11885,
-		x__h12057,
-		x__h12093,
-		x__h12142,
-		x__h12262,
-		x__h12380,
-		x__h12429,
-		x__h8200,
-		x__h8249,
-		x__h8298,
-		x__h8347,
-		x__h8396,
-		x__h8445,
-		x__h8494,
-		x__h8543,
-		x__h8592,
-		x__h8765,
-		x__h8848,
-		x__h9035,
-		x__h9118,
-		x__h9167,
-		x__h9250,
-		x__h9461,
-		x__h9544,
-		x__h9593,
-		x__h9676,
-		x__h9725,
-		x__h9893,
-		x__h9976,
-		y__h10026,
-		y__h10109,
-		y__h10110,
-		y__h10158,
-		y__h10326,
-		y__h10409,
-		y__h10410,
-		y__h10458,
-		y__h10541,
-		y__h10542,
-		y__h10590,
-		y__h10758,
-		y__h10841,
-		y__h10842,
-		y__h10890,
-		y__h10973,
-		y__h10974,
-		y__h11022,
-		y__h11190,
-		y__h11273,
-		y__h11274,
-		y__h11322,
-		y__h11405,
-		y__h11406,
-		y__h11454,
-		y__h11622,
-		y__h11705,
-		y__h11706,
-		y__h11754,
-		y__h11837,
-		y__h11838,
-		y__h11886,
-		y__h12058,
-		y__h12059,
-		y__h12094,
-		y__h12095,
-		y__h12143,
-		y__h12263,
-		y__h12381,
-		y__h12382,
-		y__h12430,
-		y__h8201,
-		y__h8202,
-		y__h8250,
-		y__h8251,
-		y__h8299,
-		y__h8300,
-		y__h8348,
-		y__h8349,
-		y__h8397,
-		y__h8398,
-		y__h8446,
-		y__h8447,
-		y__h8495,
-		y__h8496,
-		y__h8544,
-		y__h8545,
-		y__h8594,
-		y__h8766,
-		y__h8850,
-		y__h9036,
-		y__h9119,
-		y__h9120,
-		y__h9168,
-		y__h9252,
-		y__h9462,
-		y__h9545,
-		y__h9546,
-		y__h9594,
-		y__h9677,
-		y__h9678,
-		y__h9726,
-		y__h9894,
-		y__h9977,
-		y__h9978;
-  wire [31 : 0] IF_current_read__11_BITS_52_TO_50_96_EQ_1_97_T_ETC___d1435,
-		next__h48229,
-		next__h48230,
-		next__h48231,
-		status__h55470,
-		value__h54468,
-		value__h57069,
-		value__h66881,
-		value__h70090,
-		value__h73271,
-		value__h76507,
-		written__h88623,
-		x__h48696,
-		x__h48698,
-		x__h48700,
-		x__h54474,
-		x__h57072,
-		x__h66882,
-		x__h70091,
-		x__h73272,
-		x__h76508,
-		x_word__h48147,
-		y__h48697,
-		y__h48699,
-		y__h48702,
-		y__h48714,
-		y__h48727;
-  wire [19 : 0] IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1647,
-		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1648;
-  wire [15 : 0] IF_wiper_busy_read_AND_wiper_step_read_SLT_512_ETC___d1728,
-		_0_CONCAT_view_wget__05_BITS_127_TO_114_35_154__ETC___d1157;
-  wire [14 : 0] _0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d750,
-		_0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d780,
-		_0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d793,
-		_0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d804,
-		_0_CONCAT_current_read__11_BITS_50_TO_38_67_68__ETC___d769;
-  wire [13 : 0] steerer_observe_view_BITS_127_TO_114__q10;
-  wire [12 : 0] IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1624;
+		value__h100028,
+		x__h100025,
+		x__h10072,
+		x__h10121,
+		x__h10204,
+		x__h10253,
+		x__h10421,
+		x__h10504,
+		x__h10553,
+		x__h10636,
+		x__h10685,
+		x__h10853,
+		x__h10936,
+		x__h10985,
+		x__h11068,
+		x__h11117,
+		x__h111222,
+		x__h111274,
+		x__h111326,
+		x__h111378,
+		x__h111430,
+		x__h111482,
+		x__h111534,
+		x__h111586,
+		x__h111638,
+		x__h11285,
+		x__h11368,
+		x__h11417,
+		x__h11500,
+		x__h11549,
+		x__h11717,
+		x__h11800,
+		x__h11849,
+		x__h11932,
+		x__h11981,
+		x__h12153,
+		x__h12189,
+		x__h12238,
+		x__h12358,
+		x__h12476,
+		x__h12525,
+		x__h8296,
+		x__h8345,
+		x__h8394,
+		x__h8443,
+		x__h8492,
+		x__h8541,
+		x__h8590,
+		x__h8639,
+		x__h8688,
+		x__h8861,
+		x__h8944,
+		x__h9131,
+		x__h9214,
+		x__h9263,
+		x__h9346,
+		x__h9557,
+		x__h9640,
+		x__h9689,
+		x__h9772,
+		x__h9821,
+		x__h9989,
+		y__h10073,
+		y__h10074,
+		y__h10122,
+		y__h10205,
+		y__h10206,
+		y__h10254,
+		y__h10422,
+		y__h10505,
+		y__h10506,
+		y__h10554,
+		y__h10637,
+		y__h10638,
+		y__h10686,
+		y__h10854,
+		y__h10937,
+		y__h10938,
+		y__h10986,
+		y__h11069,
+		y__h11070,
+		y__h11118,
+		y__h11286,
+		y__h11369,
+		y__h11370,
+		y__h11418,
+		y__h11501,
+		y__h11502,
+		y__h11550,
+		y__h11718,
+		y__h11801,
+		y__h11802,
+		y__h11850,
+		y__h11933,
+		y__h11934,
+		y__h11982,
+		y__h12154,
+		y__h12155,
+		y__h12190,
+		y__h12191,
+		y__h12239,
+		y__h12359,
+		y__h12477,
+		y__h12478,
+		y__h12526,
+		y__h8297,
+		y__h8298,
+		y__h8346,
+		y__h8347,
+		y__h8395,
+		y__h8396,
+		y__h8444,
+		y__h8445,
+		y__h8493,
+		y__h8494,
+		y__h8542,
+		y__h8543,
+		y__h8591,
+		y__h8592,
+		y__h8640,
+		y__h8641,
+		y__h8690,
+		y__h8862,
+		y__h8946,
+		y__h9132,
+		y__h9215,
+		y__h9216,
+		y__h9264,
+		y__h9348,
+		y__h9558,
+		y__h9641,
+		y__h9642,
+		y__h9690,
+		y__h9773,
+		y__h9774,
+		y__h9822,
+		y__h9990;
+  wire [31 : 0] IF_current_read__11_BITS_52_TO_50_96_EQ_1_97_T_ETC___d1433,
+		next__h47193,
+		next__h47194,
+		next__h47195,
+		status__h54559,
+		value__h53557,
+		value__h56158,
+		value__h65974,
+		value__h69183,
+		value__h72364,
+		value__h75600,
+		written__h87716,
+		x__h47660,
+		x__h47662,
+		x__h47664,
+		x__h53563,
+		x__h56161,
+		x__h65975,
+		x__h69184,
+		x__h72365,
+		x__h75601,
+		x_word__h47111,
+		y__h47661,
+		y__h47663,
+		y__h47666,
+		y__h47678,
+		y__h47691;
+  wire [19 : 0] IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1645,
+		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1646;
+  wire [15 : 0] IF_wiper_busy_read_AND_wiper_step_read_SLT_512_ETC___d1726,
+		window_read__04_BITS_32_TO_17_38_PLUS_7___d1157;
+  wire [13 : 0] window_BITS_46_TO_33__q9;
+  wire [12 : 0] IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1622;
   wire [11 : 0] IF_wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONC_ETC___d71,
 		IF_wiper_started_whas_AND_wiper_started_wget___ETC___d72,
-		b__h3863,
-		b__h99417,
-		steerer_observe_view_BITS_140_TO_129__q9,
+		b__h3914,
+		b__h98548,
 		wiper_mark_read__1_MINUS_1___d70;
-  wire [10 : 0] IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1772,
-		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1614,
-		b__h89147,
-		b__h94026;
-  wire [7 : 0] exitBits__h55652;
-  wire [3 : 0] IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1578,
-	       allowed__h7730,
-	       asked__h12758,
-	       causeBits__h55651,
-	       value__h55735;
-  wire [2 : 0] IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1524,
-	       IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1529,
-	       IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997,
-	       IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1206,
-	       x__h79871;
-  wire [1 : 0] _1_SL_current_read__11_BIT_38_038___d1622;
-  wire IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1545,
+  wire [10 : 0] IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1770,
+		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1612,
+		b__h88240,
+		b__h93157;
+  wire [7 : 0] exitBits__h54741;
+  wire [3 : 0] IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1576,
+	       allowed__h7826,
+	       asked__h12854,
+	       causeBits__h54740,
+	       value__h54824;
+  wire [2 : 0] IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1522,
+	       IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1527,
+	       IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977,
+	       IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1204,
+	       x__h78964;
+  wire [1 : 0] _1_SL_current_read__11_BIT_38_018___d1620;
+  wire IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1543,
        IF_current_read__11_BIT_53_12_THEN_IF_current__ETC___d682,
-       IF_stage_read__09_EQ_1_10_AND_current_read__11_ETC___d1116,
-       IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010,
-       IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1013,
-       IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1016,
-       IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1480,
-       IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1513,
-       IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1562,
-       IF_supervisor_phase_read__21_EQ_1_22_THEN_NOT__ETC___d1502,
-       IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1629,
-       IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1769,
+       IF_stage_read__09_EQ_1_10_AND_current_read__11_ETC___d1096,
+       IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1478,
+       IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1511,
+       IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1560,
+       IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990,
+       IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d993,
+       IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d996,
+       IF_supervisor_phase_read__21_EQ_1_22_THEN_NOT__ETC___d1500,
+       IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1627,
+       IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1767,
        IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d65,
-       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1605,
-       NOT_IF_IF_supervisor_ordered_whas__95_THEN_sup_ETC___d1551,
-       NOT_IF_supervisor_ordered_whas__95_THEN_superv_ETC___d1054,
-       NOT_IF_supervisor_ordered_whas__95_THEN_superv_ETC___d1057,
-       NOT_IF_supervisor_ordered_whas__95_THEN_superv_ETC___d1062,
-       NOT_IF_supervisor_ordered_whas__95_THEN_superv_ETC___d1584,
-       NOT_current_read__11_BIT_53_12_EQ_IF_NOT_super_ETC___d715,
-       NOT_server_wget__58_BIT_0_99_046_AND_NOT_lock__ETC___d1049,
+       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1603,
+       NOT_IF_IF_supervisor_ordered_whas__75_THEN_sup_ETC___d1549,
+       NOT_IF_supervisor_ordered_whas__75_THEN_superv_ETC___d1034,
+       NOT_IF_supervisor_ordered_whas__75_THEN_superv_ETC___d1037,
+       NOT_IF_supervisor_ordered_whas__75_THEN_superv_ETC___d1042,
+       NOT_IF_supervisor_ordered_whas__75_THEN_superv_ETC___d1582,
+       NOT_current_read__11_BIT_53_12_EQ_window_read__ETC___d707,
+       NOT_current_read__11_BIT_53_12_EQ_window_read__ETC___d726,
+       NOT_server_wget__58_BIT_0_79_026_AND_NOT_lock__ETC___d1029,
        NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d637,
        NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651,
-       NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d756,
-       NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d775,
-       NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d786,
-       NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d799,
-       NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d810,
-       b__h1963,
-       current_read__11_BITS_35_TO_4_26_ULE_6___d1104,
-       current_read__11_BITS_3_TO_0_13_EQ_15_16_AND_c_ETC___d741,
+       b__h2014,
+       current_read__11_BITS_35_TO_4_06_ULE_6___d1084,
        current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d695,
-       current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d777,
-       current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d789,
-       current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d802,
-       current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d813,
-       current_read__11_BITS_6_TO_4_106_EQ_1_107_AND__ETC___d1112,
-       denied_read__117_AND_NOT_stage_read__09_EQ_1_1_ETC___d1126,
+       current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d743,
+       current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d749,
+       current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d770,
+       current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d781,
+       current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d791,
+       current_read__11_BITS_52_TO_51_45_EQ_2_46_AND__ETC___d761,
+       current_read__11_BITS_6_TO_4_086_EQ_1_087_AND__ETC___d1092,
+       denied_read__097_AND_NOT_stage_read__09_EQ_1_1_ETC___d1106,
        lock_patternIsNew_read__04_AND_lock_pattern_re_ETC___d108,
-       seededBits__h55590,
-       server_wget__58_BIT_0_99_OR_lock_isLocked_read_ETC___d1003,
-       stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1138,
-       stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1145,
-       stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1146,
-       stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d824,
-       stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d981,
-       stage_read__09_EQ_1_10_AND_current_read__11_BI_ETC___d1100,
-       supervisor_entering_whas__519_AND_NOT_IF_super_ETC___d1565,
-       supervisor_phase_read__21_EQ_2_24_AND_IF_super_ETC___d1490,
-       supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d744,
-       supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d766,
-       supervisor_phase_read__21_EQ_2_24_AND_supervis_ETC___d1172,
-       supervisor_phase_read__21_EQ_2_24_AND_supervis_ETC___d1574,
+       seededBits__h54679,
+       server_wget__58_BIT_0_79_OR_lock_isLocked_read_ETC___d983,
+       stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1118,
+       stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1125,
+       stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1126,
+       stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d804,
+       stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d961,
+       stage_read__09_EQ_1_10_AND_current_read__11_BI_ETC___d1080,
+       supervisor_entering_whas__517_AND_NOT_IF_super_ETC___d1563,
+       supervisor_phase_read__21_EQ_2_24_AND_IF_super_ETC___d1488,
+       supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d731,
+       supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d752,
+       supervisor_phase_read__21_EQ_2_24_AND_supervis_ETC___d1170,
+       supervisor_phase_read__21_EQ_2_24_AND_supervis_ETC___d1572,
        wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d28,
-       wiper_busy_read_AND_wiper_step_read_BIT_11_1_5_ETC___d1603,
-       wiper_busy_read_AND_wiper_step_read_BIT_11_1_5_ETC___d1618,
-       wiper_busy_read_AND_wiper_step_read_SLT_512_71_ETC___d1721,
+       wiper_busy_read_AND_wiper_step_read_BIT_11_1_5_ETC___d1601,
+       wiper_busy_read_AND_wiper_step_read_BIT_11_1_5_ETC___d1616,
+       wiper_busy_read_AND_wiper_step_read_SLT_512_71_ETC___d1719,
        wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONCAT__ETC___d54,
        wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15,
-       wipingBits__h55646,
-       x__h48523,
-       z__h79900,
-       z__h79907,
-       z__h79914,
-       z__h79921,
-       z__h79928,
-       z__h79935,
-       z__h79942,
-       z__h79949;
+       wipingBits__h54735,
+       x__h47487,
+       z__h78993,
+       z__h79000,
+       z__h79007,
+       z__h79014,
+       z__h79021,
+       z__h79028,
+       z__h79035,
+       z__h79042;
 
   // action method bus_request
   assign RDY_bus_request = stage == 2'd0 ;
@@ -752,12 +746,12 @@ module mkHostPort(CLK,
   assign served_wants =
 	     { supervisor_phase == 3'd2 && supervisor_byServer,
 	       steerer_observe_view[140:75],
-	       stage_read__09_EQ_1_10_AND_current_read__11_BI_ETC___d1100 &&
-	       current_read__11_BITS_35_TO_4_26_ULE_6___d1104 &&
+	       stage_read__09_EQ_1_10_AND_current_read__11_BI_ETC___d1080 &&
+	       current_read__11_BITS_35_TO_4_06_ULE_6___d1084 &&
 	       current[6:4] == 3'd2,
 	       lock_isLocked && !lock_spent,
 	       current[43:38],
-	       stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+	       stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	       current[52:44] == 9'd0,
 	       current[35:4] } ;
 
@@ -766,63 +760,63 @@ module mkHostPort(CLK,
 
   // value method steerer_steering
   assign steerer_steering =
-	     { IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1480,
-	       b__h89147,
-	       supervisor_phase_read__21_EQ_2_24_AND_IF_super_ETC___d1490,
+	     { IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1478,
+	       b__h88240,
+	       supervisor_phase_read__21_EQ_2_24_AND_IF_super_ETC___d1488,
 	       supervisor_phase == 3'd1,
-	       IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+	       IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	       3'd4 ||
-	       server_wget__58_BIT_0_99_OR_lock_isLocked_read_ETC___d1003 ||
-	       IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+	       server_wget__58_BIT_0_79_OR_lock_isLocked_read_ETC___d983 ||
+	       IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	       3'd5 &&
 	       supervisor_phase != 3'd5 ||
-	       IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+	       IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	       3'd3 &&
 	       (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 		supervisor_phase == 3'd6) ||
 	       supervisor_limit != 32'd0 &&
-	       IF_supervisor_phase_read__21_EQ_1_22_THEN_NOT__ETC___d1502,
+	       IF_supervisor_phase_read__21_EQ_1_22_THEN_NOT__ETC___d1500,
 	       wiper_busy,
-	       seededBits__h55590,
+	       seededBits__h54679,
 	       current[41:38] } ;
 
   // value method code_request
   assign code_request =
-	     { wiper_busy_read_AND_wiper_step_read_BIT_11_1_5_ETC___d1603,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1605,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1614,
+	     { wiper_busy_read_AND_wiper_step_read_BIT_11_1_5_ETC___d1601,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1603,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1612,
 	       1'd1,
-	       written__h88623 } ;
+	       written__h87716 } ;
 
   // value method twiddles_request
   assign twiddles_request =
-	     { wiper_busy_read_AND_wiper_step_read_BIT_11_1_5_ETC___d1618,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1624,
-	       written__h88623[23:0],
-	       written__h88623[23:0] } ;
+	     { wiper_busy_read_AND_wiper_step_read_BIT_11_1_5_ETC___d1616,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1622,
+	       written__h87716[23:0],
+	       written__h87716[23:0] } ;
 
   // value method data_request
   assign data_request =
 	     { wiper_busy && wiper_step[11] ||
 	       IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d65 ||
-	       IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1629,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1648,
-	       x__h100894 } ;
+	       IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1627,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1646,
+	       x__h100025 } ;
 
   // value method polys_request
   assign polys_request =
-	     { wiper_busy_read_AND_wiper_step_read_SLT_512_71_ETC___d1721,
-	       IF_wiper_busy_read_AND_wiper_step_read_SLT_512_ETC___d1728,
-	       written__h88623[23:0],
-	       written__h88623[23:0] } ;
+	     { wiper_busy_read_AND_wiper_step_read_SLT_512_71_ETC___d1719,
+	       IF_wiper_busy_read_AND_wiper_step_read_SLT_512_ETC___d1726,
+	       written__h87716[23:0],
+	       written__h87716[23:0] } ;
 
   // value method masks_0_keys
   assign masks_0_keys =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1738,
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1740[63:32],
-	       n_c__h112554,
-	       n_b__h112555,
-	       n_a__h112556 } ;
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1736,
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1738[63:32],
+	       n_c__h111685,
+	       n_b__h111686,
+	       n_a__h111687 } ;
 
   // value method masks_0_written
   assign masks_0_written =
@@ -844,11 +838,11 @@ module mkHostPort(CLK,
 
   // inlined wires
   assign wiper_started_wget =
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	      3'd4 ||
-	      server_wget__58_BIT_0_99_OR_lock_isLocked_read_ETC___d1003) ?
+	      server_wget__58_BIT_0_79_OR_lock_isLocked_read_ETC___d983) ?
 	       2'd2 :
-	       ((IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+	       ((IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 		 3'd5 &&
 		 supervisor_phase != 3'd5 ||
 		 supervisor_phase == 3'd4) ?
@@ -867,35 +861,35 @@ module mkHostPort(CLK,
 	       3'd6 :
 	       current[6:4] ;
   assign supervisor_ordered_whas =
-	     stage_read__09_EQ_1_10_AND_current_read__11_BI_ETC___d1100 &&
+	     stage_read__09_EQ_1_10_AND_current_read__11_BI_ETC___d1080 &&
 	     current[35:4] != 32'd0 &&
-	     current_read__11_BITS_35_TO_4_26_ULE_6___d1104 ;
+	     current_read__11_BITS_35_TO_4_06_ULE_6___d1084 ;
   assign masking_0_root_loaded_wget =
 	     { current[35:4], masking_0_root_current[287:32] } &
 	     {288{!wiper_busy}} ;
   assign masking_0_root_loaded_whas =
 	     wiper_busy ||
-	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d824 ;
+	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d804 ;
   assign mayWipeMeanwhile_wget =
 	     supervisor_phase == 3'd2 && stage != 2'd1 &&
 	     !served_data_request_asked[84] ;
   assign wiper_written_wget =
 	     (supervisor_phase == 3'd1) ?
 	       noteWritten_byProgram :
-	       { IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1629 &&
-		 IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1769,
-		 IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1772 } ;
+	       { IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1627 &&
+		 IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1767,
+		 IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1770 } ;
 
   // register bytesRead
-  assign bytesRead_D_IN = allowed__h7730 ;
+  assign bytesRead_D_IN = allowed__h7826 ;
   assign bytesRead_EN = 1'd1 ;
 
   // register checksum_state
   assign checksum_state_D_IN =
-	     next__h48231 &
-	     {32{NOT_IF_supervisor_ordered_whas__95_THEN_superv_ETC___d1062}} ;
+	     next__h47195 &
+	     {32{NOT_IF_supervisor_ordered_whas__75_THEN_superv_ETC___d1042}} ;
   assign checksum_state_EN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1016 ||
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d996 ||
 	     wiper_lastChecked[1] ;
 
   // register current
@@ -904,9 +898,9 @@ module mkHostPort(CLK,
 
   // register denied
   assign denied_D_IN =
-	     IF_stage_read__09_EQ_1_10_AND_current_read__11_ETC___d1116 ||
-	     denied_read__117_AND_NOT_stage_read__09_EQ_1_1_ETC___d1126 &&
-	     (stage != 2'd1 || allowed__h7730 == 4'd0 || !current[53] ||
+	     IF_stage_read__09_EQ_1_10_AND_current_read__11_ETC___d1096 ||
+	     denied_read__097_AND_NOT_stage_read__09_EQ_1_1_ETC___d1106 &&
+	     (stage != 2'd1 || allowed__h7826 == 4'd0 || !current[53] ||
 	      current[52:44] != 9'd0 ||
 	      current[43:38] != 6'd34) ;
   assign denied_EN = 1'd1 ;
@@ -914,19 +908,19 @@ module mkHostPort(CLK,
   // register interruptEnabled
   assign interruptEnabled_D_IN = current[4] ;
   assign interruptEnabled_EN =
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd4 ;
 
   // register lock_byHost
   assign lock_byHost_D_IN = 1'd1 ;
   assign lock_byHost_EN =
-	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1145 ;
+	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1125 ;
 
   // register lock_entries
   assign lock_entries_D_IN = lock_written_wget[7:0] ;
   assign lock_entries_EN =
-	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1145 ;
+	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1125 ;
 
   // register lock_isLocked
   assign lock_isLocked_D_IN =
@@ -940,12 +934,12 @@ module mkHostPort(CLK,
 	     {24{!wiper_busy || wiper_scope != 2'd2 ||
 		 wiper_step != 12'd4064}} ;
   assign lock_pattern_EN =
-	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1145 ||
+	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1125 ||
 	     wiper_busy && wiper_scope == 2'd2 && wiper_step == 12'd4064 ;
 
   // register lock_patternIsNew
   assign lock_patternIsNew_D_IN =
-	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1145 ;
+	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1125 ;
   assign lock_patternIsNew_EN = 1'd1 ;
 
   // register lock_spent
@@ -956,48 +950,48 @@ module mkHostPort(CLK,
 	     lock_byHost ;
 
   // register masking_0_allowsZero
-  assign masking_0_allowsZero_D_IN = written__h88623[2] ;
+  assign masking_0_allowsZero_D_IN = written__h87716[2] ;
   assign masking_0_allowsZero_EN =
 	     wiper_busy ||
-	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d981 ;
+	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d961 ;
 
   // register masking_0_root_current
   assign masking_0_root_current_D_IN =
 	     masking_0_root_loaded_whas ?
 	       masking_0_root_loaded_wget :
-	       { b_c__h8150, b_b__h8151, b_a__h8152 } ;
+	       { b_c__h8246, b_b__h8247, b_a__h8248 } ;
   assign masking_0_root_current_EN = 1'd1 ;
 
   // register masking_0_shares
-  assign masking_0_shares_D_IN = written__h88623[1:0] ;
+  assign masking_0_shares_D_IN = written__h87716[1:0] ;
   assign masking_0_shares_EN =
 	     wiper_busy ||
-	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d981 ;
+	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d961 ;
 
   // register masking_0_wordsMissing
   assign masking_0_wordsMissing_D_IN =
 	     wiper_busy ? 4'd9 : masking_0_wordsMissing - 4'd1 ;
   assign masking_0_wordsMissing_EN =
 	     wiper_busy ||
-	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d824 &&
+	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d804 &&
 	     masking_0_wordsMissing != 4'd0 ;
 
   // register readData
-  assign readData_D_IN = (stage == 2'd2) ? x__h54474 : 32'd0 ;
+  assign readData_D_IN = (stage == 2'd2) ? x__h53563 : 32'd0 ;
   assign readData_EN =
 	     stage == 2'd2 ||
-	     stage_read__09_EQ_1_10_AND_current_read__11_BI_ETC___d1100 &&
+	     stage_read__09_EQ_1_10_AND_current_read__11_BI_ETC___d1080 &&
 	     current[35:4] != 32'd0 &&
-	     current_read__11_BITS_35_TO_4_26_ULE_6___d1104 ||
-	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d981 ;
+	     current_read__11_BITS_35_TO_4_06_ULE_6___d1084 ||
+	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d961 ;
 
   // register resultEnd
   assign resultEnd_D_IN =
 	     { 1'd1,
-	       _0_CONCAT_view_wget__05_BITS_127_TO_114_35_154__ETC___d1157[15] ?
+	       window_read__04_BITS_32_TO_17_38_PLUS_7___d1157[15] ?
 		 12'd4095 :
-		 _0_CONCAT_view_wget__05_BITS_127_TO_114_35_154__ETC___d1157[14:3] } &
-	     {13{supervisor_phase_read__21_EQ_2_24_AND_supervis_ETC___d1172}} ;
+		 window_read__04_BITS_32_TO_17_38_PLUS_7___d1157[14:3] } &
+	     {13{supervisor_phase_read__21_EQ_2_24_AND_supervis_ETC___d1170}} ;
   assign resultEnd_EN = 1'd1 ;
 
   // register stage
@@ -1021,70 +1015,70 @@ module mkHostPort(CLK,
 
   // register supervisor_count
   assign supervisor_count_D_IN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1562 ?
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1560 ?
 	       32'd0 :
 	       supervisor_count + 32'd1 ;
   assign supervisor_count_EN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1562 ||
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1560 ||
 	     supervisor_phase == 3'd1 ;
 
   // register supervisor_ending
   assign supervisor_ending_D_IN =
 	     steerer_observe_view[152:141] &
-	     {12{NOT_IF_supervisor_ordered_whas__95_THEN_superv_ETC___d1584}} ;
+	     {12{NOT_IF_supervisor_ordered_whas__75_THEN_superv_ETC___d1582}} ;
   assign supervisor_ending_EN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1562 ||
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1560 ||
 	     supervisor_phase == 3'd1 ;
 
   // register supervisor_entered
   assign supervisor_entered_D_IN =
-	     { stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1138,
+	     { stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1118,
 	       current[12:4] } &
-	     {10{supervisor_entering_whas__519_AND_NOT_IF_super_ETC___d1565}} ;
+	     {10{supervisor_entering_whas__517_AND_NOT_IF_super_ETC___d1563}} ;
   assign supervisor_entered_EN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1562 ;
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1560 ;
 
   // register supervisor_forced
   assign supervisor_forced_D_IN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1562 ?
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1560 ?
 	       4'd0 :
-	       IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1578 ;
+	       IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1576 ;
   assign supervisor_forced_EN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1562 ||
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1560 ||
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	     3'd3 &&
 	     (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 	      supervisor_phase == 3'd6) ||
-	     supervisor_phase_read__21_EQ_2_24_AND_supervis_ETC___d1574 ;
+	     supervisor_phase_read__21_EQ_2_24_AND_supervis_ETC___d1572 ;
 
   // register supervisor_limit
   assign supervisor_limit_D_IN = current[35:4] ;
   assign supervisor_limit_EN =
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd6 ;
 
   // register supervisor_phase
   assign supervisor_phase_D_IN =
-	     IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1529 ;
+	     IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1527 ;
   assign supervisor_phase_EN = 1'd1 ;
 
   // register supervisor_resumed
   assign supervisor_resumed_D_IN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1562 ?
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1560 ?
 	       8'd0 :
 	       supervisor_resumed + 8'd1 ;
   assign supervisor_resumed_EN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1562 ||
-	     supervisor_phase_read__21_EQ_2_24_AND_IF_super_ETC___d1490 ;
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1560 ||
+	     supervisor_phase_read__21_EQ_2_24_AND_IF_super_ETC___d1488 ;
 
   // register supervisor_unseen
   assign supervisor_unseen_D_IN =
-	     NOT_IF_IF_supervisor_ordered_whas__95_THEN_sup_ETC___d1551 ||
+	     NOT_IF_IF_supervisor_ordered_whas__75_THEN_sup_ETC___d1549 ||
 	     supervisor_unseen &&
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	     3'd0 &&
-	     !stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1138 ;
+	     !stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1118 ;
   assign supervisor_unseen_EN = 1'd1 ;
 
   // register supervisor_wasResident
@@ -1100,39 +1094,53 @@ module mkHostPort(CLK,
 	     served_hear_progress[3] ;
   assign supervisor_wasStarved_EN = 1'd1 ;
 
+  // register window
+  assign window_D_IN =
+	     { steerer_observe_view[128:114],
+	       { 2'd0, steerer_observe_view[127:114] } +
+	       { 1'd0, steerer_observe_view[113:99] },
+	       steerer_observe_view[135:133] == 3'd1 ||
+	       steerer_observe_view[135:133] == 3'd2 ||
+	       steerer_observe_view[135:133] == 3'd3,
+	       steerer_observe_view[135:133] == 3'd4 ||
+	       steerer_observe_view[135:133] == 3'd5 ||
+	       steerer_observe_view[135:133] == 3'd6,
+	       steerer_observe_view[113:99] - 15'd8 } ;
+  assign window_EN = steerer_conclude_outcome == 2'd2 || wiper_busy ;
+
   // register wiper_busy
   assign wiper_busy_D_IN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 ||
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 ||
 	     wiper_busy && wiper_step != 12'd4064 ;
   assign wiper_busy_EN = 1'd1 ;
 
   // register wiper_keysFrom
   assign wiper_keysFrom_D_IN =
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 &&
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 &&
 	      wiper_started_wget == 2'd2) ?
 	       12'd2048 :
-	       b__h3863 ;
+	       b__h3914 ;
   assign wiper_keysFrom_EN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 &&
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 &&
 	     wiper_started_wget == 2'd2 ||
-	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1146 ;
+	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1126 ;
 
   // register wiper_lastChecked
   assign wiper_lastChecked_D_IN =
 	     { wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d28,
-	       b__h1963 } ;
+	       b__h2014 } ;
   assign wiper_lastChecked_EN = 1'd1 ;
 
   // register wiper_mark
   assign wiper_mark_D_IN =
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 &&
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 &&
 	      wiper_started_wget == 2'd2) ?
 	       12'd2048 :
 	       IF_wiper_started_whas_AND_wiper_started_wget___ETC___d72 ;
   assign wiper_mark_EN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 &&
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 &&
 	     wiper_started_wget == 2'd2 ||
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 &&
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 &&
 	     wiper_started_wget == 2'd1 ||
 	     wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONCAT__ETC___d54 ||
 	     IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d65 ;
@@ -1145,11 +1153,11 @@ module mkHostPort(CLK,
   // register wiper_scope
   assign wiper_scope_D_IN = wiper_started_wget ;
   assign wiper_scope_EN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 ;
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 ;
 
   // register wiper_step
   assign wiper_step_D_IN =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 ?
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 ?
 	       ((wiper_started_wget == 2'd0) ? 12'd511 : 12'd2047) :
 	       wiper_step - 12'd1 ;
   assign wiper_step_EN =
@@ -1160,44 +1168,44 @@ module mkHostPort(CLK,
 	     masking_0_root_loaded_whas || EN_masks_0_next ;
 
   // remaining internal signals
-  assign IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1524 =
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+  assign IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1522 =
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	      3'd1 ||
 	      supervisor_phase == 3'd6 && !wiper_busy ||
-	      supervisor_phase_read__21_EQ_2_24_AND_IF_super_ETC___d1490) ?
+	      supervisor_phase_read__21_EQ_2_24_AND_IF_super_ETC___d1488) ?
 	       3'd1 :
-	       (stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1138 ?
+	       (stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1118 ?
 		  3'd6 :
 		  ((supervisor_phase == 3'd5 && wiper_busy &&
 		    wiper_step == 12'd4064) ?
 		     3'd0 :
 		     supervisor_phase)) ;
-  assign IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1529 =
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+  assign IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1527 =
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	      3'd4 ||
-	      server_wget__58_BIT_0_99_OR_lock_isLocked_read_ETC___d1003 ||
-	      IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+	      server_wget__58_BIT_0_79_OR_lock_isLocked_read_ETC___d983 ||
+	      IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	      3'd5 &&
 	      supervisor_phase != 3'd5) ?
 	       3'd5 :
-	       ((IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1513 ||
+	       ((IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1511 ||
 		 steerer_conclude_outcome == 2'd3) ?
 		  3'd4 :
-		  CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11) ;
-  assign IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1545 =
-	     IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1529 ==
+		  CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10) ;
+  assign IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1543 =
+	     IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1527 ==
 	     3'd0 ||
-	     IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1529 ==
+	     IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1527 ==
 	     3'd3 ||
-	     IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1529 ==
+	     IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1527 ==
 	     3'd4 ||
-	     IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1529 ==
+	     IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1527 ==
 	     3'd2 &&
 	     (!supervisor_entered[9] ||
 	      !supervisor_entered[8] &&
 	      steerer_observe_view[135:133] != 3'd7) ;
-  assign IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1578 =
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+  assign IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1576 =
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	      3'd3 &&
 	      (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 	       supervisor_phase == 3'd6)) ?
@@ -1206,12 +1214,12 @@ module mkHostPort(CLK,
 		 served_hear_progress[7:4] != 4'd0) ?
 		  served_hear_progress[7:4] :
 		  4'd10) ;
-  assign IF_current_read__11_BITS_52_TO_50_96_EQ_1_97_T_ETC___d1435 =
+  assign IF_current_read__11_BITS_52_TO_50_96_EQ_1_97_T_ETC___d1433 =
 	     (current[52:50] == 3'd1) ?
 	       (current[38] ?
 		  data_response_found[63:32] :
 		  data_response_found[31:0]) :
-	       { 8'd0, (current[52:49] == 4'd4) ? b__h48853 : x__h79829 } ;
+	       { 8'd0, (current[52:49] == 4'd4) ? b__h47817 : x__h78922 } ;
   assign IF_current_read__11_BIT_53_12_THEN_IF_current__ETC___d682 =
 	     current[53] ?
 	       IF_current_read__11_BITS_43_TO_38_17_EQ_14_18__ETC___d665 :
@@ -1220,96 +1228,96 @@ module mkHostPort(CLK,
 	       current[43:38] != 6'd12 &&
 	       current[43:38] != 6'd13 &&
 	       current[43:42] != 2'd1 ;
-  assign IF_stage_read__09_EQ_1_10_AND_current_read__11_ETC___d1116 =
-	     (stage_read__09_EQ_1_10_AND_current_read__11_BI_ETC___d1100 &&
+  assign IF_stage_read__09_EQ_1_10_AND_current_read__11_ETC___d1096 =
+	     (stage_read__09_EQ_1_10_AND_current_read__11_BI_ETC___d1080 &&
 	      current[35:4] != 32'd0 &&
-	      current_read__11_BITS_35_TO_4_26_ULE_6___d1104) ?
-	       current_read__11_BITS_6_TO_4_106_EQ_1_107_AND__ETC___d1112 :
+	      current_read__11_BITS_35_TO_4_06_ULE_6___d1084) ?
+	       current_read__11_BITS_6_TO_4_086_EQ_1_087_AND__ETC___d1092 :
 	       stage == 2'd1 && (current[3:0] != 4'd0 || !current[53]) &&
-	       allowed__h7730 == 4'd0 ;
-  assign IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
-	     3'd4 ||
-	     server_wget__58_BIT_0_99_OR_lock_isLocked_read_ETC___d1003 ||
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
-	     3'd5 &&
-	     supervisor_phase != 3'd5 ||
-	     supervisor_wasResident &&
-	     (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ;
-  assign IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1013 =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 &&
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
-	      3'd4 ||
-	      server_wget__58_BIT_0_99_OR_lock_isLocked_read_ETC___d1003 ||
-	      IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
-	      3'd5 &&
-	      supervisor_phase != 3'd5 ||
-	      supervisor_phase == 3'd4) ;
-  assign IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1016 =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1013 ||
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
-	     (current[52:49] == 4'd1 || current[52:49] == 4'd4) ;
-  assign IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1480 =
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+	       allowed__h7826 == 4'd0 ;
+  assign IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1478 =
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	      3'd1 ||
 	      supervisor_phase == 3'd6 && !wiper_busy) &&
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 !=
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 !=
 	     3'd4 &&
-	     NOT_server_wget__58_BIT_0_99_046_AND_NOT_lock__ETC___d1049 &&
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 !=
+	     NOT_server_wget__58_BIT_0_79_026_AND_NOT_lock__ETC___d1029 &&
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1513 =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+  assign IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1511 =
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	     3'd3 &&
 	     (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 	      supervisor_phase == 3'd6) ||
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[7:4] != 4'd0 ;
-  assign IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1562 =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+  assign IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d1560 =
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	     3'd1 ||
-	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1138 ||
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1118 ||
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	     3'd4 ||
-	     server_wget__58_BIT_0_99_OR_lock_isLocked_read_ETC___d1003 ||
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+	     server_wget__58_BIT_0_79_OR_lock_isLocked_read_ETC___d983 ||
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 	     3'd5 &&
 	     supervisor_phase != 3'd5 ;
-  assign IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 =
+  assign IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 =
 	     supervisor_ordered_whas ? supervisor_ordered_wget : 3'd0 ;
-  assign IF_supervisor_phase_read__21_EQ_1_22_THEN_NOT__ETC___d1502 =
+  assign IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 =
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
+	     3'd4 ||
+	     server_wget__58_BIT_0_79_OR_lock_isLocked_read_ETC___d983 ||
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
+	     3'd5 &&
+	     supervisor_phase != 3'd5 ||
+	     supervisor_wasResident &&
+	     (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ;
+  assign IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d993 =
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 &&
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
+	      3'd4 ||
+	      server_wget__58_BIT_0_79_OR_lock_isLocked_read_ETC___d983 ||
+	      IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
+	      3'd5 &&
+	      supervisor_phase != 3'd5 ||
+	      supervisor_phase == 3'd4) ;
+  assign IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d996 =
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d993 ||
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
+	     (current[52:49] == 4'd1 || current[52:49] == 4'd4) ;
+  assign IF_supervisor_phase_read__21_EQ_1_22_THEN_NOT__ETC___d1500 =
 	     (supervisor_phase == 3'd1) ?
 	       supervisor_count >= supervisor_limit - 32'd1 :
-	       supervisor_phase_read__21_EQ_2_24_AND_IF_super_ETC___d1490 &&
+	       supervisor_phase_read__21_EQ_2_24_AND_IF_super_ETC___d1488 &&
 	       supervisor_count >= supervisor_limit ;
-  assign IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1629 =
+  assign IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1627 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[84] :
-	       stage == 2'd1 && allowed__h7730 != 4'd0 &&
+	       stage == 2'd1 && allowed__h7826 != 4'd0 &&
 	       current[52:50] == 3'd1 ;
-  assign IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1647 =
+  assign IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1645 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[83:64] :
 	       { current[53],
 		 current[49:39],
 		 current[38] ?
-		   { allowed__h7730, 4'd0 } :
-		   { 4'd0, allowed__h7730 } } ;
-  assign IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1716 =
+		   { allowed__h7826, 4'd0 } :
+		   { 4'd0, allowed__h7826 } } ;
+  assign IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1714 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       {64{served_data_request_asked[84]}} :
-	       {64{stage == 2'd1 && allowed__h7730 != 4'd0 &&
+	       {64{stage == 2'd1 && allowed__h7826 != 4'd0 &&
 		   current[52:50] == 3'd1}} ;
-  assign IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1769 =
+  assign IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1767 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[83] :
 	       current[53] ;
-  assign IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1772 =
+  assign IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1770 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[82:72] :
 	       current[49:39] ;
-  assign IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1206 =
+  assign IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1204 =
 	     (supervisor_phase == 3'd6 ||
 	      supervisor_phase == 3'd2 && supervisor_byServer &&
 	      !served_hear_progress[3]) ?
@@ -1320,89 +1328,92 @@ module mkHostPort(CLK,
 	       wiper_mark != 12'd0 :
 	       resultEnd[12] && wiper_mark > resultEnd[11:0] &&
 	       mayWipeMeanwhile_wget ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1605 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1603 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
 	       wiper_busy && !wiper_step[11] && wiper_scope == 2'd2 :
 	       current[53] ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1614 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1612 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
-	       b__h94026 :
+	       b__h93157 :
 	       current[48:38] ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1624 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1622 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
 	       { wiper_busy && !wiper_step[11] && wiper_scope == 2'd2,
-		 b__h94026[10:1],
+		 b__h93157[10:1],
 		 2'd3 } :
 	       { current[53],
 		 current[48:39],
-		 _1_SL_current_read__11_BIT_38_038___d1622 } ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1648 =
+		 _1_SL_current_read__11_BIT_38_018___d1620 } ;
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1646 =
 	     (wiper_busy && wiper_step[11] ||
 	      IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d65) ?
-	       { !wiper_busy || !wiper_step[11], b__h99417[10:0], 8'd255 } :
-	       IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1647 ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_SLT_512_ETC___d1728 =
+	       { !wiper_busy || !wiper_step[11], b__h98548[10:0], 8'd255 } :
+	       IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1645 ;
+  assign IF_wiper_busy_read_AND_wiper_step_read_SLT_512_ETC___d1726 =
 	     (wiper_busy && (wiper_step ^ 12'h800) < 12'd2560) ?
-	       { !wiper_step[11], 4'd8, b__h94026[8:0], 2'd3 } :
+	       { !wiper_step[11], 4'd8, b__h93157[8:0], 2'd3 } :
 	       { current[53],
 		 1'd0,
-		 x__h79871,
+		 x__h78964,
 		 current[48:40],
-		 _1_SL_current_read__11_BIT_38_038___d1622 } ;
+		 _1_SL_current_read__11_BIT_38_018___d1620 } ;
   assign IF_wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONC_ETC___d71 =
 	     wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONCAT__ETC___d54 ?
 	       { 1'd0, wiper_noted[10:0] } + 12'd1 :
 	       wiper_mark_read__1_MINUS_1___d70 ;
   assign IF_wiper_started_whas_AND_wiper_started_wget___ETC___d72 =
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 &&
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 &&
 	      wiper_started_wget == 2'd1) ?
 	       wiper_keysFrom :
 	       IF_wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONC_ETC___d71 ;
-  assign NOT_IF_IF_supervisor_ordered_whas__95_THEN_sup_ETC___d1551 =
-	     IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1529 !=
+  assign NOT_IF_IF_supervisor_ordered_whas__75_THEN_sup_ETC___d1549 =
+	     IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1527 !=
 	     supervisor_phase &&
-	     IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1545 ||
+	     IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1543 ||
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[3] &&
 	     !supervisor_wasStarved ;
-  assign NOT_IF_supervisor_ordered_whas__95_THEN_superv_ETC___d1054 =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 !=
+  assign NOT_IF_supervisor_ordered_whas__75_THEN_superv_ETC___d1034 =
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 !=
 	     3'd4 &&
-	     NOT_server_wget__58_BIT_0_99_046_AND_NOT_lock__ETC___d1049 &&
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 !=
+	     NOT_server_wget__58_BIT_0_79_026_AND_NOT_lock__ETC___d1029 &&
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) &&
 	     (!supervisor_wasResident ||
 	      supervisor_phase != 3'd3 && supervisor_phase != 3'd4) ;
-  assign NOT_IF_supervisor_ordered_whas__95_THEN_superv_ETC___d1057 =
-	     NOT_IF_supervisor_ordered_whas__95_THEN_superv_ETC___d1054 ||
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 !=
+  assign NOT_IF_supervisor_ordered_whas__75_THEN_superv_ETC___d1037 =
+	     NOT_IF_supervisor_ordered_whas__75_THEN_superv_ETC___d1034 ||
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 !=
 	     3'd4 &&
-	     NOT_server_wget__58_BIT_0_99_046_AND_NOT_lock__ETC___d1049 &&
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 !=
+	     NOT_server_wget__58_BIT_0_79_026_AND_NOT_lock__ETC___d1029 &&
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) &&
 	     supervisor_phase != 3'd4 ;
-  assign NOT_IF_supervisor_ordered_whas__95_THEN_superv_ETC___d1062 =
-	     NOT_IF_supervisor_ordered_whas__95_THEN_superv_ETC___d1057 &&
-	     (stage != 2'd1 || allowed__h7730 == 4'd0 || !current[53] ||
+  assign NOT_IF_supervisor_ordered_whas__75_THEN_superv_ETC___d1042 =
+	     NOT_IF_supervisor_ordered_whas__75_THEN_superv_ETC___d1037 &&
+	     (stage != 2'd1 || allowed__h7826 == 4'd0 || !current[53] ||
 	      current[52:49] != 4'd1 && current[52:49] != 4'd4) ;
-  assign NOT_IF_supervisor_ordered_whas__95_THEN_superv_ETC___d1584 =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 !=
+  assign NOT_IF_supervisor_ordered_whas__75_THEN_superv_ETC___d1582 =
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 !=
 	     3'd1 &&
-	     !stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1138 &&
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 !=
+	     !stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1118 &&
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 !=
 	     3'd4 &&
-	     NOT_server_wget__58_BIT_0_99_046_AND_NOT_lock__ETC___d1049 &&
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 !=
+	     NOT_server_wget__58_BIT_0_79_026_AND_NOT_lock__ETC___d1029 &&
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign NOT_current_read__11_BIT_53_12_EQ_IF_NOT_super_ETC___d715 =
-	     current[53] !=
-	     (steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd1 ||
-	      steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd2 ||
-	      steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd3) ;
-  assign NOT_server_wget__58_BIT_0_99_046_AND_NOT_lock__ETC___d1049 =
+  assign NOT_current_read__11_BIT_53_12_EQ_window_read__ETC___d707 =
+	     current[53] != window[16] ;
+  assign NOT_current_read__11_BIT_53_12_EQ_window_read__ETC___d726 =
+	     NOT_current_read__11_BIT_53_12_EQ_window_read__ETC___d707 &&
+	     (current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
+	      current[18:4] <= window[14:0] ||
+	      !window[15] ||
+	      current[49:38] != window_BITS_46_TO_33__q9[13:2]) ;
+  assign NOT_server_wget__58_BIT_0_79_026_AND_NOT_lock__ETC___d1029 =
 	     !served_hear_progress[0] && (!lock_isLocked || lock_byHost) ||
 	     wiper_busy && wiper_scope == 2'd2 ;
   assign NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d637 =
@@ -1417,143 +1428,103 @@ module mkHostPort(CLK,
 	     (!supervisor_wasResident ||
 	      supervisor_phase != 3'd3 && supervisor_phase != 3'd4) &&
 	     !wiper_busy ;
-  assign NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d756 =
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d744 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d750[14] &&
-	     _0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d750 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d775 =
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d766 &&
-	     !_0_CONCAT_current_read__11_BITS_50_TO_38_67_68__ETC___d769[14] &&
-	     _0_CONCAT_current_read__11_BITS_50_TO_38_67_68__ETC___d769 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d786 =
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d744 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d780[14] &&
-	     _0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d780 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d799 =
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d744 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d793[14] &&
-	     _0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d793 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d810 =
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d744 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d804[14] &&
-	     _0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d804 <
-	     steerer_observe_view[113:99] ;
-  assign _0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d750 =
-	     { 1'd0, current[49:38], 2'd3 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d780 =
-	     { 1'd0, current[49:38], 2'd2 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d793 =
-	     { 1'd0, current[49:38], 2'd1 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__11_BITS_49_TO_38_34_CON_ETC___d804 =
-	     { 1'd0, current[49:38], 2'd0 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__11_BITS_50_TO_38_67_68__ETC___d769 =
-	     { 2'd0, current[50:38] } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_view_wget__05_BITS_127_TO_114_35_154__ETC___d1157 =
-	     { 2'd0, steerer_observe_view[127:114] } +
-	     { 1'd0, steerer_observe_view[113:99] } +
-	     16'd7 ;
-  assign _1_SL_current_read__11_BIT_38_038___d1622 = 2'd1 << current[38] ;
-  assign allowed__h7730 =
-	     asked__h12758 &
-	     { current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d777,
-	       current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d789,
-	       current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d802,
-	       current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d813 } ;
-  assign asked__h12758 = current[53] ? current[3:0] : 4'd15 ;
-  assign b__h1963 =
+  assign _1_SL_current_read__11_BIT_38_018___d1620 = 2'd1 << current[38] ;
+  assign allowed__h7826 =
+	     asked__h12854 &
+	     { current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d695 ||
+	       current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d743 ||
+	       current_read__11_BITS_52_TO_51_45_EQ_2_46_AND__ETC___d761,
+	       current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d695 ||
+	       current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d770 ||
+	       current_read__11_BITS_52_TO_51_45_EQ_2_46_AND__ETC___d761,
+	       current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d695 ||
+	       current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d781 ||
+	       current_read__11_BITS_52_TO_51_45_EQ_2_46_AND__ETC___d761,
+	       current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d695 ||
+	       current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d791 ||
+	       current_read__11_BITS_52_TO_51_45_EQ_2_46_AND__ETC___d761 } ;
+  assign asked__h12854 = current[53] ? current[3:0] : 4'd15 ;
+  assign b__h2014 =
 	     wiper_step[0] &
 	     wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d28 ;
-  assign b__h3863 =
+  assign b__h3914 =
 	     (current[35:18] == 18'd0) ? { 1'd0, current[17:7] } : 12'd2048 ;
-  assign b__h89147 =
+  assign b__h88240 =
 	     { 3'd0, supervisor_entered[7:0] } &
 	     {11{supervisor_phase == 3'd6 && !wiper_busy}} ;
-  assign b__h94026 = wiper_step[10:0] & {11{wiper_busy && !wiper_step[11]}} ;
-  assign b__h99417 =
+  assign b__h93157 = wiper_step[10:0] & {11{wiper_busy && !wiper_step[11]}} ;
+  assign b__h98548 =
 	     wiper_mark_read__1_MINUS_1___d70 &
 	     {12{!wiper_busy || !wiper_step[11]}} ;
-  assign b_a__h8152 =
-	     { x__h12380 ^ y__h12381,
+  assign b_a__h8248 =
+	     { x__h12476 ^ y__h12477,
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d562[63:35] } ;
-  assign b_b__h8151 =
-	     { x__h12057 ^ y__h12058,
+  assign b_b__h8247 =
+	     { x__h12153 ^ y__h12154,
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d484[63:44] } ;
-  assign b_c__h8150 =
-	     { x__h8200 ^ y__h8201,
+  assign b_c__h8246 =
+	     { x__h8296 ^ y__h8297,
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d537[63:17] } ;
-  assign causeBits__h55651 =
-	     value__h55735 &
-	     {4{IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1206 ==
+  assign causeBits__h54740 =
+	     value__h54824 &
+	     {4{IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1204 ==
 		3'd4}} ;
-  assign current_read__11_BITS_35_TO_4_26_ULE_6___d1104 =
+  assign current_read__11_BITS_35_TO_4_06_ULE_6___d1084 =
 	     current[35:4] <= 32'd6 ;
-  assign current_read__11_BITS_3_TO_0_13_EQ_15_16_AND_c_ETC___d741 =
-	     current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
-	     current[18:4] <= steerer_observe_view[113:99] - 15'd8 ||
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd4 &&
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd5 &&
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd6 ||
-	     current[49:38] !=
-	     steerer_observe_view_BITS_127_TO_114__q10[13:2] ;
   assign current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d695 =
 	     current[52:44] == 9'd0 &&
 	     IF_current_read__11_BIT_53_12_THEN_IF_current__ETC___d682 ||
 	     current[52:49] == 4'd1 &&
 	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
 	     !lock_isLocked &&
-	     asked__h12758 == 4'd15 ||
+	     asked__h12854 == 4'd15 ||
 	     current[52:49] == 4'd4 &&
 	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
 	     !lock_isLocked &&
-	     asked__h12758[2:0] == 3'd7 ;
-  assign current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d777 =
-	     current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d695 ||
+	     asked__h12854[2:0] == 3'd7 ;
+  assign current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d743 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d756 ||
-	     current[52:51] == 2'd2 && asked__h12758[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d775 ;
-  assign current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d789 =
-	     current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d695 ||
+	     (NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d731 &&
+	      window[46:33] <= { current[49:38], 2'd3 } &&
+	      { 2'd0, current[49:38], 2'd3 } < window[32:17]) ;
+  assign current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d749 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d786 ||
-	     current[52:51] == 2'd2 && asked__h12758[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d775 ;
-  assign current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d802 =
-	     current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d695 ||
+	     NOT_current_read__11_BIT_53_12_EQ_window_read__ETC___d707 &&
+	     (current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
+	      current[18:4] <= window[14:0] ||
+	      !window[15] ||
+	      current[49:38] != window_BITS_46_TO_33__q9[13:2]) ;
+  assign current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d770 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d799 ||
-	     current[52:51] == 2'd2 && asked__h12758[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d775 ;
-  assign current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d813 =
-	     current_read__11_BITS_52_TO_44_15_EQ_0_16_AND__ETC___d695 ||
+	     (NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d731 &&
+	      window[46:33] <= { current[49:38], 2'd2 } &&
+	      { 2'd0, current[49:38], 2'd2 } < window[32:17]) ;
+  assign current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d781 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d810 ||
-	     current[52:51] == 2'd2 && asked__h12758[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d775 ;
-  assign current_read__11_BITS_6_TO_4_106_EQ_1_107_AND__ETC___d1112 =
+	     (NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d731 &&
+	      window[46:33] <= { current[49:38], 2'd1 } &&
+	      { 2'd0, current[49:38], 2'd1 } < window[32:17]) ;
+  assign current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d791 =
+	     current[52:50] == 3'd1 &&
+	     (NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d731 &&
+	      window[46:33] <= { current[49:38], 2'd0 } &&
+	      { 2'd0, current[49:38], 2'd0 } < window[32:17]) ;
+  assign current_read__11_BITS_52_TO_51_45_EQ_2_46_AND__ETC___d761 =
+	     current[52:51] == 2'd2 && asked__h12854[2:0] == 3'd7 &&
+	     (NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d752 &&
+	      window[46:33] <= { 1'd0, current[50:38] } &&
+	      { 3'd0, current[50:38] } < window[32:17]) ;
+  assign current_read__11_BITS_6_TO_4_086_EQ_1_087_AND__ETC___d1092 =
 	     current[6:4] == 3'd1 &&
 	     (supervisor_wasResident &&
 	      (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ||
@@ -1563,241 +1534,241 @@ module mkHostPort(CLK,
 	     supervisor_phase != 3'd2 &&
 	     supervisor_phase != 3'd6 &&
 	     supervisor_phase != 3'd5 ;
-  assign data__h100707 = {2{written__h88623}} ;
-  assign denied_read__117_AND_NOT_stage_read__09_EQ_1_1_ETC___d1126 =
+  assign data__h99838 = {2{written__h87716}} ;
+  assign denied_read__097_AND_NOT_stage_read__09_EQ_1_1_ETC___d1106 =
 	     denied &&
 	     (stage != 2'd1 || !current[53] || current[3:0] == 4'd0 ||
 	      current[52:44] != 9'd0 ||
 	      current[43:38] != 6'd2 ||
 	      current[35:4] == 32'd0 ||
-	      !current_read__11_BITS_35_TO_4_26_ULE_6___d1104) ;
-  assign exitBits__h55652 =
+	      !current_read__11_BITS_35_TO_4_06_ULE_6___d1084) ;
+  assign exitBits__h54741 =
 	     supervisor_ending[7:0] &
-	     {8{IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1206 ==
+	     {8{IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1204 ==
 		3'd3}} ;
-  assign fromA__h8145 =
+  assign fromA__h8241 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d562[61:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d562[34:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[63:35] } ;
-  assign fromA__h8230 =
+  assign fromA__h8326 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[61:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[34:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[63:35] } ;
-  assign fromA__h8279 =
+  assign fromA__h8375 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[61:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[34:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[63:35] } ;
-  assign fromA__h8328 =
+  assign fromA__h8424 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[61:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[34:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[63:35] } ;
-  assign fromA__h8377 =
+  assign fromA__h8473 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[61:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[34:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[63:35] } ;
-  assign fromA__h8426 =
+  assign fromA__h8522 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[61:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[34:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[63:35] } ;
-  assign fromA__h8475 =
+  assign fromA__h8571 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[61:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[34:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[63:35] } ;
-  assign fromA__h8524 =
+  assign fromA__h8620 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[61:0],
 	       masking_0_root_current[92:91] } ^
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[34:0],
 	       masking_0_root_current[92:64] } ;
-  assign fromA__h8573 =
+  assign fromA__h8669 =
 	     masking_0_root_current[90:27] ^ masking_0_root_current[63:0] ;
-  assign fromB__h8146 =
+  assign fromB__h8242 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d484[58:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[63:59] } ^
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d484[43:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[63:44] } ;
-  assign fromB__h8231 =
+  assign fromB__h8327 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[58:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[63:59] } ^
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[43:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[63:44] } ;
-  assign fromB__h8280 =
+  assign fromB__h8376 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[58:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[63:59] } ^
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[43:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[63:44] } ;
-  assign fromB__h8329 =
+  assign fromB__h8425 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[58:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[63:59] } ^
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[43:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[63:44] } ;
-  assign fromB__h8378 =
+  assign fromB__h8474 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[58:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[63:59] } ^
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[43:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[63:44] } ;
-  assign fromB__h8427 =
+  assign fromB__h8523 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[58:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[63:59] } ^
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[43:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[63:44] } ;
-  assign fromB__h8476 =
+  assign fromB__h8572 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[58:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[63:59] } ^
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[43:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[63:44] } ;
-  assign fromB__h8525 =
+  assign fromB__h8621 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[58:0],
 	       masking_0_root_current[176:172] } ^
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[43:0],
 	       masking_0_root_current[176:157] } ;
-  assign fromB__h8574 =
+  assign fromB__h8670 =
 	     masking_0_root_current[171:108] ^
 	     masking_0_root_current[156:93] ;
-  assign fromC__h8147 =
+  assign fromC__h8243 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d537[61:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d537[16:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[63:17] } ;
-  assign fromC__h8232 =
+  assign fromC__h8328 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[61:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[16:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[63:17] } ;
-  assign fromC__h8281 =
+  assign fromC__h8377 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[61:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[16:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[63:17] } ;
-  assign fromC__h8330 =
+  assign fromC__h8426 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[61:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[16:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[63:17] } ;
-  assign fromC__h8379 =
+  assign fromC__h8475 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[61:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[16:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[63:17] } ;
-  assign fromC__h8428 =
+  assign fromC__h8524 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[61:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[16:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[63:17] } ;
-  assign fromC__h8477 =
+  assign fromC__h8573 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[61:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[63:62] } ^
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[16:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[63:17] } ;
-  assign fromC__h8526 =
+  assign fromC__h8622 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[61:0],
 	       masking_0_root_current[287:286] } ^
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[16:0],
 	       masking_0_root_current[287:241] } ;
-  assign fromC__h8575 =
+  assign fromC__h8671 =
 	     masking_0_root_current[285:222] ^
 	     masking_0_root_current[240:177] ;
   assign lock_patternIsNew_read__04_AND_lock_pattern_re_ETC___d108 =
 	     lock_patternIsNew && lock_pattern == 24'd4997963 ||
 	     wiper_busy && wiper_scope == 2'd2 && wiper_step == 12'd4064 ;
-  assign masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1738 =
-	     { x__h112091 ^ fromC__h8147,
-	       x__h112143 ^ fromC__h8232,
-	       x__h112195 ^ fromC__h8281,
-	       x__h112247 ^ fromC__h8330 } ;
-  assign masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1746 =
-	     x__h112403 ^ fromC__h8477 ;
+  assign masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1736 =
+	     { x__h111222 ^ fromC__h8243,
+	       x__h111274 ^ fromC__h8328,
+	       x__h111326 ^ fromC__h8377,
+	       x__h111378 ^ fromC__h8426 } ;
+  assign masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1744 =
+	     x__h111534 ^ fromC__h8573 ;
   assign masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191 =
-	     x__h9250 ^ masking_0_root_current[264:201] ;
+	     x__h9346 ^ masking_0_root_current[264:201] ;
   assign masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248 =
-	     x__h9676 ^ y__h9677 ;
+	     x__h9772 ^ y__h9773 ;
   assign masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305 =
-	     x__h10108 ^ y__h10109 ;
+	     x__h10204 ^ y__h10205 ;
   assign masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362 =
-	     x__h10540 ^ y__h10541 ;
+	     x__h10636 ^ y__h10637 ;
   assign masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419 =
-	     x__h10972 ^ y__h10973 ;
+	     x__h11068 ^ y__h11069 ;
   assign masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476 =
-	     x__h11404 ^ y__h11405 ;
+	     x__h11500 ^ y__h11501 ;
   assign masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533 =
-	     x__h11836 ^ y__h11837 ;
+	     x__h11932 ^ y__h11933 ;
   assign masking_0_root_current_read__15_BITS_171_TO_10_ETC___d562 =
-	     x__h12093 ^ y__h12094 ;
+	     x__h12189 ^ y__h12190 ;
   assign masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124 =
-	     x__h8592 ^ masking_0_root_current[87:24] ;
+	     x__h8688 ^ masking_0_root_current[87:24] ;
   assign masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152 =
-	     x__h8543 ^ y__h8544 ;
-  assign masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1740 =
-	     x__h112299 ^ fromC__h8379 ;
-  assign masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1751 =
-	     x__h112455 ^ fromC__h8526 ;
+	     x__h8639 ^ y__h8640 ;
+  assign masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1738 =
+	     x__h111430 ^ fromC__h8475 ;
+  assign masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1749 =
+	     x__h111586 ^ fromC__h8622 ;
   assign masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199 =
-	     x__h8494 ^ y__h8495 ;
+	     x__h8590 ^ y__h8591 ;
   assign masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256 =
-	     x__h8445 ^ y__h8446 ;
+	     x__h8541 ^ y__h8542 ;
   assign masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313 =
-	     x__h8396 ^ y__h8397 ;
+	     x__h8492 ^ y__h8493 ;
   assign masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370 =
-	     x__h8347 ^ y__h8348 ;
+	     x__h8443 ^ y__h8444 ;
   assign masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427 =
-	     x__h8298 ^ y__h8299 ;
+	     x__h8394 ^ y__h8395 ;
   assign masking_0_root_current_read__15_BITS_285_TO_22_ETC___d484 =
-	     x__h8249 ^ y__h8250 ;
+	     x__h8345 ^ y__h8346 ;
   assign masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148 =
-	     x__h8848 ^ masking_0_root_current[162:99] ;
+	     x__h8944 ^ masking_0_root_current[162:99] ;
   assign masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195 =
-	     x__h9118 ^ y__h9119 ;
+	     x__h9214 ^ y__h9215 ;
   assign masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252 =
-	     x__h9544 ^ y__h9545 ;
+	     x__h9640 ^ y__h9641 ;
   assign masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309 =
-	     x__h9976 ^ y__h9977 ;
+	     x__h10072 ^ y__h10073 ;
   assign masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366 =
-	     x__h10408 ^ y__h10409 ;
+	     x__h10504 ^ y__h10505 ;
   assign masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423 =
-	     x__h10840 ^ y__h10841 ;
+	     x__h10936 ^ y__h10937 ;
   assign masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480 =
-	     x__h11272 ^ y__h11273 ;
+	     x__h11368 ^ y__h11369 ;
   assign masking_0_root_current_read__15_BITS_90_TO_27__ETC___d537 =
-	     x__h11704 ^ y__h11705 ;
-  assign n_a__h112556 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1751[28:0],
-	       x__h112507 ^ fromC__h8575 } ;
-  assign n_b__h112555 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1746[48:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1751[63:29] } ;
-  assign n_c__h112554 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1740[31:0],
-	       x__h112351 ^ fromC__h8428,
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1746[63:49] } ;
-  assign next__h48229 = checksum_state ^ y__h48727 ;
-  assign next__h48230 = next__h48229 ^ y__h48714 ;
-  assign next__h48231 = x__h48696 ^ y__h48697 ;
-  assign seededBits__h55590 =
+	     x__h11800 ^ y__h11801 ;
+  assign n_a__h111687 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1749[28:0],
+	       x__h111638 ^ fromC__h8671 } ;
+  assign n_b__h111686 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1744[48:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1749[63:29] } ;
+  assign n_c__h111685 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d1738[31:0],
+	       x__h111482 ^ fromC__h8524,
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d1744[63:49] } ;
+  assign next__h47193 = checksum_state ^ y__h47691 ;
+  assign next__h47194 = next__h47193 ^ y__h47678 ;
+  assign next__h47195 = x__h47660 ^ y__h47661 ;
+  assign seededBits__h54679 =
 	     masking_0_wordsMissing == 4'd0 &&
 	     (masking_0_root_current != 288'd0 || masking_0_allowsZero) ;
-  assign server_wget__58_BIT_0_99_OR_lock_isLocked_read_ETC___d1003 =
+  assign server_wget__58_BIT_0_79_OR_lock_isLocked_read_ETC___d983 =
 	     (served_hear_progress[0] || lock_isLocked && !lock_byHost) &&
 	     (!wiper_busy || wiper_scope != 2'd2) ;
-  assign stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1138 =
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+  assign stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1118 =
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd34 ;
-  assign stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1145 =
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+  assign stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1125 =
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd36 ;
-  assign stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1146 =
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+  assign stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1126 =
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd35 ;
-  assign stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d824 =
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+  assign stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d804 =
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd15 &&
 	     supervisor_phase != 3'd1 &&
@@ -1806,461 +1777,458 @@ module mkHostPort(CLK,
 	     supervisor_phase != 3'd5 &&
 	     (!supervisor_wasResident ||
 	      supervisor_phase != 3'd3 && supervisor_phase != 3'd4) ;
-  assign stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d981 =
-	     stage == 2'd1 && allowed__h7730 != 4'd0 && current[53] &&
+  assign stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d961 =
+	     stage == 2'd1 && allowed__h7826 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd14 ;
-  assign stage_read__09_EQ_1_10_AND_current_read__11_BI_ETC___d1100 =
+  assign stage_read__09_EQ_1_10_AND_current_read__11_BI_ETC___d1080 =
 	     stage == 2'd1 && current[53] && current[3:0] != 4'd0 &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd2 ;
-  assign status__h55470 =
+  assign status__h54559 =
 	     { supervisor_resumed,
-	       exitBits__h55652,
+	       exitBits__h54741,
 	       4'd0,
-	       causeBits__h55651,
+	       causeBits__h54740,
 	       lock_isLocked,
 	       served_hear_progress[2],
 	       denied,
 	       supervisor_unseen,
-	       wipingBits__h55646,
-	       IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1206 } ;
-  assign steerer_observe_view_BITS_127_TO_114__q10 =
-	     steerer_observe_view[127:114] ;
-  assign steerer_observe_view_BITS_140_TO_129__q9 =
-	     steerer_observe_view[140:129] ;
-  assign supervisor_entering_whas__519_AND_NOT_IF_super_ETC___d1565 =
-	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1138 &&
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 !=
+	       wipingBits__h54735,
+	       IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1204 } ;
+  assign supervisor_entering_whas__517_AND_NOT_IF_super_ETC___d1563 =
+	     stage_read__09_EQ_1_10_AND_NOT_IF_current_read_ETC___d1118 &&
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 !=
 	     3'd4 &&
-	     NOT_server_wget__58_BIT_0_99_046_AND_NOT_lock__ETC___d1049 &&
-	     (IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 !=
+	     NOT_server_wget__58_BIT_0_79_026_AND_NOT_lock__ETC___d1029 &&
+	     (IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign supervisor_phase_read__21_EQ_2_24_AND_IF_super_ETC___d1490 =
+  assign supervisor_phase_read__21_EQ_2_24_AND_IF_super_ETC___d1488 =
 	     supervisor_phase == 3'd2 &&
 	     (supervisor_byServer ?
 		served_hear_progress[8] :
-		IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 ==
+		IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 ==
 		3'd2) ;
-  assign supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d744 =
+  assign supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d731 =
 	     supervisor_phase == 3'd2 && !supervisor_byServer &&
 	     (!supervisor_entered[9] ||
-	      NOT_current_read__11_BIT_53_12_EQ_IF_NOT_super_ETC___d715 &&
-	      current_read__11_BITS_3_TO_0_13_EQ_15_16_AND_c_ETC___d741) ;
-  assign supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d766 =
+	      NOT_current_read__11_BIT_53_12_EQ_window_read__ETC___d726) &&
+	     !window[47] ;
+  assign supervisor_phase_read__21_EQ_2_24_AND_NOT_supe_ETC___d752 =
 	     supervisor_phase == 3'd2 && !supervisor_byServer &&
 	     (!supervisor_entered[9] ||
-	      current[52:50] == 3'd1 &&
-	      NOT_current_read__11_BIT_53_12_EQ_IF_NOT_super_ETC___d715 &&
-	      current_read__11_BITS_3_TO_0_13_EQ_15_16_AND_c_ETC___d741) &&
-	     steerer_observe_view[128] ;
-  assign supervisor_phase_read__21_EQ_2_24_AND_supervis_ETC___d1172 =
+	      current_read__11_BITS_52_TO_50_96_EQ_1_97_AND__ETC___d749) &&
+	     window[47] ;
+  assign supervisor_phase_read__21_EQ_2_24_AND_supervis_ETC___d1170 =
 	     supervisor_phase == 3'd2 && supervisor_entered[9] &&
 	     steerer_observe_view[135:133] == 3'd2 &&
 	     (supervisor_byServer ?
 		!served_hear_progress[8] :
-		IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d997 !=
+		IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d977 !=
 		3'd2) ;
-  assign supervisor_phase_read__21_EQ_2_24_AND_supervis_ETC___d1574 =
+  assign supervisor_phase_read__21_EQ_2_24_AND_supervis_ETC___d1572 =
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[7:4] != 4'd0 ||
 	     supervisor_limit != 32'd0 &&
-	     IF_supervisor_phase_read__21_EQ_1_22_THEN_NOT__ETC___d1502 &&
+	     IF_supervisor_phase_read__21_EQ_1_22_THEN_NOT__ETC___d1500 &&
 	     steerer_conclude_outcome == 2'd0 ;
-  assign value__h100897 =
+  assign value__h100028 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[63:0] :
-	       data__h100707 ;
-  assign value__h54468 =
+	       data__h99838 ;
+  assign value__h53557 =
 	     (current[52:44] == 9'd0) ?
-	       IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 :
+	       IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 :
 	       ((current[52:49] == 4'd1) ?
 		  code_response_found :
-		  IF_current_read__11_BITS_52_TO_50_96_EQ_1_97_T_ETC___d1435) ;
-  assign value__h55735 =
+		  IF_current_read__11_BITS_52_TO_50_96_EQ_1_97_T_ETC___d1433) ;
+  assign value__h54824 =
 	     (supervisor_forced == 4'd0) ?
 	       supervisor_ending[11:8] :
 	       supervisor_forced ;
-  assign value__h57069 = { 21'd0, steerer_observe_view[163:153] } ;
-  assign value__h66881 =
+  assign value__h56158 = { 21'd0, steerer_observe_view[163:153] } ;
+  assign value__h65974 =
 	     { 29'd0,
 	       steerer_observe_view[48],
 	       steerer_observe_view[50:49] } ;
-  assign value__h70090 = { 8'd0, steerer_observe_view[47:24] } ;
-  assign value__h73271 = { 8'd0, steerer_observe_view[23:0] } ;
-  assign value__h76507 = { 8'd0, steerer_observe_view[74:51] } ;
-  assign view_wget__05_BITS_140_TO_75_257_AND_IF_superv_ETC___d1291 =
+  assign value__h69183 = { 8'd0, steerer_observe_view[47:24] } ;
+  assign value__h72364 = { 8'd0, steerer_observe_view[23:0] } ;
+  assign value__h75600 = { 8'd0, steerer_observe_view[74:51] } ;
+  assign view_wget__136_BITS_140_TO_75_255_AND_IF_super_ETC___d1289 =
 	     steerer_observe_view[140:75] &
-	     {66{IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1206 ==
+	     {66{IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1204 ==
 		 3'd2}} ;
+  assign window_BITS_46_TO_33__q9 = window[46:33] ;
+  assign window_read__04_BITS_32_TO_17_38_PLUS_7___d1157 =
+	     window[32:17] + 16'd7 ;
   assign wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d28 =
 	     wiper_busy && !wiper_step[11] && wiper_scope == 2'd1 &&
-	     !IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 ;
-  assign wiper_busy_read_AND_wiper_step_read_BIT_11_1_5_ETC___d1603 =
+	     !IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 ;
+  assign wiper_busy_read_AND_wiper_step_read_BIT_11_1_5_ETC___d1601 =
 	     wiper_busy && (wiper_step[11] || wiper_scope != 2'd0) ||
-	     stage == 2'd1 && allowed__h7730 != 4'd0 &&
+	     stage == 2'd1 && allowed__h7826 != 4'd0 &&
 	     current[52:49] == 4'd1 ;
-  assign wiper_busy_read_AND_wiper_step_read_BIT_11_1_5_ETC___d1618 =
+  assign wiper_busy_read_AND_wiper_step_read_BIT_11_1_5_ETC___d1616 =
 	     wiper_busy && (wiper_step[11] || wiper_scope != 2'd0) ||
-	     stage == 2'd1 && allowed__h7730 != 4'd0 &&
+	     stage == 2'd1 && allowed__h7826 != 4'd0 &&
 	     current[52:49] == 4'd4 ;
-  assign wiper_busy_read_AND_wiper_step_read_SLT_512_71_ETC___d1721 =
+  assign wiper_busy_read_AND_wiper_step_read_SLT_512_71_ETC___d1719 =
 	     wiper_busy && (wiper_step ^ 12'h800) < 12'd2560 ||
-	     stage == 2'd1 && allowed__h7730 != 4'd0 &&
+	     stage == 2'd1 && allowed__h7826 != 4'd0 &&
 	     current[52:51] == 2'd2 ;
   assign wiper_mark_read__1_MINUS_1___d70 = wiper_mark - 12'd1 ;
   assign wiper_noted_read__5_BIT_11_6_AND_NOT_0_CONCAT__ETC___d54 =
 	     wiper_noted[11] && { 1'd0, wiper_noted[10:0] } >= wiper_mark &&
 	     { 1'd0, wiper_noted[10:0] } < wiper_keysFrom ;
   assign wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15 =
-	     IF_supervisor_ordered_whas__95_THEN_supervisor_ETC___d1010 ||
+	     IF_supervisor_ordered_whas__75_THEN_supervisor_ETC___d990 ||
 	     wiper_busy && (wiper_step != 12'd0 || wiper_mark <= 12'd1) ;
-  assign wipingBits__h55646 =
+  assign wipingBits__h54735 =
 	     supervisor_wasResident &&
 	     (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ||
 	     wiper_busy && supervisor_phase != 3'd5 ;
-  assign written__h88623 = current[35:4] & {32{!wiper_busy}} ;
-  assign x__h10025 =
+  assign written__h87716 = current[35:4] & {32{!wiper_busy}} ;
+  assign x__h100025 =
+	     value__h100028 &
+	     IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1714 ;
+  assign x__h10072 = fromA__h8522 ^ y__h10074 ;
+  assign x__h10121 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[36:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[63:37] } ;
-  assign x__h100894 =
-	     value__h100897 &
-	     IF_supervisor_phase_read__21_EQ_2_24_AND_super_ETC___d1716 ;
-  assign x__h10108 = fromA__h8475 ^ y__h10110 ;
-  assign x__h10157 =
+  assign x__h10204 = fromA__h8571 ^ y__h10206 ;
+  assign x__h10253 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[36:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[63:37] } ;
-  assign x__h10325 =
+  assign x__h10421 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[45:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[63:46] } ;
-  assign x__h10408 = fromB__h8378 ^ y__h10410 ;
-  assign x__h10457 =
+  assign x__h10504 = fromB__h8474 ^ y__h10506 ;
+  assign x__h10553 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[45:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[63:46] } ;
-  assign x__h10540 = fromB__h8427 ^ y__h10542 ;
-  assign x__h10589 =
+  assign x__h10636 = fromB__h8523 ^ y__h10638 ;
+  assign x__h10685 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[45:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[63:46] } ;
-  assign x__h10757 =
+  assign x__h10853 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[18:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[63:19] } ;
-  assign x__h10840 = fromC__h8330 ^ y__h10842 ;
-  assign x__h10889 =
+  assign x__h10936 = fromC__h8426 ^ y__h10938 ;
+  assign x__h10985 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[18:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[63:19] } ;
-  assign x__h10972 = fromC__h8379 ^ y__h10974 ;
-  assign x__h11021 =
+  assign x__h11068 = fromC__h8475 ^ y__h11070 ;
+  assign x__h11117 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[18:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[63:19] } ;
-  assign x__h11189 =
+  assign x__h111222 = fromA__h8241 ^ fromB__h8242 ;
+  assign x__h111274 = fromA__h8326 ^ fromB__h8327 ;
+  assign x__h111326 = fromA__h8375 ^ fromB__h8376 ;
+  assign x__h111378 = fromA__h8424 ^ fromB__h8425 ;
+  assign x__h111430 = fromA__h8473 ^ fromB__h8474 ;
+  assign x__h111482 = fromA__h8522 ^ fromB__h8523 ;
+  assign x__h111534 = fromA__h8571 ^ fromB__h8572 ;
+  assign x__h111586 = fromA__h8620 ^ fromB__h8621 ;
+  assign x__h111638 = fromA__h8669 ^ fromB__h8670 ;
+  assign x__h11285 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[36:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[63:37] } ;
-  assign x__h112091 = fromA__h8145 ^ fromB__h8146 ;
-  assign x__h112143 = fromA__h8230 ^ fromB__h8231 ;
-  assign x__h112195 = fromA__h8279 ^ fromB__h8280 ;
-  assign x__h112247 = fromA__h8328 ^ fromB__h8329 ;
-  assign x__h112299 = fromA__h8377 ^ fromB__h8378 ;
-  assign x__h112351 = fromA__h8426 ^ fromB__h8427 ;
-  assign x__h112403 = fromA__h8475 ^ fromB__h8476 ;
-  assign x__h112455 = fromA__h8524 ^ fromB__h8525 ;
-  assign x__h112507 = fromA__h8573 ^ fromB__h8574 ;
-  assign x__h11272 = fromA__h8279 ^ y__h11274 ;
-  assign x__h11321 =
+  assign x__h11368 = fromA__h8375 ^ y__h11370 ;
+  assign x__h11417 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[36:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[63:37] } ;
-  assign x__h11404 = fromA__h8328 ^ y__h11406 ;
-  assign x__h11453 =
+  assign x__h11500 = fromA__h8424 ^ y__h11502 ;
+  assign x__h11549 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[36:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[63:37] } ;
-  assign x__h11621 =
+  assign x__h11717 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d484[45:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[63:46] } ;
-  assign x__h11704 = fromB__h8231 ^ y__h11706 ;
-  assign x__h11753 =
+  assign x__h11800 = fromB__h8327 ^ y__h11802 ;
+  assign x__h11849 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[45:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[63:46] } ;
-  assign x__h11836 = fromB__h8280 ^ y__h11838 ;
-  assign x__h11885 =
+  assign x__h11932 = fromB__h8376 ^ y__h11934 ;
+  assign x__h11981 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[45:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[63:46] } ;
-  assign x__h12057 = fromA__h8145 ^ y__h12059 ;
-  assign x__h12093 = fromC__h8232 ^ y__h12095 ;
-  assign x__h12142 =
+  assign x__h12153 = fromA__h8241 ^ y__h12155 ;
+  assign x__h12189 = fromC__h8328 ^ y__h12191 ;
+  assign x__h12238 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[18:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[63:19] } ;
-  assign x__h12262 =
+  assign x__h12358 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d562[36:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[63:37] } ;
-  assign x__h12380 = fromC__h8147 ^ y__h12382 ;
-  assign x__h12429 =
+  assign x__h12476 = fromC__h8243 ^ y__h12478 ;
+  assign x__h12525 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d537[18:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[63:19] } ;
-  assign x__h48523 =
+  assign x__h47487 =
 	     wiper_lastChecked[1] ? wiper_lastChecked[0] : current[38] ;
-  assign x__h48696 = x__h48698 ^ y__h48699 ;
-  assign x__h48698 = x__h48700 ^ code_response_found ;
-  assign x__h48700 = next__h48230 ^ y__h48702 ;
-  assign x__h54474 =
-	     { value__h54468[31:24] & {8{bytesRead[3]}},
-	       value__h54468[23:16] & {8{bytesRead[2]}},
-	       value__h54468[15:8] & {8{bytesRead[1]}},
-	       value__h54468[7:0] & {8{bytesRead[0]}} } ;
-  assign x__h57072 =
-	     value__h57069 &
-	     {32{IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1206 ==
+  assign x__h47660 = x__h47662 ^ y__h47663 ;
+  assign x__h47662 = x__h47664 ^ code_response_found ;
+  assign x__h47664 = next__h47194 ^ y__h47666 ;
+  assign x__h53563 =
+	     { value__h53557[31:24] & {8{bytesRead[3]}},
+	       value__h53557[23:16] & {8{bytesRead[2]}},
+	       value__h53557[15:8] & {8{bytesRead[1]}},
+	       value__h53557[7:0] & {8{bytesRead[0]}} } ;
+  assign x__h56161 =
+	     value__h56158 &
+	     {32{IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1204 ==
 		 3'd2 ||
-		 IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1206 ==
+		 IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1204 ==
 		 3'd3 ||
-		 IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1206 ==
+		 IF_supervisor_phase_read__21_EQ_6_27_OR_superv_ETC___d1204 ==
 		 3'd4}} ;
-  assign x__h66882 =
-	     value__h66881 &
+  assign x__h65975 =
+	     value__h65974 &
 	     {32{NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
 		 !lock_isLocked}} ;
-  assign x__h70091 =
-	     value__h70090 &
+  assign x__h69184 =
+	     value__h69183 &
 	     {32{NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
 		 !lock_isLocked}} ;
-  assign x__h73272 =
-	     value__h73271 &
+  assign x__h72365 =
+	     value__h72364 &
 	     {32{NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
 		 !lock_isLocked}} ;
-  assign x__h76508 =
-	     value__h76507 &
+  assign x__h75601 =
+	     value__h75600 &
 	     {32{NOT_supervisor_phase_read__21_EQ_1_22_23_AND_N_ETC___d651 &&
 		 !lock_isLocked &&
 		 current[43:42] == 2'd1}} ;
-  assign x__h79871 = { current[50:49], z__h79949 ^ current[48] } ;
-  assign x__h8200 = fromB__h8146 ^ y__h8202 ;
-  assign x__h8249 = fromA__h8230 ^ y__h8251 ;
-  assign x__h8298 = fromC__h8281 ^ y__h8300 ;
-  assign x__h8347 = fromB__h8329 ^ y__h8349 ;
-  assign x__h8396 = fromA__h8377 ^ y__h8398 ;
-  assign x__h8445 = fromC__h8428 ^ y__h8447 ;
-  assign x__h8494 = fromB__h8476 ^ y__h8496 ;
-  assign x__h8543 = fromA__h8524 ^ y__h8545 ;
-  assign x__h8592 = fromC__h8575 ^ y__h8594 ;
-  assign x__h8765 =
+  assign x__h78964 = { current[50:49], z__h79042 ^ current[48] } ;
+  assign x__h8296 = fromB__h8242 ^ y__h8298 ;
+  assign x__h8345 = fromA__h8326 ^ y__h8347 ;
+  assign x__h8394 = fromC__h8377 ^ y__h8396 ;
+  assign x__h8443 = fromB__h8425 ^ y__h8445 ;
+  assign x__h8492 = fromA__h8473 ^ y__h8494 ;
+  assign x__h8541 = fromC__h8524 ^ y__h8543 ;
+  assign x__h8590 = fromB__h8572 ^ y__h8592 ;
+  assign x__h8639 = fromA__h8620 ^ y__h8641 ;
+  assign x__h8688 = fromC__h8671 ^ y__h8690 ;
+  assign x__h8861 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[36:0],
 	       masking_0_root_current[92:66] } ;
-  assign x__h8848 = fromA__h8573 ^ y__h8850 ;
-  assign x__h9035 =
+  assign x__h8944 = fromA__h8669 ^ y__h8946 ;
+  assign x__h9131 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[45:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[63:46] } ;
-  assign x__h9118 = fromB__h8525 ^ y__h9120 ;
-  assign x__h9167 =
+  assign x__h9214 = fromB__h8621 ^ y__h9216 ;
+  assign x__h9263 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[45:0],
 	       masking_0_root_current[176:159] } ;
-  assign x__h9250 = fromB__h8574 ^ y__h9252 ;
-  assign x__h9461 =
+  assign x__h9346 = fromB__h8670 ^ y__h9348 ;
+  assign x__h9557 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[18:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[63:19] } ;
-  assign x__h9544 = fromC__h8477 ^ y__h9546 ;
-  assign x__h9593 =
+  assign x__h9640 = fromC__h8573 ^ y__h9642 ;
+  assign x__h9689 =
 	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[18:0],
 	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[63:19] } ;
-  assign x__h9676 = fromC__h8526 ^ y__h9678 ;
-  assign x__h9725 =
+  assign x__h9772 = fromC__h8622 ^ y__h9774 ;
+  assign x__h9821 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[18:0],
 	       masking_0_root_current[287:243] } ;
-  assign x__h9893 =
+  assign x__h9989 =
 	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[36:0],
 	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[63:37] } ;
-  assign x__h9976 = fromA__h8426 ^ y__h9978 ;
-  assign x_word__h48147 =
+  assign x_word__h47111 =
 	     { 28'd0,
-	       seededBits__h55590,
+	       seededBits__h54679,
 	       masking_0_allowsZero,
 	       masking_0_shares } ;
-  assign y__h10026 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[35:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[63:36] } ;
-  assign y__h10109 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[49:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[63:50] } ;
-  assign y__h10110 = x__h10157 & y__h10158 ;
-  assign y__h10158 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[35:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[63:36] } ;
-  assign y__h10326 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[44:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[63:45] } ;
-  assign y__h10409 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[40:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[63:41] } ;
-  assign y__h10410 = x__h10457 & y__h10458 ;
-  assign y__h10458 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[44:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[63:45] } ;
-  assign y__h10541 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[40:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[63:41] } ;
-  assign y__h10542 = x__h10589 & y__h10590 ;
-  assign y__h10590 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[44:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[63:45] } ;
-  assign y__h10758 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[17:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[63:18] } ;
-  assign y__h10841 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[58:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[63:59] } ;
-  assign y__h10842 = x__h10889 & y__h10890 ;
-  assign y__h10890 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[17:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[63:18] } ;
-  assign y__h10973 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[58:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[63:59] } ;
-  assign y__h10974 = x__h11021 & y__h11022 ;
-  assign y__h11022 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[17:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[63:18] } ;
-  assign y__h11190 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[35:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[63:36] } ;
-  assign y__h11273 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[49:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[63:50] } ;
-  assign y__h11274 = x__h11321 & y__h11322 ;
-  assign y__h11322 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[35:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[63:36] } ;
-  assign y__h11405 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[49:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[63:50] } ;
-  assign y__h11406 = x__h11453 & y__h11454 ;
-  assign y__h11454 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[35:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[63:36] } ;
-  assign y__h11622 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d484[44:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[63:45] } ;
-  assign y__h11705 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[40:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[63:41] } ;
-  assign y__h11706 = x__h11753 & y__h11754 ;
-  assign y__h11754 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[44:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[63:45] } ;
-  assign y__h11837 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[40:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[63:41] } ;
-  assign y__h11838 = x__h11885 & y__h11886 ;
-  assign y__h11886 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[44:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[63:45] } ;
-  assign y__h12058 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d484[49:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[63:50] } ;
-  assign y__h12059 = x__h12262 & y__h12263 ;
-  assign y__h12094 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[58:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[63:59] } ;
-  assign y__h12095 = x__h12142 & y__h12143 ;
-  assign y__h12143 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[17:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[63:18] } ;
-  assign y__h12263 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d562[35:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[63:36] } ;
-  assign y__h12381 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d562[58:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[63:59] } ;
-  assign y__h12382 = x__h12429 & y__h12430 ;
-  assign y__h12430 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d537[17:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[63:18] } ;
-  assign y__h48697 = { b__h48853, 8'd0 } ;
-  assign y__h48699 = { 8'd0, b__h48853 } ;
-  assign y__h48702 = { next__h48230[26:0], 5'd0 } ;
-  assign y__h48714 = { 17'd0, next__h48229[31:17] } ;
-  assign y__h48727 = { checksum_state[18:0], 13'd0 } ;
-  assign y__h8201 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d537[40:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[63:41] } ;
-  assign y__h8202 = x__h11621 & y__h11622 ;
-  assign y__h8250 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[49:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[63:50] } ;
-  assign y__h8251 = x__h11189 & y__h11190 ;
-  assign y__h8299 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[58:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[63:59] } ;
-  assign y__h8300 = x__h10757 & y__h10758 ;
-  assign y__h8348 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[40:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[63:41] } ;
-  assign y__h8349 = x__h10325 & y__h10326 ;
-  assign y__h8397 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[49:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[63:50] } ;
-  assign y__h8398 = x__h9893 & y__h9894 ;
-  assign y__h8446 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[58:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[63:59] } ;
-  assign y__h8447 = x__h9461 & y__h9462 ;
-  assign y__h8495 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[40:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[63:41] } ;
-  assign y__h8496 = x__h9035 & y__h9036 ;
-  assign y__h8544 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[49:0],
-	       masking_0_root_current[176:163] } ;
-  assign y__h8545 = x__h8765 & y__h8766 ;
-  assign y__h8594 =
-	     masking_0_root_current[242:179] &
-	     masking_0_root_current[241:178] ;
-  assign y__h8766 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[35:0],
-	       masking_0_root_current[92:65] } ;
-  assign y__h8850 =
-	     masking_0_root_current[65:2] & masking_0_root_current[64:1] ;
-  assign y__h9036 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[44:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[63:45] } ;
-  assign y__h9119 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[40:0],
-	       masking_0_root_current[287:265] } ;
-  assign y__h9120 = x__h9167 & y__h9168 ;
-  assign y__h9168 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[44:0],
-	       masking_0_root_current[176:158] } ;
-  assign y__h9252 =
-	     masking_0_root_current[158:95] & masking_0_root_current[157:94] ;
-  assign y__h9462 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[17:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[63:18] } ;
-  assign y__h9545 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[58:0],
-	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[63:59] } ;
-  assign y__h9546 = x__h9593 & y__h9594 ;
-  assign y__h9594 =
-	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[17:0],
-	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[63:18] } ;
-  assign y__h9677 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[58:0],
-	       masking_0_root_current[92:88] } ;
-  assign y__h9678 = x__h9725 & y__h9726 ;
-  assign y__h9726 =
-	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[17:0],
-	       masking_0_root_current[287:242] } ;
-  assign y__h9894 =
-	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[35:0],
-	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[63:36] } ;
-  assign y__h9977 =
+  assign y__h10073 =
 	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[49:0],
 	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[63:50] } ;
-  assign y__h9978 = x__h10025 & y__h10026 ;
-  assign z__h79900 = current[39] ^ current[40] ;
-  assign z__h79907 = z__h79900 ^ current[41] ;
-  assign z__h79914 = z__h79907 ^ current[42] ;
-  assign z__h79921 = z__h79914 ^ current[43] ;
-  assign z__h79928 = z__h79921 ^ current[44] ;
-  assign z__h79935 = z__h79928 ^ current[45] ;
-  assign z__h79942 = z__h79935 ^ current[46] ;
-  assign z__h79949 = z__h79942 ^ current[47] ;
+  assign y__h10074 = x__h10121 & y__h10122 ;
+  assign y__h10122 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[35:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[63:36] } ;
+  assign y__h10205 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[49:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[63:50] } ;
+  assign y__h10206 = x__h10253 & y__h10254 ;
+  assign y__h10254 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[35:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[63:36] } ;
+  assign y__h10422 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[44:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[63:45] } ;
+  assign y__h10505 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[40:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[63:41] } ;
+  assign y__h10506 = x__h10553 & y__h10554 ;
+  assign y__h10554 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[44:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[63:45] } ;
+  assign y__h10637 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[40:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[63:41] } ;
+  assign y__h10638 = x__h10685 & y__h10686 ;
+  assign y__h10686 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[44:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[63:45] } ;
+  assign y__h10854 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[17:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[63:18] } ;
+  assign y__h10937 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[58:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[63:59] } ;
+  assign y__h10938 = x__h10985 & y__h10986 ;
+  assign y__h10986 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[17:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[63:18] } ;
+  assign y__h11069 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[58:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[63:59] } ;
+  assign y__h11070 = x__h11117 & y__h11118 ;
+  assign y__h11118 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[17:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[63:18] } ;
+  assign y__h11286 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[35:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[63:36] } ;
+  assign y__h11369 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[49:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[63:50] } ;
+  assign y__h11370 = x__h11417 & y__h11418 ;
+  assign y__h11418 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[35:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[63:36] } ;
+  assign y__h11501 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[49:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[63:50] } ;
+  assign y__h11502 = x__h11549 & y__h11550 ;
+  assign y__h11550 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[35:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[63:36] } ;
+  assign y__h11718 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d484[44:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[63:45] } ;
+  assign y__h11801 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[40:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[63:41] } ;
+  assign y__h11802 = x__h11849 & y__h11850 ;
+  assign y__h11850 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[44:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[63:45] } ;
+  assign y__h11933 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[40:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[63:41] } ;
+  assign y__h11934 = x__h11981 & y__h11982 ;
+  assign y__h11982 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[44:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d313[63:45] } ;
+  assign y__h12154 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d484[49:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[63:50] } ;
+  assign y__h12155 = x__h12358 & y__h12359 ;
+  assign y__h12190 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[58:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[63:59] } ;
+  assign y__h12191 = x__h12238 & y__h12239 ;
+  assign y__h12239 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[17:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d370[63:18] } ;
+  assign y__h12359 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d562[35:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[63:36] } ;
+  assign y__h12477 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d562[58:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d427[63:59] } ;
+  assign y__h12478 = x__h12525 & y__h12526 ;
+  assign y__h12526 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d537[17:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[63:18] } ;
+  assign y__h47661 = { b__h47817, 8'd0 } ;
+  assign y__h47663 = { 8'd0, b__h47817 } ;
+  assign y__h47666 = { next__h47194[26:0], 5'd0 } ;
+  assign y__h47678 = { 17'd0, next__h47193[31:17] } ;
+  assign y__h47691 = { checksum_state[18:0], 13'd0 } ;
+  assign y__h8297 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d537[40:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d533[63:41] } ;
+  assign y__h8298 = x__h11717 & y__h11718 ;
+  assign y__h8346 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d480[49:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d476[63:50] } ;
+  assign y__h8347 = x__h11285 & y__h11286 ;
+  assign y__h8395 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d423[58:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d419[63:59] } ;
+  assign y__h8396 = x__h10853 & y__h10854 ;
+  assign y__h8444 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d366[40:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d362[63:41] } ;
+  assign y__h8445 = x__h10421 & y__h10422 ;
+  assign y__h8493 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d309[49:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d305[63:50] } ;
+  assign y__h8494 = x__h9989 & y__h9990 ;
+  assign y__h8542 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[58:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[63:59] } ;
+  assign y__h8543 = x__h9557 & y__h9558 ;
+  assign y__h8591 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[40:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[63:41] } ;
+  assign y__h8592 = x__h9131 & y__h9132 ;
+  assign y__h8640 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[49:0],
+	       masking_0_root_current[176:163] } ;
+  assign y__h8641 = x__h8861 & y__h8862 ;
+  assign y__h8690 =
+	     masking_0_root_current[242:179] &
+	     masking_0_root_current[241:178] ;
+  assign y__h8862 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[35:0],
+	       masking_0_root_current[92:65] } ;
+  assign y__h8946 =
+	     masking_0_root_current[65:2] & masking_0_root_current[64:1] ;
+  assign y__h9132 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d152[44:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[63:45] } ;
+  assign y__h9215 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[40:0],
+	       masking_0_root_current[287:265] } ;
+  assign y__h9216 = x__h9263 & y__h9264 ;
+  assign y__h9264 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d148[44:0],
+	       masking_0_root_current[176:158] } ;
+  assign y__h9348 =
+	     masking_0_root_current[158:95] & masking_0_root_current[157:94] ;
+  assign y__h9558 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d199[17:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[63:18] } ;
+  assign y__h9641 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d248[58:0],
+	       masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[63:59] } ;
+  assign y__h9642 = x__h9689 & y__h9690 ;
+  assign y__h9690 =
+	     { masking_0_root_current_read__15_BITS_90_TO_27__ETC___d195[17:0],
+	       masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[63:18] } ;
+  assign y__h9773 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d124[58:0],
+	       masking_0_root_current[92:88] } ;
+  assign y__h9774 = x__h9821 & y__h9822 ;
+  assign y__h9822 =
+	     { masking_0_root_current_read__15_BITS_171_TO_10_ETC___d191[17:0],
+	       masking_0_root_current[287:242] } ;
+  assign y__h9990 =
+	     { masking_0_root_current_read__15_BITS_285_TO_22_ETC___d256[35:0],
+	       masking_0_root_current_read__15_BITS_90_TO_27__ETC___d252[63:36] } ;
+  assign z__h78993 = current[39] ^ current[40] ;
+  assign z__h79000 = z__h78993 ^ current[41] ;
+  assign z__h79007 = z__h79000 ^ current[42] ;
+  assign z__h79014 = z__h79007 ^ current[43] ;
+  assign z__h79021 = z__h79014 ^ current[44] ;
+  assign z__h79028 = z__h79021 ^ current[45] ;
+  assign z__h79035 = z__h79028 ^ current[46] ;
+  assign z__h79042 = z__h79035 ^ current[47] ;
   always@(current or polys_response_found)
   begin
     case (current[38])
@@ -2349,7 +2317,7 @@ module mkHostPort(CLK,
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h79871 or
+  always@(x__h78964 or
 	  CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q1 or
 	  CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q2 or
 	  CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q3 or
@@ -2359,30 +2327,30 @@ module mkHostPort(CLK,
 	  CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q7 or
 	  CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q8)
   begin
-    case (x__h79871)
+    case (x__h78964)
       3'd0:
-	  x__h79829 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q1;
+	  x__h78922 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q1;
       3'd1:
-	  x__h79829 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q2;
+	  x__h78922 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q2;
       3'd2:
-	  x__h79829 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q3;
+	  x__h78922 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q3;
       3'd3:
-	  x__h79829 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q4;
+	  x__h78922 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q4;
       3'd4:
-	  x__h79829 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q5;
+	  x__h78922 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q5;
       3'd5:
-	  x__h79829 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q6;
+	  x__h78922 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q6;
       3'd6:
-	  x__h79829 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q7;
+	  x__h78922 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q7;
       3'd7:
-	  x__h79829 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q8;
+	  x__h78922 = CASE_current_BIT_38_0_polys_response_found_BIT_ETC__q8;
     endcase
   end
-  always@(x__h48523 or twiddles_response_found)
+  always@(x__h47487 or twiddles_response_found)
   begin
-    case (x__h48523)
-      1'd0: b__h48853 = twiddles_response_found[23:0];
-      1'd1: b__h48853 = twiddles_response_found[47:24];
+    case (x__h47487)
+      1'd0: b__h47817 = twiddles_response_found[23:0];
+      1'd1: b__h47817 = twiddles_response_found[47:24];
     endcase
   end
   always@(current or
@@ -2408,98 +2376,98 @@ module mkHostPort(CLK,
     endcase
   end
   always@(current or
-	  x__h76508 or
-	  status__h55470 or
+	  x__h75601 or
+	  status__h54559 or
 	  interruptEnabled or
 	  supervisor_count or
 	  supervisor_limit or
-	  x__h57072 or
-	  view_wget__05_BITS_140_TO_75_257_AND_IF_superv_ETC___d1291 or
-	  x__h66882 or
-	  x__h70091 or
-	  x__h73272 or
-	  x_word__h48147 or
+	  x__h56161 or
+	  view_wget__136_BITS_140_TO_75_255_AND_IF_super_ETC___d1289 or
+	  x__h65975 or
+	  x__h69184 or
+	  x__h72365 or
+	  x_word__h47111 or
 	  served_hear_progress or
 	  checksum_state or wiper_keysFrom or served_showRegister_value)
   begin
     case (current[43:38])
       6'd0:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
 	      32'd1264140622;
       6'd1:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
 	      32'd66050;
       6'd3:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
-	      status__h55470;
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
+	      status__h54559;
       6'd4:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
 	      { 31'd0, interruptEnabled };
       6'd5:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
 	      supervisor_count;
       6'd6:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
 	      supervisor_limit;
       6'd7:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
-	      x__h57072;
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
+	      x__h56161;
       6'd8:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
 	      { 19'd0,
-		view_wget__05_BITS_140_TO_75_257_AND_IF_superv_ETC___d1291[53],
-		view_wget__05_BITS_140_TO_75_257_AND_IF_superv_ETC___d1291[65:54] };
+		view_wget__136_BITS_140_TO_75_255_AND_IF_super_ETC___d1289[53],
+		view_wget__136_BITS_140_TO_75_255_AND_IF_super_ETC___d1289[65:54] };
       6'd9:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
 	      { 1'd0,
-		view_wget__05_BITS_140_TO_75_257_AND_IF_superv_ETC___d1291[38:24],
+		view_wget__136_BITS_140_TO_75_255_AND_IF_super_ETC___d1289[38:24],
 		2'd0,
-		view_wget__05_BITS_140_TO_75_257_AND_IF_superv_ETC___d1291[52:39] };
+		view_wget__136_BITS_140_TO_75_255_AND_IF_super_ETC___d1289[52:39] };
       6'd10:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
 	      { 8'd0,
-		view_wget__05_BITS_140_TO_75_257_AND_IF_superv_ETC___d1291[23:0] };
+		view_wget__136_BITS_140_TO_75_255_AND_IF_super_ETC___d1289[23:0] };
       6'd11:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
-	      x__h66882;
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
+	      x__h65975;
       6'd12:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
-	      x__h70091;
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
+	      x__h69184;
       6'd13:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
-	      x__h73272;
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
+	      x__h72365;
       6'd14:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
-	      x_word__h48147;
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
+	      x_word__h47111;
       6'd32:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
 	      { 30'd0, served_hear_progress[9], 1'd1 };
       6'd33:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
 	      checksum_state;
       6'd35:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
 	      { 17'd0, wiper_keysFrom, 3'd0 };
       6'd37, 6'd38:
-	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
+	  IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
 	      served_showRegister_value;
-      default: IF_current_read__11_BITS_43_TO_38_17_EQ_0_187__ETC___d1372 =
-		   x__h76508;
+      default: IF_current_read__11_BITS_43_TO_38_17_EQ_0_185__ETC___d1370 =
+		   x__h75601;
     endcase
   end
   always@(steerer_conclude_outcome or
 	  supervisor_limit or
-	  IF_supervisor_phase_read__21_EQ_1_22_THEN_NOT__ETC___d1502 or
-	  IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1524)
+	  IF_supervisor_phase_read__21_EQ_1_22_THEN_NOT__ETC___d1500 or
+	  IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1522)
   begin
     case (steerer_conclude_outcome)
-      2'd1: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 = 3'd3;
-      2'd2: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 = 3'd2;
-      default: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 =
+      2'd1: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 = 3'd3;
+      2'd2: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 = 3'd2;
+      default: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 =
 		   (supervisor_limit != 32'd0 &&
-		    IF_supervisor_phase_read__21_EQ_1_22_THEN_NOT__ETC___d1502) ?
+		    IF_supervisor_phase_read__21_EQ_1_22_THEN_NOT__ETC___d1500) ?
 		     3'd4 :
-		     IF_IF_supervisor_ordered_whas__95_THEN_supervi_ETC___d1524;
+		     IF_IF_supervisor_ordered_whas__75_THEN_supervi_ETC___d1522;
     endcase
   end
 
@@ -2611,6 +2579,7 @@ module mkHostPort(CLK,
     if (lock_pattern_EN)
       lock_pattern <= `BSV_ASSIGNMENT_DELAY lock_pattern_D_IN;
     if (readData_EN) readData <= `BSV_ASSIGNMENT_DELAY readData_D_IN;
+    if (window_EN) window <= `BSV_ASSIGNMENT_DELAY window_D_IN;
     if (wiper_scope_EN) wiper_scope <= `BSV_ASSIGNMENT_DELAY wiper_scope_D_IN;
     if (wiper_step_EN) wiper_step <= `BSV_ASSIGNMENT_DELAY wiper_step_D_IN;
   end
@@ -2657,6 +2626,7 @@ module mkHostPort(CLK,
     supervisor_unseen = 1'h0;
     supervisor_wasResident = 1'h0;
     supervisor_wasStarved = 1'h0;
+    window = 48'hAAAAAAAAAAAA;
     wiper_busy = 1'h0;
     wiper_keysFrom = 12'hAAA;
     wiper_lastChecked = 2'h2;

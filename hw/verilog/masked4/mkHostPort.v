@@ -38,12 +38,10 @@
 // Combinational paths from inputs to outputs:
 //   (served_hear_progress, steerer_observe_view) -> served_wants
 //   served_hear_progress -> steerer_steering
-//   (served_hear_progress, steerer_observe_view) -> code_request
-//   (served_hear_progress, steerer_observe_view) -> twiddles_request
-//   (served_hear_progress,
-//    served_data_request_asked,
-//    steerer_observe_view) -> data_request
-//   (served_hear_progress, steerer_observe_view) -> polys_request
+//   served_hear_progress -> code_request
+//   served_hear_progress -> twiddles_request
+//   (served_hear_progress, served_data_request_asked) -> data_request
+//   served_hear_progress -> polys_request
 //   data_response_found -> served_data_response
 //
 //
@@ -357,6 +355,11 @@ module mkHostPort(CLK,
   reg supervisor_wasStarved;
   wire supervisor_wasStarved_D_IN, supervisor_wasStarved_EN;
 
+  // register window
+  reg [47 : 0] window;
+  wire [47 : 0] window_D_IN;
+  wire window_EN;
+
   // register wiper_busy
   reg wiper_busy;
   wire wiper_busy_D_IN, wiper_busy_EN;
@@ -395,7 +398,7 @@ module mkHostPort(CLK,
   wire masking_0_root_gate_enable, masking_0_root_gate_gated;
 
   // remaining internal signals
-  reg [31 : 0] IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375;
+  reg [31 : 0] IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373;
   reg [23 : 0] CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q1,
 	       CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q2,
 	       CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q3,
@@ -404,45 +407,45 @@ module mkHostPort(CLK,
 	       CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q6,
 	       CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q7,
 	       CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q8,
-	       b__h49039,
-	       x__h80015;
-  reg [2 : 0] CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11;
+	       b__h48003,
+	       x__h79108;
+  reg [2 : 0] CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10;
   reg IF_current_read__12_BITS_43_TO_38_18_EQ_14_19__ETC___d666;
-  wire [255 : 0] masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1757;
-  wire [110 : 0] b_c__h8248, n_c__h115897;
-  wire [92 : 0] b_a__h8250, n_a__h115899;
-  wire [83 : 0] b_b__h8249, n_b__h115898;
-  wire [65 : 0] view_wget__06_BITS_140_TO_75_260_AND_IF_superv_ETC___d1294;
-  wire [63 : 0] IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1735,
-		data__h101993,
-		fromA__h8243,
-		fromA__h8328,
-		fromA__h8377,
-		fromA__h8426,
-		fromA__h8475,
-		fromA__h8524,
-		fromA__h8573,
-		fromA__h8622,
-		fromA__h8671,
-		fromB__h8244,
-		fromB__h8329,
-		fromB__h8378,
-		fromB__h8427,
-		fromB__h8476,
-		fromB__h8525,
-		fromB__h8574,
-		fromB__h8623,
-		fromB__h8672,
-		fromC__h8245,
-		fromC__h8330,
-		fromC__h8379,
-		fromC__h8428,
-		fromC__h8477,
-		fromC__h8526,
-		fromC__h8575,
-		fromC__h8624,
-		fromC__h8673,
-		masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1765,
+  wire [255 : 0] masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1755;
+  wire [110 : 0] b_c__h8344, n_c__h115028;
+  wire [92 : 0] b_a__h8346, n_a__h115030;
+  wire [83 : 0] b_b__h8345, n_b__h115029;
+  wire [65 : 0] view_wget__139_BITS_140_TO_75_258_AND_IF_super_ETC___d1292;
+  wire [63 : 0] IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1733,
+		data__h101124,
+		fromA__h8339,
+		fromA__h8424,
+		fromA__h8473,
+		fromA__h8522,
+		fromA__h8571,
+		fromA__h8620,
+		fromA__h8669,
+		fromA__h8718,
+		fromA__h8767,
+		fromB__h8340,
+		fromB__h8425,
+		fromB__h8474,
+		fromB__h8523,
+		fromB__h8572,
+		fromB__h8621,
+		fromB__h8670,
+		fromB__h8719,
+		fromB__h8768,
+		fromC__h8341,
+		fromC__h8426,
+		fromC__h8475,
+		fromC__h8524,
+		fromC__h8573,
+		fromC__h8622,
+		fromC__h8671,
+		fromC__h8720,
+		fromC__h8769,
+		masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1763,
 		masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192,
 		masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249,
 		masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306,
@@ -453,8 +456,8 @@ module mkHostPort(CLK,
 		masking_0_root_current_read__16_BITS_171_TO_10_ETC___d563,
 		masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125,
 		masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153,
-		masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1759,
-		masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1770,
+		masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1757,
+		masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1768,
 		masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200,
 		masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257,
 		masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314,
@@ -469,270 +472,261 @@ module mkHostPort(CLK,
 		masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424,
 		masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481,
 		masking_0_root_current_read__16_BITS_90_TO_27__ETC___d538,
-		value__h102183,
-		x__h10074,
-		x__h10123,
-		x__h10206,
-		x__h102180,
-		x__h10255,
-		x__h10423,
-		x__h10506,
-		x__h10555,
-		x__h10638,
-		x__h10687,
-		x__h10855,
-		x__h10938,
-		x__h10987,
-		x__h11070,
-		x__h11119,
-		x__h11287,
-		x__h11370,
-		x__h11419,
-		x__h11502,
-		x__h115434,
-		x__h115486,
-		x__h11551,
-		x__h115538,
-		x__h115590,
-		x__h115642,
-		x__h115694,
-		x__h115746,
-		x__h115798,
-		x__h115850,
-		x__h11719,
-		x__h11802,
-		x__h11851,
-		x__h11934,
-		x__h11983,
-		x__h12155,
-		x__h12191,
-		x__h12240,
-		x__h12360,
-		x__h12478,
-		x__h12527,
-		x__h8298,
-		x__h8347,
-		x__h8396,
-		x__h8445,
-		x__h8494,
-		x__h8543,
-		x__h8592,
-		x__h8641,
-		x__h8690,
-		x__h8863,
-		x__h8946,
-		x__h9133,
-		x__h9216,
-		x__h9265,
-		x__h9348,
-		x__h9559,
-		x__h9642,
-		x__h9691,
-		x__h9774,
-		x__h9823,
-		x__h9991,
-		y__h10075,
-		y__h10076,
-		y__h10124,
-		y__h10207,
-		y__h10208,
-		y__h10256,
-		y__h10424,
-		y__h10507,
-		y__h10508,
-		y__h10556,
-		y__h10639,
-		y__h10640,
-		y__h10688,
-		y__h10856,
-		y__h10939,
-		y__h10940,
-		y__h10988,
-		y__h11071,
-		y__h11072,
-		y__h11120,
-		y__h11288,
-		y__h11371,
-		y__h11372,
-		y__h11420,
-		y__h11503,
-		y__h11504,
-		y__h11552,
-		y__h11720,
-		y__h11803,
-		y__h11804,
-		y__h11852,
-		y__h11935,
-		y__h11936,
-		y__h11984,
-		y__h12156,
-		y__h12157,
-		y__h12192,
-		y__h12193,
-		y__h12241,
-		y__h12361,
-		y__h12479,
-		y__h12480,
-		y__h12528,
-		y__h8299,
-		y__h8300,
-		y__h8348,
-		y__h8349,
-		y__h8397,
-		y__h8398,
-		y__h8446,
-		y__h8447,
-		y__h8495,
-		y__h8496,
-		y__h8544,
-		y__h8545,
-		y__h8593,
-		y__h8594,
-		y__h8642,
-		y__h8643,
-		y__h8692,
-		y__h8864,
-		y__h8948,
-		y__h9134,
-		y__h9217,
-		y__h9218,
-		y__h9266,
-		y__h9350,
-		y__h9560,
-		y__h9643,
-		y__h9644,
-		y__h9692,
-		y__h9775,
-		y__h9776,
-		y__h9824,
-		y__h9992;
-  wire [31 : 0] IF_current_read__12_BITS_52_TO_50_97_EQ_1_98_T_ETC___d1453,
-		next__h48327,
-		next__h48328,
-		next__h48329,
-		status__h55656,
-		value__h54654,
-		value__h57255,
-		value__h67067,
-		value__h70276,
-		value__h73457,
-		value__h76693,
-		written__h89469,
-		x__h48882,
-		x__h48884,
-		x__h48886,
-		x__h54660,
-		x__h57258,
-		x__h67068,
-		x__h70277,
-		x__h73458,
-		x__h76694,
-		x_word__h48245,
-		y__h48883,
-		y__h48885,
-		y__h48888,
-		y__h48900,
-		y__h48913;
-  wire [19 : 0] IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1666,
-		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1667;
-  wire [16 : 0] IF_wiper_busy_read_AND_wiper_step_read_SLT_256_ETC___d1747;
-  wire [15 : 0] _0_CONCAT_view_wget__06_BITS_127_TO_114_36_157__ETC___d1160;
-  wire [14 : 0] _0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d751,
-		_0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d781,
-		_0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d794,
-		_0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d805,
-		_0_CONCAT_current_read__12_BITS_50_TO_38_68_69__ETC___d770;
-  wire [13 : 0] IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1642,
-		steerer_observe_view_BITS_127_TO_114__q10;
+		value__h101314,
+		x__h10087,
+		x__h101311,
+		x__h10170,
+		x__h10219,
+		x__h10302,
+		x__h10351,
+		x__h10519,
+		x__h10602,
+		x__h10651,
+		x__h10734,
+		x__h10783,
+		x__h10951,
+		x__h11034,
+		x__h11083,
+		x__h11166,
+		x__h11215,
+		x__h11383,
+		x__h114565,
+		x__h114617,
+		x__h11466,
+		x__h114669,
+		x__h114721,
+		x__h114773,
+		x__h114825,
+		x__h114877,
+		x__h114929,
+		x__h114981,
+		x__h11515,
+		x__h11598,
+		x__h11647,
+		x__h11815,
+		x__h11898,
+		x__h11947,
+		x__h12030,
+		x__h12079,
+		x__h12251,
+		x__h12287,
+		x__h12336,
+		x__h12456,
+		x__h12574,
+		x__h12623,
+		x__h8394,
+		x__h8443,
+		x__h8492,
+		x__h8541,
+		x__h8590,
+		x__h8639,
+		x__h8688,
+		x__h8737,
+		x__h8786,
+		x__h8959,
+		x__h9042,
+		x__h9229,
+		x__h9312,
+		x__h9361,
+		x__h9444,
+		x__h9655,
+		x__h9738,
+		x__h9787,
+		x__h9870,
+		x__h9919,
+		y__h10088,
+		y__h10171,
+		y__h10172,
+		y__h10220,
+		y__h10303,
+		y__h10304,
+		y__h10352,
+		y__h10520,
+		y__h10603,
+		y__h10604,
+		y__h10652,
+		y__h10735,
+		y__h10736,
+		y__h10784,
+		y__h10952,
+		y__h11035,
+		y__h11036,
+		y__h11084,
+		y__h11167,
+		y__h11168,
+		y__h11216,
+		y__h11384,
+		y__h11467,
+		y__h11468,
+		y__h11516,
+		y__h11599,
+		y__h11600,
+		y__h11648,
+		y__h11816,
+		y__h11899,
+		y__h11900,
+		y__h11948,
+		y__h12031,
+		y__h12032,
+		y__h12080,
+		y__h12252,
+		y__h12253,
+		y__h12288,
+		y__h12289,
+		y__h12337,
+		y__h12457,
+		y__h12575,
+		y__h12576,
+		y__h12624,
+		y__h8395,
+		y__h8396,
+		y__h8444,
+		y__h8445,
+		y__h8493,
+		y__h8494,
+		y__h8542,
+		y__h8543,
+		y__h8591,
+		y__h8592,
+		y__h8640,
+		y__h8641,
+		y__h8689,
+		y__h8690,
+		y__h8738,
+		y__h8739,
+		y__h8788,
+		y__h8960,
+		y__h9044,
+		y__h9230,
+		y__h9313,
+		y__h9314,
+		y__h9362,
+		y__h9446,
+		y__h9656,
+		y__h9739,
+		y__h9740,
+		y__h9788,
+		y__h9871,
+		y__h9872,
+		y__h9920;
+  wire [31 : 0] IF_current_read__12_BITS_52_TO_50_97_EQ_1_98_T_ETC___d1451,
+		next__h47291,
+		next__h47292,
+		next__h47293,
+		status__h54745,
+		value__h53743,
+		value__h56344,
+		value__h66160,
+		value__h69369,
+		value__h72550,
+		value__h75786,
+		written__h88562,
+		x__h47846,
+		x__h47848,
+		x__h47850,
+		x__h53749,
+		x__h56347,
+		x__h66161,
+		x__h69370,
+		x__h72551,
+		x__h75787,
+		x_word__h47209,
+		y__h47847,
+		y__h47849,
+		y__h47852,
+		y__h47864,
+		y__h47877;
+  wire [19 : 0] IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1664,
+		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1665;
+  wire [16 : 0] IF_wiper_busy_read_AND_wiper_step_read_SLT_256_ETC___d1745;
+  wire [15 : 0] window_read__05_BITS_32_TO_17_39_PLUS_7___d1160;
+  wire [13 : 0] IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1640,
+		window_BITS_46_TO_33__q9;
   wire [11 : 0] IF_wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONC_ETC___d72,
 		IF_wiper_started_whas_AND_wiper_started_wget___ETC___d73,
-		b__h100703,
-		b__h3961,
-		steerer_observe_view_BITS_140_TO_129__q9,
+		b__h4012,
+		b__h99834,
 		wiper_mark_read__1_MINUS_1___d71;
-  wire [10 : 0] IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1791,
-		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1632,
-		b__h89993,
-		b__h94872;
-  wire [7 : 0] exitBits__h55838;
-  wire [3 : 0] IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1596,
-	       _1_SL_current_read__12_BITS_39_TO_38_041___d1640,
-	       allowed__h7828,
-	       asked__h12856,
-	       causeBits__h55837,
-	       value__h55921;
-  wire [2 : 0] IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1542,
-	       IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1547,
-	       IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998,
-	       IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1209,
-	       x__h80057;
-  wire [1 : 0] x__h48621;
-  wire IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1563,
+  wire [10 : 0] IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1789,
+		IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1630,
+		b__h89086,
+		b__h94003;
+  wire [7 : 0] exitBits__h54927;
+  wire [3 : 0] IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1594,
+	       _1_SL_current_read__12_BITS_39_TO_38_021___d1638,
+	       allowed__h7924,
+	       asked__h12952,
+	       causeBits__h54926,
+	       value__h55010;
+  wire [2 : 0] IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1540,
+	       IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1545,
+	       IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978,
+	       IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1207,
+	       x__h79150;
+  wire [1 : 0] x__h47585;
+  wire IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1561,
        IF_current_read__12_BIT_53_13_THEN_IF_current__ETC___d683,
-       IF_stage_read__10_EQ_1_11_AND_current_read__12_ETC___d1119,
-       IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011,
-       IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1014,
-       IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1017,
-       IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1498,
-       IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1531,
-       IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1580,
-       IF_supervisor_phase_read__22_EQ_1_23_THEN_NOT__ETC___d1520,
-       IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1648,
-       IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1788,
+       IF_stage_read__10_EQ_1_11_AND_current_read__12_ETC___d1099,
+       IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1496,
+       IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1529,
+       IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1578,
+       IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991,
+       IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d994,
+       IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d997,
+       IF_supervisor_phase_read__22_EQ_1_23_THEN_NOT__ETC___d1518,
+       IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1646,
+       IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1786,
        IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d66,
-       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1623,
-       NOT_IF_IF_supervisor_ordered_whas__96_THEN_sup_ETC___d1569,
-       NOT_IF_supervisor_ordered_whas__96_THEN_superv_ETC___d1057,
-       NOT_IF_supervisor_ordered_whas__96_THEN_superv_ETC___d1060,
-       NOT_IF_supervisor_ordered_whas__96_THEN_superv_ETC___d1065,
-       NOT_IF_supervisor_ordered_whas__96_THEN_superv_ETC___d1602,
-       NOT_current_read__12_BIT_53_13_EQ_IF_NOT_super_ETC___d716,
-       NOT_server_wget__59_BIT_0_000_049_AND_NOT_lock_ETC___d1052,
+       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1621,
+       NOT_IF_IF_supervisor_ordered_whas__76_THEN_sup_ETC___d1567,
+       NOT_IF_supervisor_ordered_whas__76_THEN_superv_ETC___d1037,
+       NOT_IF_supervisor_ordered_whas__76_THEN_superv_ETC___d1040,
+       NOT_IF_supervisor_ordered_whas__76_THEN_superv_ETC___d1045,
+       NOT_IF_supervisor_ordered_whas__76_THEN_superv_ETC___d1600,
+       NOT_current_read__12_BIT_53_13_EQ_window_read__ETC___d708,
+       NOT_current_read__12_BIT_53_13_EQ_window_read__ETC___d727,
+       NOT_server_wget__59_BIT_0_80_029_AND_NOT_lock__ETC___d1032,
        NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d638,
        NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652,
-       NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d757,
-       NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d776,
-       NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d787,
-       NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d800,
-       NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d811,
-       current_read__12_BITS_35_TO_4_27_ULE_6___d1107,
-       current_read__12_BITS_3_TO_0_14_EQ_15_17_AND_c_ETC___d742,
+       current_read__12_BITS_35_TO_4_07_ULE_6___d1087,
        current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d696,
-       current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d778,
-       current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d790,
-       current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d803,
-       current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d814,
-       current_read__12_BITS_6_TO_4_109_EQ_1_110_AND__ETC___d1115,
-       denied_read__120_AND_NOT_stage_read__10_EQ_1_1_ETC___d1129,
+       current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d744,
+       current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d750,
+       current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d771,
+       current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d782,
+       current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d792,
+       current_read__12_BITS_52_TO_51_46_EQ_2_47_AND__ETC___d762,
+       current_read__12_BITS_6_TO_4_089_EQ_1_090_AND__ETC___d1095,
+       denied_read__100_AND_NOT_stage_read__10_EQ_1_1_ETC___d1109,
        lock_patternIsNew_read__05_AND_lock_pattern_re_ETC___d109,
-       seededBits__h55776,
-       server_wget__59_BIT_0_000_OR_lock_isLocked_rea_ETC___d1004,
-       stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1141,
-       stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1148,
-       stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1149,
-       stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d825,
-       stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d982,
-       stage_read__10_EQ_1_11_AND_current_read__12_BI_ETC___d1103,
-       supervisor_entering_whas__537_AND_NOT_IF_super_ETC___d1583,
-       supervisor_phase_read__22_EQ_2_25_AND_IF_super_ETC___d1508,
-       supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d745,
-       supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d767,
-       supervisor_phase_read__22_EQ_2_25_AND_supervis_ETC___d1175,
-       supervisor_phase_read__22_EQ_2_25_AND_supervis_ETC___d1592,
+       seededBits__h54865,
+       server_wget__59_BIT_0_80_OR_lock_isLocked_read_ETC___d984,
+       stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1121,
+       stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1128,
+       stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1129,
+       stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d805,
+       stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d962,
+       stage_read__10_EQ_1_11_AND_current_read__12_BI_ETC___d1083,
+       supervisor_entering_whas__535_AND_NOT_IF_super_ETC___d1581,
+       supervisor_phase_read__22_EQ_2_25_AND_IF_super_ETC___d1506,
+       supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d732,
+       supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d753,
+       supervisor_phase_read__22_EQ_2_25_AND_supervis_ETC___d1173,
+       supervisor_phase_read__22_EQ_2_25_AND_supervis_ETC___d1590,
        wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d30,
-       wiper_busy_read_AND_wiper_step_read_BIT_11_3_6_ETC___d1621,
-       wiper_busy_read_AND_wiper_step_read_BIT_11_3_6_ETC___d1636,
-       wiper_busy_read_AND_wiper_step_read_SLT_256_73_ETC___d1740,
+       wiper_busy_read_AND_wiper_step_read_BIT_11_3_6_ETC___d1619,
+       wiper_busy_read_AND_wiper_step_read_BIT_11_3_6_ETC___d1634,
+       wiper_busy_read_AND_wiper_step_read_SLT_256_73_ETC___d1738,
        wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONCAT__ETC___d55,
        wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15,
-       wipingBits__h55832,
-       z__h80086,
-       z__h80093,
-       z__h80100,
-       z__h80107,
-       z__h80114,
-       z__h80121,
-       z__h80128;
+       wipingBits__h54921,
+       z__h79179,
+       z__h79186,
+       z__h79193,
+       z__h79200,
+       z__h79207,
+       z__h79214,
+       z__h79221;
 
   // action method bus_request
   assign RDY_bus_request = stage == 2'd0 ;
@@ -750,12 +744,12 @@ module mkHostPort(CLK,
   assign served_wants =
 	     { supervisor_phase == 3'd2 && supervisor_byServer,
 	       steerer_observe_view[140:75],
-	       stage_read__10_EQ_1_11_AND_current_read__12_BI_ETC___d1103 &&
-	       current_read__12_BITS_35_TO_4_27_ULE_6___d1107 &&
+	       stage_read__10_EQ_1_11_AND_current_read__12_BI_ETC___d1083 &&
+	       current_read__12_BITS_35_TO_4_07_ULE_6___d1087 &&
 	       current[6:4] == 3'd2,
 	       lock_isLocked && !lock_spent,
 	       current[43:38],
-	       stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+	       stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	       current[52:44] == 9'd0,
 	       current[35:4] } ;
 
@@ -764,67 +758,67 @@ module mkHostPort(CLK,
 
   // value method steerer_steering
   assign steerer_steering =
-	     { IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1498,
-	       b__h89993,
-	       supervisor_phase_read__22_EQ_2_25_AND_IF_super_ETC___d1508,
+	     { IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1496,
+	       b__h89086,
+	       supervisor_phase_read__22_EQ_2_25_AND_IF_super_ETC___d1506,
 	       supervisor_phase == 3'd1,
-	       IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+	       IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	       3'd4 ||
-	       server_wget__59_BIT_0_000_OR_lock_isLocked_rea_ETC___d1004 ||
-	       IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+	       server_wget__59_BIT_0_80_OR_lock_isLocked_read_ETC___d984 ||
+	       IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	       3'd5 &&
 	       supervisor_phase != 3'd5 ||
-	       IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+	       IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	       3'd3 &&
 	       (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 		supervisor_phase == 3'd6) ||
 	       supervisor_limit != 32'd0 &&
-	       IF_supervisor_phase_read__22_EQ_1_23_THEN_NOT__ETC___d1520,
+	       IF_supervisor_phase_read__22_EQ_1_23_THEN_NOT__ETC___d1518,
 	       wiper_busy,
-	       seededBits__h55776,
+	       seededBits__h54865,
 	       current[41:38] } ;
 
   // value method code_request
   assign code_request =
-	     { wiper_busy_read_AND_wiper_step_read_BIT_11_3_6_ETC___d1621,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1623,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1632,
+	     { wiper_busy_read_AND_wiper_step_read_BIT_11_3_6_ETC___d1619,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1621,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1630,
 	       1'd1,
-	       written__h89469 } ;
+	       written__h88562 } ;
 
   // value method twiddles_request
   assign twiddles_request =
-	     { wiper_busy_read_AND_wiper_step_read_BIT_11_3_6_ETC___d1636,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1642,
-	       written__h89469[23:0],
-	       written__h89469[23:0],
-	       written__h89469[23:0],
-	       written__h89469[23:0] } ;
+	     { wiper_busy_read_AND_wiper_step_read_BIT_11_3_6_ETC___d1634,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1640,
+	       written__h88562[23:0],
+	       written__h88562[23:0],
+	       written__h88562[23:0],
+	       written__h88562[23:0] } ;
 
   // value method data_request
   assign data_request =
 	     { wiper_busy && wiper_step[11] ||
 	       IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d66 ||
-	       IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1648,
-	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1667,
-	       x__h102180 } ;
+	       IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1646,
+	       IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1665,
+	       x__h101311 } ;
 
   // value method polys_request
   assign polys_request =
-	     { wiper_busy_read_AND_wiper_step_read_SLT_256_73_ETC___d1740,
-	       IF_wiper_busy_read_AND_wiper_step_read_SLT_256_ETC___d1747,
-	       written__h89469[23:0],
-	       written__h89469[23:0],
-	       written__h89469[23:0],
-	       written__h89469[23:0] } ;
+	     { wiper_busy_read_AND_wiper_step_read_SLT_256_73_ETC___d1738,
+	       IF_wiper_busy_read_AND_wiper_step_read_SLT_256_ETC___d1745,
+	       written__h88562[23:0],
+	       written__h88562[23:0],
+	       written__h88562[23:0],
+	       written__h88562[23:0] } ;
 
   // value method masks_0_keys
   assign masks_0_keys =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1757,
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1759[63:32],
-	       n_c__h115897,
-	       n_b__h115898,
-	       n_a__h115899 } ;
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1755,
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1757[63:32],
+	       n_c__h115028,
+	       n_b__h115029,
+	       n_a__h115030 } ;
 
   // value method masks_0_written
   assign masks_0_written =
@@ -846,11 +840,11 @@ module mkHostPort(CLK,
 
   // inlined wires
   assign wiper_started_wget =
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	      3'd4 ||
-	      server_wget__59_BIT_0_000_OR_lock_isLocked_rea_ETC___d1004) ?
+	      server_wget__59_BIT_0_80_OR_lock_isLocked_read_ETC___d984) ?
 	       2'd2 :
-	       ((IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+	       ((IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 		 3'd5 &&
 		 supervisor_phase != 3'd5 ||
 		 supervisor_phase == 3'd4) ?
@@ -869,35 +863,35 @@ module mkHostPort(CLK,
 	       3'd6 :
 	       current[6:4] ;
   assign supervisor_ordered_whas =
-	     stage_read__10_EQ_1_11_AND_current_read__12_BI_ETC___d1103 &&
+	     stage_read__10_EQ_1_11_AND_current_read__12_BI_ETC___d1083 &&
 	     current[35:4] != 32'd0 &&
-	     current_read__12_BITS_35_TO_4_27_ULE_6___d1107 ;
+	     current_read__12_BITS_35_TO_4_07_ULE_6___d1087 ;
   assign masking_0_root_loaded_wget =
 	     { current[35:4], masking_0_root_current[287:32] } &
 	     {288{!wiper_busy}} ;
   assign masking_0_root_loaded_whas =
 	     wiper_busy ||
-	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d825 ;
+	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d805 ;
   assign mayWipeMeanwhile_wget =
 	     supervisor_phase == 3'd2 && stage != 2'd1 &&
 	     !served_data_request_asked[84] ;
   assign wiper_written_wget =
 	     (supervisor_phase == 3'd1) ?
 	       noteWritten_byProgram :
-	       { IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1648 &&
-		 IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1788,
-		 IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1791 } ;
+	       { IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1646 &&
+		 IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1786,
+		 IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1789 } ;
 
   // register bytesRead
-  assign bytesRead_D_IN = allowed__h7828 ;
+  assign bytesRead_D_IN = allowed__h7924 ;
   assign bytesRead_EN = 1'd1 ;
 
   // register checksum_state
   assign checksum_state_D_IN =
-	     next__h48329 &
-	     {32{NOT_IF_supervisor_ordered_whas__96_THEN_superv_ETC___d1065}} ;
+	     next__h47293 &
+	     {32{NOT_IF_supervisor_ordered_whas__76_THEN_superv_ETC___d1045}} ;
   assign checksum_state_EN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1017 ||
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d997 ||
 	     wiper_lastChecked[2] ;
 
   // register current
@@ -906,9 +900,9 @@ module mkHostPort(CLK,
 
   // register denied
   assign denied_D_IN =
-	     IF_stage_read__10_EQ_1_11_AND_current_read__12_ETC___d1119 ||
-	     denied_read__120_AND_NOT_stage_read__10_EQ_1_1_ETC___d1129 &&
-	     (stage != 2'd1 || allowed__h7828 == 4'd0 || !current[53] ||
+	     IF_stage_read__10_EQ_1_11_AND_current_read__12_ETC___d1099 ||
+	     denied_read__100_AND_NOT_stage_read__10_EQ_1_1_ETC___d1109 &&
+	     (stage != 2'd1 || allowed__h7924 == 4'd0 || !current[53] ||
 	      current[52:44] != 9'd0 ||
 	      current[43:38] != 6'd34) ;
   assign denied_EN = 1'd1 ;
@@ -916,19 +910,19 @@ module mkHostPort(CLK,
   // register interruptEnabled
   assign interruptEnabled_D_IN = current[4] ;
   assign interruptEnabled_EN =
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd4 ;
 
   // register lock_byHost
   assign lock_byHost_D_IN = 1'd1 ;
   assign lock_byHost_EN =
-	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1148 ;
+	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1128 ;
 
   // register lock_entries
   assign lock_entries_D_IN = lock_written_wget[7:0] ;
   assign lock_entries_EN =
-	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1148 ;
+	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1128 ;
 
   // register lock_isLocked
   assign lock_isLocked_D_IN =
@@ -942,12 +936,12 @@ module mkHostPort(CLK,
 	     {24{!wiper_busy || wiper_scope != 2'd2 ||
 		 wiper_step != 12'd4064}} ;
   assign lock_pattern_EN =
-	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1148 ||
+	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1128 ||
 	     wiper_busy && wiper_scope == 2'd2 && wiper_step == 12'd4064 ;
 
   // register lock_patternIsNew
   assign lock_patternIsNew_D_IN =
-	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1148 ;
+	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1128 ;
   assign lock_patternIsNew_EN = 1'd1 ;
 
   // register lock_spent
@@ -958,48 +952,48 @@ module mkHostPort(CLK,
 	     lock_byHost ;
 
   // register masking_0_allowsZero
-  assign masking_0_allowsZero_D_IN = written__h89469[2] ;
+  assign masking_0_allowsZero_D_IN = written__h88562[2] ;
   assign masking_0_allowsZero_EN =
 	     wiper_busy ||
-	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d982 ;
+	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d962 ;
 
   // register masking_0_root_current
   assign masking_0_root_current_D_IN =
 	     masking_0_root_loaded_whas ?
 	       masking_0_root_loaded_wget :
-	       { b_c__h8248, b_b__h8249, b_a__h8250 } ;
+	       { b_c__h8344, b_b__h8345, b_a__h8346 } ;
   assign masking_0_root_current_EN = 1'd1 ;
 
   // register masking_0_shares
-  assign masking_0_shares_D_IN = written__h89469[1:0] ;
+  assign masking_0_shares_D_IN = written__h88562[1:0] ;
   assign masking_0_shares_EN =
 	     wiper_busy ||
-	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d982 ;
+	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d962 ;
 
   // register masking_0_wordsMissing
   assign masking_0_wordsMissing_D_IN =
 	     wiper_busy ? 4'd9 : masking_0_wordsMissing - 4'd1 ;
   assign masking_0_wordsMissing_EN =
 	     wiper_busy ||
-	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d825 &&
+	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d805 &&
 	     masking_0_wordsMissing != 4'd0 ;
 
   // register readData
-  assign readData_D_IN = (stage == 2'd2) ? x__h54660 : 32'd0 ;
+  assign readData_D_IN = (stage == 2'd2) ? x__h53749 : 32'd0 ;
   assign readData_EN =
 	     stage == 2'd2 ||
-	     stage_read__10_EQ_1_11_AND_current_read__12_BI_ETC___d1103 &&
+	     stage_read__10_EQ_1_11_AND_current_read__12_BI_ETC___d1083 &&
 	     current[35:4] != 32'd0 &&
-	     current_read__12_BITS_35_TO_4_27_ULE_6___d1107 ||
-	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d982 ;
+	     current_read__12_BITS_35_TO_4_07_ULE_6___d1087 ||
+	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d962 ;
 
   // register resultEnd
   assign resultEnd_D_IN =
 	     { 1'd1,
-	       _0_CONCAT_view_wget__06_BITS_127_TO_114_36_157__ETC___d1160[15] ?
+	       window_read__05_BITS_32_TO_17_39_PLUS_7___d1160[15] ?
 		 12'd4095 :
-		 _0_CONCAT_view_wget__06_BITS_127_TO_114_36_157__ETC___d1160[14:3] } &
-	     {13{supervisor_phase_read__22_EQ_2_25_AND_supervis_ETC___d1175}} ;
+		 window_read__05_BITS_32_TO_17_39_PLUS_7___d1160[14:3] } &
+	     {13{supervisor_phase_read__22_EQ_2_25_AND_supervis_ETC___d1173}} ;
   assign resultEnd_EN = 1'd1 ;
 
   // register stage
@@ -1023,70 +1017,70 @@ module mkHostPort(CLK,
 
   // register supervisor_count
   assign supervisor_count_D_IN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1580 ?
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1578 ?
 	       32'd0 :
 	       supervisor_count + 32'd1 ;
   assign supervisor_count_EN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1580 ||
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1578 ||
 	     supervisor_phase == 3'd1 ;
 
   // register supervisor_ending
   assign supervisor_ending_D_IN =
 	     steerer_observe_view[152:141] &
-	     {12{NOT_IF_supervisor_ordered_whas__96_THEN_superv_ETC___d1602}} ;
+	     {12{NOT_IF_supervisor_ordered_whas__76_THEN_superv_ETC___d1600}} ;
   assign supervisor_ending_EN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1580 ||
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1578 ||
 	     supervisor_phase == 3'd1 ;
 
   // register supervisor_entered
   assign supervisor_entered_D_IN =
-	     { stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1141,
+	     { stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1121,
 	       current[12:4] } &
-	     {10{supervisor_entering_whas__537_AND_NOT_IF_super_ETC___d1583}} ;
+	     {10{supervisor_entering_whas__535_AND_NOT_IF_super_ETC___d1581}} ;
   assign supervisor_entered_EN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1580 ;
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1578 ;
 
   // register supervisor_forced
   assign supervisor_forced_D_IN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1580 ?
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1578 ?
 	       4'd0 :
-	       IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1596 ;
+	       IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1594 ;
   assign supervisor_forced_EN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1580 ||
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1578 ||
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	     3'd3 &&
 	     (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 	      supervisor_phase == 3'd6) ||
-	     supervisor_phase_read__22_EQ_2_25_AND_supervis_ETC___d1592 ;
+	     supervisor_phase_read__22_EQ_2_25_AND_supervis_ETC___d1590 ;
 
   // register supervisor_limit
   assign supervisor_limit_D_IN = current[35:4] ;
   assign supervisor_limit_EN =
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd6 ;
 
   // register supervisor_phase
   assign supervisor_phase_D_IN =
-	     IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1547 ;
+	     IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1545 ;
   assign supervisor_phase_EN = 1'd1 ;
 
   // register supervisor_resumed
   assign supervisor_resumed_D_IN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1580 ?
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1578 ?
 	       8'd0 :
 	       supervisor_resumed + 8'd1 ;
   assign supervisor_resumed_EN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1580 ||
-	     supervisor_phase_read__22_EQ_2_25_AND_IF_super_ETC___d1508 ;
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1578 ||
+	     supervisor_phase_read__22_EQ_2_25_AND_IF_super_ETC___d1506 ;
 
   // register supervisor_unseen
   assign supervisor_unseen_D_IN =
-	     NOT_IF_IF_supervisor_ordered_whas__96_THEN_sup_ETC___d1569 ||
+	     NOT_IF_IF_supervisor_ordered_whas__76_THEN_sup_ETC___d1567 ||
 	     supervisor_unseen &&
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	     3'd0 &&
-	     !stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1141 ;
+	     !stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1121 ;
   assign supervisor_unseen_EN = 1'd1 ;
 
   // register supervisor_wasResident
@@ -1102,22 +1096,36 @@ module mkHostPort(CLK,
 	     served_hear_progress[3] ;
   assign supervisor_wasStarved_EN = 1'd1 ;
 
+  // register window
+  assign window_D_IN =
+	     { steerer_observe_view[128:114],
+	       { 2'd0, steerer_observe_view[127:114] } +
+	       { 1'd0, steerer_observe_view[113:99] },
+	       steerer_observe_view[135:133] == 3'd1 ||
+	       steerer_observe_view[135:133] == 3'd2 ||
+	       steerer_observe_view[135:133] == 3'd3,
+	       steerer_observe_view[135:133] == 3'd4 ||
+	       steerer_observe_view[135:133] == 3'd5 ||
+	       steerer_observe_view[135:133] == 3'd6,
+	       steerer_observe_view[113:99] - 15'd8 } ;
+  assign window_EN = steerer_conclude_outcome == 2'd2 || wiper_busy ;
+
   // register wiper_busy
   assign wiper_busy_D_IN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 ||
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 ||
 	     wiper_busy && wiper_step != 12'd4064 ;
   assign wiper_busy_EN = 1'd1 ;
 
   // register wiper_keysFrom
   assign wiper_keysFrom_D_IN =
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 &&
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 &&
 	      wiper_started_wget == 2'd2) ?
 	       12'd2048 :
-	       b__h3961 ;
+	       b__h4012 ;
   assign wiper_keysFrom_EN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 &&
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 &&
 	     wiper_started_wget == 2'd2 ||
-	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1149 ;
+	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1129 ;
 
   // register wiper_lastChecked
   assign wiper_lastChecked_D_IN =
@@ -1127,14 +1135,14 @@ module mkHostPort(CLK,
 
   // register wiper_mark
   assign wiper_mark_D_IN =
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 &&
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 &&
 	      wiper_started_wget == 2'd2) ?
 	       12'd2048 :
 	       IF_wiper_started_whas_AND_wiper_started_wget___ETC___d73 ;
   assign wiper_mark_EN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 &&
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 &&
 	     wiper_started_wget == 2'd2 ||
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 &&
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 &&
 	     wiper_started_wget == 2'd1 ||
 	     wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONCAT__ETC___d55 ||
 	     IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d66 ;
@@ -1147,11 +1155,11 @@ module mkHostPort(CLK,
   // register wiper_scope
   assign wiper_scope_D_IN = wiper_started_wget ;
   assign wiper_scope_EN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 ;
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 ;
 
   // register wiper_step
   assign wiper_step_D_IN =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 ?
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 ?
 	       ((wiper_started_wget == 2'd0) ? 12'd255 : 12'd2047) :
 	       wiper_step - 12'd1 ;
   assign wiper_step_EN =
@@ -1162,44 +1170,44 @@ module mkHostPort(CLK,
 	     masking_0_root_loaded_whas || EN_masks_0_next ;
 
   // remaining internal signals
-  assign IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1542 =
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+  assign IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1540 =
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	      3'd1 ||
 	      supervisor_phase == 3'd6 && !wiper_busy ||
-	      supervisor_phase_read__22_EQ_2_25_AND_IF_super_ETC___d1508) ?
+	      supervisor_phase_read__22_EQ_2_25_AND_IF_super_ETC___d1506) ?
 	       3'd1 :
-	       (stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1141 ?
+	       (stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1121 ?
 		  3'd6 :
 		  ((supervisor_phase == 3'd5 && wiper_busy &&
 		    wiper_step == 12'd4064) ?
 		     3'd0 :
 		     supervisor_phase)) ;
-  assign IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1547 =
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+  assign IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1545 =
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	      3'd4 ||
-	      server_wget__59_BIT_0_000_OR_lock_isLocked_rea_ETC___d1004 ||
-	      IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+	      server_wget__59_BIT_0_80_OR_lock_isLocked_read_ETC___d984 ||
+	      IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	      3'd5 &&
 	      supervisor_phase != 3'd5) ?
 	       3'd5 :
-	       ((IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1531 ||
+	       ((IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1529 ||
 		 steerer_conclude_outcome == 2'd3) ?
 		  3'd4 :
-		  CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11) ;
-  assign IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1563 =
-	     IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1547 ==
+		  CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10) ;
+  assign IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1561 =
+	     IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1545 ==
 	     3'd0 ||
-	     IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1547 ==
+	     IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1545 ==
 	     3'd3 ||
-	     IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1547 ==
+	     IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1545 ==
 	     3'd4 ||
-	     IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1547 ==
+	     IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1545 ==
 	     3'd2 &&
 	     (!supervisor_entered[9] ||
 	      !supervisor_entered[8] &&
 	      steerer_observe_view[135:133] != 3'd7) ;
-  assign IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1596 =
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+  assign IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1594 =
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	      3'd3 &&
 	      (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 	       supervisor_phase == 3'd6)) ?
@@ -1208,12 +1216,12 @@ module mkHostPort(CLK,
 		 served_hear_progress[7:4] != 4'd0) ?
 		  served_hear_progress[7:4] :
 		  4'd10) ;
-  assign IF_current_read__12_BITS_52_TO_50_97_EQ_1_98_T_ETC___d1453 =
+  assign IF_current_read__12_BITS_52_TO_50_97_EQ_1_98_T_ETC___d1451 =
 	     (current[52:50] == 3'd1) ?
 	       (current[38] ?
 		  data_response_found[63:32] :
 		  data_response_found[31:0]) :
-	       { 8'd0, (current[52:49] == 4'd4) ? b__h49039 : x__h80015 } ;
+	       { 8'd0, (current[52:49] == 4'd4) ? b__h48003 : x__h79108 } ;
   assign IF_current_read__12_BIT_53_13_THEN_IF_current__ETC___d683 =
 	     current[53] ?
 	       IF_current_read__12_BITS_43_TO_38_18_EQ_14_19__ETC___d666 :
@@ -1222,96 +1230,96 @@ module mkHostPort(CLK,
 	       current[43:38] != 6'd12 &&
 	       current[43:38] != 6'd13 &&
 	       current[43:42] != 2'd1 ;
-  assign IF_stage_read__10_EQ_1_11_AND_current_read__12_ETC___d1119 =
-	     (stage_read__10_EQ_1_11_AND_current_read__12_BI_ETC___d1103 &&
+  assign IF_stage_read__10_EQ_1_11_AND_current_read__12_ETC___d1099 =
+	     (stage_read__10_EQ_1_11_AND_current_read__12_BI_ETC___d1083 &&
 	      current[35:4] != 32'd0 &&
-	      current_read__12_BITS_35_TO_4_27_ULE_6___d1107) ?
-	       current_read__12_BITS_6_TO_4_109_EQ_1_110_AND__ETC___d1115 :
+	      current_read__12_BITS_35_TO_4_07_ULE_6___d1087) ?
+	       current_read__12_BITS_6_TO_4_089_EQ_1_090_AND__ETC___d1095 :
 	       stage == 2'd1 && (current[3:0] != 4'd0 || !current[53]) &&
-	       allowed__h7828 == 4'd0 ;
-  assign IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
-	     3'd4 ||
-	     server_wget__59_BIT_0_000_OR_lock_isLocked_rea_ETC___d1004 ||
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
-	     3'd5 &&
-	     supervisor_phase != 3'd5 ||
-	     supervisor_wasResident &&
-	     (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ;
-  assign IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1014 =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 &&
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
-	      3'd4 ||
-	      server_wget__59_BIT_0_000_OR_lock_isLocked_rea_ETC___d1004 ||
-	      IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
-	      3'd5 &&
-	      supervisor_phase != 3'd5 ||
-	      supervisor_phase == 3'd4) ;
-  assign IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1017 =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1014 ||
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
-	     (current[52:49] == 4'd1 || current[52:49] == 4'd4) ;
-  assign IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1498 =
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+	       allowed__h7924 == 4'd0 ;
+  assign IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1496 =
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	      3'd1 ||
 	      supervisor_phase == 3'd6 && !wiper_busy) &&
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 !=
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 !=
 	     3'd4 &&
-	     NOT_server_wget__59_BIT_0_000_049_AND_NOT_lock_ETC___d1052 &&
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 !=
+	     NOT_server_wget__59_BIT_0_80_029_AND_NOT_lock__ETC___d1032 &&
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1531 =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+  assign IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1529 =
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	     3'd3 &&
 	     (supervisor_phase == 3'd1 || supervisor_phase == 3'd2 ||
 	      supervisor_phase == 3'd6) ||
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[7:4] != 4'd0 ;
-  assign IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1580 =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+  assign IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d1578 =
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	     3'd1 ||
-	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1141 ||
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1121 ||
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	     3'd4 ||
-	     server_wget__59_BIT_0_000_OR_lock_isLocked_rea_ETC___d1004 ||
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+	     server_wget__59_BIT_0_80_OR_lock_isLocked_read_ETC___d984 ||
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 	     3'd5 &&
 	     supervisor_phase != 3'd5 ;
-  assign IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 =
+  assign IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 =
 	     supervisor_ordered_whas ? supervisor_ordered_wget : 3'd0 ;
-  assign IF_supervisor_phase_read__22_EQ_1_23_THEN_NOT__ETC___d1520 =
+  assign IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 =
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
+	     3'd4 ||
+	     server_wget__59_BIT_0_80_OR_lock_isLocked_read_ETC___d984 ||
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
+	     3'd5 &&
+	     supervisor_phase != 3'd5 ||
+	     supervisor_wasResident &&
+	     (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ;
+  assign IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d994 =
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 &&
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
+	      3'd4 ||
+	      server_wget__59_BIT_0_80_OR_lock_isLocked_read_ETC___d984 ||
+	      IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
+	      3'd5 &&
+	      supervisor_phase != 3'd5 ||
+	      supervisor_phase == 3'd4) ;
+  assign IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d997 =
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d994 ||
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
+	     (current[52:49] == 4'd1 || current[52:49] == 4'd4) ;
+  assign IF_supervisor_phase_read__22_EQ_1_23_THEN_NOT__ETC___d1518 =
 	     (supervisor_phase == 3'd1) ?
 	       supervisor_count >= supervisor_limit - 32'd1 :
-	       supervisor_phase_read__22_EQ_2_25_AND_IF_super_ETC___d1508 &&
+	       supervisor_phase_read__22_EQ_2_25_AND_IF_super_ETC___d1506 &&
 	       supervisor_count >= supervisor_limit ;
-  assign IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1648 =
+  assign IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1646 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[84] :
-	       stage == 2'd1 && allowed__h7828 != 4'd0 &&
+	       stage == 2'd1 && allowed__h7924 != 4'd0 &&
 	       current[52:50] == 3'd1 ;
-  assign IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1666 =
+  assign IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1664 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[83:64] :
 	       { current[53],
 		 current[49:39],
 		 current[38] ?
-		   { allowed__h7828, 4'd0 } :
-		   { 4'd0, allowed__h7828 } } ;
-  assign IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1735 =
+		   { allowed__h7924, 4'd0 } :
+		   { 4'd0, allowed__h7924 } } ;
+  assign IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1733 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       {64{served_data_request_asked[84]}} :
-	       {64{stage == 2'd1 && allowed__h7828 != 4'd0 &&
+	       {64{stage == 2'd1 && allowed__h7924 != 4'd0 &&
 		   current[52:50] == 3'd1}} ;
-  assign IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1788 =
+  assign IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1786 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[83] :
 	       current[53] ;
-  assign IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1791 =
+  assign IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1789 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[82:72] :
 	       current[49:39] ;
-  assign IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1209 =
+  assign IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1207 =
 	     (supervisor_phase == 3'd6 ||
 	      supervisor_phase == 3'd2 && supervisor_byServer &&
 	      !served_hear_progress[3]) ?
@@ -1322,89 +1330,92 @@ module mkHostPort(CLK,
 	       wiper_mark != 12'd0 :
 	       resultEnd[12] && wiper_mark > resultEnd[11:0] &&
 	       mayWipeMeanwhile_wget ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1623 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1621 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
 	       wiper_busy && !wiper_step[11] && wiper_scope == 2'd2 :
 	       current[53] ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1632 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1630 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
-	       b__h94872 :
+	       b__h94003 :
 	       current[48:38] ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1642 =
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1640 =
 	     (wiper_busy && (wiper_step[11] || wiper_scope != 2'd0)) ?
 	       { wiper_busy && !wiper_step[11] && wiper_scope == 2'd2,
-		 b__h94872[10:2],
+		 b__h94003[10:2],
 		 4'd15 } :
 	       { current[53],
 		 current[48:40],
-		 _1_SL_current_read__12_BITS_39_TO_38_041___d1640 } ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1667 =
+		 _1_SL_current_read__12_BITS_39_TO_38_021___d1638 } ;
+  assign IF_wiper_busy_read_AND_wiper_step_read_BIT_11__ETC___d1665 =
 	     (wiper_busy && wiper_step[11] ||
 	      IF_wiper_busy_read_AND_NOT_wiper_step_read_BIT_ETC___d66) ?
-	       { !wiper_busy || !wiper_step[11], b__h100703[10:0], 8'd255 } :
-	       IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1666 ;
-  assign IF_wiper_busy_read_AND_wiper_step_read_SLT_256_ETC___d1747 =
+	       { !wiper_busy || !wiper_step[11], b__h99834[10:0], 8'd255 } :
+	       IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1664 ;
+  assign IF_wiper_busy_read_AND_wiper_step_read_SLT_256_ETC___d1745 =
 	     (wiper_busy && (wiper_step ^ 12'h800) < 12'd2304) ?
-	       { !wiper_step[11], 4'd8, b__h94872[7:0], 4'd15 } :
+	       { !wiper_step[11], 4'd8, b__h94003[7:0], 4'd15 } :
 	       { current[53],
 		 1'd0,
-		 x__h80057,
+		 x__h79150,
 		 current[48:41],
-		 _1_SL_current_read__12_BITS_39_TO_38_041___d1640 } ;
+		 _1_SL_current_read__12_BITS_39_TO_38_021___d1638 } ;
   assign IF_wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONC_ETC___d72 =
 	     wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONCAT__ETC___d55 ?
 	       { 1'd0, wiper_noted[10:0] } + 12'd1 :
 	       wiper_mark_read__1_MINUS_1___d71 ;
   assign IF_wiper_started_whas_AND_wiper_started_wget___ETC___d73 =
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 &&
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 &&
 	      wiper_started_wget == 2'd1) ?
 	       wiper_keysFrom :
 	       IF_wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONC_ETC___d72 ;
-  assign NOT_IF_IF_supervisor_ordered_whas__96_THEN_sup_ETC___d1569 =
-	     IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1547 !=
+  assign NOT_IF_IF_supervisor_ordered_whas__76_THEN_sup_ETC___d1567 =
+	     IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1545 !=
 	     supervisor_phase &&
-	     IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1563 ||
+	     IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1561 ||
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[3] &&
 	     !supervisor_wasStarved ;
-  assign NOT_IF_supervisor_ordered_whas__96_THEN_superv_ETC___d1057 =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 !=
+  assign NOT_IF_supervisor_ordered_whas__76_THEN_superv_ETC___d1037 =
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 !=
 	     3'd4 &&
-	     NOT_server_wget__59_BIT_0_000_049_AND_NOT_lock_ETC___d1052 &&
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 !=
+	     NOT_server_wget__59_BIT_0_80_029_AND_NOT_lock__ETC___d1032 &&
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) &&
 	     (!supervisor_wasResident ||
 	      supervisor_phase != 3'd3 && supervisor_phase != 3'd4) ;
-  assign NOT_IF_supervisor_ordered_whas__96_THEN_superv_ETC___d1060 =
-	     NOT_IF_supervisor_ordered_whas__96_THEN_superv_ETC___d1057 ||
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 !=
+  assign NOT_IF_supervisor_ordered_whas__76_THEN_superv_ETC___d1040 =
+	     NOT_IF_supervisor_ordered_whas__76_THEN_superv_ETC___d1037 ||
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 !=
 	     3'd4 &&
-	     NOT_server_wget__59_BIT_0_000_049_AND_NOT_lock_ETC___d1052 &&
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 !=
+	     NOT_server_wget__59_BIT_0_80_029_AND_NOT_lock__ETC___d1032 &&
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) &&
 	     supervisor_phase != 3'd4 ;
-  assign NOT_IF_supervisor_ordered_whas__96_THEN_superv_ETC___d1065 =
-	     NOT_IF_supervisor_ordered_whas__96_THEN_superv_ETC___d1060 &&
-	     (stage != 2'd1 || allowed__h7828 == 4'd0 || !current[53] ||
+  assign NOT_IF_supervisor_ordered_whas__76_THEN_superv_ETC___d1045 =
+	     NOT_IF_supervisor_ordered_whas__76_THEN_superv_ETC___d1040 &&
+	     (stage != 2'd1 || allowed__h7924 == 4'd0 || !current[53] ||
 	      current[52:49] != 4'd1 && current[52:49] != 4'd4) ;
-  assign NOT_IF_supervisor_ordered_whas__96_THEN_superv_ETC___d1602 =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 !=
+  assign NOT_IF_supervisor_ordered_whas__76_THEN_superv_ETC___d1600 =
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 !=
 	     3'd1 &&
-	     !stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1141 &&
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 !=
+	     !stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1121 &&
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 !=
 	     3'd4 &&
-	     NOT_server_wget__59_BIT_0_000_049_AND_NOT_lock_ETC___d1052 &&
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 !=
+	     NOT_server_wget__59_BIT_0_80_029_AND_NOT_lock__ETC___d1032 &&
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign NOT_current_read__12_BIT_53_13_EQ_IF_NOT_super_ETC___d716 =
-	     current[53] !=
-	     (steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd1 ||
-	      steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd2 ||
-	      steerer_observe_view_BITS_140_TO_129__q9[6:4] == 3'd3) ;
-  assign NOT_server_wget__59_BIT_0_000_049_AND_NOT_lock_ETC___d1052 =
+  assign NOT_current_read__12_BIT_53_13_EQ_window_read__ETC___d708 =
+	     current[53] != window[16] ;
+  assign NOT_current_read__12_BIT_53_13_EQ_window_read__ETC___d727 =
+	     NOT_current_read__12_BIT_53_13_EQ_window_read__ETC___d708 &&
+	     (current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
+	      current[18:4] <= window[14:0] ||
+	      !window[15] ||
+	      current[49:38] != window_BITS_46_TO_33__q9[13:2]) ;
+  assign NOT_server_wget__59_BIT_0_80_029_AND_NOT_lock__ETC___d1032 =
 	     !served_hear_progress[0] && (!lock_isLocked || lock_byHost) ||
 	     wiper_busy && wiper_scope == 2'd2 ;
   assign NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d638 =
@@ -1419,141 +1430,101 @@ module mkHostPort(CLK,
 	     (!supervisor_wasResident ||
 	      supervisor_phase != 3'd3 && supervisor_phase != 3'd4) &&
 	     !wiper_busy ;
-  assign NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d757 =
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d745 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d751[14] &&
-	     _0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d751 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d776 =
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d767 &&
-	     !_0_CONCAT_current_read__12_BITS_50_TO_38_68_69__ETC___d770[14] &&
-	     _0_CONCAT_current_read__12_BITS_50_TO_38_68_69__ETC___d770 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d787 =
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d745 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d781[14] &&
-	     _0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d781 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d800 =
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d745 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d794[14] &&
-	     _0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d794 <
-	     steerer_observe_view[113:99] ;
-  assign NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d811 =
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
-	     !lock_isLocked ||
-	     supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d745 &&
-	     !steerer_observe_view[128] &&
-	     !_0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d805[14] &&
-	     _0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d805 <
-	     steerer_observe_view[113:99] ;
-  assign _0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d751 =
-	     { 1'd0, current[49:38], 2'd3 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d781 =
-	     { 1'd0, current[49:38], 2'd2 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d794 =
-	     { 1'd0, current[49:38], 2'd1 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__12_BITS_49_TO_38_35_CON_ETC___d805 =
-	     { 1'd0, current[49:38], 2'd0 } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_current_read__12_BITS_50_TO_38_68_69__ETC___d770 =
-	     { 2'd0, current[50:38] } -
-	     { 1'd0, steerer_observe_view[127:114] } ;
-  assign _0_CONCAT_view_wget__06_BITS_127_TO_114_36_157__ETC___d1160 =
-	     { 2'd0, steerer_observe_view[127:114] } +
-	     { 1'd0, steerer_observe_view[113:99] } +
-	     16'd7 ;
-  assign _1_SL_current_read__12_BITS_39_TO_38_041___d1640 =
+  assign _1_SL_current_read__12_BITS_39_TO_38_021___d1638 =
 	     4'd1 << current[39:38] ;
-  assign allowed__h7828 =
-	     asked__h12856 &
-	     { current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d778,
-	       current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d790,
-	       current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d803,
-	       current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d814 } ;
-  assign asked__h12856 = current[53] ? current[3:0] : 4'd15 ;
-  assign b__h100703 =
-	     wiper_mark_read__1_MINUS_1___d71 &
-	     {12{!wiper_busy || !wiper_step[11]}} ;
-  assign b__h3961 =
+  assign allowed__h7924 =
+	     asked__h12952 &
+	     { current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d696 ||
+	       current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d744 ||
+	       current_read__12_BITS_52_TO_51_46_EQ_2_47_AND__ETC___d762,
+	       current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d696 ||
+	       current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d771 ||
+	       current_read__12_BITS_52_TO_51_46_EQ_2_47_AND__ETC___d762,
+	       current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d696 ||
+	       current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d782 ||
+	       current_read__12_BITS_52_TO_51_46_EQ_2_47_AND__ETC___d762,
+	       current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d696 ||
+	       current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d792 ||
+	       current_read__12_BITS_52_TO_51_46_EQ_2_47_AND__ETC___d762 } ;
+  assign asked__h12952 = current[53] ? current[3:0] : 4'd15 ;
+  assign b__h4012 =
 	     (current[35:18] == 18'd0) ? { 1'd0, current[17:7] } : 12'd2048 ;
-  assign b__h89993 =
+  assign b__h89086 =
 	     { 3'd0, supervisor_entered[7:0] } &
 	     {11{supervisor_phase == 3'd6 && !wiper_busy}} ;
-  assign b__h94872 = wiper_step[10:0] & {11{wiper_busy && !wiper_step[11]}} ;
-  assign b_a__h8250 =
-	     { x__h12478 ^ y__h12479,
+  assign b__h94003 = wiper_step[10:0] & {11{wiper_busy && !wiper_step[11]}} ;
+  assign b__h99834 =
+	     wiper_mark_read__1_MINUS_1___d71 &
+	     {12{!wiper_busy || !wiper_step[11]}} ;
+  assign b_a__h8346 =
+	     { x__h12574 ^ y__h12575,
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d563[63:35] } ;
-  assign b_b__h8249 =
-	     { x__h12155 ^ y__h12156,
+  assign b_b__h8345 =
+	     { x__h12251 ^ y__h12252,
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d485[63:44] } ;
-  assign b_c__h8248 =
-	     { x__h8298 ^ y__h8299,
+  assign b_c__h8344 =
+	     { x__h8394 ^ y__h8395,
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d538[63:17] } ;
-  assign causeBits__h55837 =
-	     value__h55921 &
-	     {4{IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1209 ==
+  assign causeBits__h54926 =
+	     value__h55010 &
+	     {4{IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1207 ==
 		3'd4}} ;
-  assign current_read__12_BITS_35_TO_4_27_ULE_6___d1107 =
+  assign current_read__12_BITS_35_TO_4_07_ULE_6___d1087 =
 	     current[35:4] <= 32'd6 ;
-  assign current_read__12_BITS_3_TO_0_14_EQ_15_17_AND_c_ETC___d742 =
-	     current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
-	     current[18:4] <= steerer_observe_view[113:99] - 15'd8 ||
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd4 &&
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd5 &&
-	     steerer_observe_view_BITS_140_TO_129__q9[6:4] != 3'd6 ||
-	     current[49:38] !=
-	     steerer_observe_view_BITS_127_TO_114__q10[13:2] ;
   assign current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d696 =
 	     current[52:44] == 9'd0 &&
 	     IF_current_read__12_BIT_53_13_THEN_IF_current__ETC___d683 ||
 	     current[52:49] == 4'd1 &&
 	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
 	     !lock_isLocked &&
-	     asked__h12856 == 4'd15 ||
+	     asked__h12952 == 4'd15 ||
 	     current[52:49] == 4'd4 &&
 	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
 	     !lock_isLocked &&
-	     asked__h12856[2:0] == 3'd7 ;
-  assign current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d778 =
-	     current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d696 ||
+	     asked__h12952[2:0] == 3'd7 ;
+  assign current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d744 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d757 ||
-	     current[52:51] == 2'd2 && asked__h12856[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d776 ;
-  assign current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d790 =
-	     current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d696 ||
+	     (NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d732 &&
+	      window[46:33] <= { current[49:38], 2'd3 } &&
+	      { 2'd0, current[49:38], 2'd3 } < window[32:17]) ;
+  assign current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d750 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d787 ||
-	     current[52:51] == 2'd2 && asked__h12856[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d776 ;
-  assign current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d803 =
-	     current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d696 ||
+	     NOT_current_read__12_BIT_53_13_EQ_window_read__ETC___d708 &&
+	     (current[3:0] == 4'd15 && current[35:19] == 17'd0 &&
+	      current[18:4] <= window[14:0] ||
+	      !window[15] ||
+	      current[49:38] != window_BITS_46_TO_33__q9[13:2]) ;
+  assign current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d771 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d800 ||
-	     current[52:51] == 2'd2 && asked__h12856[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d776 ;
-  assign current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d814 =
-	     current_read__12_BITS_52_TO_44_16_EQ_0_17_AND__ETC___d696 ||
+	     (NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d732 &&
+	      window[46:33] <= { current[49:38], 2'd2 } &&
+	      { 2'd0, current[49:38], 2'd2 } < window[32:17]) ;
+  assign current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d782 =
 	     current[52:50] == 3'd1 &&
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d811 ||
-	     current[52:51] == 2'd2 && asked__h12856[2:0] == 3'd7 &&
-	     NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d776 ;
-  assign current_read__12_BITS_6_TO_4_109_EQ_1_110_AND__ETC___d1115 =
+	     (NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d732 &&
+	      window[46:33] <= { current[49:38], 2'd1 } &&
+	      { 2'd0, current[49:38], 2'd1 } < window[32:17]) ;
+  assign current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d792 =
+	     current[52:50] == 3'd1 &&
+	     (NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d732 &&
+	      window[46:33] <= { current[49:38], 2'd0 } &&
+	      { 2'd0, current[49:38], 2'd0 } < window[32:17]) ;
+  assign current_read__12_BITS_52_TO_51_46_EQ_2_47_AND__ETC___d762 =
+	     current[52:51] == 2'd2 && asked__h12952[2:0] == 3'd7 &&
+	     (NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
+	      !lock_isLocked ||
+	      supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d753 &&
+	      window[46:33] <= { 1'd0, current[50:38] } &&
+	      { 3'd0, current[50:38] } < window[32:17]) ;
+  assign current_read__12_BITS_6_TO_4_089_EQ_1_090_AND__ETC___d1095 =
 	     current[6:4] == 3'd1 &&
 	     (supervisor_wasResident &&
 	      (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ||
@@ -1563,241 +1534,241 @@ module mkHostPort(CLK,
 	     supervisor_phase != 3'd2 &&
 	     supervisor_phase != 3'd6 &&
 	     supervisor_phase != 3'd5 ;
-  assign data__h101993 = {2{written__h89469}} ;
-  assign denied_read__120_AND_NOT_stage_read__10_EQ_1_1_ETC___d1129 =
+  assign data__h101124 = {2{written__h88562}} ;
+  assign denied_read__100_AND_NOT_stage_read__10_EQ_1_1_ETC___d1109 =
 	     denied &&
 	     (stage != 2'd1 || !current[53] || current[3:0] == 4'd0 ||
 	      current[52:44] != 9'd0 ||
 	      current[43:38] != 6'd2 ||
 	      current[35:4] == 32'd0 ||
-	      !current_read__12_BITS_35_TO_4_27_ULE_6___d1107) ;
-  assign exitBits__h55838 =
+	      !current_read__12_BITS_35_TO_4_07_ULE_6___d1087) ;
+  assign exitBits__h54927 =
 	     supervisor_ending[7:0] &
-	     {8{IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1209 ==
+	     {8{IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1207 ==
 		3'd3}} ;
-  assign fromA__h8243 =
+  assign fromA__h8339 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d563[61:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d563[34:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[63:35] } ;
-  assign fromA__h8328 =
+  assign fromA__h8424 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[61:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[34:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[63:35] } ;
-  assign fromA__h8377 =
+  assign fromA__h8473 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[61:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[34:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[63:35] } ;
-  assign fromA__h8426 =
+  assign fromA__h8522 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[61:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[34:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[63:35] } ;
-  assign fromA__h8475 =
+  assign fromA__h8571 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[61:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[34:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[63:35] } ;
-  assign fromA__h8524 =
+  assign fromA__h8620 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[61:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[34:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[63:35] } ;
-  assign fromA__h8573 =
+  assign fromA__h8669 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[61:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[34:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[63:35] } ;
-  assign fromA__h8622 =
+  assign fromA__h8718 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[61:0],
 	       masking_0_root_current[92:91] } ^
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[34:0],
 	       masking_0_root_current[92:64] } ;
-  assign fromA__h8671 =
+  assign fromA__h8767 =
 	     masking_0_root_current[90:27] ^ masking_0_root_current[63:0] ;
-  assign fromB__h8244 =
+  assign fromB__h8340 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d485[58:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[63:59] } ^
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d485[43:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[63:44] } ;
-  assign fromB__h8329 =
+  assign fromB__h8425 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[58:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[63:59] } ^
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[43:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[63:44] } ;
-  assign fromB__h8378 =
+  assign fromB__h8474 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[58:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[63:59] } ^
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[43:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[63:44] } ;
-  assign fromB__h8427 =
+  assign fromB__h8523 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[58:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[63:59] } ^
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[43:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[63:44] } ;
-  assign fromB__h8476 =
+  assign fromB__h8572 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[58:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[63:59] } ^
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[43:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[63:44] } ;
-  assign fromB__h8525 =
+  assign fromB__h8621 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[58:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[63:59] } ^
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[43:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[63:44] } ;
-  assign fromB__h8574 =
+  assign fromB__h8670 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[58:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[63:59] } ^
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[43:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[63:44] } ;
-  assign fromB__h8623 =
+  assign fromB__h8719 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[58:0],
 	       masking_0_root_current[176:172] } ^
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[43:0],
 	       masking_0_root_current[176:157] } ;
-  assign fromB__h8672 =
+  assign fromB__h8768 =
 	     masking_0_root_current[171:108] ^
 	     masking_0_root_current[156:93] ;
-  assign fromC__h8245 =
+  assign fromC__h8341 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d538[61:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d538[16:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[63:17] } ;
-  assign fromC__h8330 =
+  assign fromC__h8426 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[61:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[16:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[63:17] } ;
-  assign fromC__h8379 =
+  assign fromC__h8475 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[61:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[16:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[63:17] } ;
-  assign fromC__h8428 =
+  assign fromC__h8524 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[61:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[16:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[63:17] } ;
-  assign fromC__h8477 =
+  assign fromC__h8573 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[61:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[16:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[63:17] } ;
-  assign fromC__h8526 =
+  assign fromC__h8622 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[61:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[16:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[63:17] } ;
-  assign fromC__h8575 =
+  assign fromC__h8671 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[61:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[63:62] } ^
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[16:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[63:17] } ;
-  assign fromC__h8624 =
+  assign fromC__h8720 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[61:0],
 	       masking_0_root_current[287:286] } ^
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[16:0],
 	       masking_0_root_current[287:241] } ;
-  assign fromC__h8673 =
+  assign fromC__h8769 =
 	     masking_0_root_current[285:222] ^
 	     masking_0_root_current[240:177] ;
   assign lock_patternIsNew_read__05_AND_lock_pattern_re_ETC___d109 =
 	     lock_patternIsNew && lock_pattern == 24'd4997963 ||
 	     wiper_busy && wiper_scope == 2'd2 && wiper_step == 12'd4064 ;
-  assign masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1757 =
-	     { x__h115434 ^ fromC__h8245,
-	       x__h115486 ^ fromC__h8330,
-	       x__h115538 ^ fromC__h8379,
-	       x__h115590 ^ fromC__h8428 } ;
-  assign masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1765 =
-	     x__h115746 ^ fromC__h8575 ;
+  assign masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1755 =
+	     { x__h114565 ^ fromC__h8341,
+	       x__h114617 ^ fromC__h8426,
+	       x__h114669 ^ fromC__h8475,
+	       x__h114721 ^ fromC__h8524 } ;
+  assign masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1763 =
+	     x__h114877 ^ fromC__h8671 ;
   assign masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192 =
-	     x__h9348 ^ masking_0_root_current[264:201] ;
+	     x__h9444 ^ masking_0_root_current[264:201] ;
   assign masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249 =
-	     x__h9774 ^ y__h9775 ;
+	     x__h9870 ^ y__h9871 ;
   assign masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306 =
-	     x__h10206 ^ y__h10207 ;
+	     x__h10302 ^ y__h10303 ;
   assign masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363 =
-	     x__h10638 ^ y__h10639 ;
+	     x__h10734 ^ y__h10735 ;
   assign masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420 =
-	     x__h11070 ^ y__h11071 ;
+	     x__h11166 ^ y__h11167 ;
   assign masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477 =
-	     x__h11502 ^ y__h11503 ;
+	     x__h11598 ^ y__h11599 ;
   assign masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534 =
-	     x__h11934 ^ y__h11935 ;
+	     x__h12030 ^ y__h12031 ;
   assign masking_0_root_current_read__16_BITS_171_TO_10_ETC___d563 =
-	     x__h12191 ^ y__h12192 ;
+	     x__h12287 ^ y__h12288 ;
   assign masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125 =
-	     x__h8690 ^ masking_0_root_current[87:24] ;
+	     x__h8786 ^ masking_0_root_current[87:24] ;
   assign masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153 =
-	     x__h8641 ^ y__h8642 ;
-  assign masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1759 =
-	     x__h115642 ^ fromC__h8477 ;
-  assign masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1770 =
-	     x__h115798 ^ fromC__h8624 ;
+	     x__h8737 ^ y__h8738 ;
+  assign masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1757 =
+	     x__h114773 ^ fromC__h8573 ;
+  assign masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1768 =
+	     x__h114929 ^ fromC__h8720 ;
   assign masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200 =
-	     x__h8592 ^ y__h8593 ;
+	     x__h8688 ^ y__h8689 ;
   assign masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257 =
-	     x__h8543 ^ y__h8544 ;
+	     x__h8639 ^ y__h8640 ;
   assign masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314 =
-	     x__h8494 ^ y__h8495 ;
+	     x__h8590 ^ y__h8591 ;
   assign masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371 =
-	     x__h8445 ^ y__h8446 ;
+	     x__h8541 ^ y__h8542 ;
   assign masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428 =
-	     x__h8396 ^ y__h8397 ;
+	     x__h8492 ^ y__h8493 ;
   assign masking_0_root_current_read__16_BITS_285_TO_22_ETC___d485 =
-	     x__h8347 ^ y__h8348 ;
+	     x__h8443 ^ y__h8444 ;
   assign masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149 =
-	     x__h8946 ^ masking_0_root_current[162:99] ;
+	     x__h9042 ^ masking_0_root_current[162:99] ;
   assign masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196 =
-	     x__h9216 ^ y__h9217 ;
+	     x__h9312 ^ y__h9313 ;
   assign masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253 =
-	     x__h9642 ^ y__h9643 ;
+	     x__h9738 ^ y__h9739 ;
   assign masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310 =
-	     x__h10074 ^ y__h10075 ;
+	     x__h10170 ^ y__h10171 ;
   assign masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367 =
-	     x__h10506 ^ y__h10507 ;
+	     x__h10602 ^ y__h10603 ;
   assign masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424 =
-	     x__h10938 ^ y__h10939 ;
+	     x__h11034 ^ y__h11035 ;
   assign masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481 =
-	     x__h11370 ^ y__h11371 ;
+	     x__h11466 ^ y__h11467 ;
   assign masking_0_root_current_read__16_BITS_90_TO_27__ETC___d538 =
-	     x__h11802 ^ y__h11803 ;
-  assign n_a__h115899 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1770[28:0],
-	       x__h115850 ^ fromC__h8673 } ;
-  assign n_b__h115898 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1765[48:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1770[63:29] } ;
-  assign n_c__h115897 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1759[31:0],
-	       x__h115694 ^ fromC__h8526,
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1765[63:49] } ;
-  assign next__h48327 = checksum_state ^ y__h48913 ;
-  assign next__h48328 = next__h48327 ^ y__h48900 ;
-  assign next__h48329 = x__h48882 ^ y__h48883 ;
-  assign seededBits__h55776 =
+	     x__h11898 ^ y__h11899 ;
+  assign n_a__h115030 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1768[28:0],
+	       x__h114981 ^ fromC__h8769 } ;
+  assign n_b__h115029 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1763[48:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1768[63:29] } ;
+  assign n_c__h115028 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d1757[31:0],
+	       x__h114825 ^ fromC__h8622,
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d1763[63:49] } ;
+  assign next__h47291 = checksum_state ^ y__h47877 ;
+  assign next__h47292 = next__h47291 ^ y__h47864 ;
+  assign next__h47293 = x__h47846 ^ y__h47847 ;
+  assign seededBits__h54865 =
 	     masking_0_wordsMissing == 4'd0 &&
 	     (masking_0_root_current != 288'd0 || masking_0_allowsZero) ;
-  assign server_wget__59_BIT_0_000_OR_lock_isLocked_rea_ETC___d1004 =
+  assign server_wget__59_BIT_0_80_OR_lock_isLocked_read_ETC___d984 =
 	     (served_hear_progress[0] || lock_isLocked && !lock_byHost) &&
 	     (!wiper_busy || wiper_scope != 2'd2) ;
-  assign stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1141 =
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+  assign stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1121 =
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd34 ;
-  assign stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1148 =
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+  assign stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1128 =
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd36 ;
-  assign stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1149 =
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+  assign stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1129 =
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd35 ;
-  assign stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d825 =
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+  assign stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d805 =
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd15 &&
 	     supervisor_phase != 3'd1 &&
@@ -1806,460 +1777,457 @@ module mkHostPort(CLK,
 	     supervisor_phase != 3'd5 &&
 	     (!supervisor_wasResident ||
 	      supervisor_phase != 3'd3 && supervisor_phase != 3'd4) ;
-  assign stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d982 =
-	     stage == 2'd1 && allowed__h7828 != 4'd0 && current[53] &&
+  assign stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d962 =
+	     stage == 2'd1 && allowed__h7924 != 4'd0 && current[53] &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd14 ;
-  assign stage_read__10_EQ_1_11_AND_current_read__12_BI_ETC___d1103 =
+  assign stage_read__10_EQ_1_11_AND_current_read__12_BI_ETC___d1083 =
 	     stage == 2'd1 && current[53] && current[3:0] != 4'd0 &&
 	     current[52:44] == 9'd0 &&
 	     current[43:38] == 6'd2 ;
-  assign status__h55656 =
+  assign status__h54745 =
 	     { supervisor_resumed,
-	       exitBits__h55838,
+	       exitBits__h54927,
 	       4'd0,
-	       causeBits__h55837,
+	       causeBits__h54926,
 	       lock_isLocked,
 	       served_hear_progress[2],
 	       denied,
 	       supervisor_unseen,
-	       wipingBits__h55832,
-	       IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1209 } ;
-  assign steerer_observe_view_BITS_127_TO_114__q10 =
-	     steerer_observe_view[127:114] ;
-  assign steerer_observe_view_BITS_140_TO_129__q9 =
-	     steerer_observe_view[140:129] ;
-  assign supervisor_entering_whas__537_AND_NOT_IF_super_ETC___d1583 =
-	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1141 &&
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 !=
+	       wipingBits__h54921,
+	       IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1207 } ;
+  assign supervisor_entering_whas__535_AND_NOT_IF_super_ETC___d1581 =
+	     stage_read__10_EQ_1_11_AND_NOT_IF_current_read_ETC___d1121 &&
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 !=
 	     3'd4 &&
-	     NOT_server_wget__59_BIT_0_000_049_AND_NOT_lock_ETC___d1052 &&
-	     (IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 !=
+	     NOT_server_wget__59_BIT_0_80_029_AND_NOT_lock__ETC___d1032 &&
+	     (IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 !=
 	      3'd5 ||
 	      supervisor_phase == 3'd5) ;
-  assign supervisor_phase_read__22_EQ_2_25_AND_IF_super_ETC___d1508 =
+  assign supervisor_phase_read__22_EQ_2_25_AND_IF_super_ETC___d1506 =
 	     supervisor_phase == 3'd2 &&
 	     (supervisor_byServer ?
 		served_hear_progress[8] :
-		IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 ==
+		IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 ==
 		3'd2) ;
-  assign supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d745 =
+  assign supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d732 =
 	     supervisor_phase == 3'd2 && !supervisor_byServer &&
 	     (!supervisor_entered[9] ||
-	      NOT_current_read__12_BIT_53_13_EQ_IF_NOT_super_ETC___d716 &&
-	      current_read__12_BITS_3_TO_0_14_EQ_15_17_AND_c_ETC___d742) ;
-  assign supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d767 =
+	      NOT_current_read__12_BIT_53_13_EQ_window_read__ETC___d727) &&
+	     !window[47] ;
+  assign supervisor_phase_read__22_EQ_2_25_AND_NOT_supe_ETC___d753 =
 	     supervisor_phase == 3'd2 && !supervisor_byServer &&
 	     (!supervisor_entered[9] ||
-	      current[52:50] == 3'd1 &&
-	      NOT_current_read__12_BIT_53_13_EQ_IF_NOT_super_ETC___d716 &&
-	      current_read__12_BITS_3_TO_0_14_EQ_15_17_AND_c_ETC___d742) &&
-	     steerer_observe_view[128] ;
-  assign supervisor_phase_read__22_EQ_2_25_AND_supervis_ETC___d1175 =
+	      current_read__12_BITS_52_TO_50_97_EQ_1_98_AND__ETC___d750) &&
+	     window[47] ;
+  assign supervisor_phase_read__22_EQ_2_25_AND_supervis_ETC___d1173 =
 	     supervisor_phase == 3'd2 && supervisor_entered[9] &&
 	     steerer_observe_view[135:133] == 3'd2 &&
 	     (supervisor_byServer ?
 		!served_hear_progress[8] :
-		IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d998 !=
+		IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d978 !=
 		3'd2) ;
-  assign supervisor_phase_read__22_EQ_2_25_AND_supervis_ETC___d1592 =
+  assign supervisor_phase_read__22_EQ_2_25_AND_supervis_ETC___d1590 =
 	     supervisor_phase == 3'd2 && supervisor_byServer &&
 	     served_hear_progress[7:4] != 4'd0 ||
 	     supervisor_limit != 32'd0 &&
-	     IF_supervisor_phase_read__22_EQ_1_23_THEN_NOT__ETC___d1520 &&
+	     IF_supervisor_phase_read__22_EQ_1_23_THEN_NOT__ETC___d1518 &&
 	     steerer_conclude_outcome == 2'd0 ;
-  assign value__h102183 =
+  assign value__h101314 =
 	     (supervisor_phase == 3'd2 && supervisor_byServer) ?
 	       served_data_request_asked[63:0] :
-	       data__h101993 ;
-  assign value__h54654 =
+	       data__h101124 ;
+  assign value__h53743 =
 	     (current[52:44] == 9'd0) ?
-	       IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 :
+	       IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 :
 	       ((current[52:49] == 4'd1) ?
 		  code_response_found :
-		  IF_current_read__12_BITS_52_TO_50_97_EQ_1_98_T_ETC___d1453) ;
-  assign value__h55921 =
+		  IF_current_read__12_BITS_52_TO_50_97_EQ_1_98_T_ETC___d1451) ;
+  assign value__h55010 =
 	     (supervisor_forced == 4'd0) ?
 	       supervisor_ending[11:8] :
 	       supervisor_forced ;
-  assign value__h57255 = { 21'd0, steerer_observe_view[163:153] } ;
-  assign value__h67067 =
+  assign value__h56344 = { 21'd0, steerer_observe_view[163:153] } ;
+  assign value__h66160 =
 	     { 29'd0,
 	       steerer_observe_view[48],
 	       steerer_observe_view[50:49] } ;
-  assign value__h70276 = { 8'd0, steerer_observe_view[47:24] } ;
-  assign value__h73457 = { 8'd0, steerer_observe_view[23:0] } ;
-  assign value__h76693 = { 8'd0, steerer_observe_view[74:51] } ;
-  assign view_wget__06_BITS_140_TO_75_260_AND_IF_superv_ETC___d1294 =
+  assign value__h69369 = { 8'd0, steerer_observe_view[47:24] } ;
+  assign value__h72550 = { 8'd0, steerer_observe_view[23:0] } ;
+  assign value__h75786 = { 8'd0, steerer_observe_view[74:51] } ;
+  assign view_wget__139_BITS_140_TO_75_258_AND_IF_super_ETC___d1292 =
 	     steerer_observe_view[140:75] &
-	     {66{IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1209 ==
+	     {66{IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1207 ==
 		 3'd2}} ;
+  assign window_BITS_46_TO_33__q9 = window[46:33] ;
+  assign window_read__05_BITS_32_TO_17_39_PLUS_7___d1160 =
+	     window[32:17] + 16'd7 ;
   assign wiper_busy_read_AND_NOT_wiper_step_read_BIT_11_ETC___d30 =
 	     wiper_busy && !wiper_step[11] && wiper_scope == 2'd1 &&
-	     !IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 ;
-  assign wiper_busy_read_AND_wiper_step_read_BIT_11_3_6_ETC___d1621 =
+	     !IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 ;
+  assign wiper_busy_read_AND_wiper_step_read_BIT_11_3_6_ETC___d1619 =
 	     wiper_busy && (wiper_step[11] || wiper_scope != 2'd0) ||
-	     stage == 2'd1 && allowed__h7828 != 4'd0 &&
+	     stage == 2'd1 && allowed__h7924 != 4'd0 &&
 	     current[52:49] == 4'd1 ;
-  assign wiper_busy_read_AND_wiper_step_read_BIT_11_3_6_ETC___d1636 =
+  assign wiper_busy_read_AND_wiper_step_read_BIT_11_3_6_ETC___d1634 =
 	     wiper_busy && (wiper_step[11] || wiper_scope != 2'd0) ||
-	     stage == 2'd1 && allowed__h7828 != 4'd0 &&
+	     stage == 2'd1 && allowed__h7924 != 4'd0 &&
 	     current[52:49] == 4'd4 ;
-  assign wiper_busy_read_AND_wiper_step_read_SLT_256_73_ETC___d1740 =
+  assign wiper_busy_read_AND_wiper_step_read_SLT_256_73_ETC___d1738 =
 	     wiper_busy && (wiper_step ^ 12'h800) < 12'd2304 ||
-	     stage == 2'd1 && allowed__h7828 != 4'd0 &&
+	     stage == 2'd1 && allowed__h7924 != 4'd0 &&
 	     current[52:51] == 2'd2 ;
   assign wiper_mark_read__1_MINUS_1___d71 = wiper_mark - 12'd1 ;
   assign wiper_noted_read__6_BIT_11_7_AND_NOT_0_CONCAT__ETC___d55 =
 	     wiper_noted[11] && { 1'd0, wiper_noted[10:0] } >= wiper_mark &&
 	     { 1'd0, wiper_noted[10:0] } < wiper_keysFrom ;
   assign wiper_started_whas_OR_wiper_busy_read_AND_NOT__ETC___d15 =
-	     IF_supervisor_ordered_whas__96_THEN_supervisor_ETC___d1011 ||
+	     IF_supervisor_ordered_whas__76_THEN_supervisor_ETC___d991 ||
 	     wiper_busy && (wiper_step != 12'd0 || wiper_mark <= 12'd1) ;
-  assign wipingBits__h55832 =
+  assign wipingBits__h54921 =
 	     supervisor_wasResident &&
 	     (supervisor_phase == 3'd3 || supervisor_phase == 3'd4) ||
 	     wiper_busy && supervisor_phase != 3'd5 ;
-  assign written__h89469 = current[35:4] & {32{!wiper_busy}} ;
-  assign x__h10074 = fromA__h8524 ^ y__h10076 ;
-  assign x__h10123 =
+  assign written__h88562 = current[35:4] & {32{!wiper_busy}} ;
+  assign x__h10087 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[36:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[63:37] } ;
+  assign x__h101311 =
+	     value__h101314 &
+	     IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1733 ;
+  assign x__h10170 = fromA__h8620 ^ y__h10172 ;
+  assign x__h10219 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[36:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[63:37] } ;
-  assign x__h10206 = fromA__h8573 ^ y__h10208 ;
-  assign x__h102180 =
-	     value__h102183 &
-	     IF_supervisor_phase_read__22_EQ_2_25_AND_super_ETC___d1735 ;
-  assign x__h10255 =
+  assign x__h10302 = fromA__h8669 ^ y__h10304 ;
+  assign x__h10351 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[36:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[63:37] } ;
-  assign x__h10423 =
+  assign x__h10519 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[45:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[63:46] } ;
-  assign x__h10506 = fromB__h8476 ^ y__h10508 ;
-  assign x__h10555 =
+  assign x__h10602 = fromB__h8572 ^ y__h10604 ;
+  assign x__h10651 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[45:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[63:46] } ;
-  assign x__h10638 = fromB__h8525 ^ y__h10640 ;
-  assign x__h10687 =
+  assign x__h10734 = fromB__h8621 ^ y__h10736 ;
+  assign x__h10783 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[45:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[63:46] } ;
-  assign x__h10855 =
+  assign x__h10951 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[18:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[63:19] } ;
-  assign x__h10938 = fromC__h8428 ^ y__h10940 ;
-  assign x__h10987 =
+  assign x__h11034 = fromC__h8524 ^ y__h11036 ;
+  assign x__h11083 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[18:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[63:19] } ;
-  assign x__h11070 = fromC__h8477 ^ y__h11072 ;
-  assign x__h11119 =
+  assign x__h11166 = fromC__h8573 ^ y__h11168 ;
+  assign x__h11215 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[18:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[63:19] } ;
-  assign x__h11287 =
+  assign x__h11383 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[36:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[63:37] } ;
-  assign x__h11370 = fromA__h8377 ^ y__h11372 ;
-  assign x__h11419 =
+  assign x__h114565 = fromA__h8339 ^ fromB__h8340 ;
+  assign x__h114617 = fromA__h8424 ^ fromB__h8425 ;
+  assign x__h11466 = fromA__h8473 ^ y__h11468 ;
+  assign x__h114669 = fromA__h8473 ^ fromB__h8474 ;
+  assign x__h114721 = fromA__h8522 ^ fromB__h8523 ;
+  assign x__h114773 = fromA__h8571 ^ fromB__h8572 ;
+  assign x__h114825 = fromA__h8620 ^ fromB__h8621 ;
+  assign x__h114877 = fromA__h8669 ^ fromB__h8670 ;
+  assign x__h114929 = fromA__h8718 ^ fromB__h8719 ;
+  assign x__h114981 = fromA__h8767 ^ fromB__h8768 ;
+  assign x__h11515 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[36:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[63:37] } ;
-  assign x__h11502 = fromA__h8426 ^ y__h11504 ;
-  assign x__h115434 = fromA__h8243 ^ fromB__h8244 ;
-  assign x__h115486 = fromA__h8328 ^ fromB__h8329 ;
-  assign x__h11551 =
+  assign x__h11598 = fromA__h8522 ^ y__h11600 ;
+  assign x__h11647 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[36:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[63:37] } ;
-  assign x__h115538 = fromA__h8377 ^ fromB__h8378 ;
-  assign x__h115590 = fromA__h8426 ^ fromB__h8427 ;
-  assign x__h115642 = fromA__h8475 ^ fromB__h8476 ;
-  assign x__h115694 = fromA__h8524 ^ fromB__h8525 ;
-  assign x__h115746 = fromA__h8573 ^ fromB__h8574 ;
-  assign x__h115798 = fromA__h8622 ^ fromB__h8623 ;
-  assign x__h115850 = fromA__h8671 ^ fromB__h8672 ;
-  assign x__h11719 =
+  assign x__h11815 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d485[45:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[63:46] } ;
-  assign x__h11802 = fromB__h8329 ^ y__h11804 ;
-  assign x__h11851 =
+  assign x__h11898 = fromB__h8425 ^ y__h11900 ;
+  assign x__h11947 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[45:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[63:46] } ;
-  assign x__h11934 = fromB__h8378 ^ y__h11936 ;
-  assign x__h11983 =
+  assign x__h12030 = fromB__h8474 ^ y__h12032 ;
+  assign x__h12079 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[45:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[63:46] } ;
-  assign x__h12155 = fromA__h8243 ^ y__h12157 ;
-  assign x__h12191 = fromC__h8330 ^ y__h12193 ;
-  assign x__h12240 =
+  assign x__h12251 = fromA__h8339 ^ y__h12253 ;
+  assign x__h12287 = fromC__h8426 ^ y__h12289 ;
+  assign x__h12336 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[18:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[63:19] } ;
-  assign x__h12360 =
+  assign x__h12456 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d563[36:0],
 	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[63:37] } ;
-  assign x__h12478 = fromC__h8245 ^ y__h12480 ;
-  assign x__h12527 =
+  assign x__h12574 = fromC__h8341 ^ y__h12576 ;
+  assign x__h12623 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d538[18:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[63:19] } ;
-  assign x__h48621 =
+  assign x__h47585 =
 	     wiper_lastChecked[2] ? wiper_lastChecked[1:0] : current[39:38] ;
-  assign x__h48882 = x__h48884 ^ y__h48885 ;
-  assign x__h48884 = x__h48886 ^ code_response_found ;
-  assign x__h48886 = next__h48328 ^ y__h48888 ;
-  assign x__h54660 =
-	     { value__h54654[31:24] & {8{bytesRead[3]}},
-	       value__h54654[23:16] & {8{bytesRead[2]}},
-	       value__h54654[15:8] & {8{bytesRead[1]}},
-	       value__h54654[7:0] & {8{bytesRead[0]}} } ;
-  assign x__h57258 =
-	     value__h57255 &
-	     {32{IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1209 ==
+  assign x__h47846 = x__h47848 ^ y__h47849 ;
+  assign x__h47848 = x__h47850 ^ code_response_found ;
+  assign x__h47850 = next__h47292 ^ y__h47852 ;
+  assign x__h53749 =
+	     { value__h53743[31:24] & {8{bytesRead[3]}},
+	       value__h53743[23:16] & {8{bytesRead[2]}},
+	       value__h53743[15:8] & {8{bytesRead[1]}},
+	       value__h53743[7:0] & {8{bytesRead[0]}} } ;
+  assign x__h56347 =
+	     value__h56344 &
+	     {32{IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1207 ==
 		 3'd2 ||
-		 IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1209 ==
+		 IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1207 ==
 		 3'd3 ||
-		 IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1209 ==
+		 IF_supervisor_phase_read__22_EQ_6_28_OR_superv_ETC___d1207 ==
 		 3'd4}} ;
-  assign x__h67068 =
-	     value__h67067 &
+  assign x__h66161 =
+	     value__h66160 &
 	     {32{NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
 		 !lock_isLocked}} ;
-  assign x__h70277 =
-	     value__h70276 &
+  assign x__h69370 =
+	     value__h69369 &
 	     {32{NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
 		 !lock_isLocked}} ;
-  assign x__h73458 =
-	     value__h73457 &
+  assign x__h72551 =
+	     value__h72550 &
 	     {32{NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
 		 !lock_isLocked}} ;
-  assign x__h76694 =
-	     value__h76693 &
+  assign x__h75787 =
+	     value__h75786 &
 	     {32{NOT_supervisor_phase_read__22_EQ_1_23_24_AND_N_ETC___d652 &&
 		 !lock_isLocked &&
 		 current[43:42] == 2'd1}} ;
-  assign x__h80057 = { current[50:49], z__h80128 ^ current[48] } ;
-  assign x__h8298 = fromB__h8244 ^ y__h8300 ;
-  assign x__h8347 = fromA__h8328 ^ y__h8349 ;
-  assign x__h8396 = fromC__h8379 ^ y__h8398 ;
-  assign x__h8445 = fromB__h8427 ^ y__h8447 ;
-  assign x__h8494 = fromA__h8475 ^ y__h8496 ;
-  assign x__h8543 = fromC__h8526 ^ y__h8545 ;
-  assign x__h8592 = fromB__h8574 ^ y__h8594 ;
-  assign x__h8641 = fromA__h8622 ^ y__h8643 ;
-  assign x__h8690 = fromC__h8673 ^ y__h8692 ;
-  assign x__h8863 =
+  assign x__h79150 = { current[50:49], z__h79221 ^ current[48] } ;
+  assign x__h8394 = fromB__h8340 ^ y__h8396 ;
+  assign x__h8443 = fromA__h8424 ^ y__h8445 ;
+  assign x__h8492 = fromC__h8475 ^ y__h8494 ;
+  assign x__h8541 = fromB__h8523 ^ y__h8543 ;
+  assign x__h8590 = fromA__h8571 ^ y__h8592 ;
+  assign x__h8639 = fromC__h8622 ^ y__h8641 ;
+  assign x__h8688 = fromB__h8670 ^ y__h8690 ;
+  assign x__h8737 = fromA__h8718 ^ y__h8739 ;
+  assign x__h8786 = fromC__h8769 ^ y__h8788 ;
+  assign x__h8959 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[36:0],
 	       masking_0_root_current[92:66] } ;
-  assign x__h8946 = fromA__h8671 ^ y__h8948 ;
-  assign x__h9133 =
+  assign x__h9042 = fromA__h8767 ^ y__h9044 ;
+  assign x__h9229 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[45:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[63:46] } ;
-  assign x__h9216 = fromB__h8623 ^ y__h9218 ;
-  assign x__h9265 =
+  assign x__h9312 = fromB__h8719 ^ y__h9314 ;
+  assign x__h9361 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[45:0],
 	       masking_0_root_current[176:159] } ;
-  assign x__h9348 = fromB__h8672 ^ y__h9350 ;
-  assign x__h9559 =
+  assign x__h9444 = fromB__h8768 ^ y__h9446 ;
+  assign x__h9655 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[18:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[63:19] } ;
-  assign x__h9642 = fromC__h8575 ^ y__h9644 ;
-  assign x__h9691 =
+  assign x__h9738 = fromC__h8671 ^ y__h9740 ;
+  assign x__h9787 =
 	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[18:0],
 	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[63:19] } ;
-  assign x__h9774 = fromC__h8624 ^ y__h9776 ;
-  assign x__h9823 =
+  assign x__h9870 = fromC__h8720 ^ y__h9872 ;
+  assign x__h9919 =
 	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[18:0],
 	       masking_0_root_current[287:243] } ;
-  assign x__h9991 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[36:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[63:37] } ;
-  assign x_word__h48245 =
+  assign x_word__h47209 =
 	     { 28'd0,
-	       seededBits__h55776,
+	       seededBits__h54865,
 	       masking_0_allowsZero,
 	       masking_0_shares } ;
-  assign y__h10075 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[49:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[63:50] } ;
-  assign y__h10076 = x__h10123 & y__h10124 ;
-  assign y__h10124 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[35:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[63:36] } ;
-  assign y__h10207 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[49:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[63:50] } ;
-  assign y__h10208 = x__h10255 & y__h10256 ;
-  assign y__h10256 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[35:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[63:36] } ;
-  assign y__h10424 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[44:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[63:45] } ;
-  assign y__h10507 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[40:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[63:41] } ;
-  assign y__h10508 = x__h10555 & y__h10556 ;
-  assign y__h10556 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[44:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[63:45] } ;
-  assign y__h10639 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[40:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[63:41] } ;
-  assign y__h10640 = x__h10687 & y__h10688 ;
-  assign y__h10688 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[44:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[63:45] } ;
-  assign y__h10856 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[17:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[63:18] } ;
-  assign y__h10939 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[58:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[63:59] } ;
-  assign y__h10940 = x__h10987 & y__h10988 ;
-  assign y__h10988 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[17:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[63:18] } ;
-  assign y__h11071 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[58:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[63:59] } ;
-  assign y__h11072 = x__h11119 & y__h11120 ;
-  assign y__h11120 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[17:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[63:18] } ;
-  assign y__h11288 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[35:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[63:36] } ;
-  assign y__h11371 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[49:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[63:50] } ;
-  assign y__h11372 = x__h11419 & y__h11420 ;
-  assign y__h11420 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[35:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[63:36] } ;
-  assign y__h11503 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[49:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[63:50] } ;
-  assign y__h11504 = x__h11551 & y__h11552 ;
-  assign y__h11552 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[35:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[63:36] } ;
-  assign y__h11720 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d485[44:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[63:45] } ;
-  assign y__h11803 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[40:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[63:41] } ;
-  assign y__h11804 = x__h11851 & y__h11852 ;
-  assign y__h11852 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[44:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[63:45] } ;
-  assign y__h11935 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[40:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[63:41] } ;
-  assign y__h11936 = x__h11983 & y__h11984 ;
-  assign y__h11984 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[44:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[63:45] } ;
-  assign y__h12156 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d485[49:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[63:50] } ;
-  assign y__h12157 = x__h12360 & y__h12361 ;
-  assign y__h12192 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[58:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[63:59] } ;
-  assign y__h12193 = x__h12240 & y__h12241 ;
-  assign y__h12241 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[17:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[63:18] } ;
-  assign y__h12361 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d563[35:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[63:36] } ;
-  assign y__h12479 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d563[58:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[63:59] } ;
-  assign y__h12480 = x__h12527 & y__h12528 ;
-  assign y__h12528 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d538[17:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[63:18] } ;
-  assign y__h48883 = { b__h49039, 8'd0 } ;
-  assign y__h48885 = { 8'd0, b__h49039 } ;
-  assign y__h48888 = { next__h48328[26:0], 5'd0 } ;
-  assign y__h48900 = { 17'd0, next__h48327[31:17] } ;
-  assign y__h48913 = { checksum_state[18:0], 13'd0 } ;
-  assign y__h8299 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d538[40:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[63:41] } ;
-  assign y__h8300 = x__h11719 & y__h11720 ;
-  assign y__h8348 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[49:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[63:50] } ;
-  assign y__h8349 = x__h11287 & y__h11288 ;
-  assign y__h8397 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[58:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[63:59] } ;
-  assign y__h8398 = x__h10855 & y__h10856 ;
-  assign y__h8446 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[40:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[63:41] } ;
-  assign y__h8447 = x__h10423 & y__h10424 ;
-  assign y__h8495 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[49:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[63:50] } ;
-  assign y__h8496 = x__h9991 & y__h9992 ;
-  assign y__h8544 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[58:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[63:59] } ;
-  assign y__h8545 = x__h9559 & y__h9560 ;
-  assign y__h8593 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[40:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[63:41] } ;
-  assign y__h8594 = x__h9133 & y__h9134 ;
-  assign y__h8642 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[49:0],
-	       masking_0_root_current[176:163] } ;
-  assign y__h8643 = x__h8863 & y__h8864 ;
-  assign y__h8692 =
-	     masking_0_root_current[242:179] &
-	     masking_0_root_current[241:178] ;
-  assign y__h8864 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[35:0],
-	       masking_0_root_current[92:65] } ;
-  assign y__h8948 =
-	     masking_0_root_current[65:2] & masking_0_root_current[64:1] ;
-  assign y__h9134 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[44:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[63:45] } ;
-  assign y__h9217 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[40:0],
-	       masking_0_root_current[287:265] } ;
-  assign y__h9218 = x__h9265 & y__h9266 ;
-  assign y__h9266 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[44:0],
-	       masking_0_root_current[176:158] } ;
-  assign y__h9350 =
-	     masking_0_root_current[158:95] & masking_0_root_current[157:94] ;
-  assign y__h9560 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[17:0],
-	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[63:18] } ;
-  assign y__h9643 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[58:0],
-	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[63:59] } ;
-  assign y__h9644 = x__h9691 & y__h9692 ;
-  assign y__h9692 =
-	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[17:0],
-	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[63:18] } ;
-  assign y__h9775 =
-	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[58:0],
-	       masking_0_root_current[92:88] } ;
-  assign y__h9776 = x__h9823 & y__h9824 ;
-  assign y__h9824 =
-	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[17:0],
-	       masking_0_root_current[287:242] } ;
-  assign y__h9992 =
+  assign y__h10088 =
 	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[35:0],
 	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[63:36] } ;
-  assign z__h80086 = current[40] ^ current[41] ;
-  assign z__h80093 = z__h80086 ^ current[42] ;
-  assign z__h80100 = z__h80093 ^ current[43] ;
-  assign z__h80107 = z__h80100 ^ current[44] ;
-  assign z__h80114 = z__h80107 ^ current[45] ;
-  assign z__h80121 = z__h80114 ^ current[46] ;
-  assign z__h80128 = z__h80121 ^ current[47] ;
+  assign y__h10171 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[49:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[63:50] } ;
+  assign y__h10172 = x__h10219 & y__h10220 ;
+  assign y__h10220 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[35:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[63:36] } ;
+  assign y__h10303 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[49:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[63:50] } ;
+  assign y__h10304 = x__h10351 & y__h10352 ;
+  assign y__h10352 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[35:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[63:36] } ;
+  assign y__h10520 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[44:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[63:45] } ;
+  assign y__h10603 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[40:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[63:41] } ;
+  assign y__h10604 = x__h10651 & y__h10652 ;
+  assign y__h10652 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[44:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[63:45] } ;
+  assign y__h10735 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[40:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[63:41] } ;
+  assign y__h10736 = x__h10783 & y__h10784 ;
+  assign y__h10784 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[44:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[63:45] } ;
+  assign y__h10952 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[17:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[63:18] } ;
+  assign y__h11035 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[58:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[63:59] } ;
+  assign y__h11036 = x__h11083 & y__h11084 ;
+  assign y__h11084 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[17:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[63:18] } ;
+  assign y__h11167 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[58:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[63:59] } ;
+  assign y__h11168 = x__h11215 & y__h11216 ;
+  assign y__h11216 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[17:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[63:18] } ;
+  assign y__h11384 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[35:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[63:36] } ;
+  assign y__h11467 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[49:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[63:50] } ;
+  assign y__h11468 = x__h11515 & y__h11516 ;
+  assign y__h11516 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[35:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[63:36] } ;
+  assign y__h11599 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[49:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[63:50] } ;
+  assign y__h11600 = x__h11647 & y__h11648 ;
+  assign y__h11648 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[35:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d257[63:36] } ;
+  assign y__h11816 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d485[44:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[63:45] } ;
+  assign y__h11899 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[40:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[63:41] } ;
+  assign y__h11900 = x__h11947 & y__h11948 ;
+  assign y__h11948 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[44:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[63:45] } ;
+  assign y__h12031 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[40:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[63:41] } ;
+  assign y__h12032 = x__h12079 & y__h12080 ;
+  assign y__h12080 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[44:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d314[63:45] } ;
+  assign y__h12252 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d485[49:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[63:50] } ;
+  assign y__h12253 = x__h12456 & y__h12457 ;
+  assign y__h12288 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[58:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[63:59] } ;
+  assign y__h12289 = x__h12336 & y__h12337 ;
+  assign y__h12337 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[17:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d371[63:18] } ;
+  assign y__h12457 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d563[35:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[63:36] } ;
+  assign y__h12575 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d563[58:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d428[63:59] } ;
+  assign y__h12576 = x__h12623 & y__h12624 ;
+  assign y__h12624 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d538[17:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[63:18] } ;
+  assign y__h47847 = { b__h48003, 8'd0 } ;
+  assign y__h47849 = { 8'd0, b__h48003 } ;
+  assign y__h47852 = { next__h47292[26:0], 5'd0 } ;
+  assign y__h47864 = { 17'd0, next__h47291[31:17] } ;
+  assign y__h47877 = { checksum_state[18:0], 13'd0 } ;
+  assign y__h8395 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d538[40:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d534[63:41] } ;
+  assign y__h8396 = x__h11815 & y__h11816 ;
+  assign y__h8444 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d481[49:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d477[63:50] } ;
+  assign y__h8445 = x__h11383 & y__h11384 ;
+  assign y__h8493 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d424[58:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d420[63:59] } ;
+  assign y__h8494 = x__h10951 & y__h10952 ;
+  assign y__h8542 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d367[40:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d363[63:41] } ;
+  assign y__h8543 = x__h10519 & y__h10520 ;
+  assign y__h8591 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d310[49:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d306[63:50] } ;
+  assign y__h8592 = x__h10087 & y__h10088 ;
+  assign y__h8640 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d253[58:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[63:59] } ;
+  assign y__h8641 = x__h9655 & y__h9656 ;
+  assign y__h8689 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[40:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[63:41] } ;
+  assign y__h8690 = x__h9229 & y__h9230 ;
+  assign y__h8738 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[49:0],
+	       masking_0_root_current[176:163] } ;
+  assign y__h8739 = x__h8959 & y__h8960 ;
+  assign y__h8788 =
+	     masking_0_root_current[242:179] &
+	     masking_0_root_current[241:178] ;
+  assign y__h8960 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[35:0],
+	       masking_0_root_current[92:65] } ;
+  assign y__h9044 =
+	     masking_0_root_current[65:2] & masking_0_root_current[64:1] ;
+  assign y__h9230 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d153[44:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[63:45] } ;
+  assign y__h9313 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[40:0],
+	       masking_0_root_current[287:265] } ;
+  assign y__h9314 = x__h9361 & y__h9362 ;
+  assign y__h9362 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d149[44:0],
+	       masking_0_root_current[176:158] } ;
+  assign y__h9446 =
+	     masking_0_root_current[158:95] & masking_0_root_current[157:94] ;
+  assign y__h9656 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d200[17:0],
+	       masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[63:18] } ;
+  assign y__h9739 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d249[58:0],
+	       masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[63:59] } ;
+  assign y__h9740 = x__h9787 & y__h9788 ;
+  assign y__h9788 =
+	     { masking_0_root_current_read__16_BITS_90_TO_27__ETC___d196[17:0],
+	       masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[63:18] } ;
+  assign y__h9871 =
+	     { masking_0_root_current_read__16_BITS_285_TO_22_ETC___d125[58:0],
+	       masking_0_root_current[92:88] } ;
+  assign y__h9872 = x__h9919 & y__h9920 ;
+  assign y__h9920 =
+	     { masking_0_root_current_read__16_BITS_171_TO_10_ETC___d192[17:0],
+	       masking_0_root_current[287:242] } ;
+  assign z__h79179 = current[40] ^ current[41] ;
+  assign z__h79186 = z__h79179 ^ current[42] ;
+  assign z__h79193 = z__h79186 ^ current[43] ;
+  assign z__h79200 = z__h79193 ^ current[44] ;
+  assign z__h79207 = z__h79200 ^ current[45] ;
+  assign z__h79214 = z__h79207 ^ current[46] ;
+  assign z__h79221 = z__h79214 ^ current[47] ;
   always@(current or polys_response_found)
   begin
     case (current[39:38])
@@ -2396,7 +2364,7 @@ module mkHostPort(CLK,
 	      polys_response_found[767:744];
     endcase
   end
-  always@(x__h80057 or
+  always@(x__h79150 or
 	  CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q1 or
 	  CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q2 or
 	  CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q3 or
@@ -2406,32 +2374,32 @@ module mkHostPort(CLK,
 	  CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q7 or
 	  CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q8)
   begin
-    case (x__h80057)
+    case (x__h79150)
       3'd0:
-	  x__h80015 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q1;
+	  x__h79108 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q1;
       3'd1:
-	  x__h80015 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q2;
+	  x__h79108 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q2;
       3'd2:
-	  x__h80015 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q3;
+	  x__h79108 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q3;
       3'd3:
-	  x__h80015 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q4;
+	  x__h79108 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q4;
       3'd4:
-	  x__h80015 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q5;
+	  x__h79108 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q5;
       3'd5:
-	  x__h80015 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q6;
+	  x__h79108 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q6;
       3'd6:
-	  x__h80015 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q7;
+	  x__h79108 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q7;
       3'd7:
-	  x__h80015 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q8;
+	  x__h79108 = CASE_current_BITS_39_TO_38_0_polys_response_fo_ETC__q8;
     endcase
   end
-  always@(x__h48621 or twiddles_response_found)
+  always@(x__h47585 or twiddles_response_found)
   begin
-    case (x__h48621)
-      2'd0: b__h49039 = twiddles_response_found[23:0];
-      2'd1: b__h49039 = twiddles_response_found[47:24];
-      2'd2: b__h49039 = twiddles_response_found[71:48];
-      2'd3: b__h49039 = twiddles_response_found[95:72];
+    case (x__h47585)
+      2'd0: b__h48003 = twiddles_response_found[23:0];
+      2'd1: b__h48003 = twiddles_response_found[47:24];
+      2'd2: b__h48003 = twiddles_response_found[71:48];
+      2'd3: b__h48003 = twiddles_response_found[95:72];
     endcase
   end
   always@(current or
@@ -2457,98 +2425,98 @@ module mkHostPort(CLK,
     endcase
   end
   always@(current or
-	  x__h76694 or
-	  status__h55656 or
+	  x__h75787 or
+	  status__h54745 or
 	  interruptEnabled or
 	  supervisor_count or
 	  supervisor_limit or
-	  x__h57258 or
-	  view_wget__06_BITS_140_TO_75_260_AND_IF_superv_ETC___d1294 or
-	  x__h67068 or
-	  x__h70277 or
-	  x__h73458 or
-	  x_word__h48245 or
+	  x__h56347 or
+	  view_wget__139_BITS_140_TO_75_258_AND_IF_super_ETC___d1292 or
+	  x__h66161 or
+	  x__h69370 or
+	  x__h72551 or
+	  x_word__h47209 or
 	  served_hear_progress or
 	  checksum_state or wiper_keysFrom or served_showRegister_value)
   begin
     case (current[43:38])
       6'd0:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
 	      32'd1264140622;
       6'd1:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
 	      32'd66562;
       6'd3:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
-	      status__h55656;
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
+	      status__h54745;
       6'd4:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
 	      { 31'd0, interruptEnabled };
       6'd5:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
 	      supervisor_count;
       6'd6:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
 	      supervisor_limit;
       6'd7:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
-	      x__h57258;
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
+	      x__h56347;
       6'd8:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
 	      { 19'd0,
-		view_wget__06_BITS_140_TO_75_260_AND_IF_superv_ETC___d1294[53],
-		view_wget__06_BITS_140_TO_75_260_AND_IF_superv_ETC___d1294[65:54] };
+		view_wget__139_BITS_140_TO_75_258_AND_IF_super_ETC___d1292[53],
+		view_wget__139_BITS_140_TO_75_258_AND_IF_super_ETC___d1292[65:54] };
       6'd9:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
 	      { 1'd0,
-		view_wget__06_BITS_140_TO_75_260_AND_IF_superv_ETC___d1294[38:24],
+		view_wget__139_BITS_140_TO_75_258_AND_IF_super_ETC___d1292[38:24],
 		2'd0,
-		view_wget__06_BITS_140_TO_75_260_AND_IF_superv_ETC___d1294[52:39] };
+		view_wget__139_BITS_140_TO_75_258_AND_IF_super_ETC___d1292[52:39] };
       6'd10:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
 	      { 8'd0,
-		view_wget__06_BITS_140_TO_75_260_AND_IF_superv_ETC___d1294[23:0] };
+		view_wget__139_BITS_140_TO_75_258_AND_IF_super_ETC___d1292[23:0] };
       6'd11:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
-	      x__h67068;
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
+	      x__h66161;
       6'd12:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
-	      x__h70277;
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
+	      x__h69370;
       6'd13:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
-	      x__h73458;
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
+	      x__h72551;
       6'd14:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
-	      x_word__h48245;
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
+	      x_word__h47209;
       6'd32:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
 	      { 30'd0, served_hear_progress[9], 1'd1 };
       6'd33:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
 	      checksum_state;
       6'd35:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
 	      { 17'd0, wiper_keysFrom, 3'd0 };
       6'd37, 6'd38:
-	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
+	  IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
 	      served_showRegister_value;
-      default: IF_current_read__12_BITS_43_TO_38_18_EQ_0_190__ETC___d1375 =
-		   x__h76694;
+      default: IF_current_read__12_BITS_43_TO_38_18_EQ_0_188__ETC___d1373 =
+		   x__h75787;
     endcase
   end
   always@(steerer_conclude_outcome or
 	  supervisor_limit or
-	  IF_supervisor_phase_read__22_EQ_1_23_THEN_NOT__ETC___d1520 or
-	  IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1542)
+	  IF_supervisor_phase_read__22_EQ_1_23_THEN_NOT__ETC___d1518 or
+	  IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1540)
   begin
     case (steerer_conclude_outcome)
-      2'd1: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 = 3'd3;
-      2'd2: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 = 3'd2;
-      default: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q11 =
+      2'd1: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 = 3'd3;
+      2'd2: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 = 3'd2;
+      default: CASE_steerer_conclude_outcome_1_3_2_2_IF_NOT_s_ETC__q10 =
 		   (supervisor_limit != 32'd0 &&
-		    IF_supervisor_phase_read__22_EQ_1_23_THEN_NOT__ETC___d1520) ?
+		    IF_supervisor_phase_read__22_EQ_1_23_THEN_NOT__ETC___d1518) ?
 		     3'd4 :
-		     IF_IF_supervisor_ordered_whas__96_THEN_supervi_ETC___d1542;
+		     IF_IF_supervisor_ordered_whas__76_THEN_supervi_ETC___d1540;
     endcase
   end
 
@@ -2660,6 +2628,7 @@ module mkHostPort(CLK,
     if (lock_pattern_EN)
       lock_pattern <= `BSV_ASSIGNMENT_DELAY lock_pattern_D_IN;
     if (readData_EN) readData <= `BSV_ASSIGNMENT_DELAY readData_D_IN;
+    if (window_EN) window <= `BSV_ASSIGNMENT_DELAY window_D_IN;
     if (wiper_scope_EN) wiper_scope <= `BSV_ASSIGNMENT_DELAY wiper_scope_D_IN;
     if (wiper_step_EN) wiper_step <= `BSV_ASSIGNMENT_DELAY wiper_step_D_IN;
   end
@@ -2706,6 +2675,7 @@ module mkHostPort(CLK,
     supervisor_unseen = 1'h0;
     supervisor_wasResident = 1'h0;
     supervisor_wasStarved = 1'h0;
+    window = 48'hAAAAAAAAAAAA;
     wiper_busy = 1'h0;
     wiper_keysFrom = 12'hAAA;
     wiper_lastChecked = 3'h2;

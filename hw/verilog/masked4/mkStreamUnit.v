@@ -124,10 +124,10 @@ module mkStreamUnit(CLK,
        picker_counted_whas,
        picker_emit_whas,
        picker_fails_whas,
+       picker_incoming_whas,
        picker_readsByte_whas,
        picker_readsNamed_whas,
        picker_scratch_written_whas,
-       picker_startsWithOne_whas,
        picker_writesIndex_whas,
        shell_finishes_wget,
        skipping_written_wget,
@@ -180,6 +180,16 @@ module mkStreamUnit(CLK,
   reg [298 : 0] job;
   wire [298 : 0] job_D_IN;
   wire job_EN;
+
+  // register need
+  reg [6 : 0] need;
+  wire [6 : 0] need_D_IN;
+  wire need_EN;
+
+  // register picker_belowTop
+  reg [31 : 0] picker_belowTop;
+  wire [31 : 0] picker_belowTop_D_IN;
+  wire picker_belowTop_EN;
 
   // register picker_byteRead
   reg [2 : 0] picker_byteRead;
@@ -477,18 +487,18 @@ module mkStreamUnit(CLK,
        MUX_source_groupStart_write_1__SEL_1;
 
   // remaining internal signals
-  reg [95 : 0] IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d4043;
-  reg [63 : 0] word__h253324;
-  reg [31 : 0] b__h45498;
-  reg [27 : 0] IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423;
-  reg [23 : 0] CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8,
-	       CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9,
+  reg [95 : 0] IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d4057;
+  reg [63 : 0] word__h254355;
+  reg [31 : 0] b__h46529;
+  reg [27 : 0] IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428;
+  reg [23 : 0] CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16,
+	       CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9,
 	       CASE_source_fetched_BITS_1_TO_0_0_polys_respon_ETC__q62,
 	       CASE_source_fetched_BITS_1_TO_0_0_polys_respon_ETC__q63,
 	       CASE_source_fetched_BITS_1_TO_0_0_polys_respon_ETC__q64,
@@ -499,826 +509,824 @@ module mkStreamUnit(CLK,
 	       CASE_source_fetched_BITS_1_TO_0_0_polys_respon_ETC__q69,
 	       CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q70,
 	       CASE_source_fetched_BITS_4_TO_2_0_polys_respon_ETC__q61,
-	       CASE_x53031_0_polys_response_found_BITS_119_TO_ETC__q18,
-	       CASE_x53031_0_polys_response_found_BITS_215_TO_ETC__q19,
-	       CASE_x53031_0_polys_response_found_BITS_23_TO__ETC__q17,
-	       CASE_x53031_0_polys_response_found_BITS_311_TO_ETC__q20,
-	       CASE_x53031_0_polys_response_found_BITS_407_TO_ETC__q21,
-	       CASE_x53031_0_polys_response_found_BITS_503_TO_ETC__q22,
-	       CASE_x53031_0_polys_response_found_BITS_599_TO_ETC__q23,
-	       CASE_x53031_0_polys_response_found_BITS_695_TO_ETC__q24,
-	       CASE_x53146_0_polys_response_found_BITS_119_TO_ETC__q39,
-	       CASE_x53146_0_polys_response_found_BITS_215_TO_ETC__q40,
-	       CASE_x53146_0_polys_response_found_BITS_23_TO__ETC__q38,
-	       CASE_x53146_0_polys_response_found_BITS_311_TO_ETC__q41,
-	       CASE_x53146_0_polys_response_found_BITS_407_TO_ETC__q42,
-	       CASE_x53146_0_polys_response_found_BITS_503_TO_ETC__q43,
-	       CASE_x53146_0_polys_response_found_BITS_599_TO_ETC__q44,
-	       CASE_x53146_0_polys_response_found_BITS_695_TO_ETC__q45,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1273,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1447,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1616,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1785,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1329,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1503,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1672,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1841,
-	       IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3854,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614;
-  reg [15 : 0] CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q37,
+	       CASE_x54062_0_polys_response_found_BITS_119_TO_ETC__q19,
+	       CASE_x54062_0_polys_response_found_BITS_215_TO_ETC__q20,
+	       CASE_x54062_0_polys_response_found_BITS_23_TO__ETC__q18,
+	       CASE_x54062_0_polys_response_found_BITS_311_TO_ETC__q21,
+	       CASE_x54062_0_polys_response_found_BITS_407_TO_ETC__q22,
+	       CASE_x54062_0_polys_response_found_BITS_503_TO_ETC__q23,
+	       CASE_x54062_0_polys_response_found_BITS_599_TO_ETC__q24,
+	       CASE_x54062_0_polys_response_found_BITS_695_TO_ETC__q25,
+	       CASE_x54177_0_polys_response_found_BITS_119_TO_ETC__q40,
+	       CASE_x54177_0_polys_response_found_BITS_215_TO_ETC__q41,
+	       CASE_x54177_0_polys_response_found_BITS_23_TO__ETC__q39,
+	       CASE_x54177_0_polys_response_found_BITS_311_TO_ETC__q42,
+	       CASE_x54177_0_polys_response_found_BITS_407_TO_ETC__q43,
+	       CASE_x54177_0_polys_response_found_BITS_503_TO_ETC__q44,
+	       CASE_x54177_0_polys_response_found_BITS_599_TO_ETC__q45,
+	       CASE_x54177_0_polys_response_found_BITS_695_TO_ETC__q46,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1269,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1443,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1612,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1781,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1325,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1499,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1668,
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1837,
+	       IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3868,
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978,
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991,
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617;
+  reg [15 : 0] CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q38,
 	       CASE_shell_startedwget_BITS_29_TO_26_3_shell__ETC__q2,
 	       CASE_unit_start_put_BITS_29_TO_26_3_unit_start_ETC__q1,
 	       IF_job_written_wget__4_BITS_298_TO_30_5_CONCAT_ETC___d220;
   reg [14 : 0] CASE_job_BITS_264_TO_262_4_IF_picker_readsName_ETC__q57;
-  reg [13 : 0] CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7,
+  reg [13 : 0] CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8,
 	       CASE_shell_startedwget_BITS_266_TO_265_0_shel_ETC__q58;
-  reg [6 : 0] CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q6;
-  reg IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3464,
-      IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584,
-      IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3935;
+  reg [6 : 0] CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q4,
+	      CASE_shell_startedwget_BITS_264_TO_262_1_64_2_ETC__q3;
+  reg IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3465,
+      IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598,
+      IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3949;
   wire [298 : 0] job_written_wget__4_BITS_298_TO_30_5_CONCAT_jo_ETC___d188;
-  wire [158 : 0] x__h74962, x__h74991, x__h78213, y__h74992;
-  wire [134 : 0] x__h78132;
-  wire [102 : 0] IF_gearbox_pushed_whas__08_THEN_gearbox_pushed_ETC___d909;
-  wire [95 : 0] IF_job_read__59_BIT_142_90_THEN_0_CONCAT_IF_jo_ETC___d3245,
-		first__h253350,
-		x__h259067,
-		x__h259090,
-		x__h259104,
-		x__h262095,
-		x__h262116,
-		x__h265059,
-		y__h259068,
-		y__h259091,
-		y__h262117;
-  wire [94 : 0] kept__h74371;
-  wire [87 : 0] _0_CONCAT_gearbox_bits_read__11_BITS_71_TO_0_09_ETC___d1132;
-  wire [71 : 0] x__h103053, x__h105680, x__h108307;
-  wire [63 : 0] IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288,
-		dataOut_wget__89_XOR_bytes_expected_read__587___d3588,
-		data__h307068,
-		word__h95007,
-		x__h268080,
-		x__h307310;
-  wire [47 : 0] IF_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140__ETC___d1523;
-  wire [43 : 0] _0_CONCAT_gearbox_bits_read__11_BITS_71_TO_0_09_ETC___d1141;
-  wire [31 : 0] IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q34,
-		IF_job_read__59_BIT_142_90_THEN_gearbox_bits_r_ETC___d1158,
-		IF_picker_part_read__01_EQ_0_05_THEN_picker_fi_ETC___d712,
-		IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4,
-		INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100,
-		INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC__q49,
-		_4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502,
-		b__h110936,
-		b__h37587,
-		x__h253358,
-		x__h269929;
-  wire [30 : 0] IF_bytes_span_started_whas__40_THEN_bytes_span_ETC___d946,
-		IF_source_span_started_whas__823_THEN_source_s_ETC___d2829;
-  wire [29 : 0] _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425,
-		_0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d428,
-		_0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d431;
-  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC___d436,
-		IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC__q50;
-  wire [26 : 0] _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1348,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1516,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1685,
-		_0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1854,
-		_0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3025,
-		_0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3115,
-		_0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3163,
-		_0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3208,
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336,
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510,
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679,
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848,
-		_0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347,
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019,
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109,
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157,
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202,
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701,
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732,
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757,
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3780,
-		_0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711,
-		_0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736,
-		_0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761,
-		_0b0_CONCAT_slot_values_read__901_BITS_95_TO_84_ETC___d3785;
-  wire [23 : 0] IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1331,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1505,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1674,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1843,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3033,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3040,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3123,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3124,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3171,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3172,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3216,
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3217,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1267,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1324,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1441,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1498,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1610,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1667,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1779,
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1836,
-		IF_job_read__59_BIT_268_103_THEN_INV_16777215__ETC___d3039,
-		IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1209,
-		IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1391,
-		IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1560,
-		IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1729,
-		IF_picker_step_read__11_EQ_1_37_THEN_SEL_ARR_S_ETC___d675,
-		INV_16777215_SL_job_read__59_BITS_158_TO_153_0_ETC___d3035,
-		INV_slot_band_BITS_23_TO_0__q30,
-		INV_slot_values_BITS_23_TO_0__q29,
-		INV_slot_values_BITS_47_TO_24__q31,
-		INV_slot_values_BITS_71_TO_48__q32,
-		INV_slot_values_BITS_95_TO_72__q33,
-		INV_source_coefficients_BITS_23_TO_0__q25,
-		INV_source_coefficients_BITS_47_TO_24__q26,
-		INV_source_coefficients_BITS_71_TO_48__q27,
-		INV_source_coefficients_BITS_95_TO_72__q28,
-		b03153_SRL_job_BITS_163_TO_160__q46,
-		b05781_SRL_job_BITS_163_TO_160__q47,
-		b08407_SRL_job_BITS_163_TO_160__q48,
-		b13400_SRL_job_BITS_163_TO_160__q60,
-		b__h103153,
-		b__h105781,
-		b__h108407,
-		b__h113400,
-		b__h128618,
-		b__h305887,
-		b__h50862,
-		b__h50898,
-		b__h54644,
-		b__h54649,
-		b__h54684,
-		b__h59926,
-		b__h59985,
-		b__h64876,
-		b__h64966,
-		b__h67712,
-		b__h67745,
-		b__h70883,
+  wire [158 : 0] x__h76038, x__h76067, x__h79244, y__h76068;
+  wire [134 : 0] x__h79208;
+  wire [102 : 0] IF_gearbox_pushed_whas__17_THEN_gearbox_pushed_ETC___d904;
+  wire [95 : 0] IF_job_read__64_BIT_142_86_THEN_0_CONCAT_IF_jo_ETC___d3242,
+		first__h254381,
+		x__h260098,
+		x__h260121,
+		x__h260135,
+		x__h263126,
+		x__h263147,
+		x__h266090,
+		y__h260099,
+		y__h260122,
+		y__h263148;
+  wire [94 : 0] kept__h75447;
+  wire [87 : 0] _0_CONCAT_gearbox_bits_read__20_BITS_71_TO_0_08_ETC___d1128;
+  wire [71 : 0] x__h104084, x__h106711, x__h109338;
+  wire [63 : 0] IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286,
+		dataOut_wget__94_XOR_bytes_expected_read__601___d3602,
+		data__h308247,
+		word__h96038,
+		x__h269111,
+		x__h308489;
+  wire [47 : 0] IF_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140__ETC___d1519;
+  wire [43 : 0] _0_CONCAT_gearbox_bits_read__20_BITS_71_TO_0_08_ETC___d1137;
+  wire [31 : 0] IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q35,
+		IF_job_read__64_BIT_142_86_THEN_gearbox_bits_r_ETC___d1154,
+		IF_picker_part_read__04_EQ_0_08_THEN_picker_fi_ETC___d715,
+		IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6,
+		INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096,
+		b__h111967,
+		b__h38574,
+		x__h254389,
+		x__h270960;
+  wire [30 : 0] IF_bytes_span_started_whas__35_THEN_bytes_span_ETC___d941,
+		IF_source_span_started_whas__819_THEN_source_s_ETC___d2825;
+  wire [29 : 0] _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430,
+		_0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d433,
+		_0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d436;
+  wire [27 : 0] IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC___d441,
+		IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC__q50;
+  wire [26 : 0] _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1344,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1512,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1681,
+		_0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1850,
+		_0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3022,
+		_0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3112,
+		_0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3160,
+		_0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3205,
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332,
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506,
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675,
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844,
+		_0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343,
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016,
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106,
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154,
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199,
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715,
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746,
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771,
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3794,
+		_0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725,
+		_0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750,
+		_0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775,
+		_0b0_CONCAT_slot_values_read__897_BITS_95_TO_84_ETC___d3799;
+  wire [23 : 0] IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1327,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1501,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1670,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1839,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3030,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3037,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3120,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3121,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3168,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3169,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3213,
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3214,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1263,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1320,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1437,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1494,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1606,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1663,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1775,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1832,
+		IF_job_read__64_BIT_268_099_THEN_INV_16777215__ETC___d3036,
+		IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1205,
+		IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1387,
+		IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1556,
+		IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1725,
+		IF_picker_step_read__16_EQ_1_40_THEN_SEL_ARR_S_ETC___d678,
+		INV_16777215_SL_job_read__64_BITS_158_TO_153_9_ETC___d3032,
+		INV_slot_band_BITS_23_TO_0__q31,
+		INV_slot_values_BITS_23_TO_0__q30,
+		INV_slot_values_BITS_47_TO_24__q32,
+		INV_slot_values_BITS_71_TO_48__q33,
+		INV_slot_values_BITS_95_TO_72__q34,
+		INV_source_coefficients_BITS_23_TO_0__q26,
+		INV_source_coefficients_BITS_47_TO_24__q27,
+		INV_source_coefficients_BITS_71_TO_48__q28,
+		INV_source_coefficients_BITS_95_TO_72__q29,
+		b04184_SRL_job_BITS_163_TO_160__q47,
+		b06812_SRL_job_BITS_163_TO_160__q48,
+		b09438_SRL_job_BITS_163_TO_160__q49,
+		b14431_SRL_job_BITS_163_TO_160__q60,
+		b__h104184,
+		b__h106812,
+		b__h109438,
+		b__h114431,
+		b__h129649,
+		b__h307066,
+		b__h51892,
+		b__h51928,
+		b__h55674,
+		b__h55679,
+		b__h55714,
+		b__h60911,
+		b__h60971,
+		b__h65862,
+		b__h65952,
+		b__h68698,
+		b__h68731,
+		b__h71869,
 		job_BITS_82_TO_59__q59,
-		keptFar__h74370,
-		v__h311477,
-		v__h311482,
-		v__h311487,
-		v__h311492,
-		x__h253798,
-		x__h259119,
-		x__h262133,
-		x__h265074;
-  wire [19 : 0] IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3911;
-  wire [18 : 0] IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3908,
-		bytes_span_address_read__48_BITS_13_TO_3_49_CO_ETC___d3907;
-  wire [16 : 0] b__h248120, b__h93115;
-  wire [15 : 0] slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473,
-		slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299,
-		slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811,
-		slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642;
-  wire [14 : 0] IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q5,
-		IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d4021,
-		IF_picker_readsNamed_whas__929_THEN_job_read___ETC___d3997,
-		job_read__59_BITS_203_TO_189_97_MINUS_slot_fie_ETC___d2624,
-		job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d3971,
-		picker_produced_read__79_PLUS_1___d779;
-  wire [13 : 0] IF_shell_started_wget__517_BITS_264_TO_262_555_ETC___d3564,
-		_0_CONCAT_job_read__59_BITS_163_TO_159_092_093__ETC___d1094,
-		job_read__59_BITS_247_TO_234_86_PLUS_IF_job_re_ETC___d793;
-  wire [12 : 0] IF_job_BIT_268_THEN_slot_placed_BITS_12_TO_4_C_ETC__q36,
-		IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q35,
-		job_read__59_BITS_215_TO_204_813_CONCAT_0_814__ETC___d2816;
-  wire [11 : 0] IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1354,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1522,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1691,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1860,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3031,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3121,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3169,
-		IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3214,
-		IF_job_BIT_268_THEN_source_groupStart_BITS_10__ETC__q16,
-		IF_slot_isHeld_read__887_BIT_0_524_AND_NOT_0_C_ETC___d2606,
-		IF_slot_isHeld_read__887_BIT_1_441_AND_NOT_0_C_ETC___d2523,
-		IF_slot_isHeld_read__887_BIT_2_357_AND_NOT_0_C_ETC___d2439,
-		IF_slot_isHeld_read__887_BIT_3_274_AND_NOT_0_C_ETC___d2356,
-		IF_slot_isHeld_read__887_BIT_4_190_AND_NOT_0_C_ETC___d2272,
-		IF_slot_isHeld_read__887_BIT_5_107_AND_NOT_0_C_ETC___d2189,
-		IF_slot_isHeld_read__887_BIT_6_023_AND_NOT_0_C_ETC___d2105,
-		IF_slot_isHeld_read__887_BIT_7_888_AND_NOT_0_C_ETC___d2022,
-		INV_4095_SL_job_read__59_BITS_158_TO_153_00_120___d1121,
-		b__h136266,
-		b__h137671,
-		b__h139076,
-		b__h140481,
-		b__h141886,
-		b__h143291,
-		b__h144696,
-		b__h147649,
-		b__h148985,
-		b__h150321,
-		b__h151657,
-		b__h152993,
-		b__h154329,
-		b__h155665,
-		b__h158549,
-		b__h159885,
-		b__h161221,
-		b__h162557,
-		b__h163893,
-		b__h165229,
-		b__h166565,
-		b__h169449,
-		b__h170785,
-		b__h172121,
-		b__h173457,
-		b__h174793,
-		b__h176129,
-		b__h177465,
-		b__h180349,
-		b__h181685,
-		b__h183021,
-		b__h184357,
-		b__h185693,
-		b__h187029,
-		b__h188365,
-		b__h191249,
-		b__h192585,
-		b__h193921,
-		b__h195257,
-		b__h196593,
-		b__h197929,
-		b__h199265,
-		b__h202149,
-		b__h203485,
-		b__h204821,
-		b__h206157,
-		b__h207493,
-		b__h208829,
-		b__h210165,
-		b__h213049,
-		b__h214385,
-		b__h215721,
-		b__h217057,
-		b__h218393,
-		b__h219729,
-		b__h221065,
-		slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791,
-		slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279,
-		slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622,
-		slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d1916,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d1961,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2006,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2021,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2034,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2064,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2094,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2104,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2118,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2148,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2178,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2188,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2201,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2231,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2261,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2271,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2285,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2315,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2345,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2355,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2368,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2398,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2428,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2438,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2452,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2482,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2512,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2522,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2535,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2565,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2595,
-		slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2605,
-		source_span_address_read__831_BITS_2_TO_0_838__ETC___d2953;
-  wire [10 : 0] _2047_SL_job_read__59_BITS_58_TO_55_44___d545,
-		job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550,
-		job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932,
-		job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385,
-		job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949;
-  wire [8 : 0] IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516,
-	       IF_IF_job_read__59_BIT_25_20_THEN_NOT_picker_p_ETC___d625,
-	       IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450,
-	       IF_picker_tally_read__87_BIT_0_57_THEN_511_ELSE_1___d658,
-	       _0_CONCAT_gearbox_fill_read__13_14_MINUS_0_CONC_ETC___d916,
-	       picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390;
-  wire [7 : 0] IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431,
-	       INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293,
-	       INV_255_SL_job_read__59_BITS_157_TO_154_217_240___d1241,
-	       b__h36087,
-	       mask__h95008,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585;
-  wire [6 : 0] IF_gearbox_taken_whas__07_AND_NOT_picker_inRun_ETC___d927,
-	       IF_skipping_read__35_THEN_0_CONCAT_job_read__5_ETC___d849,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1186,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1204,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1368,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1386,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1537,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1555,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1706,
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1724,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1180,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1199,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1363,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1381,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1532,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1550,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1701,
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1719,
-	       _0_CONCAT_slot_fields_read__168_BITS_103_TO_100_ETC___d1376,
-	       _0_CONCAT_slot_fields_read__168_BITS_135_TO_132_ETC___d1174,
-	       _0_CONCAT_slot_fields_read__168_BITS_147_TO_144_ETC___d1194,
-	       _0_CONCAT_slot_fields_read__168_BITS_15_TO_12_7_ETC___d1714,
-	       _0_CONCAT_slot_fields_read__168_BITS_3_TO_0_694_ETC___d1696,
-	       _0_CONCAT_slot_fields_read__168_BITS_47_TO_44_5_ETC___d1527,
-	       _0_CONCAT_slot_fields_read__168_BITS_59_TO_56_5_ETC___d1545,
-	       _0_CONCAT_slot_fields_read__168_BITS_91_TO_88_3_ETC___d1358,
-	       b__h88534,
-	       keptNext__h74369,
-	       x__h105722,
-	       x__h262093,
-	       x__h78211;
-  wire [5 : 0] INV_63_SL_job_read__59_BITS_157_TO_154_217_218___d1219,
-	       _0_CONCAT_picker_field_read__79_BIT_31_80_81_PL_ETC___d374,
-	       _32_MINUS_job_BITS_164_TO_159__q3,
-	       i__h67592,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396,
-	       x__h274128,
-	       x__h49594,
-	       x__h49606,
-	       x__h49618,
-	       x__h49630,
-	       x__h49642,
-	       x__h49654,
-	       x__h49666,
-	       x__h49678,
-	       x__h49690,
-	       x__h49702,
-	       x__h49714,
-	       x__h49726,
-	       x__h49738,
-	       x__h49750,
-	       x__h49762,
-	       x__h49774,
-	       x__h49786,
-	       x__h49798,
-	       x__h49810,
-	       x__h49822,
-	       x__h49834,
-	       x__h49846,
-	       x__h49858,
-	       x__h49870,
-	       x__h49882,
-	       x__h49894,
-	       x__h49906,
-	       x__h49918,
-	       x__h49930,
-	       x__h49942,
-	       x__h49954,
-	       x__h59858,
-	       y__h49595,
-	       y__h49607,
-	       y__h49619,
-	       y__h49631,
-	       y__h49643,
-	       y__h49655,
-	       y__h49667,
-	       y__h49679,
-	       y__h49691,
-	       y__h49703,
-	       y__h49715,
-	       y__h49727,
-	       y__h49739,
-	       y__h49751,
-	       y__h49763,
-	       y__h49775,
-	       y__h49787,
-	       y__h49799,
-	       y__h49811,
-	       y__h49823,
-	       y__h49835,
-	       y__h49847,
-	       y__h49859,
-	       y__h49871,
-	       y__h49883,
-	       y__h49895,
-	       y__h49907,
-	       y__h49919,
-	       y__h49931,
-	       y__h49943,
-	       y__h49955;
-  wire [4 : 0] x__h270597;
-  wire [3 : 0] IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558,
-	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1183,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1202,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1366,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1384,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1535,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1553,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1704,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1722,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_103_TO__ETC___d1379,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_135_TO__ETC___d1177,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_147_TO__ETC___d1197,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_15_TO_1_ETC___d1717,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_3_TO_0__ETC___d1699,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_47_TO_4_ETC___d1530,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_59_TO_5_ETC___d1548,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_91_TO_8_ETC___d1361,
-	       IF_NOT_job_read__59_BIT_188_622_623_AND_source_ETC___d2888,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3291,
-	       IF_slot_acceptedCount_read__891_ULE_slot_wante_ETC___d1894,
-	       _0_CONCAT_slot_fields_read__168_BITS_107_TO_100_ETC___d1439,
-	       _0_CONCAT_slot_fields_read__168_BITS_115_TO_100_ETC___d1496,
-	       _0_CONCAT_slot_fields_read__168_BITS_151_TO_144_ETC___d1265,
-	       _0_CONCAT_slot_fields_read__168_BITS_159_TO_144_ETC___d1322,
-	       _0_CONCAT_slot_fields_read__168_BITS_19_TO_12_7_ETC___d1777,
-	       _0_CONCAT_slot_fields_read__168_BITS_27_TO_12_8_ETC___d1834,
-	       _0_CONCAT_slot_fields_read__168_BITS_63_TO_56_5_ETC___d1608,
-	       _0_CONCAT_slot_fields_read__168_BITS_71_TO_56_6_ETC___d1665,
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895,
-	       _8_MINUS_0_CONCAT_bytes_span_address_read__48_B_ETC___d957,
-	       _8_MINUS_0_CONCAT_source_span_address_read__831_ETC___d2840,
-	       x27880_PLUS_y36182__q51,
-	       x29591_PLUS_y36182__q52,
-	       x31244_PLUS_y36182__q53,
-	       x32886_PLUS_y36182__q54,
-	       x34539_PLUS_y36182__q55,
-	       x__h117393,
-	       x__h117405,
-	       x__h117417,
-	       x__h117429,
-	       x__h117441,
-	       x__h117807,
-	       x__h117819,
-	       x__h117831,
-	       x__h117843,
-	       x__h117855,
-	       x__h117867,
-	       x__h117879,
-	       x__h118318,
-	       x__h118330,
-	       x__h118342,
-	       x__h118354,
-	       x__h118366,
-	       x__h118707,
-	       x__h118719,
-	       x__h118731,
-	       x__h118743,
-	       x__h118755,
-	       x__h118767,
-	       x__h118779,
-	       x__h120431,
-	       x__h120443,
-	       x__h120455,
-	       x__h120467,
-	       x__h120479,
-	       x__h120845,
-	       x__h120857,
-	       x__h120869,
-	       x__h120881,
-	       x__h120893,
-	       x__h120905,
-	       x__h120917,
-	       x__h121356,
-	       x__h121368,
-	       x__h121380,
-	       x__h121392,
-	       x__h121404,
-	       x__h121745,
-	       x__h121757,
-	       x__h121769,
-	       x__h121781,
-	       x__h121793,
-	       x__h121805,
-	       x__h121817,
-	       x__h123469,
-	       x__h123481,
-	       x__h123493,
-	       x__h123505,
-	       x__h123517,
-	       x__h123883,
-	       x__h123895,
-	       x__h123907,
-	       x__h123919,
-	       x__h123931,
-	       x__h123943,
-	       x__h123955,
-	       x__h124394,
-	       x__h124406,
-	       x__h124418,
-	       x__h124430,
-	       x__h124442,
-	       x__h124783,
-	       x__h124795,
-	       x__h124807,
-	       x__h124819,
-	       x__h124831,
-	       x__h124843,
-	       x__h124855,
-	       x__h126507,
-	       x__h126519,
-	       x__h126531,
-	       x__h126543,
-	       x__h126555,
-	       x__h126921,
-	       x__h126933,
-	       x__h126945,
-	       x__h126957,
-	       x__h126969,
-	       x__h126981,
-	       x__h126993,
-	       x__h127432,
-	       x__h127444,
-	       x__h127456,
-	       x__h127468,
-	       x__h127480,
-	       x__h127821,
-	       x__h127833,
-	       x__h127845,
-	       x__h127857,
-	       x__h127869,
-	       x__h127881,
-	       x__h127893,
-	       x__h227880,
-	       x__h227892,
-	       x__h227904,
-	       x__h227916,
-	       x__h227928,
-	       x__h229591,
-	       x__h229603,
-	       x__h229615,
-	       x__h229627,
-	       x__h231244,
-	       x__h231256,
-	       x__h231268,
-	       x__h232886,
-	       x__h232898,
-	       x__h234539,
-	       x__h241029,
-	       x__h241041,
-	       x__h241053,
-	       x__h241065,
-	       x__h241077,
-	       x__h241089,
-	       x__h241101,
-	       y41042_PLUS_y36182__q56,
-	       y__h117394,
-	       y__h117406,
-	       y__h117418,
-	       y__h117430,
-	       y__h117442,
-	       y__h117808,
-	       y__h117820,
-	       y__h117832,
-	       y__h117844,
-	       y__h117856,
-	       y__h117868,
-	       y__h117880,
-	       y__h118319,
-	       y__h118331,
-	       y__h118343,
-	       y__h118355,
-	       y__h118367,
-	       y__h118708,
-	       y__h118720,
-	       y__h118732,
-	       y__h118744,
-	       y__h118756,
-	       y__h118768,
-	       y__h118780,
-	       y__h120432,
-	       y__h120444,
-	       y__h120456,
-	       y__h120468,
-	       y__h120480,
-	       y__h120846,
-	       y__h120858,
-	       y__h120870,
-	       y__h120882,
-	       y__h120894,
-	       y__h120906,
-	       y__h120918,
-	       y__h121357,
-	       y__h121369,
-	       y__h121381,
-	       y__h121393,
-	       y__h121405,
-	       y__h121746,
-	       y__h121758,
-	       y__h121770,
-	       y__h121782,
-	       y__h121794,
-	       y__h121806,
-	       y__h121818,
-	       y__h123470,
-	       y__h123482,
-	       y__h123494,
-	       y__h123506,
-	       y__h123518,
-	       y__h123884,
-	       y__h123896,
-	       y__h123908,
-	       y__h123920,
-	       y__h123932,
-	       y__h123944,
-	       y__h123956,
-	       y__h124395,
-	       y__h124407,
-	       y__h124419,
-	       y__h124431,
-	       y__h124443,
-	       y__h124784,
-	       y__h124796,
-	       y__h124808,
-	       y__h124820,
-	       y__h124832,
-	       y__h124844,
-	       y__h124856,
-	       y__h126508,
-	       y__h126520,
-	       y__h126532,
-	       y__h126544,
-	       y__h126556,
-	       y__h126922,
-	       y__h126934,
-	       y__h126946,
-	       y__h126958,
-	       y__h126970,
-	       y__h126982,
-	       y__h126994,
-	       y__h127433,
-	       y__h127445,
-	       y__h127457,
-	       y__h127469,
-	       y__h127481,
-	       y__h127822,
-	       y__h127834,
-	       y__h127846,
-	       y__h127858,
-	       y__h127870,
-	       y__h127882,
-	       y__h127894,
-	       y__h236182,
-	       y__h241042,
-	       y__h241054,
-	       y__h241066,
-	       y__h241078,
-	       y__h241090,
-	       y__h241102;
-  wire [2 : 0] IF_NOT_job_read__59_BIT_188_622_623_AND_job_re_ETC___d2628,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2923,
-	       IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936,
-	       IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951,
-	       IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966,
-	       IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981,
-	       IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996,
-	       IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011,
-	       IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907,
-	       IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921,
-	       b__h239308,
-	       b__h251769,
-	       b__h290805,
-	       b__h74493,
-	       b__h89414,
-	       job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d2950,
-	       x__h62633;
-  wire [1 : 0] unused__h269939, x__h253031, x__h253146;
-  wire IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2751,
-       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2760,
-       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2768,
-       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2777,
-       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2785,
-       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2794,
-       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2802,
-       IF_NOT_slot_accepted_read__903_BIT_11_933_721__ETC___d3817,
-       IF_NOT_slot_cut_read__644_BIT_0_687_653_OR_IF__ETC___d3682,
-       IF_NOT_slot_cut_read__644_BIT_1_673_656_OR_IF__ETC___d3677,
-       IF_NOT_slot_cut_read__644_BIT_2_659_659_OR_IF__ETC___d3672,
-       IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868,
-       IF_job_read__59_BITS_264_TO_262_62_EQ_1_41_THE_ETC___d3512,
-       IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3894,
-       IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3895,
-       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880,
-       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909,
-       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2912,
-       IF_job_read__59_BIT_25_20_THEN_NOT_picker_prod_ETC___d624,
-       IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2664,
-       IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2678,
-       IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2692,
-       IF_job_read__59_BIT_83_862_THEN_job_read__59_B_ETC___d1869,
-       IF_picker_inRun_read__51_THEN_gearbox_fill_rea_ETC___d2867,
-       NOT_0_CONCAT_gearbox_fill_read__13_14_MINUS_0__ETC___d3473,
-       NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3796,
-       NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3806,
-       NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3816,
-       NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3826,
-       NOT_job_read__59_BITS_152_TO_150_619_ULE_1_132___d3133,
-       NOT_job_read__59_BITS_152_TO_150_619_ULE_2_180___d3181,
-       NOT_job_read__59_BITS_152_TO_150_619_ULE_3_225___d3226,
-       _0_CONCAT_slot_fields_read__168_BITS_11_TO_0_79_ETC___d2689,
-       _0_CONCAT_slot_fields_read__168_BITS_143_TO_132_ETC___d2650,
-       _0_CONCAT_slot_fields_read__168_BITS_55_TO_44_6_ETC___d2675,
-       _0_CONCAT_slot_fields_read__168_BITS_99_TO_88_4_ETC___d2661,
-       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d3927,
-       _0_CONCAT_source_groupStart_read__873_874_EQ_jo_ETC___d2875,
-       _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3719,
-       _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3744,
-       _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3769,
+		keptFar__h75446,
+		v__h312656,
+		v__h312661,
+		v__h312666,
+		v__h312671,
+		x__h254829,
+		x__h260150,
+		x__h263164,
+		x__h266105;
+  wire [19 : 0] IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3925;
+  wire [18 : 0] IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3922,
+		bytes_span_address_read__43_BITS_13_TO_3_44_CO_ETC___d3921;
+  wire [16 : 0] b__h249151, b__h94146;
+  wire [15 : 0] slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469,
+		slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295,
+		slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807,
+		slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638;
+  wire [14 : 0] IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q7,
+		IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d4035,
+		IF_picker_readsNamed_whas__943_THEN_job_read___ETC___d4011,
+		job_read__64_BITS_203_TO_189_00_MINUS_slot_fie_ETC___d2620,
+		job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d3985,
+		picker_produced_read__84_PLUS_1___d782;
+  wire [13 : 0] IF_shell_started_wget__518_BITS_264_TO_262_523_ETC___d3584,
+		_0_CONCAT_job_read__64_BITS_163_TO_159_088_089__ETC___d1090,
+		job_read__64_BITS_247_TO_234_95_PLUS_IF_job_re_ETC___d802;
+  wire [12 : 0] IF_job_BIT_268_THEN_slot_placed_BITS_12_TO_4_C_ETC__q37,
+		IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q36,
+		job_read__64_BITS_215_TO_204_809_CONCAT_0_810__ETC___d2812;
+  wire [11 : 0] IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1350,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1518,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1687,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1856,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3028,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3118,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3166,
+		IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3211,
+		IF_job_BIT_268_THEN_source_groupStart_BITS_10__ETC__q17,
+		IF_slot_isHeld_read__883_BIT_0_520_AND_NOT_0_C_ETC___d2602,
+		IF_slot_isHeld_read__883_BIT_1_437_AND_NOT_0_C_ETC___d2519,
+		IF_slot_isHeld_read__883_BIT_2_353_AND_NOT_0_C_ETC___d2435,
+		IF_slot_isHeld_read__883_BIT_3_270_AND_NOT_0_C_ETC___d2352,
+		IF_slot_isHeld_read__883_BIT_4_186_AND_NOT_0_C_ETC___d2268,
+		IF_slot_isHeld_read__883_BIT_5_103_AND_NOT_0_C_ETC___d2185,
+		IF_slot_isHeld_read__883_BIT_6_019_AND_NOT_0_C_ETC___d2101,
+		IF_slot_isHeld_read__883_BIT_7_884_AND_NOT_0_C_ETC___d2018,
+		INV_4095_SL_job_read__64_BITS_158_TO_153_91_116___d1117,
+		b__h137297,
+		b__h138702,
+		b__h140107,
+		b__h141512,
+		b__h142917,
+		b__h144322,
+		b__h145727,
+		b__h148680,
+		b__h150016,
+		b__h151352,
+		b__h152688,
+		b__h154024,
+		b__h155360,
+		b__h156696,
+		b__h159580,
+		b__h160916,
+		b__h162252,
+		b__h163588,
+		b__h164924,
+		b__h166260,
+		b__h167596,
+		b__h170480,
+		b__h171816,
+		b__h173152,
+		b__h174488,
+		b__h175824,
+		b__h177160,
+		b__h178496,
+		b__h181380,
+		b__h182716,
+		b__h184052,
+		b__h185388,
+		b__h186724,
+		b__h188060,
+		b__h189396,
+		b__h192280,
+		b__h193616,
+		b__h194952,
+		b__h196288,
+		b__h197624,
+		b__h198960,
+		b__h200296,
+		b__h203180,
+		b__h204516,
+		b__h205852,
+		b__h207188,
+		b__h208524,
+		b__h209860,
+		b__h211196,
+		b__h214080,
+		b__h215416,
+		b__h216752,
+		b__h218088,
+		b__h219424,
+		b__h220760,
+		b__h222096,
+		slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787,
+		slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275,
+		slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618,
+		slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d1912,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d1957,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2002,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2017,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2030,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2060,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2090,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2100,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2114,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2144,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2174,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2184,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2197,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2227,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2257,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2267,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2281,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2311,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2341,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2351,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2364,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2394,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2424,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2434,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2448,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2478,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2508,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2518,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2531,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2561,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2591,
+		slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2601,
+		source_span_address_read__827_BITS_2_TO_0_834__ETC___d2950;
+  wire [10 : 0] _2047_SL_job_read__64_BITS_58_TO_55_47___d548,
+		job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553,
+		job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929,
+		job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390,
+		job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963;
+  wire [8 : 0] IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519,
+	       IF_IF_job_read__64_BIT_25_23_THEN_NOT_picker_p_ETC___d628,
+	       IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455,
+	       IF_picker_tally_read__92_BIT_0_60_THEN_511_ELSE_1___d661,
+	       _0_CONCAT_gearbox_fill_read__08_09_MINUS_0_CONC_ETC___d911,
+	       picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395;
+  wire [7 : 0] IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429,
+	       INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291,
+	       INV_255_SL_job_read__64_BITS_157_TO_154_213_236___d1237,
+	       b__h37074,
+	       mask__h96039,
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412,
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238,
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750,
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581;
+  wire [6 : 0] IF_gearbox_taken_whas__16_AND_NOT_picker_inRun_ETC___d922,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1182,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1200,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1364,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1382,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1533,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1551,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1702,
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1720,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1176,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1195,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1359,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1377,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1528,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1546,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1697,
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1715,
+	       _0_CONCAT_slot_fields_read__164_BITS_103_TO_100_ETC___d1372,
+	       _0_CONCAT_slot_fields_read__164_BITS_135_TO_132_ETC___d1170,
+	       _0_CONCAT_slot_fields_read__164_BITS_147_TO_144_ETC___d1190,
+	       _0_CONCAT_slot_fields_read__164_BITS_15_TO_12_7_ETC___d1710,
+	       _0_CONCAT_slot_fields_read__164_BITS_3_TO_0_690_ETC___d1692,
+	       _0_CONCAT_slot_fields_read__164_BITS_47_TO_44_5_ETC___d1523,
+	       _0_CONCAT_slot_fields_read__164_BITS_59_TO_56_5_ETC___d1541,
+	       _0_CONCAT_slot_fields_read__164_BITS_91_TO_88_3_ETC___d1354,
+	       b__h36089,
+	       b__h89565,
+	       keptNext__h75445,
+	       x__h106753,
+	       x__h263124,
+	       x__h79242;
+  wire [5 : 0] INV_63_SL_job_read__64_BITS_157_TO_154_213_214___d1215,
+	       _0_CONCAT_picker_field_read__84_BIT_31_85_86_PL_ETC___d379,
+	       _32_MINUS_job_BITS_164_TO_159__q5,
+	       i__h68578,
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216,
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561,
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730,
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392,
+	       x__h275159,
+	       x__h50624,
+	       x__h50636,
+	       x__h50648,
+	       x__h50660,
+	       x__h50672,
+	       x__h50684,
+	       x__h50696,
+	       x__h50708,
+	       x__h50720,
+	       x__h50732,
+	       x__h50744,
+	       x__h50756,
+	       x__h50768,
+	       x__h50780,
+	       x__h50792,
+	       x__h50804,
+	       x__h50816,
+	       x__h50828,
+	       x__h50840,
+	       x__h50852,
+	       x__h50864,
+	       x__h50876,
+	       x__h50888,
+	       x__h50900,
+	       x__h50912,
+	       x__h50924,
+	       x__h50936,
+	       x__h50948,
+	       x__h50960,
+	       x__h50972,
+	       x__h50984,
+	       x__h74992,
+	       y__h50625,
+	       y__h50637,
+	       y__h50649,
+	       y__h50661,
+	       y__h50673,
+	       y__h50685,
+	       y__h50697,
+	       y__h50709,
+	       y__h50721,
+	       y__h50733,
+	       y__h50745,
+	       y__h50757,
+	       y__h50769,
+	       y__h50781,
+	       y__h50793,
+	       y__h50805,
+	       y__h50817,
+	       y__h50829,
+	       y__h50841,
+	       y__h50853,
+	       y__h50865,
+	       y__h50877,
+	       y__h50889,
+	       y__h50901,
+	       y__h50913,
+	       y__h50925,
+	       y__h50937,
+	       y__h50949,
+	       y__h50961,
+	       y__h50973,
+	       y__h50985;
+  wire [4 : 0] x__h271628;
+  wire [3 : 0] IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554,
+	       IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1179,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1198,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1362,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1380,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1531,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1549,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1700,
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1718,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_103_TO__ETC___d1375,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_135_TO__ETC___d1173,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_147_TO__ETC___d1193,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_15_TO_1_ETC___d1713,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_3_TO_0__ETC___d1695,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_47_TO_4_ETC___d1526,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_59_TO_5_ETC___d1544,
+	       IF_0_CONCAT_slot_fields_read__164_BITS_91_TO_8_ETC___d1357,
+	       IF_NOT_job_read__64_BIT_188_618_619_AND_source_ETC___d2884,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3289,
+	       IF_slot_acceptedCount_read__887_ULE_slot_wante_ETC___d1890,
+	       _0_CONCAT_slot_fields_read__164_BITS_107_TO_100_ETC___d1435,
+	       _0_CONCAT_slot_fields_read__164_BITS_115_TO_100_ETC___d1492,
+	       _0_CONCAT_slot_fields_read__164_BITS_151_TO_144_ETC___d1261,
+	       _0_CONCAT_slot_fields_read__164_BITS_159_TO_144_ETC___d1318,
+	       _0_CONCAT_slot_fields_read__164_BITS_19_TO_12_7_ETC___d1773,
+	       _0_CONCAT_slot_fields_read__164_BITS_27_TO_12_8_ETC___d1830,
+	       _0_CONCAT_slot_fields_read__164_BITS_63_TO_56_5_ETC___d1604,
+	       _0_CONCAT_slot_fields_read__164_BITS_71_TO_56_6_ETC___d1661,
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891,
+	       _8_MINUS_0_CONCAT_bytes_span_address_read__43_B_ETC___d952,
+	       _8_MINUS_0_CONCAT_source_span_address_read__827_ETC___d2836,
+	       x28911_PLUS_y37213__q51,
+	       x30622_PLUS_y37213__q52,
+	       x32275_PLUS_y37213__q53,
+	       x33917_PLUS_y37213__q54,
+	       x35570_PLUS_y37213__q55,
+	       x__h118424,
+	       x__h118436,
+	       x__h118448,
+	       x__h118460,
+	       x__h118472,
+	       x__h118838,
+	       x__h118850,
+	       x__h118862,
+	       x__h118874,
+	       x__h118886,
+	       x__h118898,
+	       x__h118910,
+	       x__h119349,
+	       x__h119361,
+	       x__h119373,
+	       x__h119385,
+	       x__h119397,
+	       x__h119738,
+	       x__h119750,
+	       x__h119762,
+	       x__h119774,
+	       x__h119786,
+	       x__h119798,
+	       x__h119810,
+	       x__h121462,
+	       x__h121474,
+	       x__h121486,
+	       x__h121498,
+	       x__h121510,
+	       x__h121876,
+	       x__h121888,
+	       x__h121900,
+	       x__h121912,
+	       x__h121924,
+	       x__h121936,
+	       x__h121948,
+	       x__h122387,
+	       x__h122399,
+	       x__h122411,
+	       x__h122423,
+	       x__h122435,
+	       x__h122776,
+	       x__h122788,
+	       x__h122800,
+	       x__h122812,
+	       x__h122824,
+	       x__h122836,
+	       x__h122848,
+	       x__h124500,
+	       x__h124512,
+	       x__h124524,
+	       x__h124536,
+	       x__h124548,
+	       x__h124914,
+	       x__h124926,
+	       x__h124938,
+	       x__h124950,
+	       x__h124962,
+	       x__h124974,
+	       x__h124986,
+	       x__h125425,
+	       x__h125437,
+	       x__h125449,
+	       x__h125461,
+	       x__h125473,
+	       x__h125814,
+	       x__h125826,
+	       x__h125838,
+	       x__h125850,
+	       x__h125862,
+	       x__h125874,
+	       x__h125886,
+	       x__h127538,
+	       x__h127550,
+	       x__h127562,
+	       x__h127574,
+	       x__h127586,
+	       x__h127952,
+	       x__h127964,
+	       x__h127976,
+	       x__h127988,
+	       x__h128000,
+	       x__h128012,
+	       x__h128024,
+	       x__h128463,
+	       x__h128475,
+	       x__h128487,
+	       x__h128499,
+	       x__h128511,
+	       x__h128852,
+	       x__h128864,
+	       x__h128876,
+	       x__h128888,
+	       x__h128900,
+	       x__h128912,
+	       x__h128924,
+	       x__h228911,
+	       x__h228923,
+	       x__h228935,
+	       x__h228947,
+	       x__h228959,
+	       x__h230622,
+	       x__h230634,
+	       x__h230646,
+	       x__h230658,
+	       x__h232275,
+	       x__h232287,
+	       x__h232299,
+	       x__h233917,
+	       x__h233929,
+	       x__h235570,
+	       x__h242060,
+	       x__h242072,
+	       x__h242084,
+	       x__h242096,
+	       x__h242108,
+	       x__h242120,
+	       x__h242132,
+	       y42073_PLUS_y37213__q56,
+	       y__h118425,
+	       y__h118437,
+	       y__h118449,
+	       y__h118461,
+	       y__h118473,
+	       y__h118839,
+	       y__h118851,
+	       y__h118863,
+	       y__h118875,
+	       y__h118887,
+	       y__h118899,
+	       y__h118911,
+	       y__h119350,
+	       y__h119362,
+	       y__h119374,
+	       y__h119386,
+	       y__h119398,
+	       y__h119739,
+	       y__h119751,
+	       y__h119763,
+	       y__h119775,
+	       y__h119787,
+	       y__h119799,
+	       y__h119811,
+	       y__h121463,
+	       y__h121475,
+	       y__h121487,
+	       y__h121499,
+	       y__h121511,
+	       y__h121877,
+	       y__h121889,
+	       y__h121901,
+	       y__h121913,
+	       y__h121925,
+	       y__h121937,
+	       y__h121949,
+	       y__h122388,
+	       y__h122400,
+	       y__h122412,
+	       y__h122424,
+	       y__h122436,
+	       y__h122777,
+	       y__h122789,
+	       y__h122801,
+	       y__h122813,
+	       y__h122825,
+	       y__h122837,
+	       y__h122849,
+	       y__h124501,
+	       y__h124513,
+	       y__h124525,
+	       y__h124537,
+	       y__h124549,
+	       y__h124915,
+	       y__h124927,
+	       y__h124939,
+	       y__h124951,
+	       y__h124963,
+	       y__h124975,
+	       y__h124987,
+	       y__h125426,
+	       y__h125438,
+	       y__h125450,
+	       y__h125462,
+	       y__h125474,
+	       y__h125815,
+	       y__h125827,
+	       y__h125839,
+	       y__h125851,
+	       y__h125863,
+	       y__h125875,
+	       y__h125887,
+	       y__h127539,
+	       y__h127551,
+	       y__h127563,
+	       y__h127575,
+	       y__h127587,
+	       y__h127953,
+	       y__h127965,
+	       y__h127977,
+	       y__h127989,
+	       y__h128001,
+	       y__h128013,
+	       y__h128025,
+	       y__h128464,
+	       y__h128476,
+	       y__h128488,
+	       y__h128500,
+	       y__h128512,
+	       y__h128853,
+	       y__h128865,
+	       y__h128877,
+	       y__h128889,
+	       y__h128901,
+	       y__h128913,
+	       y__h128925,
+	       y__h237213,
+	       y__h242073,
+	       y__h242085,
+	       y__h242097,
+	       y__h242109,
+	       y__h242121,
+	       y__h242133;
+  wire [2 : 0] IF_NOT_job_read__64_BIT_188_618_619_AND_job_re_ETC___d2624,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2920,
+	       IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932,
+	       IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947,
+	       IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962,
+	       IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977,
+	       IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992,
+	       IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007,
+	       IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903,
+	       IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917,
+	       b__h240339,
+	       b__h252800,
+	       b__h291984,
+	       b__h75569,
+	       b__h90445,
+	       job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d2947,
+	       x__h63619;
+  wire [1 : 0] unused__h270970, x__h254062, x__h254177;
+  wire IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2747,
+       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2756,
+       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2764,
+       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2773,
+       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2781,
+       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2790,
+       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2798,
+       IF_NOT_slot_accepted_read__899_BIT_11_929_735__ETC___d3831,
+       IF_NOT_slot_cut_read__640_BIT_0_683_667_OR_IF__ETC___d3696,
+       IF_NOT_slot_cut_read__640_BIT_1_669_670_OR_IF__ETC___d3691,
+       IF_NOT_slot_cut_read__640_BIT_2_655_673_OR_IF__ETC___d3686,
+       IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864,
+       IF_job_read__64_BITS_264_TO_262_67_EQ_1_78_THE_ETC___d3513,
+       IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3908,
+       IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3909,
+       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876,
+       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906,
+       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2909,
+       IF_job_read__64_BIT_25_23_THEN_NOT_picker_prod_ETC___d627,
+       IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2660,
+       IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2674,
+       IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2688,
+       IF_job_read__64_BIT_83_858_THEN_job_read__64_B_ETC___d1865,
+       IF_picker_inRun_read__54_THEN_gearbox_fill_rea_ETC___d2863,
+       NOT_0_CONCAT_gearbox_fill_read__08_09_MINUS_0__ETC___d3474,
+       NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3810,
+       NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3820,
+       NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3830,
+       NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3840,
+       NOT_job_read__64_BITS_152_TO_150_615_ULE_1_129___d3130,
+       NOT_job_read__64_BITS_152_TO_150_615_ULE_2_177___d3178,
+       NOT_job_read__64_BITS_152_TO_150_615_ULE_3_222___d3223,
+       _0_CONCAT_slot_fields_read__164_BITS_11_TO_0_78_ETC___d2685,
+       _0_CONCAT_slot_fields_read__164_BITS_143_TO_132_ETC___d2646,
+       _0_CONCAT_slot_fields_read__164_BITS_55_TO_44_6_ETC___d2671,
+       _0_CONCAT_slot_fields_read__164_BITS_99_TO_88_4_ETC___d2657,
+       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d3941,
+       _0_CONCAT_source_groupStart_read__869_870_EQ_jo_ETC___d2871,
+       _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3733,
+       _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3758,
+       _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3783,
        _dor1picker_readsNamed_EN_wset,
-       b__h241061,
-       between__h119166,
-       bytes_span_left_read__54_BITS_3_TO_0_63_ULE_8__ETC___d964,
-       job_read__59_BITS_139_TO_138_646_EQ_1_652_AND__ETC___d3684,
-       job_read__59_BIT_83_862_AND_IF_NOT_slot_accept_ETC___d3828,
-       picker_field_read__79_ULT_2___d467,
-       picker_part_read__01_EQ_2_02_AND_NOT_picker_sc_ETC___d747,
-       picker_scratch_read__14_ULT_IF_job_read__59_BI_ETC___d506,
-       picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494,
-       picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2890,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2902,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2964,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3007,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3831,
-       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3918,
-       slot_cut_read__644_BIT_3_645_AND_IF_job_read___ETC___d3667,
-       slot_cut_read__644_BIT_3_645_AND_NOT_job_read__ETC___d2655,
-       slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663,
-       slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652,
-       slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691,
-       slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677,
-       source_span_left_read__837_BITS_3_TO_0_847_ULE_ETC___d2848,
-       x__h67591,
-       z__h252145,
-       z__h252152,
-       z__h252159,
-       z__h252166,
-       z__h252173,
-       z__h252180,
-       z__h252187,
-       z__h308906,
-       z__h308913,
-       z__h308920,
-       z__h308927,
-       z__h308934,
-       z__h308941,
-       z__h308948,
-       z__h310264,
-       z__h310271,
-       z__h310278,
-       z__h310285,
-       z__h310292,
-       z__h310299,
-       z__h310306,
-       z__h310733,
-       z__h310740,
-       z__h310747,
-       z__h310754,
-       z__h310761,
-       z__h310768,
-       z__h310775,
-       z__h62661,
-       z__h62668,
-       z__h62675,
-       z__h62682,
-       z__h62689,
-       z__h62696,
-       z__h62703;
+       between__h120197,
+       bytes_span_left_read__49_BITS_3_TO_0_58_ULE_8__ETC___d959,
+       job_read__64_BITS_139_TO_138_642_EQ_1_666_AND__ETC___d3698,
+       job_read__64_BIT_83_858_AND_IF_NOT_slot_accept_ETC___d3842,
+       picker_field_read__84_ULT_2___d472,
+       picker_part_read__04_EQ_2_05_AND_NOT_picker_sc_ETC___d750,
+       picker_scratch_read__19_ULT_IF_job_read__64_BI_ETC___d508,
+       picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499,
+       picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2886,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2899,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2961,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3004,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3845,
+       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3932,
+       slot_cut_read__640_BIT_3_641_AND_IF_job_read___ETC___d3681,
+       slot_cut_read__640_BIT_3_641_AND_NOT_job_read__ETC___d2651,
+       slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659,
+       slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648,
+       slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687,
+       slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673,
+       source_span_left_read__833_BITS_3_TO_0_843_ULE_ETC___d2844,
+       x__h68577,
+       z__h253176,
+       z__h253183,
+       z__h253190,
+       z__h253197,
+       z__h253204,
+       z__h253211,
+       z__h253218,
+       z__h310085,
+       z__h310092,
+       z__h310099,
+       z__h310106,
+       z__h310113,
+       z__h310120,
+       z__h310127,
+       z__h311443,
+       z__h311450,
+       z__h311457,
+       z__h311464,
+       z__h311471,
+       z__h311478,
+       z__h311485,
+       z__h311912,
+       z__h311919,
+       z__h311926,
+       z__h311933,
+       z__h311940,
+       z__h311947,
+       z__h311954,
+       z__h63647,
+       z__h63654,
+       z__h63661,
+       z__h63668,
+       z__h63675,
+       z__h63682,
+       z__h63689;
 
   // action method unit_start_put
   assign RDY_unit_start_put = !shell_occupied ;
@@ -1326,29 +1334,29 @@ module mkStreamUnit(CLK,
   // value method unit_report
   assign unit_report =
 	     { shell_occupied,
-	       shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3831 ||
+	       shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3845 ||
 	       picker_fails_whas,
 	       shell_occupied &&
 	       (job[267] ||
-		IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584) &&
+		IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598) &&
 	       job[0],
-	       b__h305887 } ;
+	       b__h307066 } ;
 
   // value method data_request
   assign data_request =
-	     { IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3895,
-	       IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3911,
-	       x__h307310 } ;
+	     { IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3909,
+	       IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3925,
+	       x__h308489 } ;
 
   // value method polys_request
   assign polys_request =
 	     { (job[266:265] == 2'd1) ?
-		 shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3918 :
-		 IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3935,
+		 shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3932 :
+		 IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3949,
 	       job[266:265] != 2'd1 &&
 	       (job[264:262] != 3'd4 || !picker_readsNamed_whas),
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d4021,
-	       IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d4043 } ;
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d4035,
+	       IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d4057 } ;
 
   // value method link_0_plane
   assign link_0_plane = sponge_link_0_plane ;
@@ -1398,10 +1406,10 @@ module mkStreamUnit(CLK,
   // rule RL_feedSink
   assign WILL_FIRE_RL_feedSink =
 	     (skipping ||
-	      IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3464) &&
+	      IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3465) &&
 	     shell_occupied &&
 	     !job[267] &&
-	     NOT_0_CONCAT_gearbox_fill_read__13_14_MINUS_0__ETC___d3473 ;
+	     NOT_0_CONCAT_gearbox_fill_read__08_09_MINUS_0__ETC___d3474 ;
 
   // rule RL_picker_rest
   assign WILL_FIRE_RL_picker_rest =
@@ -1410,42 +1418,42 @@ module mkStreamUnit(CLK,
   // rule RL_picker_subtractWeights
   assign WILL_FIRE_RL_picker_subtractWeights =
 	     job[29:26] == 4'd0 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_reduceCandidate
   assign WILL_FIRE_RL_picker_reduceCandidate =
 	     job[29:26] == 4'd1 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_mapTernary
   assign WILL_FIRE_RL_picker_mapTernary =
 	     job[29:26] == 4'd2 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_searchTable
   assign WILL_FIRE_RL_picker_searchTable =
 	     job[29:26] == 4'd3 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_fillIfZero
   assign WILL_FIRE_RL_picker_fillIfZero =
 	     job[29:26] == 4'd4 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_swapIn
   assign WILL_FIRE_RL_picker_swapIn =
 	     job[29:26] == 4'd5 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_scatter
   assign WILL_FIRE_RL_picker_scatter =
 	     job[29:26] == 4'd6 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_gather
   assign WILL_FIRE_RL_picker_gather =
 	     job[29:26] == 4'd7 &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 ;
 
   // rule RL_picker_decodeRice
   assign WILL_FIRE_RL_picker_decodeRice =
@@ -1468,14 +1476,14 @@ module mkStreamUnit(CLK,
   assign WILL_FIRE_RL_source_advance =
 	     shell_occupied && !job[267] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868) ;
+	      IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864) ;
 
   // inputs to muxes for submodule ports
   assign MUX_picker_emit_wset_1__SEL_1 =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_mark ;
   assign MUX_picker_emit_wset_1__SEL_2 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 ;
+	     picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 ;
   assign MUX_picker_emit_wset_1__SEL_3 =
 	     WILL_FIRE_RL_picker_reduceCandidate &&
 	     picker_step[1:0] == 2'd2 &&
@@ -1488,7 +1496,7 @@ module mkStreamUnit(CLK,
 	     (picker_step == 9'd1 || picker_step == 9'd2) ;
   assign MUX_picker_emit_wset_1__SEL_6 =
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     (!picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 ||
+	     (!picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 ||
 	      picker_part == 2'd2) ;
   assign MUX_picker_mark_write_1__SEL_1 =
 	     WILL_FIRE_RL_picker_reduceCandidate && picker_step[1:0] == 2'd0 ;
@@ -1505,86 +1513,83 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_gather && picker_field != 32'd0 ;
   assign MUX_picker_tally_write_1__SEL_3 =
 	     WILL_FIRE_RL_picker_searchTable &&
-	     (picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 ||
+	     (picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 ||
 	      picker_step >= 9'd2 &&
-	      picker_scratch_read__14_ULT_IF_job_read__59_BI_ETC___d506) ;
+	      picker_scratch_read__19_ULT_IF_job_read__64_BI_ETC___d508) ;
   assign MUX_picker_tally_write_1__SEL_4 =
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 ;
+	     picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 ;
   assign MUX_slot_fieldsTaken_write_1__SEL_1 =
 	     WILL_FIRE_RL_slot_markFields && slot_taken_whas ;
   assign MUX_source_groupStart_write_1__SEL_1 =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880 &&
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876 &&
 	     job[266:265] == 2'd1 ;
   assign MUX_picker_emit_wset_1__VAL_1 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385,
-	       b__h50862 + b__h50898 } ;
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390,
+	       b__h51892 + b__h51928 } ;
   assign MUX_picker_emit_wset_1__VAL_2 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385,
-	       b__h59926 + b__h59985 } ;
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390,
+	       b__h60911 + b__h60971 } ;
   assign MUX_picker_emit_wset_1__VAL_3 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385,
-	       IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC__q50[23:0] } ;
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390,
+	       IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC__q50[23:0] } ;
   assign MUX_picker_emit_wset_1__VAL_4 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550,
-	       b__h64876 + b__h64966 } ;
+	       job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553,
+	       b__h65862 + b__h65952 } ;
   assign MUX_picker_emit_wset_1__VAL_5 =
 	     { job[231:230],
 	       (picker_step == 9'd1) ?
-		 job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385 :
-		 job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550,
-	       IF_picker_step_read__11_EQ_1_37_THEN_SEL_ARR_S_ETC___d675 } ;
+		 job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390 :
+		 job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553,
+	       IF_picker_step_read__16_EQ_1_40_THEN_SEL_ARR_S_ETC___d678 } ;
   assign MUX_picker_emit_wset_1__VAL_6 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385,
-	       b__h70883 } ;
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390,
+	       b__h71869 } ;
   assign MUX_picker_emit_wset_1__VAL_7 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385,
-	       b__h54644 } ;
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390,
+	       b__h55674 } ;
   assign MUX_picker_emit_wset_1__VAL_8 =
 	     { job[231:230],
-	       job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550,
+	       job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553,
 	       job[137:114] } ;
   assign MUX_picker_mark_write_1__VAL_1 =
 	     picker_field < { 6'd0, job[113:88] } ;
   assign MUX_picker_mark_write_1__VAL_2 =
 	     picker_field <=
 	     { 21'd0,
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385 &
-	       ~_2047_SL_job_read__59_BITS_58_TO_55_44___d545 } ;
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390 &
+	       ~_2047_SL_job_read__64_BITS_58_TO_55_47___d548 } ;
   assign MUX_picker_mark_write_1__VAL_3 =
-	     job[11] &&
-	     (picker_field &
-	      _4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502) !=
-	     32'd0 ;
+	     job[11] && (picker_field & ~picker_belowTop) != 32'd0 ;
   assign MUX_picker_scratch_written_wset_1__VAL_1 =
 	     { 8'd0,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 } ;
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 } ;
   assign MUX_picker_scratch_written_wset_1__VAL_2 =
 	     picker_byteRead[2] ?
 	       data_response_found[63:32] :
 	       data_response_found[31:0] ;
   assign MUX_picker_scratch_written_wset_1__VAL_4 =
 	     { 4'd0,
-	       _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d428[29] ?
-		 IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC___d436 :
-		 _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d428[27:0] } ;
+	       _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d433[29] ?
+		 IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC___d441 :
+		 _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d433[27:0] } ;
   assign MUX_picker_scratch_written_wset_1__VAL_5 =
 	     (!picker_holding ||
-	      !picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 ||
+	      !picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 ||
 	      picker_part == 2'd2) ?
 	       32'd0 :
-	       IF_picker_part_read__01_EQ_0_05_THEN_picker_fi_ETC___d712 ;
-  assign MUX_picker_tally_write_1__VAL_1 = { 15'd0, x__h67591 } ;
+	       IF_picker_part_read__04_EQ_0_08_THEN_picker_fi_ETC___d715 ;
+  assign MUX_picker_tally_write_1__VAL_1 = { 15'd0, x__h68577 } ;
   assign MUX_picker_tally_write_1__VAL_2 = picker_tally + 16'd1 ;
   assign MUX_picker_tally_write_1__VAL_3 =
-	     picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 ?
+	     picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 ?
 	       16'd0 :
 	       picker_tally + 16'd1 ;
   assign MUX_picker_tally_write_1__VAL_4 =
@@ -1592,7 +1597,7 @@ module mkStreamUnit(CLK,
 	     ((picker_part == 2'd0) ? { 10'd0, job[164:159] } : 16'd1) ;
   assign MUX_picker_tally_write_1__VAL_5 =
 	     { 10'd0,
-	       _0_CONCAT_picker_field_read__79_BIT_31_80_81_PL_ETC___d374 } ;
+	       _0_CONCAT_picker_field_read__84_BIT_31_85_86_PL_ETC___d379 } ;
   assign MUX_slot_accepted_write_1__VAL_1 =
 	     { 1'd0,
 	       3'b0 /* unspecified value */ ,
@@ -1611,88 +1616,90 @@ module mkStreamUnit(CLK,
 	       1'd0,
 	       3'b0 /* unspecified value */  } ;
   assign MUX_slot_accepted_write_1__VAL_2 =
-	     { slot_cut_read__644_BIT_3_645_AND_NOT_job_read__ETC___d2655,
-	       x27880_PLUS_y36182__q51[2:0],
+	     { slot_cut_read__640_BIT_3_641_AND_NOT_job_read__ETC___d2651,
+	       x28911_PLUS_y37213__q51[2:0],
 	       slot_cut[3] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652),
-	       x29591_PLUS_y36182__q52[2:0],
+		slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648),
+	       x30622_PLUS_y37213__q52[2:0],
 	       slot_cut[2] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2664),
-	       x31244_PLUS_y36182__q53[2:0],
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2660),
+	       x32275_PLUS_y37213__q53[2:0],
 	       slot_cut[2] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663),
-	       x32886_PLUS_y36182__q54[2:0],
-	       b__h241061,
-	       x34539_PLUS_y36182__q55[2:0],
+		slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659),
+	       x33917_PLUS_y37213__q54[2:0],
 	       slot_cut[1] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677),
-	       y41042_PLUS_y36182__q56[2:0],
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2674),
+	       x35570_PLUS_y37213__q55[2:0],
+	       slot_cut[1] &&
+	       (job[139:138] != 2'd2 ||
+		slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673),
+	       y42073_PLUS_y37213__q56[2:0],
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2692),
-	       b__h239308,
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2688),
+	       b__h240339,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691),
+		slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687),
 	       3'd0 } ;
-  assign MUX_slot_acceptedCount_write_1__VAL_1 = x__h241029 + y__h236182 ;
+  assign MUX_slot_acceptedCount_write_1__VAL_1 = x__h242060 + y__h237213 ;
   assign MUX_slot_cut_write_1__VAL_1 =
-	     { IF_NOT_job_read__59_BIT_188_622_623_AND_job_re_ETC___d2628 >
+	     { IF_NOT_job_read__64_BIT_188_618_619_AND_job_re_ETC___d2624 >
 	       3'd3 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__59_BIT_188_622_623_AND_job_re_ETC___d2628 >
+	       IF_NOT_job_read__64_BIT_188_618_619_AND_job_re_ETC___d2624 >
 	       3'd2 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__59_BIT_188_622_623_AND_job_re_ETC___d2628 >
+	       IF_NOT_job_read__64_BIT_188_618_619_AND_job_re_ETC___d2624 >
 	       3'd1 &
 	       slot_taken_whas,
-	       IF_NOT_job_read__59_BIT_188_622_623_AND_job_re_ETC___d2628 !=
+	       IF_NOT_job_read__64_BIT_188_618_619_AND_job_re_ETC___d2624 !=
 	       3'd0 &
 	       slot_taken_whas } ;
   assign MUX_slot_cutLast_write_1__VAL_1 =
 	     slot_taken_whas && !job[188] &&
-	     job_read__59_BITS_203_TO_189_97_MINUS_slot_fie_ETC___d2624 <=
+	     job_read__64_BITS_203_TO_189_00_MINUS_slot_fie_ETC___d2620 <=
 	     { 12'd0, job[152:150] } ;
   assign MUX_slot_fieldsTaken_write_1__VAL_1 =
 	     slot_fieldsTaken + { 12'd0, job[152:150] } ;
   assign MUX_slot_flushing_write_1__VAL_1 =
 	     slot_acceptedLast ||
-	     job_read__59_BITS_215_TO_204_813_CONCAT_0_814__ETC___d2816 ==
+	     job_read__64_BITS_215_TO_204_809_CONCAT_0_810__ETC___d2812 ==
 	     13'd0 ;
   assign MUX_slot_isHeld_write_1__VAL_1 =
-	     { !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] &&
+	     { !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] &&
 	       (slot_isHeld[7] ||
-		_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+		_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 		4'd7),
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2751,
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2760,
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2768,
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2777,
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2785,
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2794,
-	       IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2802 } ;
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2747,
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2756,
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2764,
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2773,
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2781,
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2790,
+	       IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2798 } ;
   assign MUX_slot_nextHalf_write_1__VAL_1 =
 	     { job[220:219], 1'd0 } + slot_placed[2:0] +
-	     IF_slot_acceptedCount_read__891_ULE_slot_wante_ETC___d1894[2:0] ;
+	     IF_slot_acceptedCount_read__887_ULE_slot_wante_ETC___d1890[2:0] ;
   assign MUX_slot_offerEnded_write_1__VAL_1 =
 	     !job[188] &&
-	     job_read__59_BITS_203_TO_189_97_MINUS_slot_fie_ETC___d2624 <=
+	     job_read__64_BITS_203_TO_189_00_MINUS_slot_fie_ETC___d2620 <=
 	     { 12'd0, job[152:150] } ;
   assign MUX_slot_placed_write_1__VAL_1 =
 	     slot_placed +
 	     { 9'd0,
-	       IF_slot_acceptedCount_read__891_ULE_slot_wante_ETC___d1894 } ;
+	       IF_slot_acceptedCount_read__887_ULE_slot_wante_ETC___d1890 } ;
   assign MUX_slot_wanted_write_1__VAL_1 =
-	     (job_read__59_BITS_215_TO_204_813_CONCAT_0_814__ETC___d2816 <
+	     (job_read__64_BITS_215_TO_204_809_CONCAT_0_810__ETC___d2812 <
 	      13'd8) ?
-	       job_read__59_BITS_215_TO_204_813_CONCAT_0_814__ETC___d2816[3:0] :
+	       job_read__64_BITS_215_TO_204_809_CONCAT_0_810__ETC___d2812[3:0] :
 	       4'd8 ;
   assign MUX_source_chunkValid_write_1__VAL_1 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880 &&
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876 &&
 	     job[266:265] == 2'd3 ||
 	     source_squeezed_whas ||
 	     source_coefficientsValid ||
@@ -1700,12 +1707,12 @@ module mkStreamUnit(CLK,
   assign MUX_source_coefficientsValid_write_1__VAL_1 =
 	     source_fetched[13] && job[266:265] == 2'd1 ;
   assign MUX_source_fetched_write_1__VAL_1 =
-	     { IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2912 ||
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909 &&
+	     { IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2909 ||
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906 &&
 	       job[170:169] != 2'd0 &&
 	       !source_suffixGiven,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909,
-	       source_span_address_read__831_BITS_2_TO_0_838__ETC___d2953 } ;
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906,
+	       source_span_address_read__827_BITS_2_TO_0_834__ETC___d2950 } ;
   assign MUX_source_groupStart_write_1__VAL_1 =
 	     source_groupStart + { 9'd0, job[152:150] } ;
 
@@ -1733,7 +1740,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_scatter ||
 	     WILL_FIRE_RL_picker_reduceCandidate ||
 	     WILL_FIRE_RL_picker_decodeRice ;
-  assign picker_startsWithOne_whas =
+  assign picker_incoming_whas =
 	     WILL_FIRE_RL_feedSink && !skipping && job[264:262] == 3'd4 ;
   always@(MUX_picker_emit_wset_1__SEL_1 or
 	  MUX_picker_emit_wset_1__VAL_1 or
@@ -1780,7 +1787,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_mapTernary ||
 	     WILL_FIRE_RL_picker_scatter ;
   assign bytes_span_started_wget =
-	     { IF_shell_started_wget__517_BITS_264_TO_262_555_ETC___d3564,
+	     { IF_shell_started_wget__518_BITS_264_TO_262_523_ETC___d3584,
 	       shell_started_wget[187:171] +
 	       { 15'd0, shell_started_wget[170:169] } } ;
   assign source_span_started_wget =
@@ -1792,7 +1799,7 @@ module mkStreamUnit(CLK,
   assign picker_counted_whas =
 	     WILL_FIRE_RL_picker_subtractWeights && picker_mark ||
 	     WILL_FIRE_RL_picker_searchTable &&
-	     picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 ||
+	     picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 ||
 	     WILL_FIRE_RL_picker_reduceCandidate &&
 	     picker_step[1:0] == 2'd2 &&
 	     picker_mark ||
@@ -1801,7 +1808,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_swapIn && picker_mark &&
 	     picker_step == 9'd3 ||
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     (!picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 ||
+	     (!picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 ||
 	      picker_part == 2'd2) ||
 	     WILL_FIRE_RL_picker_gather ||
 	     WILL_FIRE_RL_picker_scatter ||
@@ -1810,8 +1817,8 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_scatter && picker_produced != 15'd0 &&
 	     picker_field <= picker_scratch ||
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     (!picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 ||
-	      picker_part_read__01_EQ_2_02_AND_NOT_picker_sc_ETC___d747) ;
+	     (!picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 ||
+	      picker_part_read__04_EQ_2_05_AND_NOT_picker_sc_ETC___d750) ;
   assign picker_readsByte_whas =
 	     WILL_FIRE_RL_picker_searchTable &&
 	     picker_step < { 1'd0, job[17:10] } ||
@@ -1829,24 +1836,24 @@ module mkStreamUnit(CLK,
   assign slot_taken_whas =
 	     WILL_FIRE_RL_feedSink && !skipping && job[264:262] == 3'd6 ;
   assign source_span_stepped_whas =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2902 ||
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2899 ||
 	     source_squeezed_whas ;
   assign source_squeezed_whas =
 	     sponge_RDY_squeeze &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881 &&
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877 &&
 	     job[266:265] == 2'd2 ;
   assign shell_finishes_wget =
 	     job[267] ||
-	     IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584 ;
+	     IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598 ;
 
   // register bytes_compared
   assign bytes_compared_D_IN =
-	     mask__h95008 &
+	     mask__h96039 &
 	     {8{bytes_span_stepped_whas && job[264:262] == 3'd1}} ;
   assign bytes_compared_EN = 1'd1 ;
 
   // register bytes_expected
-  assign bytes_expected_D_IN = word__h95007 ;
+  assign bytes_expected_D_IN = word__h96038 ;
   assign bytes_expected_EN =
 	     bytes_span_stepped_whas && job[264:262] == 3'd1 ||
 	     unit_obey_override[0] ;
@@ -1854,7 +1861,7 @@ module mkStreamUnit(CLK,
   // register bytes_span_address
   assign bytes_span_address_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_bytes_span_started_whas__40_THEN_bytes_span_ETC___d946[30:17] :
+	       IF_bytes_span_started_whas__35_THEN_bytes_span_ETC___d941[30:17] :
 	       { bytes_span_address[13:3], 3'd7 } + 14'd1 ;
   assign bytes_span_address_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
@@ -1863,8 +1870,8 @@ module mkStreamUnit(CLK,
   // register bytes_span_left
   assign bytes_span_left_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_bytes_span_started_whas__40_THEN_bytes_span_ETC___d946[16:0] :
-	       b__h93115 ;
+	       IF_bytes_span_started_whas__35_THEN_bytes_span_ETC___d941[16:0] :
+	       b__h94146 ;
   assign bytes_span_left_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     bytes_span_stepped_whas ;
@@ -1873,31 +1880,31 @@ module mkStreamUnit(CLK,
   assign chaining_D_IN =
 	     shell_occupied && !job[267] && stepsLeft != 8'd0 &&
 	     (chaining ||
-	      IF_job_read__59_BITS_264_TO_262_62_EQ_1_41_THE_ETC___d3512) ;
+	      IF_job_read__64_BITS_264_TO_262_67_EQ_1_78_THE_ETC___d3513) ;
   assign chaining_EN = 1'd1 ;
 
   // register gearbox_bits
   assign gearbox_bits_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
 	       159'd0 :
-	       x__h74962 ;
+	       x__h76038 ;
   assign gearbox_bits_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     WILL_FIRE_RL_feedSink ||
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2890 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2886 ;
 
   // register gearbox_fill
   assign gearbox_fill_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       { 2'd0, b__h89414, 3'd0 } :
+	       { 2'd0, b__h90445, 3'd0 } :
 	       { 1'd0,
-		 IF_gearbox_taken_whas__07_AND_NOT_picker_inRun_ETC___d927 } +
+		 IF_gearbox_taken_whas__16_AND_NOT_picker_inRun_ETC___d922 } +
 	       { 1'd0,
-		 IF_gearbox_pushed_whas__08_THEN_gearbox_pushed_ETC___d909[6:0] } ;
+		 IF_gearbox_pushed_whas__17_THEN_gearbox_pushed_ETC___d904[6:0] } ;
   assign gearbox_fill_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     WILL_FIRE_RL_feedSink ||
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2890 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2886 ;
 
   // register isFirstCycle
   assign isFirstCycle_D_IN = EN_unit_start_put && !unit_obey_override[1] ;
@@ -1906,13 +1913,24 @@ module mkStreamUnit(CLK,
   // register job
   assign job_D_IN =
 	     { job_written_wget__4_BITS_298_TO_30_5_CONCAT_jo_ETC___d188[298:26],
-	       CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q37,
+	       CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q38,
 	       job_written_wget__4_BITS_298_TO_30_5_CONCAT_jo_ETC___d188[9:0] } ;
   assign job_EN = unit_obey_override[0] || EN_unit_start_put ;
 
+  // register need
+  assign need_D_IN = b__h36089 & {7{!unit_obey_override[0]}} ;
+  assign need_EN = unit_obey_override[0] || skipping_written_whas ;
+
+  // register picker_belowTop
+  assign picker_belowTop_D_IN = ~(32'hFFFFFFFF << x__h74992) ;
+  assign picker_belowTop_EN =
+	     shell_occupied && !job[267] && job[264:262] == 3'd4 &&
+	     !picker_holding ||
+	     unit_obey_override[0] ;
+
   // register picker_byteRead
   assign picker_byteRead_D_IN =
-	     job_read__59_BITS_247_TO_234_86_PLUS_IF_job_re_ETC___d793[2:0] ;
+	     job_read__64_BITS_247_TO_234_95_PLUS_IF_job_re_ETC___d802[2:0] ;
   assign picker_byteRead_EN = 1'd1 ;
 
   // register picker_emitted
@@ -1928,32 +1946,31 @@ module mkStreamUnit(CLK,
   assign picker_ended_D_IN =
 	     shell_occupied && !job[267] && job[264:262] == 3'd4 &&
 	     picker_counted_whas &&
-	     picker_produced_read__79_PLUS_1___d779 == job[218:204] ;
+	     picker_produced_read__84_PLUS_1___d782 == job[218:204] ;
   assign picker_ended_EN = 1'd1 ;
 
   // register picker_field
-  assign picker_field_D_IN = b__h37587 & {32{!unit_obey_override[0]}} ;
-  assign picker_field_EN =
-	     unit_obey_override[0] || picker_startsWithOne_whas ;
+  assign picker_field_D_IN = b__h38574 & {32{!unit_obey_override[0]}} ;
+  assign picker_field_EN = unit_obey_override[0] || picker_incoming_whas ;
 
   // register picker_holding
   assign picker_holding_D_IN =
 	     shell_occupied && !job[267] && job[264:262] == 3'd4 &&
-	     (picker_startsWithOne_whas ||
+	     (picker_incoming_whas ||
 	      picker_holding &&
-	      !picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494) ;
+	      !picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499) ;
   assign picker_holding_EN = 1'd1 ;
 
   // register picker_inRun
   assign picker_inRun_D_IN =
 	     job[29:26] == 4'd8 && shell_occupied && !job[267] &&
 	     job[264:262] == 3'd4 &&
-	     (job[10] && !picker_inRun || !picker_startsWithOne_whas ||
+	     (job[10] && !picker_inRun || !picker_incoming_whas ||
 	      !gearbox_bits[0]) ;
   assign picker_inRun_EN =
 	     job[29:26] != 4'd8 || !shell_occupied || job[267] ||
 	     job[264:262] != 3'd4 ||
-	     picker_startsWithOne_whas ;
+	     picker_incoming_whas ;
 
   // register picker_mark
   always@(MUX_picker_mark_write_1__SEL_1 or
@@ -1990,33 +2007,31 @@ module mkStreamUnit(CLK,
   assign picker_part_D_IN =
 	     (job[10] && !picker_inRun) ?
 	       2'd0 :
-	       ((picker_startsWithOne_whas && gearbox_bits[0]) ?
-		  2'd2 :
-		  2'd1) ;
+	       ((picker_incoming_whas && gearbox_bits[0]) ? 2'd2 : 2'd1) ;
   assign picker_part_EN = 1'd1 ;
 
   // register picker_produced
   assign picker_produced_D_IN =
 	     (!shell_occupied || job[267] || job[264:262] != 3'd4) ?
 	       15'd0 :
-	       picker_produced_read__79_PLUS_1___d779 ;
+	       picker_produced_read__84_PLUS_1___d782 ;
   assign picker_produced_EN =
 	     !shell_occupied || job[267] || job[264:262] != 3'd4 ||
 	     picker_counted_whas ;
 
   // register picker_scratch
-  assign picker_scratch_D_IN = b__h45498 & {32{!unit_obey_override[0]}} ;
+  assign picker_scratch_D_IN = b__h46529 & {32{!unit_obey_override[0]}} ;
   assign picker_scratch_EN =
 	     unit_obey_override[0] || picker_scratch_written_whas ;
 
   // register picker_step
   assign picker_step_D_IN =
-	     (picker_startsWithOne_whas || !shell_occupied || job[267] ||
+	     (picker_incoming_whas || !shell_occupied || job[267] ||
 	      job[264:262] != 3'd4) ?
 	       9'd0 :
 	       picker_step + 9'd1 ;
   assign picker_step_EN =
-	     picker_startsWithOne_whas || !shell_occupied || job[267] ||
+	     picker_incoming_whas || !shell_occupied || job[267] ||
 	     job[264:262] != 3'd4 ||
 	     picker_holding ;
 
@@ -2052,7 +2067,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_picker_gather && picker_field != 32'd0 ||
 	     MUX_picker_tally_write_1__SEL_3 ||
 	     WILL_FIRE_RL_picker_decodeRice && picker_holding &&
-	     picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 ||
+	     picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 ||
 	     WILL_FIRE_RL_picker_subtractWeights ||
 	     WILL_FIRE_RL_picker_rest ;
 
@@ -2094,8 +2109,8 @@ module mkStreamUnit(CLK,
 		 job_BITS_82_TO_59__q59[11:0] :
 		 job_BITS_82_TO_59__q59[23:12],
 	       job_BITS_82_TO_59__q59[11:0],
-	       job[268] ? b__h128618[11:0] : b__h128618[23:12],
-	       b__h128618[11:0] } ;
+	       job[268] ? b__h129649[11:0] : b__h129649[23:12],
+	       b__h129649[11:0] } ;
   assign slot_band_EN = 1'd1 ;
 
   // register slot_cut
@@ -2114,12 +2129,12 @@ module mkStreamUnit(CLK,
 
   // register slot_fields
   assign slot_fields_D_IN =
-	     { _0_CONCAT_gearbox_bits_read__11_BITS_71_TO_0_09_ETC___d1132,
-	       _0_CONCAT_gearbox_bits_read__11_BITS_71_TO_0_09_ETC___d1141,
-	       IF_job_read__59_BIT_142_90_THEN_gearbox_bits_r_ETC___d1158 &
-	       INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100,
-	       b13400_SRL_job_BITS_163_TO_160__q60[11:0] &
-	       INV_4095_SL_job_read__59_BITS_158_TO_153_00_120___d1121 } ;
+	     { _0_CONCAT_gearbox_bits_read__20_BITS_71_TO_0_08_ETC___d1128,
+	       _0_CONCAT_gearbox_bits_read__20_BITS_71_TO_0_08_ETC___d1137,
+	       IF_job_read__64_BIT_142_86_THEN_gearbox_bits_r_ETC___d1154 &
+	       INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096,
+	       b14431_SRL_job_BITS_163_TO_160__q60[11:0] &
+	       INV_4095_SL_job_read__64_BITS_158_TO_153_91_116___d1117 } ;
   assign slot_fields_EN = 1'd1 ;
 
   // register slot_fieldsTaken
@@ -2140,14 +2155,14 @@ module mkStreamUnit(CLK,
 
   // register slot_held
   assign slot_held_D_IN =
-	     { IF_slot_isHeld_read__887_BIT_7_888_AND_NOT_0_C_ETC___d2022,
-	       IF_slot_isHeld_read__887_BIT_6_023_AND_NOT_0_C_ETC___d2105,
-	       IF_slot_isHeld_read__887_BIT_5_107_AND_NOT_0_C_ETC___d2189,
-	       IF_slot_isHeld_read__887_BIT_4_190_AND_NOT_0_C_ETC___d2272,
-	       IF_slot_isHeld_read__887_BIT_3_274_AND_NOT_0_C_ETC___d2356,
-	       IF_slot_isHeld_read__887_BIT_2_357_AND_NOT_0_C_ETC___d2439,
-	       IF_slot_isHeld_read__887_BIT_1_441_AND_NOT_0_C_ETC___d2523,
-	       IF_slot_isHeld_read__887_BIT_0_524_AND_NOT_0_C_ETC___d2606 } ;
+	     { IF_slot_isHeld_read__883_BIT_7_884_AND_NOT_0_C_ETC___d2018,
+	       IF_slot_isHeld_read__883_BIT_6_019_AND_NOT_0_C_ETC___d2101,
+	       IF_slot_isHeld_read__883_BIT_5_103_AND_NOT_0_C_ETC___d2185,
+	       IF_slot_isHeld_read__883_BIT_4_186_AND_NOT_0_C_ETC___d2268,
+	       IF_slot_isHeld_read__883_BIT_3_270_AND_NOT_0_C_ETC___d2352,
+	       IF_slot_isHeld_read__883_BIT_2_353_AND_NOT_0_C_ETC___d2435,
+	       IF_slot_isHeld_read__883_BIT_1_437_AND_NOT_0_C_ETC___d2519,
+	       IF_slot_isHeld_read__883_BIT_0_520_AND_NOT_0_C_ETC___d2602 } ;
   assign slot_held_EN = 1'd1 ;
 
   // register slot_isHeld
@@ -2184,15 +2199,15 @@ module mkStreamUnit(CLK,
 
   // register slot_values
   assign slot_values_D_IN =
-	     { IF_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140__ETC___d1523,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[26] ?
-		 _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1685[25:14],
-	       IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1691,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[26] ?
-		 _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1854[25:14],
-	       IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1860 } ;
+	     { IF_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140__ETC___d1519,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[26] ?
+		 _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1681[25:14],
+	       IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1687,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[26] ?
+		 _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1850[25:14],
+	       IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1856 } ;
   assign slot_values_EN = 1'd1 ;
 
   // register slot_wanted
@@ -2206,14 +2221,14 @@ module mkStreamUnit(CLK,
   // register source_chunk
   assign source_chunk_D_IN =
 	     (job[266:265] == 2'd1) ?
-	       { IF_job_read__59_BIT_142_90_THEN_0_CONCAT_IF_jo_ETC___d3245,
+	       { IF_job_read__64_BIT_142_86_THEN_0_CONCAT_IF_jo_ETC___d3242,
 		 job[149:143] } :
 	       { 32'd0,
-		 x__h268080,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3291,
+		 x__h269111,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3289,
 		 3'd0 } ;
   assign source_chunk_EN =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3007 ;
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3004 ;
 
   // register source_chunkValid
   assign source_chunkValid_D_IN =
@@ -2225,11 +2240,11 @@ module mkStreamUnit(CLK,
   // register source_coefficients
   assign source_coefficients_D_IN =
 	     { CASE_source_fetched_BITS_4_TO_2_0_polys_respon_ETC__q61,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981,
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994,
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978,
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991,
 	       CASE_source_fetched_BITS_4_TO_2_0_CASE_source__ETC__q70 } ;
   assign source_coefficients_EN =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2964 &&
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2961 &&
 	     job[266:265] == 2'd1 ||
 	     unit_obey_override[0] ;
 
@@ -2255,14 +2270,14 @@ module mkStreamUnit(CLK,
 	       12'd0 ;
   assign source_groupStart_EN =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880 &&
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876 &&
 	     job[266:265] == 2'd1 ||
 	     WILL_FIRE_RL_source_empty ;
 
   // register source_span_address
   assign source_span_address_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_source_span_started_whas__823_THEN_source_s_ETC___d2829[30:17] :
+	       IF_source_span_started_whas__819_THEN_source_s_ETC___d2825[30:17] :
 	       { source_span_address[13:3], 3'd7 } + 14'd1 ;
   assign source_span_address_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
@@ -2271,8 +2286,8 @@ module mkStreamUnit(CLK,
   // register source_span_left
   assign source_span_left_D_IN =
 	     (unit_obey_override[0] || EN_unit_start_put) ?
-	       IF_source_span_started_whas__823_THEN_source_s_ETC___d2829[16:0] :
-	       b__h248120 ;
+	       IF_source_span_started_whas__819_THEN_source_s_ETC___d2825[16:0] :
+	       b__h249151 ;
   assign source_span_left_EN =
 	     unit_obey_override[0] || EN_unit_start_put ||
 	     source_span_stepped_whas ;
@@ -2280,7 +2295,7 @@ module mkStreamUnit(CLK,
   // register source_suffixGiven
   assign source_suffixGiven_D_IN =
 	     WILL_FIRE_RL_source_advance &&
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909 ;
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906 ;
   assign source_suffixGiven_EN =
 	     WILL_FIRE_RL_source_advance || WILL_FIRE_RL_source_empty ;
 
@@ -2290,7 +2305,7 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_source_empty || WILL_FIRE_RL_source_advance ;
 
   // register stepsLeft
-  assign stepsLeft_D_IN = b__h36087 & {8{!unit_obey_override[0]}} ;
+  assign stepsLeft_D_IN = b__h37074 & {8{!unit_obey_override[0]}} ;
   assign stepsLeft_EN = unit_obey_override[0] || stepsLeft_written_whas ;
 
   // submodule slot_gate
@@ -2300,10 +2315,10 @@ module mkStreamUnit(CLK,
   // submodule sponge
   assign sponge_absorb_bytes =
 	     (bytes_span_left[16:4] == 13'd0 &&
-	      bytes_span_left_read__54_BITS_3_TO_0_63_ULE_8__ETC___d964) ?
+	      bytes_span_left_read__49_BITS_3_TO_0_58_ULE_8__ETC___d959) ?
 	       bytes_span_left[3:0] :
-	       _8_MINUS_0_CONCAT_bytes_span_address_read__48_B_ETC___d957 ;
-  assign sponge_absorb_word = word__h95007 ;
+	       _8_MINUS_0_CONCAT_bytes_span_address_read__43_B_ETC___d952 ;
+  assign sponge_absorb_word = word__h96038 ;
   assign sponge_chain_headWords = job[273:270] ;
   assign sponge_chain_isLastStep = stepsLeft == 8'd1 ;
   assign sponge_init_blocks = job[286:283] ;
@@ -2313,11 +2328,11 @@ module mkStreamUnit(CLK,
   assign sponge_link_0_couple_role = link_0_couple_role ;
   assign sponge_run_squeezing = shell_occupied && job[269] ;
   assign sponge_squeeze_bytes =
-	     IF_NOT_job_read__59_BIT_188_622_623_AND_source_ETC___d2888 ;
+	     IF_NOT_job_read__64_BIT_188_618_619_AND_source_ETC___d2884 ;
   assign sponge_EN_init = job[298] && isFirstCycle ;
   assign sponge_EN_run = unit_obey_override[2] ;
   assign sponge_EN_want =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881 &&
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877 &&
 	     job[266:265] == 2'd2 ;
   assign sponge_EN_scrub = unit_obey_override[0] ;
   assign sponge_EN_chain = shell_occupied && !job[267] && chaining ;
@@ -2325,884 +2340,863 @@ module mkStreamUnit(CLK,
 	     WILL_FIRE_RL_feedSink && !skipping && job[264:262] == 3'd7 ;
   assign sponge_EN_squeeze =
 	     sponge_RDY_squeeze &&
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881 &&
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877 &&
 	     job[266:265] == 2'd2 ;
 
   // remaining internal signals
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1204[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1202 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1204[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1386[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1384 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1386[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1555[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1553 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1555[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727 =
-	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1724[6] ?
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1722 :
-	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1724[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1183 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1180[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_135_TO__ETC___d1177 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1180[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1202 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1199[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_147_TO__ETC___d1197 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1199[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1366 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1363[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_91_TO_8_ETC___d1361 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1363[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1384 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1381[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_103_TO__ETC___d1379 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1381[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1535 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1532[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_47_TO_4_ETC___d1530 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1532[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1553 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1550[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_59_TO_5_ETC___d1548 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1550[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1704 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1701[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_3_TO_0__ETC___d1699 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1701[3:0] ;
-  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1722 =
-	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1719[6] ?
-	       IF_0_CONCAT_slot_fields_read__168_BITS_15_TO_1_ETC___d1717 :
-	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1719[3:0] ;
-  assign IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC___d436 =
-	     _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425[29] ?
-	       (_0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d431[29] ?
-		  IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4[27:0] :
-		  _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d431[27:0]) :
-	       _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425[27:0] ;
-  assign IF_0_CONCAT_IF_picker_step_read__11_BITS_1_TO__ETC__q50 =
-	     _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425[29] ?
-	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4[27:0] :
-	       _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425[27:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_103_TO__ETC___d1379 =
-	     _0_CONCAT_slot_fields_read__168_BITS_103_TO_100_ETC___d1376[6] ?
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1200[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1198 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1200[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1382[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1380 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1382[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1551[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1549 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1551[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723 =
+	     _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1720[6] ?
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1718 :
+	       _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1720[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1179 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1176[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_135_TO__ETC___d1173 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1176[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1198 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1195[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_147_TO__ETC___d1193 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1195[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1362 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1359[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_91_TO_8_ETC___d1357 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1359[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1380 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1377[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_103_TO__ETC___d1375 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1377[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1531 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1528[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_47_TO_4_ETC___d1526 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1528[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1549 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1546[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_59_TO_5_ETC___d1544 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1546[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1700 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1697[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_3_TO_0__ETC___d1695 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1697[3:0] ;
+  assign IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1718 =
+	     _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1715[6] ?
+	       IF_0_CONCAT_slot_fields_read__164_BITS_15_TO_1_ETC___d1713 :
+	       _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1715[3:0] ;
+  assign IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC___d441 =
+	     _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430[29] ?
+	       (_0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d436[29] ?
+		  IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] :
+		  _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d436[27:0]) :
+	       _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430[27:0] ;
+  assign IF_0_CONCAT_IF_picker_step_read__16_BITS_1_TO__ETC__q50 =
+	     _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430[29] ?
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] :
+	       _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430[27:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_103_TO__ETC___d1375 =
+	     _0_CONCAT_slot_fields_read__164_BITS_103_TO_100_ETC___d1372[6] ?
 	       slot_fields[103:100] :
-	       _0_CONCAT_slot_fields_read__168_BITS_103_TO_100_ETC___d1376[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_135_TO__ETC___d1177 =
-	     _0_CONCAT_slot_fields_read__168_BITS_135_TO_132_ETC___d1174[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_103_TO_100_ETC___d1372[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_135_TO__ETC___d1173 =
+	     _0_CONCAT_slot_fields_read__164_BITS_135_TO_132_ETC___d1170[6] ?
 	       slot_fields[135:132] :
-	       _0_CONCAT_slot_fields_read__168_BITS_135_TO_132_ETC___d1174[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_147_TO__ETC___d1197 =
-	     _0_CONCAT_slot_fields_read__168_BITS_147_TO_144_ETC___d1194[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_135_TO_132_ETC___d1170[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_147_TO__ETC___d1193 =
+	     _0_CONCAT_slot_fields_read__164_BITS_147_TO_144_ETC___d1190[6] ?
 	       slot_fields[147:144] :
-	       _0_CONCAT_slot_fields_read__168_BITS_147_TO_144_ETC___d1194[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_15_TO_1_ETC___d1717 =
-	     _0_CONCAT_slot_fields_read__168_BITS_15_TO_12_7_ETC___d1714[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_147_TO_144_ETC___d1190[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_15_TO_1_ETC___d1713 =
+	     _0_CONCAT_slot_fields_read__164_BITS_15_TO_12_7_ETC___d1710[6] ?
 	       slot_fields[15:12] :
-	       _0_CONCAT_slot_fields_read__168_BITS_15_TO_12_7_ETC___d1714[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_3_TO_0__ETC___d1699 =
-	     _0_CONCAT_slot_fields_read__168_BITS_3_TO_0_694_ETC___d1696[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_15_TO_12_7_ETC___d1710[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_3_TO_0__ETC___d1695 =
+	     _0_CONCAT_slot_fields_read__164_BITS_3_TO_0_690_ETC___d1692[6] ?
 	       slot_fields[3:0] :
-	       _0_CONCAT_slot_fields_read__168_BITS_3_TO_0_694_ETC___d1696[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_47_TO_4_ETC___d1530 =
-	     _0_CONCAT_slot_fields_read__168_BITS_47_TO_44_5_ETC___d1527[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_3_TO_0_690_ETC___d1692[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_47_TO_4_ETC___d1526 =
+	     _0_CONCAT_slot_fields_read__164_BITS_47_TO_44_5_ETC___d1523[6] ?
 	       slot_fields[47:44] :
-	       _0_CONCAT_slot_fields_read__168_BITS_47_TO_44_5_ETC___d1527[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_59_TO_5_ETC___d1548 =
-	     _0_CONCAT_slot_fields_read__168_BITS_59_TO_56_5_ETC___d1545[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_47_TO_44_5_ETC___d1523[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_59_TO_5_ETC___d1544 =
+	     _0_CONCAT_slot_fields_read__164_BITS_59_TO_56_5_ETC___d1541[6] ?
 	       slot_fields[59:56] :
-	       _0_CONCAT_slot_fields_read__168_BITS_59_TO_56_5_ETC___d1545[3:0] ;
-  assign IF_0_CONCAT_slot_fields_read__168_BITS_91_TO_8_ETC___d1361 =
-	     _0_CONCAT_slot_fields_read__168_BITS_91_TO_88_3_ETC___d1358[6] ?
+	       _0_CONCAT_slot_fields_read__164_BITS_59_TO_56_5_ETC___d1541[3:0] ;
+  assign IF_0_CONCAT_slot_fields_read__164_BITS_91_TO_8_ETC___d1357 =
+	     _0_CONCAT_slot_fields_read__164_BITS_91_TO_88_3_ETC___d1354[6] ?
 	       slot_fields[91:88] :
-	       _0_CONCAT_slot_fields_read__168_BITS_91_TO_88_3_ETC___d1358[3:0] ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2751 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] ==
+	       _0_CONCAT_slot_fields_read__164_BITS_91_TO_88_3_ETC___d1354[3:0] ;
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2747 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] ==
 	       3'd7 :
 	       slot_isHeld[6] ||
 	       slot_nextHalf != 3'd7 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd6 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2760 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2756 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] >
 	       3'd5 :
 	       slot_isHeld[5] ||
 	       slot_nextHalf <= 3'd5 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd5 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2768 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2764 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] >
 	       3'd4 :
 	       slot_isHeld[4] ||
 	       slot_nextHalf <= 3'd4 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd4 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2777 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2773 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] >
 	       3'd3 :
 	       slot_isHeld[3] ||
 	       slot_nextHalf <= 3'd3 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd3 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2785 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2781 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] >
 	       3'd2 :
 	       slot_isHeld[2] ||
 	       slot_nextHalf <= 3'd2 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd2 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2794 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] >
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2790 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] >
 	       3'd1 :
 	       slot_isHeld[1] ||
 	       slot_nextHalf <= 3'd1 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd1 ;
-  assign IF_0_CONCAT_slot_nextHalf_read__889_890_PLUS_I_ETC___d2802 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ?
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[2:0] !=
+  assign IF_0_CONCAT_slot_nextHalf_read__885_886_PLUS_I_ETC___d2798 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ?
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[2:0] !=
 	       3'd0 :
 	       slot_isHeld[0] ||
 	       slot_nextHalf == 3'd0 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 !=
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 !=
 	       4'd0 ;
-  assign IF_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140__ETC___d1523 =
-	     { _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[26] ?
-		 _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1348[25:14],
-	       IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1354,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[26] ?
-		 _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[25:14] :
-		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1516[25:14],
-	       IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1522 } ;
-  assign IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516 =
+  assign IF_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140__ETC___d1519 =
+	     { _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[26] ?
+		 _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1344[25:14],
+	       IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1350,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[26] ?
+		 _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[25:14] :
+		 _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1512[25:14],
+	       IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1518 } ;
+  assign IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519 =
 	     (job[18] ?
 		picker_field[0] :
-		(picker_field &
-		 _4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502) !=
-		32'd0) ?
+		(picker_field & ~picker_belowTop) != 32'd0) ?
 	       -picker_tally[8:0] :
 	       picker_tally[8:0] ;
-  assign IF_IF_job_read__59_BIT_25_20_THEN_NOT_picker_p_ETC___d625 =
-	     IF_job_read__59_BIT_25_20_THEN_NOT_picker_prod_ETC___d624 ?
+  assign IF_IF_job_read__64_BIT_25_23_THEN_NOT_picker_p_ETC___d628 =
+	     IF_job_read__64_BIT_25_23_THEN_NOT_picker_prod_ETC___d627 ?
 	       9'd511 :
 	       9'd1 ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1354 =
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1350 =
 	     (job[268] ?
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[13] :
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[26]) ?
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1348[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1522 =
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[13] :
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[26]) ?
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1344[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1518 =
 	     (job[268] ?
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[13] :
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[26]) ?
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1516[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1691 =
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[13] :
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[26]) ?
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1512[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1687 =
 	     (job[268] ?
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[13] :
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[26]) ?
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1685[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d1860 =
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[13] :
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[26]) ?
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1681[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d1856 =
 	     (job[268] ?
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[13] :
-		_0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[26]) ?
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1854[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3031 =
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[13] :
+		_0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[26]) ?
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1850[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3028 =
 	     (job[268] ?
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[13] :
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[26]) ?
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3025[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3121 =
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[13] :
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[26]) ?
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3022[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3118 =
 	     (job[268] ?
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[13] :
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[26]) ?
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3115[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3169 =
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[13] :
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[26]) ?
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3112[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3166 =
 	     (job[268] ?
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[13] :
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[26]) ?
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3163[12:1] ;
-  assign IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3214 =
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[13] :
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[26]) ?
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3160[12:1] ;
+  assign IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3211 =
 	     (job[268] ?
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[13] :
-		_0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[26]) ?
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[12:1] :
-	       _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3208[12:1] ;
-  assign IF_NOT_job_read__59_BIT_188_622_623_AND_job_re_ETC___d2628 =
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[13] :
+		_0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[26]) ?
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[12:1] :
+	       _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3205[12:1] ;
+  assign IF_NOT_job_read__64_BIT_188_618_619_AND_job_re_ETC___d2624 =
 	     (!job[188] &&
-	      job_read__59_BITS_203_TO_189_97_MINUS_slot_fie_ETC___d2624 <=
+	      job_read__64_BITS_203_TO_189_00_MINUS_slot_fie_ETC___d2620 <=
 	      { 12'd0, job[152:150] }) ?
-	       job_read__59_BITS_203_TO_189_97_MINUS_slot_fie_ETC___d2624[2:0] :
+	       job_read__64_BITS_203_TO_189_00_MINUS_slot_fie_ETC___d2620[2:0] :
 	       job[152:150] ;
-  assign IF_NOT_job_read__59_BIT_188_622_623_AND_source_ETC___d2888 =
+  assign IF_NOT_job_read__64_BIT_188_618_619_AND_source_ETC___d2884 =
 	     (!job[188] && source_span_left[16:4] == 13'd0 &&
-	      source_span_left_read__837_BITS_3_TO_0_847_ULE_ETC___d2848) ?
+	      source_span_left_read__833_BITS_3_TO_0_843_ULE_ETC___d2844) ?
 	       source_span_left[3:0] :
-	       _8_MINUS_0_CONCAT_source_span_address_read__831_ETC___d2840 ;
-  assign IF_NOT_slot_accepted_read__903_BIT_11_933_721__ETC___d3817 =
+	       _8_MINUS_0_CONCAT_source_span_address_read__827_ETC___d2836 ;
+  assign IF_NOT_slot_accepted_read__899_BIT_11_929_735__ETC___d3831 =
 	     (!slot_accepted[11] ||
 	      { 1'd0, slot_accepted[10:8] } >= slot_wanted ||
-	      _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3744) ?
+	      _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3758) ?
 	       ((!slot_accepted[19] ||
 		 { 1'd0, slot_accepted[18:16] } >= slot_wanted ||
-		 _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3769) ?
+		 _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3783) ?
 		  slot_accepted[27] &&
 		  { 1'd0, slot_accepted[26:24] } < slot_wanted &&
-		  NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3796 :
-		  NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3806) :
-	       NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3816 ;
-  assign IF_NOT_slot_cut_read__644_BIT_0_687_653_OR_IF__ETC___d3682 =
+		  NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3810 :
+		  NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3820) :
+	       NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3830 ;
+  assign IF_NOT_slot_cut_read__640_BIT_0_683_667_OR_IF__ETC___d3696 =
 	     (!slot_cut[0] ||
-	      IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2692) ?
+	      IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2688) ?
 	       ((!slot_cut[1] ||
-		 slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677) ?
-		  IF_NOT_slot_cut_read__644_BIT_1_673_656_OR_IF__ETC___d3677 :
+		 slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673) ?
+		  IF_NOT_slot_cut_read__640_BIT_1_669_670_OR_IF__ETC___d3691 :
 		  slot_cut[1]) :
 	       (job[268] ?
-		  !_0_CONCAT_slot_fields_read__168_BITS_11_TO_0_79_ETC___d2689 :
-		  !slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691) ;
-  assign IF_NOT_slot_cut_read__644_BIT_1_673_656_OR_IF__ETC___d3677 =
+		  !_0_CONCAT_slot_fields_read__164_BITS_11_TO_0_78_ETC___d2685 :
+		  !slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687) ;
+  assign IF_NOT_slot_cut_read__640_BIT_1_669_670_OR_IF__ETC___d3691 =
 	     (!slot_cut[1] ||
-	      IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2678) ?
+	      IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2674) ?
 	       ((!slot_cut[2] ||
-		 slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663) ?
-		  IF_NOT_slot_cut_read__644_BIT_2_659_659_OR_IF__ETC___d3672 :
+		 slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659) ?
+		  IF_NOT_slot_cut_read__640_BIT_2_655_673_OR_IF__ETC___d3686 :
 		  slot_cut[2]) :
 	       (job[268] ?
-		  !_0_CONCAT_slot_fields_read__168_BITS_55_TO_44_6_ETC___d2675 :
-		  !slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677) ;
-  assign IF_NOT_slot_cut_read__644_BIT_2_659_659_OR_IF__ETC___d3672 =
+		  !_0_CONCAT_slot_fields_read__164_BITS_55_TO_44_6_ETC___d2671 :
+		  !slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673) ;
+  assign IF_NOT_slot_cut_read__640_BIT_2_655_673_OR_IF__ETC___d3686 =
 	     (!slot_cut[2] ||
-	      IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2664) ?
+	      IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2660) ?
 	       ((!slot_cut[3] ||
-		 slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652) ?
-		  slot_cut_read__644_BIT_3_645_AND_IF_job_read___ETC___d3667 :
+		 slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648) ?
+		  slot_cut_read__640_BIT_3_641_AND_IF_job_read___ETC___d3681 :
 		  slot_cut[3]) :
 	       (job[268] ?
-		  !_0_CONCAT_slot_fields_read__168_BITS_99_TO_88_4_ETC___d2661 :
-		  !slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663) ;
-  assign IF_bytes_span_started_whas__40_THEN_bytes_span_ETC___d946 =
+		  !_0_CONCAT_slot_fields_read__164_BITS_99_TO_88_4_ETC___d2657 :
+		  !slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659) ;
+  assign IF_bytes_span_started_whas__35_THEN_bytes_span_ETC___d941 =
 	     bytes_span_started_wget & {31{!unit_obey_override[0]}} ;
-  assign IF_gearbox_pushed_whas__08_THEN_gearbox_pushed_ETC___d909 =
+  assign IF_gearbox_pushed_whas__17_THEN_gearbox_pushed_ETC___d904 =
 	     source_chunk &
-	     {103{shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2890}} ;
-  assign IF_gearbox_taken_whas__07_AND_NOT_picker_inRun_ETC___d927 =
+	     {103{shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2886}} ;
+  assign IF_gearbox_taken_whas__16_AND_NOT_picker_inRun_ETC___d922 =
 	     (WILL_FIRE_RL_feedSink && !picker_inRun) ?
-	       b__h88534 :
+	       b__h89565 :
 	       gearbox_fill[6:0] - (WILL_FIRE_RL_feedSink ? 7'd1 : 7'd0) ;
-  assign IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868 =
+  assign IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864 =
 	     WILL_FIRE_RL_feedSink ?
-	       IF_picker_inRun_read__51_THEN_gearbox_fill_rea_ETC___d2867 :
-	       _0_CONCAT_gearbox_fill_read__13_14_MINUS_0_CONC_ETC___d916[8] ;
-  assign IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q34 =
+	       IF_picker_inRun_read__54_THEN_gearbox_fill_rea_ETC___d2863 :
+	       _0_CONCAT_gearbox_fill_read__08_09_MINUS_0_CONC_ETC___d911[8] ;
+  assign IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q35 =
 	     job[168] ?
 	       { gearbox_bits[7:0],
 		 gearbox_bits[15:8],
 		 gearbox_bits[23:16],
 		 8'd0 } >>
-	       x__h270597 :
+	       x__h271628 :
 	       { 8'd0, gearbox_bits[23:0] } ;
-  assign IF_job_BIT_268_THEN_slot_placed_BITS_12_TO_4_C_ETC__q36 =
+  assign IF_job_BIT_268_THEN_slot_placed_BITS_12_TO_4_C_ETC__q37 =
 	     job[268] ?
 	       { slot_placed[12:4], 1'd0, slot_placed[3:1] } :
 	       { 1'd0, slot_placed[12:1] } ;
-  assign IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q35 =
+  assign IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q36 =
 	     job[268] ? slot_placed : { 1'd0, slot_placed[12:1] } ;
-  assign IF_job_BIT_268_THEN_source_groupStart_BITS_10__ETC__q16 =
+  assign IF_job_BIT_268_THEN_source_groupStart_BITS_10__ETC__q17 =
 	     job[268] ?
 	       { source_groupStart[10:3], 1'd0, source_groupStart[2:0] } :
 	       source_groupStart ;
-  assign IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q5 =
+  assign IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q7 =
 	     job[30] ?
 	       { picker_produced[14:4], 1'd0, picker_produced[3:1] } :
 	       picker_produced ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1331 =
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1327 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1329 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1505 =
+	       ~IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1325 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1501 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1503 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1674 =
+	       ~IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1499 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1670 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1672 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1843 =
+	       ~IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1668 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1839 =
 	     (job[141:140] == 2'd0) ?
 	       24'd16777215 :
-	       ~IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1841 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3033 =
+	       ~IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1837 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3030 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[26] ?
-		   _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3025[25:14],
-		 IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3031 } :
+	       { _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[26] ?
+		   _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3022[25:14],
+		 IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3028 } :
 	       source_coefficients[23:0] ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3040 =
-	     IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3033 &
-	     IF_job_read__59_BIT_268_103_THEN_INV_16777215__ETC___d3039 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3123 =
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3037 =
+	     IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3030 &
+	     IF_job_read__64_BIT_268_099_THEN_INV_16777215__ETC___d3036 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3120 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[26] ?
-		   _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3115[25:14],
-		 IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3121 } :
+	       { _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[26] ?
+		   _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3112[25:14],
+		 IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3118 } :
 	       source_coefficients[47:24] ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3124 =
-	     IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3123 &
-	     IF_job_read__59_BIT_268_103_THEN_INV_16777215__ETC___d3039 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3171 =
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3121 =
+	     IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3120 &
+	     IF_job_read__64_BIT_268_099_THEN_INV_16777215__ETC___d3036 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3168 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[26] ?
-		   _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3163[25:14],
-		 IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3169 } :
+	       { _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[26] ?
+		   _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3160[25:14],
+		 IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3166 } :
 	       source_coefficients[71:48] ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3172 =
-	     IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3171 &
-	     IF_job_read__59_BIT_268_103_THEN_INV_16777215__ETC___d3039 ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3216 =
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3169 =
+	     IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3168 &
+	     IF_job_read__64_BIT_268_099_THEN_INV_16777215__ETC___d3036 ;
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3213 =
 	     (job[141:140] == 2'd1) ?
-	       { _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[26] ?
-		   _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[25:14] :
-		   _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3208[25:14],
-		 IF_IF_job_read__59_BIT_268_103_THEN_0b0_CONCAT_ETC___d3214 } :
+	       { _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[26] ?
+		   _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[25:14] :
+		   _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3205[25:14],
+		 IF_IF_job_read__64_BIT_268_099_THEN_0b0_CONCAT_ETC___d3211 } :
 	       source_coefficients[95:72] ;
-  assign IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3217 =
-	     IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3216 &
-	     IF_job_read__59_BIT_268_103_THEN_INV_16777215__ETC___d3039 ;
-  assign IF_job_read__59_BITS_264_TO_262_62_EQ_1_41_THE_ETC___d3512 =
+  assign IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3214 =
+	     IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3213 &
+	     IF_job_read__64_BIT_268_099_THEN_INV_16777215__ETC___d3036 ;
+  assign IF_job_read__64_BITS_264_TO_262_67_EQ_1_78_THE_ETC___d3513 =
 	     (job[264:262] == 3'd1) ?
 	       bytes_compared != 8'd0 && bytes_span_left == 17'd0 :
 	       bytes_span_stepped_whas && bytes_span_left[16:4] == 13'd0 &&
-	       bytes_span_left_read__54_BITS_3_TO_0_63_ULE_8__ETC___d964 ;
-  assign IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3894 =
+	       bytes_span_left_read__49_BITS_3_TO_0_58_ULE_8__ETC___d959 ;
+  assign IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3908 =
 	     (job[264:262] == 3'd4) ?
 	       picker_readsByte_whas || picker_writesIndex_whas :
 	       bytes_span_stepped_whas &&
 	       (job[264:262] == 3'd1 || job[264:262] == 3'd2) ;
-  assign IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3895 =
-	     IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3894 ||
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881 &&
+  assign IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3909 =
+	     IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3908 ||
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877 &&
 	     job[266:265] == 2'd0 &&
 	     (!bytes_span_stepped_whas ||
 	      job[264:262] != 3'd1 && job[264:262] != 3'd2) ;
-  assign IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3908 =
+  assign IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3922 =
 	     (job[264:262] == 3'd4) ?
-	       { job_read__59_BITS_247_TO_234_86_PLUS_IF_job_re_ETC___d793[13:3],
+	       { job_read__64_BITS_247_TO_234_95_PLUS_IF_job_re_ETC___d802[13:3],
 		 8'd1 <<
-		 job_read__59_BITS_247_TO_234_86_PLUS_IF_job_re_ETC___d793[2:0] } :
-	       bytes_span_address_read__48_BITS_13_TO_3_49_CO_ETC___d3907 ;
-  assign IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3911 =
-	     { IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3894 &&
+		 job_read__64_BITS_247_TO_234_95_PLUS_IF_job_re_ETC___d802[2:0] } :
+	       bytes_span_address_read__43_BITS_13_TO_3_44_CO_ETC___d3921 ;
+  assign IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3925 =
+	     { IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3908 &&
 	       ((job[264:262] == 3'd4) ?
 		  picker_writesIndex_whas :
 		  job[264:262] != 3'd1),
-	       IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3894 ?
-		 IF_job_read__59_BITS_264_TO_262_62_EQ_4_63_THE_ETC___d3908 :
+	       IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3908 ?
+		 IF_job_read__64_BITS_264_TO_262_67_EQ_4_68_THE_ETC___d3922 :
 		 { source_span_address[13:3], 8'd0 } } ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288 =
-	     word__h253324 >> x__h274128 ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3291 =
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286 =
+	     word__h254355 >> x__h275159 ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3289 =
 	     (job[266:265] == 2'd0) ?
 	       source_fetched[8:5] :
-	       IF_NOT_job_read__59_BIT_188_622_623_AND_source_ETC___d2888 ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[63:56] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[7]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[55:48] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[6]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[47:40] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[5]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[39:32] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[4]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[31:24] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[3]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[23:16] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[2]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[15:8] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[1]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3288[7:0] &
-	     {8{INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293[0]}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880 =
+	       IF_NOT_job_read__64_BIT_188_618_619_AND_source_ETC___d2884 ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[63:56] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[7]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[55:48] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[6]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[47:40] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[5]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[39:32] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[4]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[31:24] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[3]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[23:16] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[2]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[15:8] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[1]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3286[7:0] &
+	     {8{INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291[0]}} ;
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876 =
 	     (job[266:265] == 2'd1) ?
-	       !_0_CONCAT_source_groupStart_read__873_874_EQ_jo_ETC___d2875 :
+	       !_0_CONCAT_source_groupStart_read__869_870_EQ_jo_ETC___d2871 :
 	       job[188] || source_span_left != 17'd0 ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909 =
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906 =
 	     (job[266:265] == 2'd1) ?
-	       _0_CONCAT_source_groupStart_read__873_874_EQ_jo_ETC___d2875 :
+	       _0_CONCAT_source_groupStart_read__869_870_EQ_jo_ETC___d2871 :
 	       !job[188] && source_span_left == 17'd0 ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2912 =
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880 &&
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2909 =
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876 &&
 	     (job[266:265] == 2'd0 &&
 	      (!bytes_span_stepped_whas ||
 	       job[264:262] != 3'd1 && job[264:262] != 3'd2) ||
 	      job[266:265] == 2'd1) ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2923 =
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2920 =
 	     (job[266:265] == 2'd1) ?
-	       {3{!_0_CONCAT_source_groupStart_read__873_874_EQ_jo_ETC___d2875}} :
+	       {3{!_0_CONCAT_source_groupStart_read__869_870_EQ_jo_ETC___d2871}} :
 	       {3{job[188] || source_span_left != 17'd0}} ;
-  assign IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d4021 =
+  assign IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d4035 =
 	     (job[266:265] == 2'd1) ?
-	       { job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d2950,
-		 job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[10:3],
+	       { job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d2947,
+		 job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[10:3],
 		 4'd0 } :
 	       CASE_job_BITS_264_TO_262_4_IF_picker_readsName_ETC__q57 ;
-  assign IF_job_read__59_BIT_142_90_THEN_0_CONCAT_IF_jo_ETC___d3245 =
-	     job[142] ? first__h253350 : x__h259067 | y__h259068 ;
-  assign IF_job_read__59_BIT_142_90_THEN_gearbox_bits_r_ETC___d1158 =
-	     job[142] ? b__h110936 : gearbox_bits[31:0] ;
-  assign IF_job_read__59_BIT_25_20_THEN_NOT_picker_prod_ETC___d624 =
+  assign IF_job_read__64_BIT_142_86_THEN_0_CONCAT_IF_jo_ETC___d3242 =
+	     job[142] ? first__h254381 : x__h260098 | y__h260099 ;
+  assign IF_job_read__64_BIT_142_86_THEN_gearbox_bits_r_ETC___d1154 =
+	     job[142] ? b__h111967 : gearbox_bits[31:0] ;
+  assign IF_job_read__64_BIT_25_23_THEN_NOT_picker_prod_ETC___d627 =
 	     job[25] ?
 	       picker_produced >= job[24:10] :
-	       (picker_field &
-		_4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502) !=
-	       32'd0 ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1267 =
+	       (picker_field & ~picker_belowTop) != 32'd0 ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1263 =
 	     job[268] ?
-	       { 8'd0, x__h117393 + y__h117394, 12'd0 } :
+	       { 8'd0, x__h118424 + y__h118425, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_151_TO_144_ETC___d1265 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1324 =
+		 _0_CONCAT_slot_fields_read__164_BITS_151_TO_144_ETC___d1261 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1320 =
 	     job[268] ?
-	       { 8'd0, x__h118318 + y__h118319, 12'd0 } :
+	       { 8'd0, x__h119349 + y__h119350, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_159_TO_144_ETC___d1322 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1441 =
+		 _0_CONCAT_slot_fields_read__164_BITS_159_TO_144_ETC___d1318 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1437 =
 	     job[268] ?
-	       { 8'd0, x__h120431 + y__h120432, 12'd0 } :
+	       { 8'd0, x__h121462 + y__h121463, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_107_TO_100_ETC___d1439 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1498 =
+		 _0_CONCAT_slot_fields_read__164_BITS_107_TO_100_ETC___d1435 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1494 =
 	     job[268] ?
-	       { 8'd0, x__h121356 + y__h121357, 12'd0 } :
+	       { 8'd0, x__h122387 + y__h122388, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_115_TO_100_ETC___d1496 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1610 =
+		 _0_CONCAT_slot_fields_read__164_BITS_115_TO_100_ETC___d1492 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1606 =
 	     job[268] ?
-	       { 8'd0, x__h123469 + y__h123470, 12'd0 } :
+	       { 8'd0, x__h124500 + y__h124501, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_63_TO_56_5_ETC___d1608 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1667 =
+		 _0_CONCAT_slot_fields_read__164_BITS_63_TO_56_5_ETC___d1604 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1663 =
 	     job[268] ?
-	       { 8'd0, x__h124394 + y__h124395, 12'd0 } :
+	       { 8'd0, x__h125425 + y__h125426, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_71_TO_56_6_ETC___d1665 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1779 =
+		 _0_CONCAT_slot_fields_read__164_BITS_71_TO_56_6_ETC___d1661 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1775 =
 	     job[268] ?
-	       { 8'd0, x__h126507 + y__h126508, 12'd0 } :
+	       { 8'd0, x__h127538 + y__h127539, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_19_TO_12_7_ETC___d1777 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1836 =
+		 _0_CONCAT_slot_fields_read__164_BITS_19_TO_12_7_ETC___d1773 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1832 =
 	     job[268] ?
-	       { 8'd0, x__h127432 + y__h127433, 12'd0 } :
+	       { 8'd0, x__h128463 + y__h128464, 12'd0 } :
 	       { 20'd0,
-		 _0_CONCAT_slot_fields_read__168_BITS_27_TO_12_8_ETC___d1834 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2664 =
+		 _0_CONCAT_slot_fields_read__164_BITS_27_TO_12_8_ETC___d1830 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2660 =
 	     job[268] ?
-	       _0_CONCAT_slot_fields_read__168_BITS_99_TO_88_4_ETC___d2661 :
-	       slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663 ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2678 =
+	       _0_CONCAT_slot_fields_read__164_BITS_99_TO_88_4_ETC___d2657 :
+	       slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659 ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2674 =
 	     job[268] ?
-	       _0_CONCAT_slot_fields_read__168_BITS_55_TO_44_6_ETC___d2675 :
-	       slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677 ;
-  assign IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2692 =
+	       _0_CONCAT_slot_fields_read__164_BITS_55_TO_44_6_ETC___d2671 :
+	       slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673 ;
+  assign IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2688 =
 	     job[268] ?
-	       _0_CONCAT_slot_fields_read__168_BITS_11_TO_0_79_ETC___d2689 :
-	       slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691 ;
-  assign IF_job_read__59_BIT_268_103_THEN_INV_16777215__ETC___d3039 =
+	       _0_CONCAT_slot_fields_read__164_BITS_11_TO_0_78_ETC___d2685 :
+	       slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687 ;
+  assign IF_job_read__64_BIT_268_099_THEN_INV_16777215__ETC___d3036 =
 	     { job[268] ?
-		 INV_16777215_SL_job_read__59_BITS_158_TO_153_0_ETC___d3035[11:0] :
-		 INV_16777215_SL_job_read__59_BITS_158_TO_153_0_ETC___d3035[23:12],
-	       INV_16777215_SL_job_read__59_BITS_158_TO_153_0_ETC___d3035[11:0] } ;
-  assign IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1209 =
+		 INV_16777215_SL_job_read__64_BITS_158_TO_153_9_ETC___d3032[11:0] :
+		 INV_16777215_SL_job_read__64_BITS_158_TO_153_9_ETC___d3032[23:12],
+	       INV_16777215_SL_job_read__64_BITS_158_TO_153_9_ETC___d3032[11:0] } ;
+  assign IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1205 =
 	     job[268] ?
 	       { slot_fields[143:136],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1186[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1183 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1186[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1182[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1179 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1182[3:0],
 		 12'd0 } :
 	       { slot_fields[167:148],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1391 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1387 =
 	     job[268] ?
 	       { slot_fields[99:92],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1368[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1366 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1368[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1364[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1362 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1364[3:0],
 		 12'd0 } :
 	       { slot_fields[123:104],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1560 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1556 =
 	     job[268] ?
 	       { slot_fields[55:48],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1537[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1535 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1537[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1533[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1531 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1533[3:0],
 		 12'd0 } :
 	       { slot_fields[79:60],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558 } ;
-  assign IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1729 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554 } ;
+  assign IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1725 =
 	     job[268] ?
 	       { slot_fields[11:4],
-		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1706[6] ?
-		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1704 :
-		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1706[3:0],
+		 _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1702[6] ?
+		   IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1700 :
+		   _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1702[3:0],
 		 12'd0 } :
 	       { slot_fields[35:16],
-		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727 } ;
-  assign IF_job_read__59_BIT_83_862_THEN_job_read__59_B_ETC___d1869 =
+		 IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723 } ;
+  assign IF_job_read__64_BIT_83_858_THEN_job_read__64_B_ETC___d1865 =
 	     job[82:59] < job[54:31] ;
-  assign IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450 =
+  assign IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455 =
 	     picker_field[0] ? 9'd511 : 9'd1 ;
-  assign IF_picker_inRun_read__51_THEN_gearbox_fill_rea_ETC___d2867 =
+  assign IF_picker_inRun_read__54_THEN_gearbox_fill_rea_ETC___d2863 =
 	     picker_inRun ?
-	       gearbox_fill <=
-	       { 1'd0,
-		 IF_skipping_read__35_THEN_0_CONCAT_job_read__5_ETC___d849 } :
-	       gearbox_fill <
-	       { IF_skipping_read__35_THEN_0_CONCAT_job_read__5_ETC___d849,
-		 1'd0 } ;
-  assign IF_picker_part_read__01_EQ_0_05_THEN_picker_fi_ETC___d712 =
+	       gearbox_fill <= { 1'd0, need } :
+	       gearbox_fill < { need, 1'd0 } ;
+  assign IF_picker_part_read__04_EQ_0_08_THEN_picker_fi_ETC___d715 =
 	     (picker_part == 2'd0) ?
-	       picker_field &
-	       { 17'd0,
-		 INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC__q49[14:0] } :
+	       picker_field & { 17'd0, picker_belowTop[14:0] } :
 	       picker_scratch +
-	       ({ 16'd0,
-		  INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC__q49[14:0],
-		  1'd1 } ^
-		{ 17'd0,
-		  INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC__q49[14:0] }) ;
-  assign IF_picker_readsNamed_whas__929_THEN_job_read___ETC___d3997 =
+	       ({ 16'd0, picker_belowTop[14:0], 1'd1 } ^
+		{ 17'd0, picker_belowTop[14:0] }) ;
+  assign IF_picker_readsNamed_whas__943_THEN_job_read___ETC___d4011 =
 	     picker_readsNamed_whas ?
-	       { x__h62633,
-		 job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[10:3],
+	       { x__h63619,
+		 job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[10:3],
 		 4'd0 } :
 	       { picker_emitted[36:35],
-		 z__h310306 ^ picker_emitted[34],
+		 z__h311485 ^ picker_emitted[34],
 		 picker_emitted[34:27],
 		 4'd1 << picker_emitted[25:24] } ;
-  assign IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4 =
+  assign IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6 =
 	     (picker_step[1:0] == 2'd0) ? picker_field : picker_scratch ;
-  assign IF_picker_step_read__11_EQ_1_37_THEN_SEL_ARR_S_ETC___d675 =
+  assign IF_picker_step_read__16_EQ_1_40_THEN_SEL_ARR_S_ETC___d678 =
 	     (picker_step == 9'd1) ?
-	       SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 :
-	       b__h67712 + b__h67745 ;
-  assign IF_picker_tally_read__87_BIT_0_57_THEN_511_ELSE_1___d658 =
+	       SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 :
+	       b__h68698 + b__h68731 ;
+  assign IF_picker_tally_read__92_BIT_0_60_THEN_511_ELSE_1___d661 =
 	     picker_tally[0] ? 9'd511 : 9'd1 ;
-  assign IF_shell_started_wget__517_BITS_264_TO_262_555_ETC___d3564 =
+  assign IF_shell_started_wget__518_BITS_264_TO_262_523_ETC___d3584 =
 	     (shell_started_wget[264:262] == 3'd7) ?
-	       { 11'd0, b__h290805 } :
+	       { 11'd0, b__h291984 } :
 	       shell_started_wget[247:234] ;
-  assign IF_skipping_read__35_THEN_0_CONCAT_job_read__5_ETC___d849 =
-	     skipping ?
-	       { 4'd0, job[167:165] } :
-	       CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q6 ;
-  assign IF_slot_acceptedCount_read__891_ULE_slot_wante_ETC___d1894 =
+  assign IF_slot_acceptedCount_read__887_ULE_slot_wante_ETC___d1890 =
 	     (slot_acceptedCount <= slot_wanted) ?
 	       slot_acceptedCount :
 	       slot_wanted ;
-  assign IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 =
+  assign IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 =
 	     slot_accepted[10:8] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 =
+  assign IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 =
 	     slot_accepted[14:12] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 =
+  assign IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 =
 	     slot_accepted[18:16] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 =
+  assign IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 =
 	     slot_accepted[22:20] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 =
+  assign IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 =
 	     slot_accepted[26:24] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 =
+  assign IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 =
 	     slot_accepted[30:28] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 =
+  assign IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 =
 	     slot_accepted[2:0] + slot_nextHalf ;
-  assign IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 =
+  assign IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 =
 	     slot_accepted[6:4] + slot_nextHalf ;
-  assign IF_slot_isHeld_read__887_BIT_0_524_AND_NOT_0_C_ETC___d2606 =
+  assign IF_slot_isHeld_read__883_BIT_0_520_AND_NOT_0_C_ETC___d2602 =
 	     (slot_isHeld[0] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[11:0] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2605 ;
-  assign IF_slot_isHeld_read__887_BIT_1_441_AND_NOT_0_C_ETC___d2523 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2601 ;
+  assign IF_slot_isHeld_read__883_BIT_1_437_AND_NOT_0_C_ETC___d2519 =
 	     (slot_isHeld[1] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[23:12] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2522 ;
-  assign IF_slot_isHeld_read__887_BIT_2_357_AND_NOT_0_C_ETC___d2439 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2518 ;
+  assign IF_slot_isHeld_read__883_BIT_2_353_AND_NOT_0_C_ETC___d2435 =
 	     (slot_isHeld[2] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[35:24] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2438 ;
-  assign IF_slot_isHeld_read__887_BIT_3_274_AND_NOT_0_C_ETC___d2356 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2434 ;
+  assign IF_slot_isHeld_read__883_BIT_3_270_AND_NOT_0_C_ETC___d2352 =
 	     (slot_isHeld[3] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[47:36] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2355 ;
-  assign IF_slot_isHeld_read__887_BIT_4_190_AND_NOT_0_C_ETC___d2272 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2351 ;
+  assign IF_slot_isHeld_read__883_BIT_4_186_AND_NOT_0_C_ETC___d2268 =
 	     (slot_isHeld[4] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[59:48] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2271 ;
-  assign IF_slot_isHeld_read__887_BIT_5_107_AND_NOT_0_C_ETC___d2189 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2267 ;
+  assign IF_slot_isHeld_read__883_BIT_5_103_AND_NOT_0_C_ETC___d2185 =
 	     (slot_isHeld[5] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[71:60] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2188 ;
-  assign IF_slot_isHeld_read__887_BIT_6_023_AND_NOT_0_C_ETC___d2105 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2184 ;
+  assign IF_slot_isHeld_read__883_BIT_6_019_AND_NOT_0_C_ETC___d2101 =
 	     (slot_isHeld[6] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[83:72] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2104 ;
-  assign IF_slot_isHeld_read__887_BIT_7_888_AND_NOT_0_C_ETC___d2022 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2100 ;
+  assign IF_slot_isHeld_read__883_BIT_7_884_AND_NOT_0_C_ETC___d2018 =
 	     (slot_isHeld[7] &&
-	      !_0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3]) ?
+	      !_0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3]) ?
 	       slot_held[95:84] :
-	       slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2021 ;
-  assign IF_source_span_started_whas__823_THEN_source_s_ETC___d2829 =
+	       slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2017 ;
+  assign IF_source_span_started_whas__819_THEN_source_s_ETC___d2825 =
 	     source_span_started_wget & {31{!unit_obey_override[0]}} ;
-  assign INV_16777215_SL_job_read__59_BITS_158_TO_153_0_ETC___d3035 =
+  assign INV_16777215_SL_job_read__64_BITS_158_TO_153_9_ETC___d3032 =
 	     ~(24'd16777215 << job[158:153]) ;
-  assign INV_255_SL_IF_job_read__59_BITS_266_TO_265_871_ETC___d3293 =
+  assign INV_255_SL_IF_job_read__64_BITS_266_TO_265_867_ETC___d3291 =
 	     ~(8'd255 <<
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3291) ;
-  assign INV_255_SL_job_read__59_BITS_157_TO_154_217_240___d1241 =
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3289) ;
+  assign INV_255_SL_job_read__64_BITS_157_TO_154_213_236___d1237 =
 	     ~(8'd255 << job[157:154]) ;
-  assign INV_4095_SL_job_read__59_BITS_158_TO_153_00_120___d1121 =
+  assign INV_4095_SL_job_read__64_BITS_158_TO_153_91_116___d1117 =
 	     ~(12'd4095 << job[158:153]) ;
-  assign INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100 =
+  assign INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096 =
 	     ~(32'hFFFFFFFF << job[158:153]) ;
-  assign INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC__q49 =
-	     ~_4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502 ;
-  assign INV_63_SL_job_read__59_BITS_157_TO_154_217_218___d1219 =
+  assign INV_63_SL_job_read__64_BITS_157_TO_154_213_214___d1215 =
 	     ~(6'd63 << job[157:154]) ;
-  assign INV_slot_band_BITS_23_TO_0__q30 = ~slot_band[23:0] ;
-  assign INV_slot_values_BITS_23_TO_0__q29 = ~slot_values[23:0] ;
-  assign INV_slot_values_BITS_47_TO_24__q31 = ~slot_values[47:24] ;
-  assign INV_slot_values_BITS_71_TO_48__q32 = ~slot_values[71:48] ;
-  assign INV_slot_values_BITS_95_TO_72__q33 = ~slot_values[95:72] ;
-  assign INV_source_coefficients_BITS_23_TO_0__q25 =
+  assign INV_slot_band_BITS_23_TO_0__q31 = ~slot_band[23:0] ;
+  assign INV_slot_values_BITS_23_TO_0__q30 = ~slot_values[23:0] ;
+  assign INV_slot_values_BITS_47_TO_24__q32 = ~slot_values[47:24] ;
+  assign INV_slot_values_BITS_71_TO_48__q33 = ~slot_values[71:48] ;
+  assign INV_slot_values_BITS_95_TO_72__q34 = ~slot_values[95:72] ;
+  assign INV_source_coefficients_BITS_23_TO_0__q26 =
 	     ~source_coefficients[23:0] ;
-  assign INV_source_coefficients_BITS_47_TO_24__q26 =
+  assign INV_source_coefficients_BITS_47_TO_24__q27 =
 	     ~source_coefficients[47:24] ;
-  assign INV_source_coefficients_BITS_71_TO_48__q27 =
+  assign INV_source_coefficients_BITS_71_TO_48__q28 =
 	     ~source_coefficients[71:48] ;
-  assign INV_source_coefficients_BITS_95_TO_72__q28 =
+  assign INV_source_coefficients_BITS_95_TO_72__q29 =
 	     ~source_coefficients[95:72] ;
-  assign NOT_0_CONCAT_gearbox_fill_read__13_14_MINUS_0__ETC___d3473 =
-	     !_0_CONCAT_gearbox_fill_read__13_14_MINUS_0_CONC_ETC___d916[8] ||
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909 &&
+  assign NOT_0_CONCAT_gearbox_fill_read__08_09_MINUS_0__ETC___d3474 =
+	     !_0_CONCAT_gearbox_fill_read__08_09_MINUS_0_CONC_ETC___d911[8] ||
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906 &&
 	     (job[170:169] == 2'd0 || source_suffixGiven) &&
 	     !source_fetched[13] &&
 	     !source_coefficientsValid &&
 	     !source_chunkValid ;
-  assign NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3796 =
-	     !_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3780[26] &&
-	     !_0b0_CONCAT_slot_values_read__901_BITS_95_TO_84_ETC___d3785[26] ||
+  assign NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3810 =
+	     !_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3794[26] &&
+	     !_0b0_CONCAT_slot_values_read__897_BITS_95_TO_84_ETC___d3799[26] ||
 	     (job[268] ?
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3780[13] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_95_TO_84_ETC___d3785[13] :
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3780[26] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_95_TO_84_ETC___d3785[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3806 =
-	     !_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757[26] &&
-	     !_0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761[26] ||
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3794[13] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_95_TO_84_ETC___d3799[13] :
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3794[26] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_95_TO_84_ETC___d3799[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3820 =
+	     !_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771[26] &&
+	     !_0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775[26] ||
 	     (job[268] ?
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757[13] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761[13] :
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757[26] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3816 =
-	     !_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732[26] &&
-	     !_0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736[26] ||
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771[13] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775[13] :
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771[26] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3830 =
+	     !_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746[26] &&
+	     !_0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750[26] ||
 	     (job[268] ?
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732[13] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736[13] :
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732[26] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736[26]) ;
-  assign NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3826 =
-	     !_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701[26] &&
-	     !_0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711[26] ||
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746[13] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750[13] :
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746[26] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750[26]) ;
+  assign NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3840 =
+	     !_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715[26] &&
+	     !_0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725[26] ||
 	     (job[268] ?
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701[13] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711[13] :
-		!_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701[26] &&
-		!_0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711[26]) ;
-  assign NOT_job_read__59_BITS_152_TO_150_619_ULE_1_132___d3133 =
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715[13] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725[13] :
+		!_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715[26] &&
+		!_0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725[26]) ;
+  assign NOT_job_read__64_BITS_152_TO_150_615_ULE_1_129___d3130 =
 	     job[152:150] > 3'd1 ;
-  assign NOT_job_read__59_BITS_152_TO_150_619_ULE_2_180___d3181 =
+  assign NOT_job_read__64_BITS_152_TO_150_615_ULE_2_177___d3178 =
 	     job[152:150] > 3'd2 ;
-  assign NOT_job_read__59_BITS_152_TO_150_619_ULE_3_225___d3226 =
+  assign NOT_job_read__64_BITS_152_TO_150_615_ULE_3_222___d3223 =
 	     job[152:150] > 3'd3 ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1186 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1182 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1183 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1179 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1204 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1200 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1202 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1198 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1368 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1364 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1366 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1362 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1386 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1382 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1384 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1380 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1537 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1533 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1535 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1531 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1555 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1551 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1553 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1549 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1706 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1702 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1704 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1700 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1724 =
+  assign _0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_fields_r_ETC___d1720 =
 	     { 3'd0,
-	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__168__ETC___d1722 } -
+	       IF_0_CONCAT_IF_0_CONCAT_slot_fields_read__164__ETC___d1718 } -
 	     { 3'd0, job[87:84] } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1180 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1176 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_135_TO__ETC___d1177 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_135_TO__ETC___d1173 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1199 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1195 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_147_TO__ETC___d1197 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_147_TO__ETC___d1193 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1363 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1359 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_91_TO_8_ETC___d1361 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_91_TO_8_ETC___d1357 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1381 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1377 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_103_TO__ETC___d1379 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_103_TO__ETC___d1375 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1532 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1528 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_47_TO_4_ETC___d1530 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_47_TO_4_ETC___d1526 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1550 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1546 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_59_TO_5_ETC___d1548 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_59_TO_5_ETC___d1544 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1701 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1697 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_3_TO_0__ETC___d1699 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_3_TO_0__ETC___d1695 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__168_BIT_ETC___d1719 =
+  assign _0_CONCAT_IF_0_CONCAT_slot_fields_read__164_BIT_ETC___d1715 =
 	     { 3'd0,
-	       IF_0_CONCAT_slot_fields_read__168_BITS_15_TO_1_ETC___d1717 } -
+	       IF_0_CONCAT_slot_fields_read__164_BITS_15_TO_1_ETC___d1713 } -
 	     { 2'd0, job[87:84], 1'd0 } ;
-  assign _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425 =
+  assign _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430 =
 	     { 2'd0,
-	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4[27:0] } -
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] } -
 	     { 2'd0,
-	       IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423 } ;
-  assign _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d428 =
-	     _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d425 -
+	       IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428 } ;
+  assign _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d433 =
+	     _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d430 -
 	     { 3'd0,
-	       IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423[27:1] } ;
-  assign _0_CONCAT_IF_picker_step_read__11_BITS_1_TO_0_1_ETC___d431 =
+	       IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428[27:1] } ;
+  assign _0_CONCAT_IF_picker_step_read__16_BITS_1_TO_0_1_ETC___d436 =
 	     { 2'd0,
-	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q4[27:0] } -
+	       IF_picker_step_BITS_1_TO_0_EQ_0_THEN_picker_fi_ETC__q6[27:0] } -
 	     { 3'd0,
-	       IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423[27:1] } ;
-  assign _0_CONCAT_gearbox_bits_read__11_BITS_71_TO_0_09_ETC___d1132 =
-	     { { 14'd0, x__h103053[17:0] } &
-	       INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100,
-	       b03153_SRL_job_BITS_163_TO_160__q46[11:0] &
-	       INV_4095_SL_job_read__59_BITS_158_TO_153_00_120___d1121,
-	       { 8'd0, x__h105680[23:0] } &
-	       INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100,
-	       b05781_SRL_job_BITS_163_TO_160__q47[11:0] &
-	       INV_4095_SL_job_read__59_BITS_158_TO_153_00_120___d1121 } ;
-  assign _0_CONCAT_gearbox_bits_read__11_BITS_71_TO_0_09_ETC___d1141 =
-	     { { 8'd0, x__h108307[23:0] } &
-	       INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100,
-	       b08407_SRL_job_BITS_163_TO_160__q48[11:0] &
-	       INV_4095_SL_job_read__59_BITS_158_TO_153_00_120___d1121 } ;
-  assign _0_CONCAT_gearbox_fill_read__13_14_MINUS_0_CONC_ETC___d916 =
-	     { 1'd0, gearbox_fill } -
-	     { 2'd0,
-	       IF_skipping_read__35_THEN_0_CONCAT_job_read__5_ETC___d849 } ;
-  assign _0_CONCAT_job_read__59_BITS_163_TO_159_092_093__ETC___d1094 =
+	       IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428[27:1] } ;
+  assign _0_CONCAT_gearbox_bits_read__20_BITS_71_TO_0_08_ETC___d1128 =
+	     { { 14'd0, x__h104084[17:0] } &
+	       INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096,
+	       b04184_SRL_job_BITS_163_TO_160__q47[11:0] &
+	       INV_4095_SL_job_read__64_BITS_158_TO_153_91_116___d1117,
+	       { 8'd0, x__h106711[23:0] } &
+	       INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096,
+	       b06812_SRL_job_BITS_163_TO_160__q48[11:0] &
+	       INV_4095_SL_job_read__64_BITS_158_TO_153_91_116___d1117 } ;
+  assign _0_CONCAT_gearbox_bits_read__20_BITS_71_TO_0_08_ETC___d1137 =
+	     { { 8'd0, x__h109338[23:0] } &
+	       INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096,
+	       b09438_SRL_job_BITS_163_TO_160__q49[11:0] &
+	       INV_4095_SL_job_read__64_BITS_158_TO_153_91_116___d1117 } ;
+  assign _0_CONCAT_gearbox_fill_read__08_09_MINUS_0_CONC_ETC___d911 =
+	     { 1'd0, gearbox_fill } - { 2'd0, need } ;
+  assign _0_CONCAT_job_read__64_BITS_163_TO_159_088_089__ETC___d1090 =
 	     { 2'd0, job[163:159] } * 7'd3 ;
-  assign _0_CONCAT_picker_field_read__79_BIT_31_80_81_PL_ETC___d374 =
-	     x__h49594 + y__h49595 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_103_TO_100_ETC___d1376 =
+  assign _0_CONCAT_picker_field_read__84_BIT_31_85_86_PL_ETC___d379 =
+	     x__h50624 + y__h50625 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_103_TO_100_ETC___d1372 =
 	     { 3'd0, slot_fields[103:100] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_107_TO_100_ETC___d1439 =
-	     x__h120845 + y__h120846 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_115_TO_100_ETC___d1496 =
-	     x__h121745 + y__h121746 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_11_TO_0_79_ETC___d2689 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_107_TO_100_ETC___d1435 =
+	     x__h121876 + y__h121877 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_115_TO_100_ETC___d1492 =
+	     x__h122776 + y__h122777 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_11_TO_0_78_ETC___d2685 =
 	     { 14'd0, slot_fields[11:0] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_135_TO_132_ETC___d1174 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_135_TO_132_ETC___d1170 =
 	     { 3'd0, slot_fields[135:132] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_143_TO_132_ETC___d2650 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_143_TO_132_ETC___d2646 =
 	     { 14'd0, slot_fields[143:132] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_147_TO_144_ETC___d1194 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_147_TO_144_ETC___d1190 =
 	     { 3'd0, slot_fields[147:144] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_151_TO_144_ETC___d1265 =
-	     x__h117807 + y__h117808 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_159_TO_144_ETC___d1322 =
-	     x__h118707 + y__h118708 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_15_TO_12_7_ETC___d1714 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_151_TO_144_ETC___d1261 =
+	     x__h118838 + y__h118839 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_159_TO_144_ETC___d1318 =
+	     x__h119738 + y__h119739 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_15_TO_12_7_ETC___d1710 =
 	     { 3'd0, slot_fields[15:12] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_19_TO_12_7_ETC___d1777 =
-	     x__h126921 + y__h126922 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_27_TO_12_8_ETC___d1834 =
-	     x__h127821 + y__h127822 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_3_TO_0_694_ETC___d1696 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_19_TO_12_7_ETC___d1773 =
+	     x__h127952 + y__h127953 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_27_TO_12_8_ETC___d1830 =
+	     x__h128852 + y__h128853 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_3_TO_0_690_ETC___d1692 =
 	     { 3'd0, slot_fields[3:0] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_47_TO_44_5_ETC___d1527 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_47_TO_44_5_ETC___d1523 =
 	     { 3'd0, slot_fields[47:44] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_55_TO_44_6_ETC___d2675 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_55_TO_44_6_ETC___d2671 =
 	     { 14'd0, slot_fields[55:44] } < job[113:88] ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_59_TO_56_5_ETC___d1545 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_59_TO_56_5_ETC___d1541 =
 	     { 3'd0, slot_fields[59:56] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_63_TO_56_5_ETC___d1608 =
-	     x__h123883 + y__h123884 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_71_TO_56_6_ETC___d1665 =
-	     x__h124783 + y__h124784 ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_91_TO_88_3_ETC___d1358 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_63_TO_56_5_ETC___d1604 =
+	     x__h124914 + y__h124915 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_71_TO_56_6_ETC___d1661 =
+	     x__h125814 + y__h125815 ;
+  assign _0_CONCAT_slot_fields_read__164_BITS_91_TO_88_3_ETC___d1354 =
 	     { 3'd0, slot_fields[91:88] } - { 1'd0, job[87:84], 2'd0 } ;
-  assign _0_CONCAT_slot_fields_read__168_BITS_99_TO_88_4_ETC___d2661 =
+  assign _0_CONCAT_slot_fields_read__164_BITS_99_TO_88_4_ETC___d2657 =
 	     { 14'd0, slot_fields[99:88] } < job[113:88] ;
-  assign _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 =
+  assign _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 =
 	     { 1'd0, slot_nextHalf } +
-	     IF_slot_acceptedCount_read__891_ULE_slot_wante_ETC___d1894 ;
-  assign _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d3927 =
-	     _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895[3] ||
+	     IF_slot_acceptedCount_read__887_ULE_slot_wante_ETC___d1890 ;
+  assign _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d3941 =
+	     _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891[3] ||
 	     slot_flushing &&
 	     (slot_isHeld[0] || slot_isHeld[1] || slot_isHeld[2] ||
 	      slot_isHeld[3] ||
@@ -3210,241 +3204,239 @@ module mkStreamUnit(CLK,
 	      slot_isHeld[5] ||
 	      slot_isHeld[6] ||
 	      slot_isHeld[7]) ;
-  assign _0_CONCAT_source_groupStart_read__873_874_EQ_jo_ETC___d2875 =
+  assign _0_CONCAT_source_groupStart_read__869_870_EQ_jo_ETC___d2871 =
 	     { 3'd0, source_groupStart } == job[218:204] ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1348 =
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1344 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[25:14],
-	       between__h119166,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336[12:1],
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[25:14],
+	       between__h120197,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1516 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1512 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[25:14],
-	       between__h119166,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510[12:1],
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[25:14],
+	       between__h120197,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1685 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1681 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[25:14],
-	       between__h119166,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679[12:1],
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[25:14],
+	       between__h120197,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__59_BITS_141_ETC___d1854 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_IF_job_read__64_BITS_141_ETC___d1850 =
 	     { 1'b0,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[25:14],
-	       between__h119166,
-	       _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848[12:1],
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[25:14],
+	       between__h120197,
+	       _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3025 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3022 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[25:14],
-	       between__h119166,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019[12:1],
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[25:14],
+	       between__h120197,
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3115 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3112 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[25:14],
-	       between__h119166,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109[12:1],
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[25:14],
+	       between__h120197,
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3163 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3160 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[25:14],
-	       between__h119166,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157[12:1],
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[25:14],
+	       between__h120197,
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_0b0_CONCAT_job_read__59_BITS_137_TO_ETC___d3208 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_0b0_CONCAT_job_read__64_BITS_137_TO_ETC___d3205 =
 	     { 1'b0,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[25:14],
-	       between__h119166,
-	       _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202[12:1],
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[25:14],
+	       between__h120197,
+	       _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199[12:1],
 	       1'd0 } +
-	     _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 ;
-  assign _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1336 =
+	     _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 ;
+  assign _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1332 =
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1273[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1269[23:12],
 	       1'd1,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1273[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1269[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1331[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1327[23:12],
 	       job[268],
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1331[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1327[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1510 =
+  assign _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1506 =
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1447[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1443[23:12],
 	       1'd1,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1447[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1443[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1505[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1501[23:12],
 	       job[268],
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1505[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1501[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1679 =
+  assign _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1675 =
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1616[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1612[23:12],
 	       1'd1,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1616[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1612[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1674[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1670[23:12],
 	       job[268],
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1674[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1670[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__59_BITS_141_TO_140_166_ETC___d1848 =
+  assign _0b0_CONCAT_IF_job_read__64_BITS_141_TO_140_162_ETC___d1844 =
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1785[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1781[23:12],
 	       1'd1,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1785[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1781[11:0],
 	       1'd1 } +
 	     { 1'b0,
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1843[23:12],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1839[23:12],
 	       job[268],
-	       IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1843[11:0],
+	       IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1839[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_IF_job_read__59_BIT_268_103_THEN_jo_ETC___d1347 =
+  assign _0b0_CONCAT_IF_job_read__64_BIT_268_099_THEN_jo_ETC___d1343 =
 	     { 1'b0,
 	       job[268] ? job[42:31] : job[54:43],
 	       1'd0,
 	       job[42:31],
 	       1'd0 } ;
-  assign _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3019 =
+  assign _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3016 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_23_TO_0__q25[23:12],
+	       INV_source_coefficients_BITS_23_TO_0__q26[23:12],
 	       job[268],
-	       INV_source_coefficients_BITS_23_TO_0__q25[11:0],
+	       INV_source_coefficients_BITS_23_TO_0__q26[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3109 =
+  assign _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3106 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_47_TO_24__q26[23:12],
+	       INV_source_coefficients_BITS_47_TO_24__q27[23:12],
 	       job[268],
-	       INV_source_coefficients_BITS_47_TO_24__q26[11:0],
+	       INV_source_coefficients_BITS_47_TO_24__q27[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3157 =
+  assign _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3154 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_71_TO_48__q27[23:12],
+	       INV_source_coefficients_BITS_71_TO_48__q28[23:12],
 	       job[268],
-	       INV_source_coefficients_BITS_71_TO_48__q27[11:0],
+	       INV_source_coefficients_BITS_71_TO_48__q28[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_job_read__59_BITS_137_TO_126_008_CO_ETC___d3202 =
+  assign _0b0_CONCAT_job_read__64_BITS_137_TO_126_005_CO_ETC___d3199 =
 	     { 1'b0, job[137:126], 1'd1, job[125:114], 1'd1 } +
 	     { 1'b0,
-	       INV_source_coefficients_BITS_95_TO_72__q28[23:12],
+	       INV_source_coefficients_BITS_95_TO_72__q29[23:12],
 	       job[268],
-	       INV_source_coefficients_BITS_95_TO_72__q28[11:0],
+	       INV_source_coefficients_BITS_95_TO_72__q29[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701 =
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_23_TO_0__q29[23:12],
+	       INV_slot_values_BITS_23_TO_0__q30[23:12],
 	       job[268],
-	       INV_slot_values_BITS_23_TO_0__q29[11:0],
+	       INV_slot_values_BITS_23_TO_0__q30[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3719 =
-	     (_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701[26] ||
-	      _0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711[26]) &&
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3733 =
+	     (_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715[26] ||
+	      _0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725[26]) &&
 	     (job[268] ?
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701[13] ||
-		_0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711[13] :
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3701[26] ||
-		_0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711[26]) ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732 =
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715[13] ||
+		_0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725[13] :
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3715[26] ||
+		_0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725[26]) ;
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_47_TO_24__q31[23:12],
+	       INV_slot_values_BITS_47_TO_24__q32[23:12],
 	       job[268],
-	       INV_slot_values_BITS_47_TO_24__q31[11:0],
+	       INV_slot_values_BITS_47_TO_24__q32[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3744 =
-	     (_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732[26] ||
-	      _0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736[26]) &&
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3758 =
+	     (_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746[26] ||
+	      _0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750[26]) &&
 	     (job[268] ?
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732[13] ||
-		_0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736[13] :
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3732[26] ||
-		_0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736[26]) ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757 =
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746[13] ||
+		_0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750[13] :
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3746[26] ||
+		_0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750[26]) ;
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_71_TO_48__q32[23:12],
+	       INV_slot_values_BITS_71_TO_48__q33[23:12],
 	       job[268],
-	       INV_slot_values_BITS_71_TO_48__q32[11:0],
+	       INV_slot_values_BITS_71_TO_48__q33[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3769 =
-	     (_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757[26] ||
-	      _0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761[26]) &&
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3783 =
+	     (_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771[26] ||
+	      _0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775[26]) &&
 	     (job[268] ?
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757[13] ||
-		_0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761[13] :
-		_0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3757[26] ||
-		_0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761[26]) ;
-  assign _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3780 =
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771[13] ||
+		_0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775[13] :
+		_0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3771[26] ||
+		_0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775[26]) ;
+  assign _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3794 =
 	     { 1'b0, slot_band[47:36], 1'd1, slot_band[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_values_BITS_95_TO_72__q33[23:12],
+	       INV_slot_values_BITS_95_TO_72__q34[23:12],
 	       job[268],
-	       INV_slot_values_BITS_95_TO_72__q33[11:0],
+	       INV_slot_values_BITS_95_TO_72__q34[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__901_BITS_23_TO_12_ETC___d3711 =
+  assign _0b0_CONCAT_slot_values_read__897_BITS_23_TO_12_ETC___d3725 =
 	     { 1'b0, slot_values[23:12], 1'd1, slot_values[11:0], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q30[23:12],
+	       INV_slot_band_BITS_23_TO_0__q31[23:12],
 	       job[268],
-	       INV_slot_band_BITS_23_TO_0__q30[11:0],
+	       INV_slot_band_BITS_23_TO_0__q31[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__901_BITS_47_TO_36_ETC___d3736 =
+  assign _0b0_CONCAT_slot_values_read__897_BITS_47_TO_36_ETC___d3750 =
 	     { 1'b0, slot_values[47:36], 1'd1, slot_values[35:24], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q30[23:12],
+	       INV_slot_band_BITS_23_TO_0__q31[23:12],
 	       job[268],
-	       INV_slot_band_BITS_23_TO_0__q30[11:0],
+	       INV_slot_band_BITS_23_TO_0__q31[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__901_BITS_71_TO_60_ETC___d3761 =
+  assign _0b0_CONCAT_slot_values_read__897_BITS_71_TO_60_ETC___d3775 =
 	     { 1'b0, slot_values[71:60], 1'd1, slot_values[59:48], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q30[23:12],
+	       INV_slot_band_BITS_23_TO_0__q31[23:12],
 	       job[268],
-	       INV_slot_band_BITS_23_TO_0__q30[11:0],
+	       INV_slot_band_BITS_23_TO_0__q31[11:0],
 	       1'd1 } ;
-  assign _0b0_CONCAT_slot_values_read__901_BITS_95_TO_84_ETC___d3785 =
+  assign _0b0_CONCAT_slot_values_read__897_BITS_95_TO_84_ETC___d3799 =
 	     { 1'b0, slot_values[95:84], 1'd1, slot_values[83:72], 1'd1 } +
 	     { 1'b0,
-	       INV_slot_band_BITS_23_TO_0__q30[23:12],
+	       INV_slot_band_BITS_23_TO_0__q31[23:12],
 	       job[268],
-	       INV_slot_band_BITS_23_TO_0__q30[11:0],
+	       INV_slot_band_BITS_23_TO_0__q31[11:0],
 	       1'd1 } ;
-  assign _2047_SL_job_read__59_BITS_58_TO_55_44___d545 =
+  assign _2047_SL_job_read__64_BITS_58_TO_55_47___d548 =
 	     11'd2047 << job[58:55] ;
-  assign _32_MINUS_job_BITS_164_TO_159__q3 = 6'd32 - job[164:159] ;
-  assign _4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502 =
-	     32'hFFFFFFFF << x__h59858 ;
-  assign _8_MINUS_0_CONCAT_bytes_span_address_read__48_B_ETC___d957 =
+  assign _32_MINUS_job_BITS_164_TO_159__q5 = 6'd32 - job[164:159] ;
+  assign _8_MINUS_0_CONCAT_bytes_span_address_read__43_B_ETC___d952 =
 	     4'd8 - { 1'd0, bytes_span_address[2:0] } ;
-  assign _8_MINUS_0_CONCAT_source_span_address_read__831_ETC___d2840 =
+  assign _8_MINUS_0_CONCAT_source_span_address_read__827_ETC___d2836 =
 	     4'd8 - { 1'd0, source_span_address[2:0] } ;
   assign _dor1picker_readsNamed_EN_wset =
 	     WILL_FIRE_RL_picker_swapIn || WILL_FIRE_RL_picker_fillIfZero ;
-  assign b03153_SRL_job_BITS_163_TO_160__q46 = b__h103153 >> job[163:160] ;
-  assign b05781_SRL_job_BITS_163_TO_160__q47 = b__h105781 >> job[163:160] ;
-  assign b08407_SRL_job_BITS_163_TO_160__q48 = b__h108407 >> job[163:160] ;
-  assign b13400_SRL_job_BITS_163_TO_160__q60 = b__h113400 >> job[163:160] ;
-  assign b__h103153 = { 6'd0, x__h103053[17:0] } & {24{job[268]}} ;
-  assign b__h105781 = x__h105680[23:0] & {24{job[268]}} ;
-  assign b__h108407 = x__h108307[23:0] & {24{job[268]}} ;
-  assign b__h110936 =
+  assign b04184_SRL_job_BITS_163_TO_160__q47 = b__h104184 >> job[163:160] ;
+  assign b06812_SRL_job_BITS_163_TO_160__q48 = b__h106812 >> job[163:160] ;
+  assign b09438_SRL_job_BITS_163_TO_160__q49 = b__h109438 >> job[163:160] ;
+  assign b14431_SRL_job_BITS_163_TO_160__q60 = b__h114431 >> job[163:160] ;
+  assign b__h104184 = { 6'd0, x__h104084[17:0] } & {24{job[268]}} ;
+  assign b__h106812 = x__h106711[23:0] & {24{job[268]}} ;
+  assign b__h109438 = x__h109338[23:0] & {24{job[268]}} ;
+  assign b__h111967 =
 	     { gearbox_bits[0],
 	       gearbox_bits[1],
 	       gearbox_bits[2],
@@ -3477,784 +3469,785 @@ module mkStreamUnit(CLK,
 	       gearbox_bits[29],
 	       gearbox_bits[30],
 	       gearbox_bits[31] } >>
-	     _32_MINUS_job_BITS_164_TO_159__q3[4:0] ;
-  assign b__h113400 =
-	     IF_job_read__59_BIT_142_90_THEN_gearbox_bits_r_ETC___d1158[23:0] &
+	     _32_MINUS_job_BITS_164_TO_159__q5[4:0] ;
+  assign b__h114431 =
+	     IF_job_read__64_BIT_142_86_THEN_gearbox_bits_r_ETC___d1154[23:0] &
 	     {24{job[268]}} ;
-  assign b__h128618 =
+  assign b__h129649 =
 	     job[54:31] - job[82:59] &
-	     {24{IF_job_read__59_BIT_83_862_THEN_job_read__59_B_ETC___d1869}} ;
-  assign b__h136266 =
+	     {24{IF_job_read__64_BIT_83_858_THEN_job_read__64_B_ETC___d1865}} ;
+  assign b__h137297 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd7}} ;
-  assign b__h137671 =
+  assign b__h138702 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd7}} ;
-  assign b__h139076 =
+  assign b__h140107 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd7}} ;
-  assign b__h140481 =
+  assign b__h141512 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd7}} ;
-  assign b__h141886 =
+  assign b__h142917 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd7}} ;
-  assign b__h143291 =
+  assign b__h144322 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd7}} ;
-  assign b__h144696 =
+  assign b__h145727 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd7}} ;
-  assign b__h147649 =
+  assign b__h148680 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd6}} ;
-  assign b__h148985 =
+  assign b__h150016 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd6}} ;
-  assign b__h150321 =
+  assign b__h151352 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd6}} ;
-  assign b__h151657 =
+  assign b__h152688 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd6}} ;
-  assign b__h152993 =
+  assign b__h154024 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd6}} ;
-  assign b__h154329 =
+  assign b__h155360 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd6}} ;
-  assign b__h155665 =
+  assign b__h156696 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd6}} ;
-  assign b__h158549 =
+  assign b__h159580 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd5}} ;
-  assign b__h159885 =
+  assign b__h160916 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd5}} ;
-  assign b__h161221 =
+  assign b__h162252 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd5}} ;
-  assign b__h162557 =
+  assign b__h163588 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd5}} ;
-  assign b__h163893 =
+  assign b__h164924 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd5}} ;
-  assign b__h165229 =
+  assign b__h166260 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd5}} ;
-  assign b__h166565 =
+  assign b__h167596 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd5}} ;
-  assign b__h169449 =
+  assign b__h170480 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd4}} ;
-  assign b__h170785 =
+  assign b__h171816 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd4}} ;
-  assign b__h172121 =
+  assign b__h173152 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd4}} ;
-  assign b__h173457 =
+  assign b__h174488 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd4}} ;
-  assign b__h174793 =
+  assign b__h175824 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd4}} ;
-  assign b__h176129 =
+  assign b__h177160 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd4}} ;
-  assign b__h177465 =
+  assign b__h178496 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd4}} ;
-  assign b__h180349 =
+  assign b__h181380 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd3}} ;
-  assign b__h181685 =
+  assign b__h182716 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd3}} ;
-  assign b__h183021 =
+  assign b__h184052 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd3}} ;
-  assign b__h184357 =
+  assign b__h185388 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd3}} ;
-  assign b__h185693 =
+  assign b__h186724 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd3}} ;
-  assign b__h187029 =
+  assign b__h188060 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd3}} ;
-  assign b__h188365 =
+  assign b__h189396 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd3}} ;
-  assign b__h191249 =
+  assign b__h192280 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd2}} ;
-  assign b__h192585 =
+  assign b__h193616 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd2}} ;
-  assign b__h193921 =
+  assign b__h194952 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd2}} ;
-  assign b__h195257 =
+  assign b__h196288 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd2}} ;
-  assign b__h196593 =
+  assign b__h197624 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd2}} ;
-  assign b__h197929 =
+  assign b__h198960 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd2}} ;
-  assign b__h199265 =
+  assign b__h200296 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd2}} ;
-  assign b__h202149 =
+  assign b__h203180 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd1}} ;
-  assign b__h203485 =
+  assign b__h204516 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd1}} ;
-  assign b__h204821 =
+  assign b__h205852 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd1}} ;
-  assign b__h206157 =
+  assign b__h207188 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd1}} ;
-  assign b__h207493 =
+  assign b__h208524 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd1}} ;
-  assign b__h208829 =
+  assign b__h209860 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd1}} ;
-  assign b__h210165 =
+  assign b__h211196 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd1}} ;
-  assign b__h213049 =
+  assign b__h214080 =
 	     slot_values[23:12] &
 	     {12{slot_accepted[7] &&
-		 IF_slot_accepted_read__903_BIT_7_918_THEN_slot_ETC___d1921 ==
+		 IF_slot_accepted_read__899_BIT_7_914_THEN_slot_ETC___d1917 ==
 		 3'd0}} ;
-  assign b__h214385 =
+  assign b__h215416 =
 	     slot_values[35:24] &
 	     {12{slot_accepted[11] &&
-		 IF_slot_accepted_read__903_BIT_11_933_THEN_slo_ETC___d1936 ==
+		 IF_slot_accepted_read__899_BIT_11_929_THEN_slo_ETC___d1932 ==
 		 3'd0}} ;
-  assign b__h215721 =
+  assign b__h216752 =
 	     slot_values[47:36] &
 	     {12{slot_accepted[15] &&
-		 IF_slot_accepted_read__903_BIT_15_948_THEN_slo_ETC___d1951 ==
+		 IF_slot_accepted_read__899_BIT_15_944_THEN_slo_ETC___d1947 ==
 		 3'd0}} ;
-  assign b__h217057 =
+  assign b__h218088 =
 	     slot_values[59:48] &
 	     {12{slot_accepted[19] &&
-		 IF_slot_accepted_read__903_BIT_19_963_THEN_slo_ETC___d1966 ==
+		 IF_slot_accepted_read__899_BIT_19_959_THEN_slo_ETC___d1962 ==
 		 3'd0}} ;
-  assign b__h218393 =
+  assign b__h219424 =
 	     slot_values[71:60] &
 	     {12{slot_accepted[23] &&
-		 IF_slot_accepted_read__903_BIT_23_978_THEN_slo_ETC___d1981 ==
+		 IF_slot_accepted_read__899_BIT_23_974_THEN_slo_ETC___d1977 ==
 		 3'd0}} ;
-  assign b__h219729 =
+  assign b__h220760 =
 	     slot_values[83:72] &
 	     {12{slot_accepted[27] &&
-		 IF_slot_accepted_read__903_BIT_27_993_THEN_slo_ETC___d1996 ==
+		 IF_slot_accepted_read__899_BIT_27_989_THEN_slo_ETC___d1992 ==
 		 3'd0}} ;
-  assign b__h221065 =
+  assign b__h222096 =
 	     slot_values[95:84] &
 	     {12{slot_accepted[31] &&
-		 IF_slot_accepted_read__903_BIT_31_008_THEN_slo_ETC___d2011 ==
+		 IF_slot_accepted_read__899_BIT_31_004_THEN_slo_ETC___d2007 ==
 		 3'd0}} ;
-  assign b__h239308 =
+  assign b__h240339 =
 	     { 2'd0,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691) } ;
-  assign b__h241061 =
-	     slot_cut[1] &&
-	     (job[139:138] != 2'd2 ||
-	      IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2678) ;
-  assign b__h248120 =
+		slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687) } ;
+  assign b__h249151 =
 	     source_span_left -
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_source_span_address_read__831_ETC___d2840 } &
+	       _8_MINUS_0_CONCAT_source_span_address_read__827_ETC___d2836 } &
 	     {17{job[188] || source_span_left[16:4] != 13'd0 ||
-		 !source_span_left_read__837_BITS_3_TO_0_847_ULE_ETC___d2848}} ;
-  assign b__h251769 =
+		 !source_span_left_read__833_BITS_3_TO_0_843_ULE_ETC___d2844}} ;
+  assign b__h252800 =
 	     source_span_address[2:0] &
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2923 ;
-  assign b__h290805 = sponge_absorbSkew & {3{!shell_started_wget[298]}} ;
-  assign b__h305887 =
-	     IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3854 &
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2920 ;
+  assign b__h291984 = sponge_absorbSkew & {3{!shell_started_wget[298]}} ;
+  assign b__h307066 =
+	     IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3868 &
 	     {24{!job[267]}} ;
-  assign b__h36087 =
+  assign b__h36089 =
+	     EN_unit_start_put ?
+	       ((shell_started_wget[167:165] == 3'd0) ?
+		  CASE_shell_startedwget_BITS_264_TO_262_1_64_2_ETC__q3 :
+		  { 4'd0, shell_started_wget[167:165] }) :
+	       CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q4 ;
+  assign b__h37074 =
 	     EN_unit_start_put ?
 	       shell_started_wget[281:274] :
 	       stepsLeft - 8'd1 ;
-  assign b__h37587 =
-	     IF_job_read__59_BIT_142_90_THEN_gearbox_bits_r_ETC___d1158 &
-	     INV_4294967295_SL_job_read__59_BITS_158_TO_153_ETC___d1100 ;
-  assign b__h50862 =
-	     { {15{picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390[8]}},
-	       picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390 } ;
-  assign b__h50898 =
+  assign b__h38574 =
+	     IF_job_read__64_BIT_142_86_THEN_gearbox_bits_r_ETC___d1154 &
+	     INV_4294967295_SL_job_read__64_BITS_158_TO_153_ETC___d1096 ;
+  assign b__h51892 =
+	     { {15{picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395[8]}},
+	       picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395 } ;
+  assign b__h51928 =
 	     job[54:31] &
-	     {24{picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390[8]}} ;
-  assign b__h54644 =
-	     b__h54649 + b__h54684 &
-	     {24{picker_field_read__79_ULT_2___d467}} ;
-  assign b__h54649 =
-	     { {15{IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450[8]}},
-	       IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450 } ;
-  assign b__h54684 =
+	     {24{picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395[8]}} ;
+  assign b__h55674 =
+	     b__h55679 + b__h55714 &
+	     {24{picker_field_read__84_ULT_2___d472}} ;
+  assign b__h55679 =
+	     { {15{IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455[8]}},
+	       IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455 } ;
+  assign b__h55714 =
 	     job[54:31] &
-	     {24{IF_picker_field_read__79_BIT_0_72_THEN_511_ELSE_1___d450[8]}} ;
-  assign b__h59926 =
-	     { {15{IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516[8]}},
-	       IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516 } ;
-  assign b__h59985 =
+	     {24{IF_picker_field_read__84_BIT_0_77_THEN_511_ELSE_1___d455[8]}} ;
+  assign b__h60911 =
+	     { {15{IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519[8]}},
+	       IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519 } ;
+  assign b__h60971 =
 	     job[54:31] &
-	     {24{IF_IF_job_read__59_BIT_18_97_THEN_picker_field_ETC___d516[8]}} ;
-  assign b__h64876 =
-	     { {15{IF_IF_job_read__59_BIT_25_20_THEN_NOT_picker_p_ETC___d625[8]}},
-	       IF_IF_job_read__59_BIT_25_20_THEN_NOT_picker_p_ETC___d625 } ;
-  assign b__h64966 =
+	     {24{IF_IF_job_read__64_BIT_18_02_THEN_picker_field_ETC___d519[8]}} ;
+  assign b__h65862 =
+	     { {15{IF_IF_job_read__64_BIT_25_23_THEN_NOT_picker_p_ETC___d628[8]}},
+	       IF_IF_job_read__64_BIT_25_23_THEN_NOT_picker_p_ETC___d628 } ;
+  assign b__h65952 =
 	     job[54:31] &
-	     {24{IF_IF_job_read__59_BIT_25_20_THEN_NOT_picker_p_ETC___d625[8]}} ;
-  assign b__h67712 =
-	     { {15{IF_picker_tally_read__87_BIT_0_57_THEN_511_ELSE_1___d658[8]}},
-	       IF_picker_tally_read__87_BIT_0_57_THEN_511_ELSE_1___d658 } ;
-  assign b__h67745 =
+	     {24{IF_IF_job_read__64_BIT_25_23_THEN_NOT_picker_p_ETC___d628[8]}} ;
+  assign b__h68698 =
+	     { {15{IF_picker_tally_read__92_BIT_0_60_THEN_511_ELSE_1___d661[8]}},
+	       IF_picker_tally_read__92_BIT_0_60_THEN_511_ELSE_1___d661 } ;
+  assign b__h68731 =
 	     job[54:31] &
-	     {24{IF_picker_tally_read__87_BIT_0_57_THEN_511_ELSE_1___d658[8]}} ;
-  assign b__h70883 =
+	     {24{IF_picker_tally_read__92_BIT_0_60_THEN_511_ELSE_1___d661[8]}} ;
+  assign b__h71869 =
 	     ((picker_mark && picker_scratch[23:0] != 24'd0) ?
 		job[54:31] - picker_scratch[23:0] :
 		picker_scratch[23:0]) &
-	     {24{picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699}} ;
-  assign b__h74493 =
-	     IF_shell_started_wget__517_BITS_264_TO_262_555_ETC___d3564[2:0] &
+	     {24{picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702}} ;
+  assign b__h75569 =
+	     IF_shell_started_wget__518_BITS_264_TO_262_523_ETC___d3584[2:0] &
 	     {3{shell_started_wget[264:262] == 3'd3 ||
 		shell_started_wget[264:262] == 3'd2 ||
 		shell_started_wget[264:262] == 3'd1 ||
 		shell_started_wget[264:262] == 3'd7}} ;
-  assign b__h88534 =
-	     _0_CONCAT_gearbox_fill_read__13_14_MINUS_0_CONC_ETC___d916[6:0] &
-	     {7{!_0_CONCAT_gearbox_fill_read__13_14_MINUS_0_CONC_ETC___d916[8]}} ;
-  assign b__h89414 = b__h74493 & {3{!unit_obey_override[0]}} ;
-  assign b__h93115 =
+  assign b__h89565 =
+	     _0_CONCAT_gearbox_fill_read__08_09_MINUS_0_CONC_ETC___d911[6:0] &
+	     {7{!_0_CONCAT_gearbox_fill_read__08_09_MINUS_0_CONC_ETC___d911[8]}} ;
+  assign b__h90445 = b__h75569 & {3{!unit_obey_override[0]}} ;
+  assign b__h94146 =
 	     bytes_span_left -
 	     { 13'd0,
-	       _8_MINUS_0_CONCAT_bytes_span_address_read__48_B_ETC___d957 } &
+	       _8_MINUS_0_CONCAT_bytes_span_address_read__43_B_ETC___d952 } &
 	     {17{bytes_span_left[16:4] != 13'd0 ||
-		 !bytes_span_left_read__54_BITS_3_TO_0_63_ULE_8__ETC___d964}} ;
-  assign between__h119166 = !job[268] ;
-  assign bytes_span_address_read__48_BITS_13_TO_3_49_CO_ETC___d3907 =
-	     { bytes_span_address[13:3], mask__h95008 & {8{job[233]}} } ;
-  assign bytes_span_left_read__54_BITS_3_TO_0_63_ULE_8__ETC___d964 =
+		 !bytes_span_left_read__49_BITS_3_TO_0_58_ULE_8__ETC___d959}} ;
+  assign between__h120197 = !job[268] ;
+  assign bytes_span_address_read__43_BITS_13_TO_3_44_CO_ETC___d3921 =
+	     { bytes_span_address[13:3], mask__h96039 & {8{job[233]}} } ;
+  assign bytes_span_left_read__49_BITS_3_TO_0_58_ULE_8__ETC___d959 =
 	     bytes_span_left[3:0] <=
-	     _8_MINUS_0_CONCAT_bytes_span_address_read__48_B_ETC___d957 ;
-  assign dataOut_wget__89_XOR_bytes_expected_read__587___d3588 =
+	     _8_MINUS_0_CONCAT_bytes_span_address_read__43_B_ETC___d952 ;
+  assign dataOut_wget__94_XOR_bytes_expected_read__601___d3602 =
 	     data_response_found ^ bytes_expected ;
-  assign data__h307068 = {8{picker_produced[7:0]}} ;
-  assign first__h253350 = { 64'd0, x__h253358 } ;
-  assign i__h67592 = { picker_byteRead, picker_produced[2:0] } ;
+  assign data__h308247 = {8{picker_produced[7:0]}} ;
+  assign first__h254381 = { 64'd0, x__h254389 } ;
+  assign i__h68578 = { picker_byteRead, picker_produced[2:0] } ;
   assign job_BITS_82_TO_59__q59 = job[82:59] ;
-  assign job_read__59_BITS_139_TO_138_646_EQ_1_652_AND__ETC___d3684 =
+  assign job_read__64_BITS_139_TO_138_642_EQ_1_666_AND__ETC___d3698 =
 	     job[139:138] == 2'd1 &&
 	     ((!slot_cut[0] ||
-	       slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691) ?
-		IF_NOT_slot_cut_read__644_BIT_0_687_653_OR_IF__ETC___d3682 :
+	       slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687) ?
+		IF_NOT_slot_cut_read__640_BIT_0_683_667_OR_IF__ETC___d3696 :
 		slot_cut[0]) ;
-  assign job_read__59_BITS_203_TO_189_97_MINUS_slot_fie_ETC___d2624 =
+  assign job_read__64_BITS_203_TO_189_00_MINUS_slot_fie_ETC___d2620 =
 	     job[203:189] - slot_fieldsTaken ;
-  assign job_read__59_BITS_215_TO_204_813_CONCAT_0_814__ETC___d2816 =
+  assign job_read__64_BITS_215_TO_204_809_CONCAT_0_810__ETC___d2812 =
 	     ({ job[215:204], 1'd0 } - slot_placed) -
 	     { 9'd0,
-	       IF_slot_acceptedCount_read__891_ULE_slot_wante_ETC___d1894 } ;
-  assign job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 =
-	     job[229:219] & _2047_SL_job_read__59_BITS_58_TO_55_44___d545 |
+	       IF_slot_acceptedCount_read__887_ULE_slot_wante_ETC___d1890 } ;
+  assign job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 =
+	     job[229:219] & _2047_SL_job_read__64_BITS_58_TO_55_47___d548 |
 	     picker_field[10:0] &
-	     ~_2047_SL_job_read__59_BITS_58_TO_55_44___d545 ;
-  assign job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932 =
+	     ~_2047_SL_job_read__64_BITS_58_TO_55_47___d548 ;
+  assign job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929 =
 	     job[229:219] +
-	     IF_job_BIT_268_THEN_source_groupStart_BITS_10__ETC__q16[10:0] ;
-  assign job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d385 =
+	     IF_job_BIT_268_THEN_source_groupStart_BITS_10__ETC__q17[10:0] ;
+  assign job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d390 =
 	     job[229:219] +
-	     IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q5[10:0] ;
-  assign job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949 =
+	     IF_job_BIT_30_THEN_picker_produced_BITS_14_TO__ETC__q7[10:0] ;
+  assign job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963 =
 	     job[229:219] +
-	     IF_job_BIT_268_THEN_slot_placed_BITS_12_TO_4_C_ETC__q36[10:0] ;
-  assign job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d2950 =
+	     IF_job_BIT_268_THEN_slot_placed_BITS_12_TO_4_C_ETC__q37[10:0] ;
+  assign job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d2947 =
 	     { job[231:230],
-	       z__h252187 ^
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[10] } ;
-  assign job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d3971 =
+	       z__h253218 ^
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[10] } ;
+  assign job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d3985 =
 	     { job[231:230],
-	       z__h308948 ^
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[10],
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[10:3],
+	       z__h310127 ^
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[10],
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[10:3],
 	       slot_isHeld[6] ||
 	       slot_nextHalf != 3'd7 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd6,
 	       slot_isHeld[4] ||
 	       slot_nextHalf <= 3'd4 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd4,
 	       slot_isHeld[2] ||
 	       slot_nextHalf <= 3'd2 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 >
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 >
 	       4'd2,
 	       slot_isHeld[0] ||
 	       slot_nextHalf == 3'd0 &&
-	       _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d1895 !=
+	       _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d1891 !=
 	       4'd0 } ;
-  assign job_read__59_BITS_247_TO_234_86_PLUS_IF_job_re_ETC___d793 =
+  assign job_read__64_BITS_247_TO_234_95_PLUS_IF_job_re_ETC___d802 =
 	     job[247:234] +
-	     CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 ;
-  assign job_read__59_BIT_83_862_AND_IF_NOT_slot_accept_ETC___d3828 =
+	     CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 ;
+  assign job_read__64_BIT_83_858_AND_IF_NOT_slot_accept_ETC___d3842 =
 	     job[83] &&
 	     ((!slot_accepted[3] ||
 	       { 1'd0, slot_accepted[2:0] } >= slot_wanted ||
-	       _0b0_CONCAT_slot_band_read__690_BITS_47_TO_36_6_ETC___d3719) ?
-		IF_NOT_slot_accepted_read__903_BIT_11_933_721__ETC___d3817 :
-		NOT_0b0_CONCAT_slot_band_read__690_BITS_47_TO__ETC___d3826) ;
+	       _0b0_CONCAT_slot_band_read__704_BITS_47_TO_36_7_ETC___d3733) ?
+		IF_NOT_slot_accepted_read__899_BIT_11_929_735__ETC___d3831 :
+		NOT_0b0_CONCAT_slot_band_read__704_BITS_47_TO__ETC___d3840) ;
   assign job_written_wget__4_BITS_298_TO_30_5_CONCAT_jo_ETC___d188 =
 	     job_written_wget & {299{!unit_obey_override[0]}} ;
-  assign keptFar__h74370 =
+  assign keptFar__h75446 =
 	     gearbox_bits[158:135] & {24{WILL_FIRE_RL_feedSink}} ;
-  assign keptNext__h74369 =
+  assign keptNext__h75445 =
 	     gearbox_bits[78:72] &
 	     {7{WILL_FIRE_RL_feedSink && picker_inRun}} ;
-  assign kept__h74371 =
-	     { keptFar__h74370 | { 17'd0, keptNext__h74369 },
-	       x__h78132[70:0] } ;
-  assign mask__h95008 =
+  assign kept__h75447 =
+	     { keptFar__h75446 | { 17'd0, keptNext__h75445 },
+	       x__h79208[70:0] } ;
+  assign mask__h96039 =
 	     ~(8'd255 <<
 	       ((bytes_span_left[16:4] == 13'd0 &&
-		 bytes_span_left_read__54_BITS_3_TO_0_63_ULE_8__ETC___d964) ?
+		 bytes_span_left_read__49_BITS_3_TO_0_58_ULE_8__ETC___d959) ?
 		  bytes_span_left[3:0] :
-		  _8_MINUS_0_CONCAT_bytes_span_address_read__48_B_ETC___d957)) <<
+		  _8_MINUS_0_CONCAT_bytes_span_address_read__43_B_ETC___d952)) <<
 	     bytes_span_address[2:0] ;
-  assign picker_field_read__79_ULT_2___d467 = picker_field < 32'd2 ;
-  assign picker_part_read__01_EQ_2_02_AND_NOT_picker_sc_ETC___d747 =
+  assign picker_field_read__84_ULT_2___d472 = picker_field < 32'd2 ;
+  assign picker_part_read__04_EQ_2_05_AND_NOT_picker_sc_ETC___d750 =
 	     picker_part == 2'd2 &&
 	     (picker_scratch >= { 6'd0, job[113:88] } ||
 	      picker_mark && picker_scratch == 32'd0) ;
-  assign picker_produced_read__79_PLUS_1___d779 = picker_produced + 15'd1 ;
-  assign picker_scratch_read__14_ULT_IF_job_read__59_BI_ETC___d506 =
+  assign picker_produced_read__84_PLUS_1___d782 = picker_produced + 15'd1 ;
+  assign picker_scratch_read__19_ULT_IF_job_read__64_BI_ETC___d508 =
 	     picker_scratch <
 	     (job[18] ?
 		{ 1'd0, picker_field[31:1] } :
-		picker_field &
-		~_4294967295_SL_job_read__59_BITS_158_TO_153_00__ETC___d502) ;
-  assign picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 =
+		picker_field & picker_belowTop) ;
+  assign picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 =
 	     picker_step == job[9:1] ;
-  assign picker_tally_read__87_BITS_8_TO_0_88_MINUS_0_C_ETC___d390 =
+  assign picker_tally_read__92_BITS_8_TO_0_93_MINUS_0_C_ETC___d395 =
 	     picker_tally[8:0] -
 	     { 3'd0,
-	       _0_CONCAT_picker_field_read__79_BIT_31_80_81_PL_ETC___d374 } ;
-  assign picker_tally_read__87_ULT_0_CONCAT_job_read__5_ETC___d699 =
+	       _0_CONCAT_picker_field_read__84_BIT_31_85_86_PL_ETC___d379 } ;
+  assign picker_tally_read__92_ULT_0_CONCAT_job_read__6_ETC___d702 =
 	     picker_tally < { 1'd0, job[203:189] } ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d275 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d280 =
 	     shell_occupied && !job[267] && job[264:262] == 3'd4 &&
 	     picker_holding &&
 	     !picker_ended ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877 =
 	     shell_occupied && !job[267] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868) &&
-	     IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2880 ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2890 =
+	      IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864) &&
+	     IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2876 ;
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2886 =
 	     shell_occupied && !job[267] &&
-	     IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868 &&
+	     IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864 &&
 	     source_chunkValid ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2902 =
-	     shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2881 &&
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2899 =
+	     shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2877 &&
 	     (job[266:265] == 2'd0 &&
 	      (!bytes_span_stepped_whas ||
 	       job[264:262] != 3'd1 && job[264:262] != 3'd2) ||
 	      job[266:265] == 2'd3) ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d2964 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d2961 =
 	     shell_occupied && !job[267] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868) &&
+	      IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864) &&
 	     source_fetched[13] ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3007 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3004 =
 	     shell_occupied && !job[267] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868) ||
+	      IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864) ||
 	     unit_obey_override[0] ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3831 =
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3845 =
 	     shell_occupied && !job[267] && job[264:262] == 3'd1 &&
-	     { dataOut_wget__89_XOR_bytes_expected_read__587___d3588[63:56] &
+	     { dataOut_wget__94_XOR_bytes_expected_read__601___d3602[63:56] &
 	       {8{bytes_compared[7]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[55:48] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[55:48] &
 	       {8{bytes_compared[6]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[47:40] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[47:40] &
 	       {8{bytes_compared[5]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[39:32] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[39:32] &
 	       {8{bytes_compared[4]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[31:24] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[31:24] &
 	       {8{bytes_compared[3]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[23:16] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[23:16] &
 	       {8{bytes_compared[2]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[15:8] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[15:8] &
 	       {8{bytes_compared[1]}},
-	       dataOut_wget__89_XOR_bytes_expected_read__587___d3588[7:0] &
+	       dataOut_wget__94_XOR_bytes_expected_read__601___d3602[7:0] &
 	       {8{bytes_compared[0]}} } !=
 	     64'd0 ||
 	     shell_occupied && !job[267] && job[264:262] == 3'd6 &&
-	     (job_read__59_BITS_139_TO_138_646_EQ_1_652_AND__ETC___d3684 ||
-	      job_read__59_BIT_83_862_AND_IF_NOT_slot_accept_ETC___d3828) ;
-  assign shell_occupied_read_AND_NOT_job_read__59_BIT_2_ETC___d3918 =
+	     (job_read__64_BITS_139_TO_138_642_EQ_1_666_AND__ETC___d3698 ||
+	      job_read__64_BIT_83_858_AND_IF_NOT_slot_accept_ETC___d3842) ;
+  assign shell_occupied_read_AND_NOT_job_read__64_BIT_2_ETC___d3932 =
 	     shell_occupied && !job[267] &&
 	     (!source_chunkValid ||
-	      IF_gearbox_taken_whas__07_THEN_IF_picker_inRun_ETC___d2868) &&
-	     !_0_CONCAT_source_groupStart_read__873_874_EQ_jo_ETC___d2875 ;
-  assign slot_cut_read__644_BIT_3_645_AND_IF_job_read___ETC___d3667 =
+	      IF_gearbox_taken_whas__16_THEN_IF_picker_inRun_ETC___d2864) &&
+	     !_0_CONCAT_source_groupStart_read__869_870_EQ_jo_ETC___d2871 ;
+  assign slot_cut_read__640_BIT_3_641_AND_IF_job_read___ETC___d3681 =
 	     slot_cut[3] &&
 	     (job[268] ?
-		!_0_CONCAT_slot_fields_read__168_BITS_143_TO_132_ETC___d2650 :
-		!slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652) ;
-  assign slot_cut_read__644_BIT_3_645_AND_NOT_job_read__ETC___d2655 =
+		!_0_CONCAT_slot_fields_read__164_BITS_143_TO_132_ETC___d2646 :
+		!slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648) ;
+  assign slot_cut_read__640_BIT_3_641_AND_NOT_job_read__ETC___d2651 =
 	     slot_cut[3] &&
 	     (job[139:138] != 2'd2 ||
 	      (job[268] ?
-		 _0_CONCAT_slot_fields_read__168_BITS_143_TO_132_ETC___d2650 :
-		 slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652)) ;
-  assign slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416 =
+		 _0_CONCAT_slot_fields_read__164_BITS_143_TO_132_ETC___d2646 :
+		 slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648)) ;
+  assign slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412 =
 	     slot_fields[107:100] &
-	     INV_255_SL_job_read__59_BITS_157_TO_154_217_240___d1241 ;
-  assign slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473 =
+	     INV_255_SL_job_read__64_BITS_157_TO_154_213_236___d1237 ;
+  assign slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469 =
 	     slot_fields[115:100] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791 =
+  assign slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787 =
 	     slot_fields[11:0] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663 =
+  assign slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659 =
 	     slot_fields[131:100] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220 =
+  assign slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216 =
 	     slot_fields[137:132] &
-	     INV_63_SL_job_read__59_BITS_157_TO_154_217_218___d1219 ;
-  assign slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279 =
+	     INV_63_SL_job_read__64_BITS_157_TO_154_213_214___d1215 ;
+  assign slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275 =
 	     slot_fields[143:132] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242 =
+  assign slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238 =
 	     slot_fields[151:144] &
-	     INV_255_SL_job_read__59_BITS_157_TO_154_217_240___d1241 ;
-  assign slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299 =
+	     INV_255_SL_job_read__64_BITS_157_TO_154_213_236___d1237 ;
+  assign slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295 =
 	     slot_fields[159:144] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652 =
+  assign slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648 =
 	     slot_fields[175:144] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754 =
+  assign slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750 =
 	     slot_fields[19:12] &
-	     INV_255_SL_job_read__59_BITS_157_TO_154_217_240___d1241 ;
-  assign slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811 =
+	     INV_255_SL_job_read__64_BITS_157_TO_154_213_236___d1237 ;
+  assign slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807 =
 	     slot_fields[27:12] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691 =
+  assign slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687 =
 	     slot_fields[43:12] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565 =
+  assign slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561 =
 	     slot_fields[49:44] &
-	     INV_63_SL_job_read__59_BITS_157_TO_154_217_218___d1219 ;
-  assign slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622 =
+	     INV_63_SL_job_read__64_BITS_157_TO_154_213_214___d1215 ;
+  assign slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618 =
 	     slot_fields[55:44] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734 =
+  assign slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730 =
 	     slot_fields[5:0] &
-	     INV_63_SL_job_read__59_BITS_157_TO_154_217_218___d1219 ;
-  assign slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585 =
+	     INV_63_SL_job_read__64_BITS_157_TO_154_213_214___d1215 ;
+  assign slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581 =
 	     slot_fields[63:56] &
-	     INV_255_SL_job_read__59_BITS_157_TO_154_217_240___d1241 ;
-  assign slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642 =
+	     INV_255_SL_job_read__64_BITS_157_TO_154_213_236___d1237 ;
+  assign slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638 =
 	     slot_fields[71:56] >> job[157:154] ;
-  assign slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677 =
+  assign slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673 =
 	     slot_fields[87:56] < { 6'd0, job[113:88] } ;
-  assign slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396 =
+  assign slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392 =
 	     slot_fields[93:88] &
-	     INV_63_SL_job_read__59_BITS_157_TO_154_217_218___d1219 ;
-  assign slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453 =
+	     INV_63_SL_job_read__64_BITS_157_TO_154_213_214___d1215 ;
+  assign slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449 =
 	     slot_fields[99:88] >> job[157:154] ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d1916 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d1912 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd7}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d1961 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d1916 |
-	     b__h136266 |
-	     b__h137671 |
-	     b__h139076 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2006 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d1961 |
-	     b__h140481 |
-	     b__h141886 |
-	     b__h143291 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2021 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2006 |
-	     b__h144696 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2034 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d1957 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d1912 |
+	     b__h137297 |
+	     b__h138702 |
+	     b__h140107 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2002 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d1957 |
+	     b__h141512 |
+	     b__h142917 |
+	     b__h144322 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2017 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2002 |
+	     b__h145727 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2030 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd6}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2064 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2034 |
-	     b__h147649 |
-	     b__h148985 |
-	     b__h150321 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2094 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2064 |
-	     b__h151657 |
-	     b__h152993 |
-	     b__h154329 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2104 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2094 |
-	     b__h155665 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2118 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2060 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2030 |
+	     b__h148680 |
+	     b__h150016 |
+	     b__h151352 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2090 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2060 |
+	     b__h152688 |
+	     b__h154024 |
+	     b__h155360 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2100 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2090 |
+	     b__h156696 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2114 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd5}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2148 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2118 |
-	     b__h158549 |
-	     b__h159885 |
-	     b__h161221 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2178 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2148 |
-	     b__h162557 |
-	     b__h163893 |
-	     b__h165229 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2188 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2178 |
-	     b__h166565 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2201 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2144 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2114 |
+	     b__h159580 |
+	     b__h160916 |
+	     b__h162252 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2174 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2144 |
+	     b__h163588 |
+	     b__h164924 |
+	     b__h166260 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2184 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2174 |
+	     b__h167596 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2197 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd4}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2231 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2201 |
-	     b__h169449 |
-	     b__h170785 |
-	     b__h172121 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2261 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2231 |
-	     b__h173457 |
-	     b__h174793 |
-	     b__h176129 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2271 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2261 |
-	     b__h177465 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2285 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2227 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2197 |
+	     b__h170480 |
+	     b__h171816 |
+	     b__h173152 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2257 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2227 |
+	     b__h174488 |
+	     b__h175824 |
+	     b__h177160 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2267 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2257 |
+	     b__h178496 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2281 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd3}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2315 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2285 |
-	     b__h180349 |
-	     b__h181685 |
-	     b__h183021 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2345 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2315 |
-	     b__h184357 |
-	     b__h185693 |
-	     b__h187029 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2355 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2345 |
-	     b__h188365 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2368 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2311 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2281 |
+	     b__h181380 |
+	     b__h182716 |
+	     b__h184052 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2341 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2311 |
+	     b__h185388 |
+	     b__h186724 |
+	     b__h188060 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2351 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2341 |
+	     b__h189396 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2364 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd2}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2398 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2368 |
-	     b__h191249 |
-	     b__h192585 |
-	     b__h193921 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2428 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2398 |
-	     b__h195257 |
-	     b__h196593 |
-	     b__h197929 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2438 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2428 |
-	     b__h199265 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2452 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2394 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2364 |
+	     b__h192280 |
+	     b__h193616 |
+	     b__h194952 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2424 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2394 |
+	     b__h196288 |
+	     b__h197624 |
+	     b__h198960 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2434 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2424 |
+	     b__h200296 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2448 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd1}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2482 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2452 |
-	     b__h202149 |
-	     b__h203485 |
-	     b__h204821 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2512 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2482 |
-	     b__h206157 |
-	     b__h207493 |
-	     b__h208829 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2522 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2512 |
-	     b__h210165 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2535 =
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2478 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2448 |
+	     b__h203180 |
+	     b__h204516 |
+	     b__h205852 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2508 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2478 |
+	     b__h207188 |
+	     b__h208524 |
+	     b__h209860 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2518 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2508 |
+	     b__h211196 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2531 =
 	     slot_values[11:0] &
 	     {12{slot_accepted[3] &&
-		 IF_slot_accepted_read__903_BIT_3_904_THEN_slot_ETC___d1907 ==
+		 IF_slot_accepted_read__899_BIT_3_900_THEN_slot_ETC___d1903 ==
 		 3'd0}} ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2565 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2535 |
-	     b__h213049 |
-	     b__h214385 |
-	     b__h215721 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2595 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2565 |
-	     b__h217057 |
-	     b__h218393 |
-	     b__h219729 ;
-  assign slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2605 =
-	     slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2595 |
-	     b__h221065 ;
-  assign source_span_address_read__831_BITS_2_TO_0_838__ETC___d2953 =
-	     { b__h251769,
-	       IF_job_read__59_BITS_266_TO_265_871_EQ_1_872_T_ETC___d2909 ?
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2561 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2531 |
+	     b__h214080 |
+	     b__h215416 |
+	     b__h216752 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2591 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2561 |
+	     b__h218088 |
+	     b__h219424 |
+	     b__h220760 ;
+  assign slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2601 =
+	     slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2591 |
+	     b__h222096 ;
+  assign source_span_address_read__827_BITS_2_TO_0_834__ETC___d2950 =
+	     { b__h252800,
+	       IF_job_read__64_BITS_266_TO_265_867_EQ_1_868_T_ETC___d2906 ?
 		 { 2'd0, job[170:169] } :
-		 IF_NOT_job_read__59_BIT_188_622_623_AND_source_ETC___d2888,
-	       job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d2950,
-	       job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[1:0] } ;
-  assign source_span_left_read__837_BITS_3_TO_0_847_ULE_ETC___d2848 =
+		 IF_NOT_job_read__64_BIT_188_618_619_AND_source_ETC___d2884,
+	       job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d2947,
+	       job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[1:0] } ;
+  assign source_span_left_read__833_BITS_3_TO_0_843_ULE_ETC___d2844 =
 	     source_span_left[3:0] <=
-	     _8_MINUS_0_CONCAT_source_span_address_read__831_ETC___d2840 ;
-  assign unused__h269939 = -job[205:204] ;
-  assign v__h311477 =
+	     _8_MINUS_0_CONCAT_source_span_address_read__827_ETC___d2836 ;
+  assign unused__h270970 = -job[205:204] ;
+  assign v__h312656 =
 	     { slot_isHeld[1] ?
 		 slot_held[23:12] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2522,
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2518,
 	       slot_isHeld[0] ?
 		 slot_held[11:0] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2605 } ;
-  assign v__h311482 =
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2601 } ;
+  assign v__h312661 =
 	     { slot_isHeld[3] ?
 		 slot_held[47:36] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2355,
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2351,
 	       slot_isHeld[2] ?
 		 slot_held[35:24] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2438 } ;
-  assign v__h311487 =
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2434 } ;
+  assign v__h312666 =
 	     { slot_isHeld[5] ?
 		 slot_held[71:60] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2188,
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2184,
 	       slot_isHeld[4] ?
 		 slot_held[59:48] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2271 } ;
-  assign v__h311492 =
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2267 } ;
+  assign v__h312671 =
 	     { slot_isHeld[7] ?
 		 slot_held[95:84] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2021,
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2017,
 	       slot_isHeld[6] ?
 		 slot_held[83:72] :
-		 slot_values_read__901_BITS_11_TO_0_902_AND_slo_ETC___d2104 } ;
-  assign word__h95007 =
+		 slot_values_read__897_BITS_11_TO_0_898_AND_slo_ETC___d2100 } ;
+  assign word__h96038 =
 	     job[142] ?
 	       { gearbox_bits[56],
 		 gearbox_bits[57],
@@ -4321,812 +4314,813 @@ module mkStreamUnit(CLK,
 		 gearbox_bits[6],
 		 gearbox_bits[7] } :
 	       gearbox_bits[63:0] ;
-  assign x27880_PLUS_y36182__q51 = x__h227880 + y__h236182 ;
-  assign x29591_PLUS_y36182__q52 = x__h229591 + y__h236182 ;
-  assign x31244_PLUS_y36182__q53 = x__h231244 + y__h236182 ;
-  assign x32886_PLUS_y36182__q54 = x__h232886 + y__h236182 ;
-  assign x34539_PLUS_y36182__q55 = x__h234539 + y__h236182 ;
-  assign x__h103053 =
+  assign x28911_PLUS_y37213__q51 = x__h228911 + y__h237213 ;
+  assign x30622_PLUS_y37213__q52 = x__h230622 + y__h237213 ;
+  assign x32275_PLUS_y37213__q53 = x__h232275 + y__h237213 ;
+  assign x33917_PLUS_y37213__q54 = x__h233917 + y__h237213 ;
+  assign x35570_PLUS_y37213__q55 = x__h235570 + y__h237213 ;
+  assign x__h104084 =
 	     gearbox_bits[71:0] >>
-	     _0_CONCAT_job_read__59_BITS_163_TO_159_092_093__ETC___d1094[6:0] ;
-  assign x__h105680 = gearbox_bits[71:0] >> x__h105722 ;
-  assign x__h105722 = { 1'd0, job[163:159], 1'd0 } ;
-  assign x__h108307 = gearbox_bits[71:0] >> job[163:159] ;
-  assign x__h117393 = x__h117405 + y__h117406 ;
-  assign x__h117405 = x__h117417 + y__h117418 ;
-  assign x__h117417 = x__h117429 + y__h117430 ;
-  assign x__h117429 = x__h117441 + y__h117442 ;
-  assign x__h117441 =
+	     _0_CONCAT_job_read__64_BITS_163_TO_159_088_089__ETC___d1090[6:0] ;
+  assign x__h106711 = gearbox_bits[71:0] >> x__h106753 ;
+  assign x__h106753 = { 1'd0, job[163:159], 1'd0 } ;
+  assign x__h109338 = gearbox_bits[71:0] >> job[163:159] ;
+  assign x__h118424 = x__h118436 + y__h118437 ;
+  assign x__h118436 = x__h118448 + y__h118449 ;
+  assign x__h118448 = x__h118460 + y__h118461 ;
+  assign x__h118460 = x__h118472 + y__h118473 ;
+  assign x__h118472 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220[5] } ;
-  assign x__h117807 = x__h117819 + y__h117820 ;
-  assign x__h117819 = x__h117831 + y__h117832 ;
-  assign x__h117831 = x__h117843 + y__h117844 ;
-  assign x__h117843 = x__h117855 + y__h117856 ;
-  assign x__h117855 = x__h117867 + y__h117868 ;
-  assign x__h117867 = x__h117879 + y__h117880 ;
-  assign x__h117879 =
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216[5] } ;
+  assign x__h118838 = x__h118850 + y__h118851 ;
+  assign x__h118850 = x__h118862 + y__h118863 ;
+  assign x__h118862 = x__h118874 + y__h118875 ;
+  assign x__h118874 = x__h118886 + y__h118887 ;
+  assign x__h118886 = x__h118898 + y__h118899 ;
+  assign x__h118898 = x__h118910 + y__h118911 ;
+  assign x__h118910 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[7] } ;
-  assign x__h118318 = x__h118330 + y__h118331 ;
-  assign x__h118330 = x__h118342 + y__h118343 ;
-  assign x__h118342 = x__h118354 + y__h118355 ;
-  assign x__h118354 = x__h118366 + y__h118367 ;
-  assign x__h118366 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[7] } ;
+  assign x__h119349 = x__h119361 + y__h119362 ;
+  assign x__h119361 = x__h119373 + y__h119374 ;
+  assign x__h119373 = x__h119385 + y__h119386 ;
+  assign x__h119385 = x__h119397 + y__h119398 ;
+  assign x__h119397 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279[5] } ;
-  assign x__h118707 = x__h118719 + y__h118720 ;
-  assign x__h118719 = x__h118731 + y__h118732 ;
-  assign x__h118731 = x__h118743 + y__h118744 ;
-  assign x__h118743 = x__h118755 + y__h118756 ;
-  assign x__h118755 = x__h118767 + y__h118768 ;
-  assign x__h118767 = x__h118779 + y__h118780 ;
-  assign x__h118779 =
+	       slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275[5] } ;
+  assign x__h119738 = x__h119750 + y__h119751 ;
+  assign x__h119750 = x__h119762 + y__h119763 ;
+  assign x__h119762 = x__h119774 + y__h119775 ;
+  assign x__h119774 = x__h119786 + y__h119787 ;
+  assign x__h119786 = x__h119798 + y__h119799 ;
+  assign x__h119798 = x__h119810 + y__h119811 ;
+  assign x__h119810 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[7] } ;
-  assign x__h120431 = x__h120443 + y__h120444 ;
-  assign x__h120443 = x__h120455 + y__h120456 ;
-  assign x__h120455 = x__h120467 + y__h120468 ;
-  assign x__h120467 = x__h120479 + y__h120480 ;
-  assign x__h120479 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[7] } ;
+  assign x__h121462 = x__h121474 + y__h121475 ;
+  assign x__h121474 = x__h121486 + y__h121487 ;
+  assign x__h121486 = x__h121498 + y__h121499 ;
+  assign x__h121498 = x__h121510 + y__h121511 ;
+  assign x__h121510 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396[5] } ;
-  assign x__h120845 = x__h120857 + y__h120858 ;
-  assign x__h120857 = x__h120869 + y__h120870 ;
-  assign x__h120869 = x__h120881 + y__h120882 ;
-  assign x__h120881 = x__h120893 + y__h120894 ;
-  assign x__h120893 = x__h120905 + y__h120906 ;
-  assign x__h120905 = x__h120917 + y__h120918 ;
-  assign x__h120917 =
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392[5] } ;
+  assign x__h121876 = x__h121888 + y__h121889 ;
+  assign x__h121888 = x__h121900 + y__h121901 ;
+  assign x__h121900 = x__h121912 + y__h121913 ;
+  assign x__h121912 = x__h121924 + y__h121925 ;
+  assign x__h121924 = x__h121936 + y__h121937 ;
+  assign x__h121936 = x__h121948 + y__h121949 ;
+  assign x__h121948 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[7] } ;
-  assign x__h121356 = x__h121368 + y__h121369 ;
-  assign x__h121368 = x__h121380 + y__h121381 ;
-  assign x__h121380 = x__h121392 + y__h121393 ;
-  assign x__h121392 = x__h121404 + y__h121405 ;
-  assign x__h121404 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[7] } ;
+  assign x__h122387 = x__h122399 + y__h122400 ;
+  assign x__h122399 = x__h122411 + y__h122412 ;
+  assign x__h122411 = x__h122423 + y__h122424 ;
+  assign x__h122423 = x__h122435 + y__h122436 ;
+  assign x__h122435 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453[5] } ;
-  assign x__h121745 = x__h121757 + y__h121758 ;
-  assign x__h121757 = x__h121769 + y__h121770 ;
-  assign x__h121769 = x__h121781 + y__h121782 ;
-  assign x__h121781 = x__h121793 + y__h121794 ;
-  assign x__h121793 = x__h121805 + y__h121806 ;
-  assign x__h121805 = x__h121817 + y__h121818 ;
-  assign x__h121817 =
+	       slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449[5] } ;
+  assign x__h122776 = x__h122788 + y__h122789 ;
+  assign x__h122788 = x__h122800 + y__h122801 ;
+  assign x__h122800 = x__h122812 + y__h122813 ;
+  assign x__h122812 = x__h122824 + y__h122825 ;
+  assign x__h122824 = x__h122836 + y__h122837 ;
+  assign x__h122836 = x__h122848 + y__h122849 ;
+  assign x__h122848 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[7] } ;
-  assign x__h123469 = x__h123481 + y__h123482 ;
-  assign x__h123481 = x__h123493 + y__h123494 ;
-  assign x__h123493 = x__h123505 + y__h123506 ;
-  assign x__h123505 = x__h123517 + y__h123518 ;
-  assign x__h123517 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[7] } ;
+  assign x__h124500 = x__h124512 + y__h124513 ;
+  assign x__h124512 = x__h124524 + y__h124525 ;
+  assign x__h124524 = x__h124536 + y__h124537 ;
+  assign x__h124536 = x__h124548 + y__h124549 ;
+  assign x__h124548 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565[5] } ;
-  assign x__h123883 = x__h123895 + y__h123896 ;
-  assign x__h123895 = x__h123907 + y__h123908 ;
-  assign x__h123907 = x__h123919 + y__h123920 ;
-  assign x__h123919 = x__h123931 + y__h123932 ;
-  assign x__h123931 = x__h123943 + y__h123944 ;
-  assign x__h123943 = x__h123955 + y__h123956 ;
-  assign x__h123955 =
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561[5] } ;
+  assign x__h124914 = x__h124926 + y__h124927 ;
+  assign x__h124926 = x__h124938 + y__h124939 ;
+  assign x__h124938 = x__h124950 + y__h124951 ;
+  assign x__h124950 = x__h124962 + y__h124963 ;
+  assign x__h124962 = x__h124974 + y__h124975 ;
+  assign x__h124974 = x__h124986 + y__h124987 ;
+  assign x__h124986 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[7] } ;
-  assign x__h124394 = x__h124406 + y__h124407 ;
-  assign x__h124406 = x__h124418 + y__h124419 ;
-  assign x__h124418 = x__h124430 + y__h124431 ;
-  assign x__h124430 = x__h124442 + y__h124443 ;
-  assign x__h124442 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[7] } ;
+  assign x__h125425 = x__h125437 + y__h125438 ;
+  assign x__h125437 = x__h125449 + y__h125450 ;
+  assign x__h125449 = x__h125461 + y__h125462 ;
+  assign x__h125461 = x__h125473 + y__h125474 ;
+  assign x__h125473 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622[5] } ;
-  assign x__h124783 = x__h124795 + y__h124796 ;
-  assign x__h124795 = x__h124807 + y__h124808 ;
-  assign x__h124807 = x__h124819 + y__h124820 ;
-  assign x__h124819 = x__h124831 + y__h124832 ;
-  assign x__h124831 = x__h124843 + y__h124844 ;
-  assign x__h124843 = x__h124855 + y__h124856 ;
-  assign x__h124855 =
+	       slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618[5] } ;
+  assign x__h125814 = x__h125826 + y__h125827 ;
+  assign x__h125826 = x__h125838 + y__h125839 ;
+  assign x__h125838 = x__h125850 + y__h125851 ;
+  assign x__h125850 = x__h125862 + y__h125863 ;
+  assign x__h125862 = x__h125874 + y__h125875 ;
+  assign x__h125874 = x__h125886 + y__h125887 ;
+  assign x__h125886 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[7] } ;
-  assign x__h126507 = x__h126519 + y__h126520 ;
-  assign x__h126519 = x__h126531 + y__h126532 ;
-  assign x__h126531 = x__h126543 + y__h126544 ;
-  assign x__h126543 = x__h126555 + y__h126556 ;
-  assign x__h126555 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[7] } ;
+  assign x__h127538 = x__h127550 + y__h127551 ;
+  assign x__h127550 = x__h127562 + y__h127563 ;
+  assign x__h127562 = x__h127574 + y__h127575 ;
+  assign x__h127574 = x__h127586 + y__h127587 ;
+  assign x__h127586 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734[5] } ;
-  assign x__h126921 = x__h126933 + y__h126934 ;
-  assign x__h126933 = x__h126945 + y__h126946 ;
-  assign x__h126945 = x__h126957 + y__h126958 ;
-  assign x__h126957 = x__h126969 + y__h126970 ;
-  assign x__h126969 = x__h126981 + y__h126982 ;
-  assign x__h126981 = x__h126993 + y__h126994 ;
-  assign x__h126993 =
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730[5] } ;
+  assign x__h127952 = x__h127964 + y__h127965 ;
+  assign x__h127964 = x__h127976 + y__h127977 ;
+  assign x__h127976 = x__h127988 + y__h127989 ;
+  assign x__h127988 = x__h128000 + y__h128001 ;
+  assign x__h128000 = x__h128012 + y__h128013 ;
+  assign x__h128012 = x__h128024 + y__h128025 ;
+  assign x__h128024 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[7] } ;
-  assign x__h127432 = x__h127444 + y__h127445 ;
-  assign x__h127444 = x__h127456 + y__h127457 ;
-  assign x__h127456 = x__h127468 + y__h127469 ;
-  assign x__h127468 = x__h127480 + y__h127481 ;
-  assign x__h127480 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[7] } ;
+  assign x__h128463 = x__h128475 + y__h128476 ;
+  assign x__h128475 = x__h128487 + y__h128488 ;
+  assign x__h128487 = x__h128499 + y__h128500 ;
+  assign x__h128499 = x__h128511 + y__h128512 ;
+  assign x__h128511 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791[5] } ;
-  assign x__h127821 = x__h127833 + y__h127834 ;
-  assign x__h127833 = x__h127845 + y__h127846 ;
-  assign x__h127845 = x__h127857 + y__h127858 ;
-  assign x__h127857 = x__h127869 + y__h127870 ;
-  assign x__h127869 = x__h127881 + y__h127882 ;
-  assign x__h127881 = x__h127893 + y__h127894 ;
-  assign x__h127893 =
+	       slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787[5] } ;
+  assign x__h128852 = x__h128864 + y__h128865 ;
+  assign x__h128864 = x__h128876 + y__h128877 ;
+  assign x__h128876 = x__h128888 + y__h128889 ;
+  assign x__h128888 = x__h128900 + y__h128901 ;
+  assign x__h128900 = x__h128912 + y__h128913 ;
+  assign x__h128912 = x__h128924 + y__h128925 ;
+  assign x__h128924 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[7] } ;
-  assign x__h227880 = x__h227892 + y__h241042 ;
-  assign x__h227892 = x__h227904 + y__h241054 ;
-  assign x__h227904 = x__h227916 + y__h241066 ;
-  assign x__h227916 = x__h227928 + y__h241078 ;
-  assign x__h227928 = y__h241102 + y__h241090 ;
-  assign x__h229591 = x__h229603 + y__h241042 ;
-  assign x__h229603 = x__h229615 + y__h241054 ;
-  assign x__h229615 = x__h229627 + y__h241066 ;
-  assign x__h229627 = y__h241090 + y__h241078 ;
-  assign x__h231244 = x__h231256 + y__h241042 ;
-  assign x__h231256 = x__h231268 + y__h241054 ;
-  assign x__h231268 = y__h241078 + y__h241066 ;
-  assign x__h232886 = x__h232898 + y__h241042 ;
-  assign x__h232898 = y__h241066 + y__h241054 ;
-  assign x__h234539 = y__h241054 + y__h241042 ;
-  assign x__h241029 = x__h241041 + y__h241042 ;
-  assign x__h241041 = x__h241053 + y__h241054 ;
-  assign x__h241053 = x__h241065 + y__h241066 ;
-  assign x__h241065 = x__h241077 + y__h241078 ;
-  assign x__h241077 = x__h241089 + y__h241090 ;
-  assign x__h241089 = x__h241101 + y__h241102 ;
-  assign x__h241101 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[7] } ;
+  assign x__h228911 = x__h228923 + y__h242073 ;
+  assign x__h228923 = x__h228935 + y__h242085 ;
+  assign x__h228935 = x__h228947 + y__h242097 ;
+  assign x__h228947 = x__h228959 + y__h242109 ;
+  assign x__h228959 = y__h242133 + y__h242121 ;
+  assign x__h230622 = x__h230634 + y__h242073 ;
+  assign x__h230634 = x__h230646 + y__h242085 ;
+  assign x__h230646 = x__h230658 + y__h242097 ;
+  assign x__h230658 = y__h242121 + y__h242109 ;
+  assign x__h232275 = x__h232287 + y__h242073 ;
+  assign x__h232287 = x__h232299 + y__h242085 ;
+  assign x__h232299 = y__h242109 + y__h242097 ;
+  assign x__h233917 = x__h233929 + y__h242073 ;
+  assign x__h233929 = y__h242097 + y__h242085 ;
+  assign x__h235570 = y__h242085 + y__h242073 ;
+  assign x__h242060 = x__h242072 + y__h242073 ;
+  assign x__h242072 = x__h242084 + y__h242085 ;
+  assign x__h242084 = x__h242096 + y__h242097 ;
+  assign x__h242096 = x__h242108 + y__h242109 ;
+  assign x__h242108 = x__h242120 + y__h242121 ;
+  assign x__h242120 = x__h242132 + y__h242133 ;
+  assign x__h242132 =
 	     { 3'd0,
-	       slot_cut_read__644_BIT_3_645_AND_NOT_job_read__ETC___d2655 } ;
-  assign x__h253031 = { 1'd1, source_fetched[0] } ;
-  assign x__h253146 = { source_fetched[1], 1'd1 } ;
-  assign x__h253358 =
-	     { x__h253798[0],
-	       x__h253798[1],
-	       x__h253798[2],
-	       x__h253798[3],
-	       x__h253798[4],
-	       x__h253798[5],
-	       x__h253798[6],
-	       x__h253798[7],
-	       x__h253798[8],
-	       x__h253798[9],
-	       x__h253798[10],
-	       x__h253798[11],
-	       x__h253798[12],
-	       x__h253798[13],
-	       x__h253798[14],
-	       x__h253798[15],
-	       x__h253798[16],
-	       x__h253798[17],
-	       x__h253798[18],
-	       x__h253798[19],
-	       x__h253798[20],
-	       x__h253798[21],
-	       x__h253798[22],
-	       x__h253798[23],
+	       slot_cut_read__640_BIT_3_641_AND_NOT_job_read__ETC___d2651 } ;
+  assign x__h254062 = { 1'd1, source_fetched[0] } ;
+  assign x__h254177 = { source_fetched[1], 1'd1 } ;
+  assign x__h254389 =
+	     { x__h254829[0],
+	       x__h254829[1],
+	       x__h254829[2],
+	       x__h254829[3],
+	       x__h254829[4],
+	       x__h254829[5],
+	       x__h254829[6],
+	       x__h254829[7],
+	       x__h254829[8],
+	       x__h254829[9],
+	       x__h254829[10],
+	       x__h254829[11],
+	       x__h254829[12],
+	       x__h254829[13],
+	       x__h254829[14],
+	       x__h254829[15],
+	       x__h254829[16],
+	       x__h254829[17],
+	       x__h254829[18],
+	       x__h254829[19],
+	       x__h254829[20],
+	       x__h254829[21],
+	       x__h254829[22],
+	       x__h254829[23],
 	       8'd0 } >>
-	     _32_MINUS_job_BITS_164_TO_159__q3[4:0] ;
-  assign x__h253798 =
+	     _32_MINUS_job_BITS_164_TO_159__q5[4:0] ;
+  assign x__h254829 =
 	     (job[268] ?
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3040[23:12] } <<
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3037[23:12] } <<
 		job[156:153] |
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3040[11:0] } :
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3040) &
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3037[11:0] } :
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3037) &
 	     {24{job[152:150] != 3'd0}} ;
-  assign x__h259067 = x__h259090 | y__h259091 ;
-  assign x__h259090 = { 72'd0, x__h253798 } ;
-  assign x__h259104 = { 72'd0, x__h259119 } ;
-  assign x__h259119 =
+  assign x__h260098 = x__h260121 | y__h260122 ;
+  assign x__h260121 = { 72'd0, x__h254829 } ;
+  assign x__h260135 = { 72'd0, x__h260150 } ;
+  assign x__h260150 =
 	     (job[268] ?
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3124[23:12] } <<
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3121[23:12] } <<
 		job[156:153] |
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3124[11:0] } :
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3124) &
-	     {24{NOT_job_read__59_BITS_152_TO_150_619_ULE_1_132___d3133}} ;
-  assign x__h262093 = { 1'd0, job[164:159] } ;
-  assign x__h262095 = x__h262116 | y__h262117 ;
-  assign x__h262116 = { 72'd0, x__h262133 } ;
-  assign x__h262133 =
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3121[11:0] } :
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3121) &
+	     {24{NOT_job_read__64_BITS_152_TO_150_615_ULE_1_129___d3130}} ;
+  assign x__h263124 = { 1'd0, job[164:159] } ;
+  assign x__h263126 = x__h263147 | y__h263148 ;
+  assign x__h263147 = { 72'd0, x__h263164 } ;
+  assign x__h263164 =
 	     (job[268] ?
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3172[23:12] } <<
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3169[23:12] } <<
 		job[156:153] |
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3172[11:0] } :
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3172) &
-	     {24{NOT_job_read__59_BITS_152_TO_150_619_ULE_2_180___d3181}} ;
-  assign x__h265059 = { 72'd0, x__h265074 } ;
-  assign x__h265074 =
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3169[11:0] } :
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3169) &
+	     {24{NOT_job_read__64_BITS_152_TO_150_615_ULE_2_177___d3178}} ;
+  assign x__h266090 = { 72'd0, x__h266105 } ;
+  assign x__h266105 =
 	     (job[268] ?
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3217[23:12] } <<
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3214[23:12] } <<
 		job[156:153] |
 		{ 12'd0,
-		  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3217[11:0] } :
-		IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d3217) &
-	     {24{NOT_job_read__59_BITS_152_TO_150_619_ULE_3_225___d3226}} ;
-  assign x__h268080 =
+		  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3214[11:0] } :
+		IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d3214) &
+	     {24{NOT_job_read__64_BITS_152_TO_150_615_ULE_3_222___d3223}} ;
+  assign x__h269111 =
 	     job[142] ?
-	       { IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412[7],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[0],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[1],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[2],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[3],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[4],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[5],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[6],
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431[7] } :
-	       { IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3299,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3317,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3336,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3355,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3374,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3393,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3412,
-		 IF_job_read__59_BITS_266_TO_265_871_EQ_0_892_T_ETC___d3431 } ;
-  assign x__h269929 =
+	       { IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410[7],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[0],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[1],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[2],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[3],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[4],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[5],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[6],
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429[7] } :
+	       { IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3297,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3315,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3334,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3353,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3372,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3391,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3410,
+		 IF_job_read__64_BITS_266_TO_265_867_EQ_0_888_T_ETC___d3429 } ;
+  assign x__h270960 =
 	     (job[168] ?
 		{ job[121:114], job[129:122], job[137:130], 8'd0 } >>
-		x__h270597 :
+		x__h271628 :
 		{ 8'd0, job[137:114] }) &
 	     {32{!source_valueGiven}} ;
-  assign x__h270597 = { unused__h269939, 3'b0 } ;
-  assign x__h274128 =
+  assign x__h271628 = { unused__h270970, 3'b0 } ;
+  assign x__h275159 =
 	     { (job[266:265] == 2'd0) ?
 		 source_fetched[11:9] :
 		 source_span_address[2:0],
 	       3'b0 } ;
-  assign x__h307310 = (job[264:262] == 3'd4) ? data__h307068 : word__h95007 ;
-  assign x__h49594 = x__h49606 + y__h49607 ;
-  assign x__h49606 = x__h49618 + y__h49619 ;
-  assign x__h49618 = x__h49630 + y__h49631 ;
-  assign x__h49630 = x__h49642 + y__h49643 ;
-  assign x__h49642 = x__h49654 + y__h49655 ;
-  assign x__h49654 = x__h49666 + y__h49667 ;
-  assign x__h49666 = x__h49678 + y__h49679 ;
-  assign x__h49678 = x__h49690 + y__h49691 ;
-  assign x__h49690 = x__h49702 + y__h49703 ;
-  assign x__h49702 = x__h49714 + y__h49715 ;
-  assign x__h49714 = x__h49726 + y__h49727 ;
-  assign x__h49726 = x__h49738 + y__h49739 ;
-  assign x__h49738 = x__h49750 + y__h49751 ;
-  assign x__h49750 = x__h49762 + y__h49763 ;
-  assign x__h49762 = x__h49774 + y__h49775 ;
-  assign x__h49774 = x__h49786 + y__h49787 ;
-  assign x__h49786 = x__h49798 + y__h49799 ;
-  assign x__h49798 = x__h49810 + y__h49811 ;
-  assign x__h49810 = x__h49822 + y__h49823 ;
-  assign x__h49822 = x__h49834 + y__h49835 ;
-  assign x__h49834 = x__h49846 + y__h49847 ;
-  assign x__h49846 = x__h49858 + y__h49859 ;
-  assign x__h49858 = x__h49870 + y__h49871 ;
-  assign x__h49870 = x__h49882 + y__h49883 ;
-  assign x__h49882 = x__h49894 + y__h49895 ;
-  assign x__h49894 = x__h49906 + y__h49907 ;
-  assign x__h49906 = x__h49918 + y__h49919 ;
-  assign x__h49918 = x__h49930 + y__h49931 ;
-  assign x__h49930 = x__h49942 + y__h49943 ;
-  assign x__h49942 = x__h49954 + y__h49955 ;
-  assign x__h49954 = { 5'd0, picker_field[31] } ;
-  assign x__h59858 = job[158:153] - 6'd1 ;
-  assign x__h62633 =
+  assign x__h308489 = (job[264:262] == 3'd4) ? data__h308247 : word__h96038 ;
+  assign x__h50624 = x__h50636 + y__h50637 ;
+  assign x__h50636 = x__h50648 + y__h50649 ;
+  assign x__h50648 = x__h50660 + y__h50661 ;
+  assign x__h50660 = x__h50672 + y__h50673 ;
+  assign x__h50672 = x__h50684 + y__h50685 ;
+  assign x__h50684 = x__h50696 + y__h50697 ;
+  assign x__h50696 = x__h50708 + y__h50709 ;
+  assign x__h50708 = x__h50720 + y__h50721 ;
+  assign x__h50720 = x__h50732 + y__h50733 ;
+  assign x__h50732 = x__h50744 + y__h50745 ;
+  assign x__h50744 = x__h50756 + y__h50757 ;
+  assign x__h50756 = x__h50768 + y__h50769 ;
+  assign x__h50768 = x__h50780 + y__h50781 ;
+  assign x__h50780 = x__h50792 + y__h50793 ;
+  assign x__h50792 = x__h50804 + y__h50805 ;
+  assign x__h50804 = x__h50816 + y__h50817 ;
+  assign x__h50816 = x__h50828 + y__h50829 ;
+  assign x__h50828 = x__h50840 + y__h50841 ;
+  assign x__h50840 = x__h50852 + y__h50853 ;
+  assign x__h50852 = x__h50864 + y__h50865 ;
+  assign x__h50864 = x__h50876 + y__h50877 ;
+  assign x__h50876 = x__h50888 + y__h50889 ;
+  assign x__h50888 = x__h50900 + y__h50901 ;
+  assign x__h50900 = x__h50912 + y__h50913 ;
+  assign x__h50912 = x__h50924 + y__h50925 ;
+  assign x__h50924 = x__h50936 + y__h50937 ;
+  assign x__h50936 = x__h50948 + y__h50949 ;
+  assign x__h50948 = x__h50960 + y__h50961 ;
+  assign x__h50960 = x__h50972 + y__h50973 ;
+  assign x__h50972 = x__h50984 + y__h50985 ;
+  assign x__h50984 = { 5'd0, picker_field[31] } ;
+  assign x__h63619 =
 	     { job[231:230],
-	       z__h62703 ^
-	       job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[10] } ;
-  assign x__h67591 = data_response_found[i__h67592] ;
-  assign x__h74962 = x__h74991 | y__h74992 ;
-  assign x__h74991 = { 64'd0, kept__h74371 } ;
-  assign x__h78132 =
+	       z__h63689 ^
+	       job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[10] } ;
+  assign x__h68577 = data_response_found[i__h68578] ;
+  assign x__h74992 = job[158:153] - 6'd1 ;
+  assign x__h76038 = x__h76067 | y__h76068 ;
+  assign x__h76067 = { 64'd0, kept__h75447 } ;
+  assign x__h79208 =
 	     WILL_FIRE_RL_feedSink ?
-	       gearbox_bits[134:0] >> x__h78211 :
+	       gearbox_bits[134:0] >> x__h79242 :
 	       gearbox_bits[134:0] ;
-  assign x__h78211 =
-	     picker_inRun ?
-	       7'd1 :
-	       IF_skipping_read__35_THEN_0_CONCAT_job_read__5_ETC___d849 ;
-  assign x__h78213 =
+  assign x__h79242 = picker_inRun ? 7'd1 : need ;
+  assign x__h79244 =
 	     { 63'd0,
-	       IF_gearbox_pushed_whas__08_THEN_gearbox_pushed_ETC___d909[102:7] } ;
-  assign y41042_PLUS_y36182__q56 = y__h241042 + y__h236182 ;
-  assign y__h117394 =
+	       IF_gearbox_pushed_whas__17_THEN_gearbox_pushed_ETC___d904[102:7] } ;
+  assign y42073_PLUS_y37213__q56 = y__h242073 + y__h237213 ;
+  assign y__h118425 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220[0] } ;
-  assign y__h117406 =
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216[0] } ;
+  assign y__h118437 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220[1] } ;
-  assign y__h117418 =
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216[1] } ;
+  assign y__h118449 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220[2] } ;
-  assign y__h117430 =
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216[2] } ;
+  assign y__h118461 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220[3] } ;
-  assign y__h117442 =
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216[3] } ;
+  assign y__h118473 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_137_TO_132_216_AND__ETC___d1220[4] } ;
-  assign y__h117808 =
+	       slot_fields_read__164_BITS_137_TO_132_212_AND__ETC___d1216[4] } ;
+  assign y__h118839 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[0] } ;
-  assign y__h117820 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[0] } ;
+  assign y__h118851 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[1] } ;
-  assign y__h117832 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[1] } ;
+  assign y__h118863 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[2] } ;
-  assign y__h117844 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[2] } ;
+  assign y__h118875 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[3] } ;
-  assign y__h117856 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[3] } ;
+  assign y__h118887 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[4] } ;
-  assign y__h117868 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[4] } ;
+  assign y__h118899 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[5] } ;
-  assign y__h117880 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[5] } ;
+  assign y__h118911 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_151_TO_144_239_AND__ETC___d1242[6] } ;
-  assign y__h118319 =
+	       slot_fields_read__164_BITS_151_TO_144_235_AND__ETC___d1238[6] } ;
+  assign y__h119350 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279[0] } ;
-  assign y__h118331 =
+	       slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275[0] } ;
+  assign y__h119362 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279[1] } ;
-  assign y__h118343 =
+	       slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275[1] } ;
+  assign y__h119374 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279[2] } ;
-  assign y__h118355 =
+	       slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275[2] } ;
+  assign y__h119386 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279[3] } ;
-  assign y__h118367 =
+	       slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275[3] } ;
+  assign y__h119398 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_143_TO_132_278_SRL__ETC___d1279[4] } ;
-  assign y__h118708 =
+	       slot_fields_read__164_BITS_143_TO_132_274_SRL__ETC___d1275[4] } ;
+  assign y__h119739 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[0] } ;
-  assign y__h118720 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[0] } ;
+  assign y__h119751 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[1] } ;
-  assign y__h118732 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[1] } ;
+  assign y__h119763 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[2] } ;
-  assign y__h118744 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[2] } ;
+  assign y__h119775 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[3] } ;
-  assign y__h118756 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[3] } ;
+  assign y__h119787 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[4] } ;
-  assign y__h118768 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[4] } ;
+  assign y__h119799 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[5] } ;
-  assign y__h118780 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[5] } ;
+  assign y__h119811 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_159_TO_144_298_SRL__ETC___d1299[6] } ;
-  assign y__h120432 =
+	       slot_fields_read__164_BITS_159_TO_144_294_SRL__ETC___d1295[6] } ;
+  assign y__h121463 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396[0] } ;
-  assign y__h120444 =
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392[0] } ;
+  assign y__h121475 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396[1] } ;
-  assign y__h120456 =
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392[1] } ;
+  assign y__h121487 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396[2] } ;
-  assign y__h120468 =
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392[2] } ;
+  assign y__h121499 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396[3] } ;
-  assign y__h120480 =
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392[3] } ;
+  assign y__h121511 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_93_TO_88_395_AND_IN_ETC___d1396[4] } ;
-  assign y__h120846 =
+	       slot_fields_read__164_BITS_93_TO_88_391_AND_IN_ETC___d1392[4] } ;
+  assign y__h121877 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[0] } ;
-  assign y__h120858 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[0] } ;
+  assign y__h121889 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[1] } ;
-  assign y__h120870 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[1] } ;
+  assign y__h121901 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[2] } ;
-  assign y__h120882 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[2] } ;
+  assign y__h121913 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[3] } ;
-  assign y__h120894 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[3] } ;
+  assign y__h121925 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[4] } ;
-  assign y__h120906 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[4] } ;
+  assign y__h121937 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[5] } ;
-  assign y__h120918 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[5] } ;
+  assign y__h121949 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_107_TO_100_415_AND__ETC___d1416[6] } ;
-  assign y__h121357 =
+	       slot_fields_read__164_BITS_107_TO_100_411_AND__ETC___d1412[6] } ;
+  assign y__h122388 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453[0] } ;
-  assign y__h121369 =
+	       slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449[0] } ;
+  assign y__h122400 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453[1] } ;
-  assign y__h121381 =
+	       slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449[1] } ;
+  assign y__h122412 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453[2] } ;
-  assign y__h121393 =
+	       slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449[2] } ;
+  assign y__h122424 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453[3] } ;
-  assign y__h121405 =
+	       slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449[3] } ;
+  assign y__h122436 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_99_TO_88_452_SRL_jo_ETC___d1453[4] } ;
-  assign y__h121746 =
+	       slot_fields_read__164_BITS_99_TO_88_448_SRL_jo_ETC___d1449[4] } ;
+  assign y__h122777 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[0] } ;
-  assign y__h121758 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[0] } ;
+  assign y__h122789 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[1] } ;
-  assign y__h121770 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[1] } ;
+  assign y__h122801 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[2] } ;
-  assign y__h121782 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[2] } ;
+  assign y__h122813 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[3] } ;
-  assign y__h121794 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[3] } ;
+  assign y__h122825 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[4] } ;
-  assign y__h121806 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[4] } ;
+  assign y__h122837 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[5] } ;
-  assign y__h121818 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[5] } ;
+  assign y__h122849 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_115_TO_100_472_SRL__ETC___d1473[6] } ;
-  assign y__h123470 =
+	       slot_fields_read__164_BITS_115_TO_100_468_SRL__ETC___d1469[6] } ;
+  assign y__h124501 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565[0] } ;
-  assign y__h123482 =
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561[0] } ;
+  assign y__h124513 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565[1] } ;
-  assign y__h123494 =
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561[1] } ;
+  assign y__h124525 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565[2] } ;
-  assign y__h123506 =
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561[2] } ;
+  assign y__h124537 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565[3] } ;
-  assign y__h123518 =
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561[3] } ;
+  assign y__h124549 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_49_TO_44_564_AND_IN_ETC___d1565[4] } ;
-  assign y__h123884 =
+	       slot_fields_read__164_BITS_49_TO_44_560_AND_IN_ETC___d1561[4] } ;
+  assign y__h124915 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[0] } ;
-  assign y__h123896 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[0] } ;
+  assign y__h124927 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[1] } ;
-  assign y__h123908 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[1] } ;
+  assign y__h124939 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[2] } ;
-  assign y__h123920 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[2] } ;
+  assign y__h124951 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[3] } ;
-  assign y__h123932 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[3] } ;
+  assign y__h124963 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[4] } ;
-  assign y__h123944 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[4] } ;
+  assign y__h124975 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[5] } ;
-  assign y__h123956 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[5] } ;
+  assign y__h124987 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_63_TO_56_584_AND_IN_ETC___d1585[6] } ;
-  assign y__h124395 =
+	       slot_fields_read__164_BITS_63_TO_56_580_AND_IN_ETC___d1581[6] } ;
+  assign y__h125426 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622[0] } ;
-  assign y__h124407 =
+	       slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618[0] } ;
+  assign y__h125438 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622[1] } ;
-  assign y__h124419 =
+	       slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618[1] } ;
+  assign y__h125450 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622[2] } ;
-  assign y__h124431 =
+	       slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618[2] } ;
+  assign y__h125462 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622[3] } ;
-  assign y__h124443 =
+	       slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618[3] } ;
+  assign y__h125474 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_55_TO_44_621_SRL_jo_ETC___d1622[4] } ;
-  assign y__h124784 =
+	       slot_fields_read__164_BITS_55_TO_44_617_SRL_jo_ETC___d1618[4] } ;
+  assign y__h125815 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[0] } ;
-  assign y__h124796 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[0] } ;
+  assign y__h125827 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[1] } ;
-  assign y__h124808 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[1] } ;
+  assign y__h125839 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[2] } ;
-  assign y__h124820 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[2] } ;
+  assign y__h125851 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[3] } ;
-  assign y__h124832 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[3] } ;
+  assign y__h125863 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[4] } ;
-  assign y__h124844 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[4] } ;
+  assign y__h125875 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[5] } ;
-  assign y__h124856 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[5] } ;
+  assign y__h125887 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_71_TO_56_641_SRL_jo_ETC___d1642[6] } ;
-  assign y__h126508 =
+	       slot_fields_read__164_BITS_71_TO_56_637_SRL_jo_ETC___d1638[6] } ;
+  assign y__h127539 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734[0] } ;
-  assign y__h126520 =
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730[0] } ;
+  assign y__h127551 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734[1] } ;
-  assign y__h126532 =
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730[1] } ;
+  assign y__h127563 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734[2] } ;
-  assign y__h126544 =
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730[2] } ;
+  assign y__h127575 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734[3] } ;
-  assign y__h126556 =
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730[3] } ;
+  assign y__h127587 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_5_TO_0_733_AND_INV__ETC___d1734[4] } ;
-  assign y__h126922 =
+	       slot_fields_read__164_BITS_5_TO_0_729_AND_INV__ETC___d1730[4] } ;
+  assign y__h127953 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[0] } ;
-  assign y__h126934 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[0] } ;
+  assign y__h127965 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[1] } ;
-  assign y__h126946 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[1] } ;
+  assign y__h127977 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[2] } ;
-  assign y__h126958 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[2] } ;
+  assign y__h127989 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[3] } ;
-  assign y__h126970 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[3] } ;
+  assign y__h128001 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[4] } ;
-  assign y__h126982 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[4] } ;
+  assign y__h128013 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[5] } ;
-  assign y__h126994 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[5] } ;
+  assign y__h128025 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_19_TO_12_753_AND_IN_ETC___d1754[6] } ;
-  assign y__h127433 =
+	       slot_fields_read__164_BITS_19_TO_12_749_AND_IN_ETC___d1750[6] } ;
+  assign y__h128464 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791[0] } ;
-  assign y__h127445 =
+	       slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787[0] } ;
+  assign y__h128476 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791[1] } ;
-  assign y__h127457 =
+	       slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787[1] } ;
+  assign y__h128488 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791[2] } ;
-  assign y__h127469 =
+	       slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787[2] } ;
+  assign y__h128500 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791[3] } ;
-  assign y__h127481 =
+	       slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787[3] } ;
+  assign y__h128512 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_11_TO_0_790_SRL_job_ETC___d1791[4] } ;
-  assign y__h127822 =
+	       slot_fields_read__164_BITS_11_TO_0_786_SRL_job_ETC___d1787[4] } ;
+  assign y__h128853 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[0] } ;
-  assign y__h127834 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[0] } ;
+  assign y__h128865 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[1] } ;
-  assign y__h127846 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[1] } ;
+  assign y__h128877 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[2] } ;
-  assign y__h127858 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[2] } ;
+  assign y__h128889 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[3] } ;
-  assign y__h127870 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[3] } ;
+  assign y__h128901 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[4] } ;
-  assign y__h127882 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[4] } ;
+  assign y__h128913 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[5] } ;
-  assign y__h127894 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[5] } ;
+  assign y__h128925 =
 	     { 3'd0,
-	       slot_fields_read__168_BITS_27_TO_12_810_SRL_jo_ETC___d1811[6] } ;
-  assign y__h236182 =
+	       slot_fields_read__164_BITS_27_TO_12_806_SRL_jo_ETC___d1807[6] } ;
+  assign y__h237213 =
 	     { 3'd0,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_43_TO_12_690_ULT_0__ETC___d2691) } ;
-  assign y__h241042 =
+		slot_fields_read__164_BITS_43_TO_12_686_ULT_0__ETC___d2687) } ;
+  assign y__h242073 =
 	     { 3'd0,
 	       slot_cut[0] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2692) } ;
-  assign y__h241054 =
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2688) } ;
+  assign y__h242085 =
 	     { 3'd0,
 	       slot_cut[1] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_87_TO_56_676_ULT_0__ETC___d2677) } ;
-  assign y__h241066 = { 3'd0, b__h241061 } ;
-  assign y__h241078 =
+		slot_fields_read__164_BITS_87_TO_56_672_ULT_0__ETC___d2673) } ;
+  assign y__h242097 =
+	     { 3'd0,
+	       slot_cut[1] &&
+	       (job[139:138] != 2'd2 ||
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2674) } ;
+  assign y__h242109 =
 	     { 3'd0,
 	       slot_cut[2] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_131_TO_100_662_ULT__ETC___d2663) } ;
-  assign y__h241090 =
+		slot_fields_read__164_BITS_131_TO_100_658_ULT__ETC___d2659) } ;
+  assign y__h242121 =
 	     { 3'd0,
 	       slot_cut[2] &&
 	       (job[139:138] != 2'd2 ||
-		IF_job_read__59_BIT_268_103_THEN_0_CONCAT_slot_ETC___d2664) } ;
-  assign y__h241102 =
+		IF_job_read__64_BIT_268_099_THEN_0_CONCAT_slot_ETC___d2660) } ;
+  assign y__h242133 =
 	     { 3'd0,
 	       slot_cut[3] &&
 	       (job[139:138] != 2'd2 ||
-		slot_fields_read__168_BITS_175_TO_144_651_ULT__ETC___d2652) } ;
-  assign y__h259068 = x__h262095 << x__h105722 ;
-  assign y__h259091 = x__h259104 << x__h262093 ;
-  assign y__h262117 = x__h265059 << x__h262093 ;
-  assign y__h49595 = { 5'd0, picker_field[0] } ;
-  assign y__h49607 = { 5'd0, picker_field[1] } ;
-  assign y__h49619 = { 5'd0, picker_field[2] } ;
-  assign y__h49631 = { 5'd0, picker_field[3] } ;
-  assign y__h49643 = { 5'd0, picker_field[4] } ;
-  assign y__h49655 = { 5'd0, picker_field[5] } ;
-  assign y__h49667 = { 5'd0, picker_field[6] } ;
-  assign y__h49679 = { 5'd0, picker_field[7] } ;
-  assign y__h49691 = { 5'd0, picker_field[8] } ;
-  assign y__h49703 = { 5'd0, picker_field[9] } ;
-  assign y__h49715 = { 5'd0, picker_field[10] } ;
-  assign y__h49727 = { 5'd0, picker_field[11] } ;
-  assign y__h49739 = { 5'd0, picker_field[12] } ;
-  assign y__h49751 = { 5'd0, picker_field[13] } ;
-  assign y__h49763 = { 5'd0, picker_field[14] } ;
-  assign y__h49775 = { 5'd0, picker_field[15] } ;
-  assign y__h49787 = { 5'd0, picker_field[16] } ;
-  assign y__h49799 = { 5'd0, picker_field[17] } ;
-  assign y__h49811 = { 5'd0, picker_field[18] } ;
-  assign y__h49823 = { 5'd0, picker_field[19] } ;
-  assign y__h49835 = { 5'd0, picker_field[20] } ;
-  assign y__h49847 = { 5'd0, picker_field[21] } ;
-  assign y__h49859 = { 5'd0, picker_field[22] } ;
-  assign y__h49871 = { 5'd0, picker_field[23] } ;
-  assign y__h49883 = { 5'd0, picker_field[24] } ;
-  assign y__h49895 = { 5'd0, picker_field[25] } ;
-  assign y__h49907 = { 5'd0, picker_field[26] } ;
-  assign y__h49919 = { 5'd0, picker_field[27] } ;
-  assign y__h49931 = { 5'd0, picker_field[28] } ;
-  assign y__h49943 = { 5'd0, picker_field[29] } ;
-  assign y__h49955 = { 5'd0, picker_field[30] } ;
-  assign y__h74992 =
-	     x__h78213 <<
-	     IF_gearbox_taken_whas__07_AND_NOT_picker_inRun_ETC___d927 ;
-  assign z__h252145 =
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[2] ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[3] ;
-  assign z__h252152 =
-	     z__h252145 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[4] ;
-  assign z__h252159 =
-	     z__h252152 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[5] ;
-  assign z__h252166 =
-	     z__h252159 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[6] ;
-  assign z__h252173 =
-	     z__h252166 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[7] ;
-  assign z__h252180 =
-	     z__h252173 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[8] ;
-  assign z__h252187 =
-	     z__h252180 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d2932[9] ;
-  assign z__h308906 =
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[2] ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[3] ;
-  assign z__h308913 =
-	     z__h308906 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[4] ;
-  assign z__h308920 =
-	     z__h308913 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[5] ;
-  assign z__h308927 =
-	     z__h308920 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[6] ;
-  assign z__h308934 =
-	     z__h308927 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[7] ;
-  assign z__h308941 =
-	     z__h308934 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[8] ;
-  assign z__h308948 =
-	     z__h308941 ^
-	     job_read__59_BITS_229_TO_219_77_PLUS_IF_job_re_ETC___d3949[9] ;
-  assign z__h310264 = picker_emitted[26] ^ picker_emitted[27] ;
-  assign z__h310271 = z__h310264 ^ picker_emitted[28] ;
-  assign z__h310278 = z__h310271 ^ picker_emitted[29] ;
-  assign z__h310285 = z__h310278 ^ picker_emitted[30] ;
-  assign z__h310292 = z__h310285 ^ picker_emitted[31] ;
-  assign z__h310299 = z__h310292 ^ picker_emitted[32] ;
-  assign z__h310306 = z__h310299 ^ picker_emitted[33] ;
-  assign z__h310733 = job[221] ^ job[222] ;
-  assign z__h310740 = z__h310733 ^ job[223] ;
-  assign z__h310747 = z__h310740 ^ job[224] ;
-  assign z__h310754 = z__h310747 ^ job[225] ;
-  assign z__h310761 = z__h310754 ^ job[226] ;
-  assign z__h310768 = z__h310761 ^ job[227] ;
-  assign z__h310775 = z__h310768 ^ job[228] ;
-  assign z__h62661 =
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[2] ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[3] ;
-  assign z__h62668 =
-	     z__h62661 ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[4] ;
-  assign z__h62675 =
-	     z__h62668 ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[5] ;
-  assign z__h62682 =
-	     z__h62675 ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[6] ;
-  assign z__h62689 =
-	     z__h62682 ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[7] ;
-  assign z__h62696 =
-	     z__h62689 ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[8] ;
-  assign z__h62703 =
-	     z__h62696 ^
-	     job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[9] ;
+		slot_fields_read__164_BITS_175_TO_144_647_ULT__ETC___d2648) } ;
+  assign y__h260099 = x__h263126 << x__h106753 ;
+  assign y__h260122 = x__h260135 << x__h263124 ;
+  assign y__h263148 = x__h266090 << x__h263124 ;
+  assign y__h50625 = { 5'd0, picker_field[0] } ;
+  assign y__h50637 = { 5'd0, picker_field[1] } ;
+  assign y__h50649 = { 5'd0, picker_field[2] } ;
+  assign y__h50661 = { 5'd0, picker_field[3] } ;
+  assign y__h50673 = { 5'd0, picker_field[4] } ;
+  assign y__h50685 = { 5'd0, picker_field[5] } ;
+  assign y__h50697 = { 5'd0, picker_field[6] } ;
+  assign y__h50709 = { 5'd0, picker_field[7] } ;
+  assign y__h50721 = { 5'd0, picker_field[8] } ;
+  assign y__h50733 = { 5'd0, picker_field[9] } ;
+  assign y__h50745 = { 5'd0, picker_field[10] } ;
+  assign y__h50757 = { 5'd0, picker_field[11] } ;
+  assign y__h50769 = { 5'd0, picker_field[12] } ;
+  assign y__h50781 = { 5'd0, picker_field[13] } ;
+  assign y__h50793 = { 5'd0, picker_field[14] } ;
+  assign y__h50805 = { 5'd0, picker_field[15] } ;
+  assign y__h50817 = { 5'd0, picker_field[16] } ;
+  assign y__h50829 = { 5'd0, picker_field[17] } ;
+  assign y__h50841 = { 5'd0, picker_field[18] } ;
+  assign y__h50853 = { 5'd0, picker_field[19] } ;
+  assign y__h50865 = { 5'd0, picker_field[20] } ;
+  assign y__h50877 = { 5'd0, picker_field[21] } ;
+  assign y__h50889 = { 5'd0, picker_field[22] } ;
+  assign y__h50901 = { 5'd0, picker_field[23] } ;
+  assign y__h50913 = { 5'd0, picker_field[24] } ;
+  assign y__h50925 = { 5'd0, picker_field[25] } ;
+  assign y__h50937 = { 5'd0, picker_field[26] } ;
+  assign y__h50949 = { 5'd0, picker_field[27] } ;
+  assign y__h50961 = { 5'd0, picker_field[28] } ;
+  assign y__h50973 = { 5'd0, picker_field[29] } ;
+  assign y__h50985 = { 5'd0, picker_field[30] } ;
+  assign y__h76068 =
+	     x__h79244 <<
+	     IF_gearbox_taken_whas__16_AND_NOT_picker_inRun_ETC___d922 ;
+  assign z__h253176 =
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[2] ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[3] ;
+  assign z__h253183 =
+	     z__h253176 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[4] ;
+  assign z__h253190 =
+	     z__h253183 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[5] ;
+  assign z__h253197 =
+	     z__h253190 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[6] ;
+  assign z__h253204 =
+	     z__h253197 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[7] ;
+  assign z__h253211 =
+	     z__h253204 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[8] ;
+  assign z__h253218 =
+	     z__h253211 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d2929[9] ;
+  assign z__h310085 =
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[2] ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[3] ;
+  assign z__h310092 =
+	     z__h310085 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[4] ;
+  assign z__h310099 =
+	     z__h310092 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[5] ;
+  assign z__h310106 =
+	     z__h310099 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[6] ;
+  assign z__h310113 =
+	     z__h310106 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[7] ;
+  assign z__h310120 =
+	     z__h310113 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[8] ;
+  assign z__h310127 =
+	     z__h310120 ^
+	     job_read__64_BITS_229_TO_219_82_PLUS_IF_job_re_ETC___d3963[9] ;
+  assign z__h311443 = picker_emitted[26] ^ picker_emitted[27] ;
+  assign z__h311450 = z__h311443 ^ picker_emitted[28] ;
+  assign z__h311457 = z__h311450 ^ picker_emitted[29] ;
+  assign z__h311464 = z__h311457 ^ picker_emitted[30] ;
+  assign z__h311471 = z__h311464 ^ picker_emitted[31] ;
+  assign z__h311478 = z__h311471 ^ picker_emitted[32] ;
+  assign z__h311485 = z__h311478 ^ picker_emitted[33] ;
+  assign z__h311912 = job[221] ^ job[222] ;
+  assign z__h311919 = z__h311912 ^ job[223] ;
+  assign z__h311926 = z__h311919 ^ job[224] ;
+  assign z__h311933 = z__h311926 ^ job[225] ;
+  assign z__h311940 = z__h311933 ^ job[226] ;
+  assign z__h311947 = z__h311940 ^ job[227] ;
+  assign z__h311954 = z__h311947 ^ job[228] ;
+  assign z__h63647 =
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[2] ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[3] ;
+  assign z__h63654 =
+	     z__h63647 ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[4] ;
+  assign z__h63661 =
+	     z__h63654 ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[5] ;
+  assign z__h63668 =
+	     z__h63661 ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[6] ;
+  assign z__h63675 =
+	     z__h63668 ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[7] ;
+  assign z__h63682 =
+	     z__h63675 ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[8] ;
+  assign z__h63689 =
+	     z__h63682 ^
+	     job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[9] ;
   always@(unit_start_put)
   begin
     case (unit_start_put[29:26])
@@ -5148,625 +5142,635 @@ module mkStreamUnit(CLK,
     endcase
   end
   always@(job or
-	  x__h269929 or
+	  x__h270960 or
 	  source_fetched or data_response_found or sponge_squeezed)
   begin
     case (job[266:265])
       2'd0:
-	  word__h253324 =
+	  word__h254355 =
 	      source_fetched[12] ?
 		{ 40'd0, job[137:114] } :
 		data_response_found;
-      2'd2: word__h253324 = sponge_squeezed;
-      default: word__h253324 = { 32'd0, x__h269929 };
+      2'd2: word__h254355 = sponge_squeezed;
+      default: word__h254355 = { 32'd0, x__h270960 };
     endcase
   end
-  always@(picker_step or job)
+  always@(shell_started_wget)
   begin
-    case (picker_step[1:0])
-      2'd0:
-	  IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423 =
-	      { job[54:31], 4'd0 };
-      2'd1:
-	  IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423 =
-	      { 2'd0, job[54:31], 2'd0 };
-      default: IF_picker_step_read__11_BITS_1_TO_0_12_EQ_0_13_ETC___d423 =
-		   { 4'd0, job[54:31] };
+    case (shell_started_wget[264:262])
+      3'd1, 3'd2, 3'd3, 3'd7:
+	  CASE_shell_startedwget_BITS_264_TO_262_1_64_2_ETC__q3 = 7'd64;
+      3'd5: CASE_shell_startedwget_BITS_264_TO_262_1_64_2_ETC__q3 = 7'd24;
+      default: CASE_shell_startedwget_BITS_264_TO_262_1_64_2_ETC__q3 =
+		   shell_started_wget[149:143];
     endcase
   end
   always@(job)
   begin
     case (job[264:262])
       3'd1, 3'd2, 3'd3, 3'd7:
-	  CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q6 = 7'd64;
-      3'd5: CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q6 = 7'd24;
-      default: CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q6 =
+	  CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q4 = 7'd64;
+      3'd5: CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q4 = 7'd24;
+      default: CASE_job_BITS_264_TO_262_1_64_2_64_3_64_5_24_7_ETC__q4 =
 		   job[149:143];
+    endcase
+  end
+  always@(picker_step or job)
+  begin
+    case (picker_step[1:0])
+      2'd0:
+	  IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428 =
+	      { job[54:31], 4'd0 };
+      2'd1:
+	  IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428 =
+	      { 2'd0, job[54:31], 2'd0 };
+      default: IF_picker_step_read__16_BITS_1_TO_0_17_EQ_0_18_ETC___d428 =
+		   { 4'd0, job[54:31] };
     endcase
   end
   always@(job or picker_tally or picker_step or picker_produced)
   begin
     case (job[29:26])
       4'd3:
-	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 =
+	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 =
 	      { 3'd0, picker_step, 2'd0 };
       4'd5:
-	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 =
+	  CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 =
 	      { 2'd0, picker_produced[14:3] };
-      default: CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q7 =
+      default: CASE_job_BITS_29_TO_26_3_0_CONCAT_picker_step__ETC__q8 =
 		   picker_tally[13:0];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9 =
 	      polys_response_found[23:0];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9 =
 	      polys_response_found[47:24];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9 =
 	      polys_response_found[71:48];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9 =
 	      polys_response_found[95:72];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10 =
 	      polys_response_found[119:96];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10 =
 	      polys_response_found[143:120];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10 =
 	      polys_response_found[167:144];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11 =
 	      polys_response_found[215:192];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11 =
 	      polys_response_found[239:216];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11 =
 	      polys_response_found[263:240];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11 =
 	      polys_response_found[287:264];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12 =
 	      polys_response_found[311:288];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12 =
 	      polys_response_found[335:312];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12 =
 	      polys_response_found[359:336];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13 =
 	      polys_response_found[407:384];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13 =
 	      polys_response_found[431:408];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13 =
 	      polys_response_found[455:432];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13 =
 	      polys_response_found[479:456];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14 =
 	      polys_response_found[503:480];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14 =
 	      polys_response_found[527:504];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14 =
 	      polys_response_found[551:528];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15 =
 	      polys_response_found[599:576];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15 =
 	      polys_response_found[623:600];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15 =
 	      polys_response_found[647:624];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15 =
 	      polys_response_found[671:648];
     endcase
   end
-  always@(job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550 or
+  always@(job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553 or
 	  polys_response_found)
   begin
-    case (job_read__59_BITS_229_TO_219_77_AND_2047_SL_jo_ETC___d550[1:0])
+    case (job_read__64_BITS_229_TO_219_82_AND_2047_SL_jo_ETC___d553[1:0])
       2'd0:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16 =
 	      polys_response_found[695:672];
       2'd1:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16 =
 	      polys_response_found[719:696];
       2'd2:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16 =
 	      polys_response_found[743:720];
       2'd3:
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15 =
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16 =
 	      polys_response_found[767:744];
     endcase
   end
-  always@(x__h62633 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14 or
-	  CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15)
+  always@(x__h63619 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15 or
+	  CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16)
   begin
-    case (x__h62633)
+    case (x__h63619)
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q8;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q9;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q9;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q10;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q10;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q11;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q11;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q12;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q12;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q13;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q13;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q14;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q14;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q15;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d614 =
-	      CASE_job_read__59_BITS_229_TO_219_77_AND_2047__ETC__q15;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d617 =
+	      CASE_job_read__64_BITS_229_TO_219_82_AND_2047__ETC__q16;
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1267 or
-	  _0_CONCAT_slot_fields_read__168_BITS_151_TO_144_ETC___d1265 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1209 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1263 or
+	  _0_CONCAT_slot_fields_read__164_BITS_151_TO_144_ETC___d1261 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1205 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1273 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1209[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1269 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1205[23:12],
 		slot_fields[155:148],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203 };
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1273 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1269 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1273 =
-	      { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1267[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1269 =
+	      { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1263[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__168_BITS_151_TO_144_ETC___d1265 };
+		_0_CONCAT_slot_fields_read__164_BITS_151_TO_144_ETC___d1261 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1324 or
-	  _0_CONCAT_slot_fields_read__168_BITS_159_TO_144_ETC___d1322 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1209 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1320 or
+	  _0_CONCAT_slot_fields_read__164_BITS_159_TO_144_ETC___d1318 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1205 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1329 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1209[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1325 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1205[23:12],
 		slot_fields[155:148],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1207 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1203 };
       2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1329 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1325 =
 	      job[137:114];
-      default: IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1329 =
-		   { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1324[23:12],
+      default: IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1325 =
+		   { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1320[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__168_BITS_159_TO_144_ETC___d1322 };
+		     _0_CONCAT_slot_fields_read__164_BITS_159_TO_144_ETC___d1318 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1441 or
-	  _0_CONCAT_slot_fields_read__168_BITS_107_TO_100_ETC___d1439 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1391 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1437 or
+	  _0_CONCAT_slot_fields_read__164_BITS_107_TO_100_ETC___d1435 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1387 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1447 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1391[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1443 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1387[23:12],
 		slot_fields[111:104],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385 };
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1447 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1443 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1447 =
-	      { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1441[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1443 =
+	      { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1437[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__168_BITS_107_TO_100_ETC___d1439 };
+		_0_CONCAT_slot_fields_read__164_BITS_107_TO_100_ETC___d1435 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1498 or
-	  _0_CONCAT_slot_fields_read__168_BITS_115_TO_100_ETC___d1496 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1391 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1494 or
+	  _0_CONCAT_slot_fields_read__164_BITS_115_TO_100_ETC___d1492 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1387 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1503 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1391[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1499 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1387[23:12],
 		slot_fields[111:104],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1389 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1385 };
       2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1503 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1499 =
 	      job[137:114];
-      default: IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1503 =
-		   { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1498[23:12],
+      default: IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1499 =
+		   { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1494[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__168_BITS_115_TO_100_ETC___d1496 };
+		     _0_CONCAT_slot_fields_read__164_BITS_115_TO_100_ETC___d1492 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1610 or
-	  _0_CONCAT_slot_fields_read__168_BITS_63_TO_56_5_ETC___d1608 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1560 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1606 or
+	  _0_CONCAT_slot_fields_read__164_BITS_63_TO_56_5_ETC___d1604 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1556 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1616 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1560[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1612 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1556[23:12],
 		slot_fields[67:60],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554 };
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1616 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1612 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1616 =
-	      { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1610[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1612 =
+	      { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1606[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__168_BITS_63_TO_56_5_ETC___d1608 };
+		_0_CONCAT_slot_fields_read__164_BITS_63_TO_56_5_ETC___d1604 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1667 or
-	  _0_CONCAT_slot_fields_read__168_BITS_71_TO_56_6_ETC___d1665 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1560 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1663 or
+	  _0_CONCAT_slot_fields_read__164_BITS_71_TO_56_6_ETC___d1661 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1556 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1672 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1560[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1668 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1556[23:12],
 		slot_fields[67:60],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1558 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1554 };
       2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1672 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1668 =
 	      job[137:114];
-      default: IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1672 =
-		   { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1667[23:12],
+      default: IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1668 =
+		   { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1663[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__168_BITS_71_TO_56_6_ETC___d1665 };
+		     _0_CONCAT_slot_fields_read__164_BITS_71_TO_56_6_ETC___d1661 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1779 or
-	  _0_CONCAT_slot_fields_read__168_BITS_19_TO_12_7_ETC___d1777 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1729 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1775 or
+	  _0_CONCAT_slot_fields_read__164_BITS_19_TO_12_7_ETC___d1773 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1725 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723)
   begin
     case (job[141:140])
       2'd0, 2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1785 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1729[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1781 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1725[23:12],
 		slot_fields[23:16],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723 };
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1785 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1781 =
 	      job[137:114];
       2'd3:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_0_167_T_ETC___d1785 =
-	      { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1779[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_0_163_T_ETC___d1781 =
+	      { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1775[23:12],
 		8'd0,
-		_0_CONCAT_slot_fields_read__168_BITS_19_TO_12_7_ETC___d1777 };
+		_0_CONCAT_slot_fields_read__164_BITS_19_TO_12_7_ETC___d1773 };
     endcase
   end
   always@(job or
-	  IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1836 or
-	  _0_CONCAT_slot_fields_read__168_BITS_27_TO_12_8_ETC___d1834 or
-	  IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1729 or
+	  IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1832 or
+	  _0_CONCAT_slot_fields_read__164_BITS_27_TO_12_8_ETC___d1830 or
+	  IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1725 or
 	  slot_fields or
-	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727)
+	  IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723)
   begin
     case (job[141:140])
       2'd1:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1841 =
-	      { IF_job_read__59_BIT_268_103_THEN_slot_fields_r_ETC___d1729[23:12],
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1837 =
+	      { IF_job_read__64_BIT_268_099_THEN_slot_fields_r_ETC___d1725[23:12],
 		slot_fields[23:16],
-		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1727 };
+		IF_0_CONCAT_IF_0_CONCAT_IF_0_CONCAT_slot_field_ETC___d1723 };
       2'd2:
-	  IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1841 =
+	  IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1837 =
 	      job[137:114];
-      default: IF_job_read__59_BITS_141_TO_140_166_EQ_1_213_T_ETC___d1841 =
-		   { IF_job_read__59_BIT_268_103_THEN_0_CONCAT_0_CO_ETC___d1836[23:12],
+      default: IF_job_read__64_BITS_141_TO_140_162_EQ_1_209_T_ETC___d1837 =
+		   { IF_job_read__64_BIT_268_099_THEN_0_CONCAT_0_CO_ETC___d1832[23:12],
 		     8'd0,
-		     _0_CONCAT_slot_fields_read__168_BITS_27_TO_12_8_ETC___d1834 };
+		     _0_CONCAT_slot_fields_read__164_BITS_27_TO_12_8_ETC___d1830 };
     endcase
   end
-  always@(x__h253031 or polys_response_found)
+  always@(x__h254062 or polys_response_found)
   begin
-    case (x__h253031)
+    case (x__h254062)
       2'd0:
-	  CASE_x53031_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x54062_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[23:0];
       2'd1:
-	  CASE_x53031_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x54062_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[47:24];
       2'd2:
-	  CASE_x53031_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x54062_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[71:48];
       2'd3:
-	  CASE_x53031_0_polys_response_found_BITS_23_TO__ETC__q17 =
+	  CASE_x54062_0_polys_response_found_BITS_23_TO__ETC__q18 =
 	      polys_response_found[95:72];
     endcase
   end
-  always@(x__h253031 or polys_response_found)
+  always@(x__h254062 or polys_response_found)
   begin
-    case (x__h253031)
+    case (x__h254062)
       2'd0:
-	  CASE_x53031_0_polys_response_found_BITS_119_TO_ETC__q18 =
+	  CASE_x54062_0_polys_response_found_BITS_119_TO_ETC__q19 =
 	      polys_response_found[119:96];
       2'd1:
-	  CASE_x53031_0_polys_response_found_BITS_119_TO_ETC__q18 =
+	  CASE_x54062_0_polys_response_found_BITS_119_TO_ETC__q19 =
 	      polys_response_found[143:120];
       2'd2:
-	  CASE_x53031_0_polys_response_found_BITS_119_TO_ETC__q18 =
+	  CASE_x54062_0_polys_response_found_BITS_119_TO_ETC__q19 =
 	      polys_response_found[167:144];
       2'd3:
-	  CASE_x53031_0_polys_response_found_BITS_119_TO_ETC__q18 =
+	  CASE_x54062_0_polys_response_found_BITS_119_TO_ETC__q19 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(x__h253031 or polys_response_found)
+  always@(x__h254062 or polys_response_found)
   begin
-    case (x__h253031)
+    case (x__h254062)
       2'd0:
-	  CASE_x53031_0_polys_response_found_BITS_215_TO_ETC__q19 =
+	  CASE_x54062_0_polys_response_found_BITS_215_TO_ETC__q20 =
 	      polys_response_found[215:192];
       2'd1:
-	  CASE_x53031_0_polys_response_found_BITS_215_TO_ETC__q19 =
+	  CASE_x54062_0_polys_response_found_BITS_215_TO_ETC__q20 =
 	      polys_response_found[239:216];
       2'd2:
-	  CASE_x53031_0_polys_response_found_BITS_215_TO_ETC__q19 =
+	  CASE_x54062_0_polys_response_found_BITS_215_TO_ETC__q20 =
 	      polys_response_found[263:240];
       2'd3:
-	  CASE_x53031_0_polys_response_found_BITS_215_TO_ETC__q19 =
+	  CASE_x54062_0_polys_response_found_BITS_215_TO_ETC__q20 =
 	      polys_response_found[287:264];
     endcase
   end
-  always@(x__h253031 or polys_response_found)
+  always@(x__h254062 or polys_response_found)
   begin
-    case (x__h253031)
+    case (x__h254062)
       2'd0:
-	  CASE_x53031_0_polys_response_found_BITS_311_TO_ETC__q20 =
+	  CASE_x54062_0_polys_response_found_BITS_311_TO_ETC__q21 =
 	      polys_response_found[311:288];
       2'd1:
-	  CASE_x53031_0_polys_response_found_BITS_311_TO_ETC__q20 =
+	  CASE_x54062_0_polys_response_found_BITS_311_TO_ETC__q21 =
 	      polys_response_found[335:312];
       2'd2:
-	  CASE_x53031_0_polys_response_found_BITS_311_TO_ETC__q20 =
+	  CASE_x54062_0_polys_response_found_BITS_311_TO_ETC__q21 =
 	      polys_response_found[359:336];
       2'd3:
-	  CASE_x53031_0_polys_response_found_BITS_311_TO_ETC__q20 =
+	  CASE_x54062_0_polys_response_found_BITS_311_TO_ETC__q21 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h253031 or polys_response_found)
+  always@(x__h254062 or polys_response_found)
   begin
-    case (x__h253031)
+    case (x__h254062)
       2'd0:
-	  CASE_x53031_0_polys_response_found_BITS_407_TO_ETC__q21 =
+	  CASE_x54062_0_polys_response_found_BITS_407_TO_ETC__q22 =
 	      polys_response_found[407:384];
       2'd1:
-	  CASE_x53031_0_polys_response_found_BITS_407_TO_ETC__q21 =
+	  CASE_x54062_0_polys_response_found_BITS_407_TO_ETC__q22 =
 	      polys_response_found[431:408];
       2'd2:
-	  CASE_x53031_0_polys_response_found_BITS_407_TO_ETC__q21 =
+	  CASE_x54062_0_polys_response_found_BITS_407_TO_ETC__q22 =
 	      polys_response_found[455:432];
       2'd3:
-	  CASE_x53031_0_polys_response_found_BITS_407_TO_ETC__q21 =
+	  CASE_x54062_0_polys_response_found_BITS_407_TO_ETC__q22 =
 	      polys_response_found[479:456];
     endcase
   end
-  always@(x__h253031 or polys_response_found)
+  always@(x__h254062 or polys_response_found)
   begin
-    case (x__h253031)
+    case (x__h254062)
       2'd0:
-	  CASE_x53031_0_polys_response_found_BITS_503_TO_ETC__q22 =
+	  CASE_x54062_0_polys_response_found_BITS_503_TO_ETC__q23 =
 	      polys_response_found[503:480];
       2'd1:
-	  CASE_x53031_0_polys_response_found_BITS_503_TO_ETC__q22 =
+	  CASE_x54062_0_polys_response_found_BITS_503_TO_ETC__q23 =
 	      polys_response_found[527:504];
       2'd2:
-	  CASE_x53031_0_polys_response_found_BITS_503_TO_ETC__q22 =
+	  CASE_x54062_0_polys_response_found_BITS_503_TO_ETC__q23 =
 	      polys_response_found[551:528];
       2'd3:
-	  CASE_x53031_0_polys_response_found_BITS_503_TO_ETC__q22 =
+	  CASE_x54062_0_polys_response_found_BITS_503_TO_ETC__q23 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(x__h253031 or polys_response_found)
+  always@(x__h254062 or polys_response_found)
   begin
-    case (x__h253031)
+    case (x__h254062)
       2'd0:
-	  CASE_x53031_0_polys_response_found_BITS_599_TO_ETC__q23 =
+	  CASE_x54062_0_polys_response_found_BITS_599_TO_ETC__q24 =
 	      polys_response_found[599:576];
       2'd1:
-	  CASE_x53031_0_polys_response_found_BITS_599_TO_ETC__q23 =
+	  CASE_x54062_0_polys_response_found_BITS_599_TO_ETC__q24 =
 	      polys_response_found[623:600];
       2'd2:
-	  CASE_x53031_0_polys_response_found_BITS_599_TO_ETC__q23 =
+	  CASE_x54062_0_polys_response_found_BITS_599_TO_ETC__q24 =
 	      polys_response_found[647:624];
       2'd3:
-	  CASE_x53031_0_polys_response_found_BITS_599_TO_ETC__q23 =
+	  CASE_x54062_0_polys_response_found_BITS_599_TO_ETC__q24 =
 	      polys_response_found[671:648];
     endcase
   end
-  always@(x__h253031 or polys_response_found)
+  always@(x__h254062 or polys_response_found)
   begin
-    case (x__h253031)
+    case (x__h254062)
       2'd0:
-	  CASE_x53031_0_polys_response_found_BITS_695_TO_ETC__q24 =
+	  CASE_x54062_0_polys_response_found_BITS_695_TO_ETC__q25 =
 	      polys_response_found[695:672];
       2'd1:
-	  CASE_x53031_0_polys_response_found_BITS_695_TO_ETC__q24 =
+	  CASE_x54062_0_polys_response_found_BITS_695_TO_ETC__q25 =
 	      polys_response_found[719:696];
       2'd2:
-	  CASE_x53031_0_polys_response_found_BITS_695_TO_ETC__q24 =
+	  CASE_x54062_0_polys_response_found_BITS_695_TO_ETC__q25 =
 	      polys_response_found[743:720];
       2'd3:
-	  CASE_x53031_0_polys_response_found_BITS_695_TO_ETC__q24 =
+	  CASE_x54062_0_polys_response_found_BITS_695_TO_ETC__q25 =
 	      polys_response_found[767:744];
     endcase
   end
   always@(source_fetched or
-	  CASE_x53031_0_polys_response_found_BITS_23_TO__ETC__q17 or
-	  CASE_x53031_0_polys_response_found_BITS_119_TO_ETC__q18 or
-	  CASE_x53031_0_polys_response_found_BITS_215_TO_ETC__q19 or
-	  CASE_x53031_0_polys_response_found_BITS_311_TO_ETC__q20 or
-	  CASE_x53031_0_polys_response_found_BITS_407_TO_ETC__q21 or
-	  CASE_x53031_0_polys_response_found_BITS_503_TO_ETC__q22 or
-	  CASE_x53031_0_polys_response_found_BITS_599_TO_ETC__q23 or
-	  CASE_x53031_0_polys_response_found_BITS_695_TO_ETC__q24)
+	  CASE_x54062_0_polys_response_found_BITS_23_TO__ETC__q18 or
+	  CASE_x54062_0_polys_response_found_BITS_119_TO_ETC__q19 or
+	  CASE_x54062_0_polys_response_found_BITS_215_TO_ETC__q20 or
+	  CASE_x54062_0_polys_response_found_BITS_311_TO_ETC__q21 or
+	  CASE_x54062_0_polys_response_found_BITS_407_TO_ETC__q22 or
+	  CASE_x54062_0_polys_response_found_BITS_503_TO_ETC__q23 or
+	  CASE_x54062_0_polys_response_found_BITS_599_TO_ETC__q24 or
+	  CASE_x54062_0_polys_response_found_BITS_695_TO_ETC__q25)
   begin
     case (source_fetched[4:2])
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x53031_0_polys_response_found_BITS_23_TO__ETC__q17;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54062_0_polys_response_found_BITS_23_TO__ETC__q18;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x53031_0_polys_response_found_BITS_119_TO_ETC__q18;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54062_0_polys_response_found_BITS_119_TO_ETC__q19;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x53031_0_polys_response_found_BITS_215_TO_ETC__q19;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54062_0_polys_response_found_BITS_215_TO_ETC__q20;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x53031_0_polys_response_found_BITS_311_TO_ETC__q20;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54062_0_polys_response_found_BITS_311_TO_ETC__q21;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x53031_0_polys_response_found_BITS_407_TO_ETC__q21;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54062_0_polys_response_found_BITS_407_TO_ETC__q22;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x53031_0_polys_response_found_BITS_503_TO_ETC__q22;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54062_0_polys_response_found_BITS_503_TO_ETC__q23;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x53031_0_polys_response_found_BITS_599_TO_ETC__q23;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54062_0_polys_response_found_BITS_599_TO_ETC__q24;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2981 =
-	      CASE_x53031_0_polys_response_found_BITS_695_TO_ETC__q24;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2978 =
+	      CASE_x54062_0_polys_response_found_BITS_695_TO_ETC__q25;
     endcase
   end
   always@(job or
 	  bytes_span_left or
 	  sponge_RDY_absorb or
 	  picker_holding or
-	  picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494 or
+	  picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499 or
 	  slot_offerEnded)
   begin
     case (job[264:262])
       3'd4:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3464 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3465 =
 	      !picker_holding ||
-	      picker_step_read__11_EQ_job_read__59_BITS_9_TO_ETC___d494;
+	      picker_step_read__16_EQ_job_read__64_BITS_9_TO_ETC___d499;
       3'd6:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3464 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3465 =
 	      !slot_offerEnded;
-      default: IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3464 =
+      default: IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3465 =
 		   job[264:262] == 3'd5 || job[264:262] == 3'd0 ||
 		   bytes_span_left != 17'd0 &&
 		   (job[264:262] != 3'd7 || sponge_RDY_absorb);
     endcase
   end
   always@(job or
-	  IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q34 or
+	  IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q35 or
 	  picker_tally or
-	  IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q35)
+	  IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q36)
   begin
     case (job[264:262])
       3'd4:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3854 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3868 =
 	      { 8'd0, picker_tally };
       3'd6:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3854 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3868 =
 	      { 12'd0,
-		IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q35[11:0] };
-      default: IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3854 =
-		   IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q34[23:0];
+		IF_job_BIT_268_THEN_slot_placed_ELSE_0_CONCAT__ETC__q36[11:0] };
+      default: IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3868 =
+		   IF_job_BIT_168_THEN_gearbox_bits_BITS_7_TO_0_C_ETC__q35[23:0];
     endcase
   end
   always@(job_written_wget__4_BITS_298_TO_30_5_CONCAT_jo_ETC___d188)
@@ -5784,198 +5788,198 @@ module mkStreamUnit(CLK,
   begin
     case (job_written_wget__4_BITS_298_TO_30_5_CONCAT_jo_ETC___d188[29:26])
       4'd3, 4'd4:
-	  CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q37 =
+	  CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q38 =
 	      IF_job_written_wget__4_BITS_298_TO_30_5_CONCAT_ETC___d220;
-      default: CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q37 =
+      default: CASE_job_written_wget__4_BITS_298_TO_30_5_CONC_ETC__q38 =
 		   IF_job_written_wget__4_BITS_298_TO_30_5_CONCAT_ETC___d220;
     endcase
   end
-  always@(x__h253146 or polys_response_found)
+  always@(x__h254177 or polys_response_found)
   begin
-    case (x__h253146)
+    case (x__h254177)
       2'd0:
-	  CASE_x53146_0_polys_response_found_BITS_23_TO__ETC__q38 =
+	  CASE_x54177_0_polys_response_found_BITS_23_TO__ETC__q39 =
 	      polys_response_found[23:0];
       2'd1:
-	  CASE_x53146_0_polys_response_found_BITS_23_TO__ETC__q38 =
+	  CASE_x54177_0_polys_response_found_BITS_23_TO__ETC__q39 =
 	      polys_response_found[47:24];
       2'd2:
-	  CASE_x53146_0_polys_response_found_BITS_23_TO__ETC__q38 =
+	  CASE_x54177_0_polys_response_found_BITS_23_TO__ETC__q39 =
 	      polys_response_found[71:48];
       2'd3:
-	  CASE_x53146_0_polys_response_found_BITS_23_TO__ETC__q38 =
+	  CASE_x54177_0_polys_response_found_BITS_23_TO__ETC__q39 =
 	      polys_response_found[95:72];
     endcase
   end
-  always@(x__h253146 or polys_response_found)
+  always@(x__h254177 or polys_response_found)
   begin
-    case (x__h253146)
+    case (x__h254177)
       2'd0:
-	  CASE_x53146_0_polys_response_found_BITS_119_TO_ETC__q39 =
+	  CASE_x54177_0_polys_response_found_BITS_119_TO_ETC__q40 =
 	      polys_response_found[119:96];
       2'd1:
-	  CASE_x53146_0_polys_response_found_BITS_119_TO_ETC__q39 =
+	  CASE_x54177_0_polys_response_found_BITS_119_TO_ETC__q40 =
 	      polys_response_found[143:120];
       2'd2:
-	  CASE_x53146_0_polys_response_found_BITS_119_TO_ETC__q39 =
+	  CASE_x54177_0_polys_response_found_BITS_119_TO_ETC__q40 =
 	      polys_response_found[167:144];
       2'd3:
-	  CASE_x53146_0_polys_response_found_BITS_119_TO_ETC__q39 =
+	  CASE_x54177_0_polys_response_found_BITS_119_TO_ETC__q40 =
 	      polys_response_found[191:168];
     endcase
   end
-  always@(x__h253146 or polys_response_found)
+  always@(x__h254177 or polys_response_found)
   begin
-    case (x__h253146)
+    case (x__h254177)
       2'd0:
-	  CASE_x53146_0_polys_response_found_BITS_215_TO_ETC__q40 =
+	  CASE_x54177_0_polys_response_found_BITS_215_TO_ETC__q41 =
 	      polys_response_found[215:192];
       2'd1:
-	  CASE_x53146_0_polys_response_found_BITS_215_TO_ETC__q40 =
+	  CASE_x54177_0_polys_response_found_BITS_215_TO_ETC__q41 =
 	      polys_response_found[239:216];
       2'd2:
-	  CASE_x53146_0_polys_response_found_BITS_215_TO_ETC__q40 =
+	  CASE_x54177_0_polys_response_found_BITS_215_TO_ETC__q41 =
 	      polys_response_found[263:240];
       2'd3:
-	  CASE_x53146_0_polys_response_found_BITS_215_TO_ETC__q40 =
+	  CASE_x54177_0_polys_response_found_BITS_215_TO_ETC__q41 =
 	      polys_response_found[287:264];
     endcase
   end
-  always@(x__h253146 or polys_response_found)
+  always@(x__h254177 or polys_response_found)
   begin
-    case (x__h253146)
+    case (x__h254177)
       2'd0:
-	  CASE_x53146_0_polys_response_found_BITS_311_TO_ETC__q41 =
+	  CASE_x54177_0_polys_response_found_BITS_311_TO_ETC__q42 =
 	      polys_response_found[311:288];
       2'd1:
-	  CASE_x53146_0_polys_response_found_BITS_311_TO_ETC__q41 =
+	  CASE_x54177_0_polys_response_found_BITS_311_TO_ETC__q42 =
 	      polys_response_found[335:312];
       2'd2:
-	  CASE_x53146_0_polys_response_found_BITS_311_TO_ETC__q41 =
+	  CASE_x54177_0_polys_response_found_BITS_311_TO_ETC__q42 =
 	      polys_response_found[359:336];
       2'd3:
-	  CASE_x53146_0_polys_response_found_BITS_311_TO_ETC__q41 =
+	  CASE_x54177_0_polys_response_found_BITS_311_TO_ETC__q42 =
 	      polys_response_found[383:360];
     endcase
   end
-  always@(x__h253146 or polys_response_found)
+  always@(x__h254177 or polys_response_found)
   begin
-    case (x__h253146)
+    case (x__h254177)
       2'd0:
-	  CASE_x53146_0_polys_response_found_BITS_407_TO_ETC__q42 =
+	  CASE_x54177_0_polys_response_found_BITS_407_TO_ETC__q43 =
 	      polys_response_found[407:384];
       2'd1:
-	  CASE_x53146_0_polys_response_found_BITS_407_TO_ETC__q42 =
+	  CASE_x54177_0_polys_response_found_BITS_407_TO_ETC__q43 =
 	      polys_response_found[431:408];
       2'd2:
-	  CASE_x53146_0_polys_response_found_BITS_407_TO_ETC__q42 =
+	  CASE_x54177_0_polys_response_found_BITS_407_TO_ETC__q43 =
 	      polys_response_found[455:432];
       2'd3:
-	  CASE_x53146_0_polys_response_found_BITS_407_TO_ETC__q42 =
+	  CASE_x54177_0_polys_response_found_BITS_407_TO_ETC__q43 =
 	      polys_response_found[479:456];
     endcase
   end
-  always@(x__h253146 or polys_response_found)
+  always@(x__h254177 or polys_response_found)
   begin
-    case (x__h253146)
+    case (x__h254177)
       2'd0:
-	  CASE_x53146_0_polys_response_found_BITS_503_TO_ETC__q43 =
+	  CASE_x54177_0_polys_response_found_BITS_503_TO_ETC__q44 =
 	      polys_response_found[503:480];
       2'd1:
-	  CASE_x53146_0_polys_response_found_BITS_503_TO_ETC__q43 =
+	  CASE_x54177_0_polys_response_found_BITS_503_TO_ETC__q44 =
 	      polys_response_found[527:504];
       2'd2:
-	  CASE_x53146_0_polys_response_found_BITS_503_TO_ETC__q43 =
+	  CASE_x54177_0_polys_response_found_BITS_503_TO_ETC__q44 =
 	      polys_response_found[551:528];
       2'd3:
-	  CASE_x53146_0_polys_response_found_BITS_503_TO_ETC__q43 =
+	  CASE_x54177_0_polys_response_found_BITS_503_TO_ETC__q44 =
 	      polys_response_found[575:552];
     endcase
   end
-  always@(x__h253146 or polys_response_found)
+  always@(x__h254177 or polys_response_found)
   begin
-    case (x__h253146)
+    case (x__h254177)
       2'd0:
-	  CASE_x53146_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x54177_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[599:576];
       2'd1:
-	  CASE_x53146_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x54177_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[623:600];
       2'd2:
-	  CASE_x53146_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x54177_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[647:624];
       2'd3:
-	  CASE_x53146_0_polys_response_found_BITS_599_TO_ETC__q44 =
+	  CASE_x54177_0_polys_response_found_BITS_599_TO_ETC__q45 =
 	      polys_response_found[671:648];
     endcase
   end
-  always@(x__h253146 or polys_response_found)
+  always@(x__h254177 or polys_response_found)
   begin
-    case (x__h253146)
+    case (x__h254177)
       2'd0:
-	  CASE_x53146_0_polys_response_found_BITS_695_TO_ETC__q45 =
+	  CASE_x54177_0_polys_response_found_BITS_695_TO_ETC__q46 =
 	      polys_response_found[695:672];
       2'd1:
-	  CASE_x53146_0_polys_response_found_BITS_695_TO_ETC__q45 =
+	  CASE_x54177_0_polys_response_found_BITS_695_TO_ETC__q46 =
 	      polys_response_found[719:696];
       2'd2:
-	  CASE_x53146_0_polys_response_found_BITS_695_TO_ETC__q45 =
+	  CASE_x54177_0_polys_response_found_BITS_695_TO_ETC__q46 =
 	      polys_response_found[743:720];
       2'd3:
-	  CASE_x53146_0_polys_response_found_BITS_695_TO_ETC__q45 =
+	  CASE_x54177_0_polys_response_found_BITS_695_TO_ETC__q46 =
 	      polys_response_found[767:744];
     endcase
   end
   always@(source_fetched or
-	  CASE_x53146_0_polys_response_found_BITS_23_TO__ETC__q38 or
-	  CASE_x53146_0_polys_response_found_BITS_119_TO_ETC__q39 or
-	  CASE_x53146_0_polys_response_found_BITS_215_TO_ETC__q40 or
-	  CASE_x53146_0_polys_response_found_BITS_311_TO_ETC__q41 or
-	  CASE_x53146_0_polys_response_found_BITS_407_TO_ETC__q42 or
-	  CASE_x53146_0_polys_response_found_BITS_503_TO_ETC__q43 or
-	  CASE_x53146_0_polys_response_found_BITS_599_TO_ETC__q44 or
-	  CASE_x53146_0_polys_response_found_BITS_695_TO_ETC__q45)
+	  CASE_x54177_0_polys_response_found_BITS_23_TO__ETC__q39 or
+	  CASE_x54177_0_polys_response_found_BITS_119_TO_ETC__q40 or
+	  CASE_x54177_0_polys_response_found_BITS_215_TO_ETC__q41 or
+	  CASE_x54177_0_polys_response_found_BITS_311_TO_ETC__q42 or
+	  CASE_x54177_0_polys_response_found_BITS_407_TO_ETC__q43 or
+	  CASE_x54177_0_polys_response_found_BITS_503_TO_ETC__q44 or
+	  CASE_x54177_0_polys_response_found_BITS_599_TO_ETC__q45 or
+	  CASE_x54177_0_polys_response_found_BITS_695_TO_ETC__q46)
   begin
     case (source_fetched[4:2])
       3'd0:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53146_0_polys_response_found_BITS_23_TO__ETC__q38;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54177_0_polys_response_found_BITS_23_TO__ETC__q39;
       3'd1:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53146_0_polys_response_found_BITS_119_TO_ETC__q39;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54177_0_polys_response_found_BITS_119_TO_ETC__q40;
       3'd2:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53146_0_polys_response_found_BITS_215_TO_ETC__q40;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54177_0_polys_response_found_BITS_215_TO_ETC__q41;
       3'd3:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53146_0_polys_response_found_BITS_311_TO_ETC__q41;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54177_0_polys_response_found_BITS_311_TO_ETC__q42;
       3'd4:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53146_0_polys_response_found_BITS_407_TO_ETC__q42;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54177_0_polys_response_found_BITS_407_TO_ETC__q43;
       3'd5:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53146_0_polys_response_found_BITS_503_TO_ETC__q43;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54177_0_polys_response_found_BITS_503_TO_ETC__q44;
       3'd6:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53146_0_polys_response_found_BITS_599_TO_ETC__q44;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54177_0_polys_response_found_BITS_599_TO_ETC__q45;
       3'd7:
-	  SEL_ARR_SEL_ARR_polysOut_wget__38_BITS_23_TO_0_ETC___d2994 =
-	      CASE_x53146_0_polys_response_found_BITS_695_TO_ETC__q45;
+	  SEL_ARR_SEL_ARR_polysOut_wget__41_BITS_23_TO_0_ETC___d2991 =
+	      CASE_x54177_0_polys_response_found_BITS_695_TO_ETC__q46;
     endcase
   end
   always@(job or
 	  gearbox_bits or
 	  picker_emitted or
-	  v__h311492 or v__h311487 or v__h311482 or v__h311477)
+	  v__h312671 or v__h312666 or v__h312661 or v__h312656)
   begin
     case (job[264:262])
       3'd4:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d4043 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d4057 =
 	      {4{picker_emitted[23:0]}};
       3'd6:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d4043 =
-	      { v__h311492, v__h311487, v__h311482, v__h311477 };
-      default: IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d4043 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d4057 =
+	      { v__h312671, v__h312666, v__h312661, v__h312656 };
+      default: IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d4057 =
 		   {4{gearbox_bits[23:0]}};
     endcase
   end
@@ -5992,32 +5996,32 @@ module mkStreamUnit(CLK,
   begin
     case (1'b1) // synopsys parallel_case
       MUX_picker_scratch_written_wset_1__SEL_1:
-	  b__h45498 = MUX_picker_scratch_written_wset_1__VAL_1;
+	  b__h46529 = MUX_picker_scratch_written_wset_1__VAL_1;
       WILL_FIRE_RL_picker_searchTable:
-	  b__h45498 = MUX_picker_scratch_written_wset_1__VAL_2;
-      WILL_FIRE_RL_picker_scatter: b__h45498 = picker_field;
+	  b__h46529 = MUX_picker_scratch_written_wset_1__VAL_2;
+      WILL_FIRE_RL_picker_scatter: b__h46529 = picker_field;
       WILL_FIRE_RL_picker_reduceCandidate:
-	  b__h45498 = MUX_picker_scratch_written_wset_1__VAL_4;
+	  b__h46529 = MUX_picker_scratch_written_wset_1__VAL_4;
       WILL_FIRE_RL_picker_decodeRice:
-	  b__h45498 = MUX_picker_scratch_written_wset_1__VAL_5;
-      default: b__h45498 = 32'b0 /* unspecified value */ ;
+	  b__h46529 = MUX_picker_scratch_written_wset_1__VAL_5;
+      default: b__h46529 = 32'b0 /* unspecified value */ ;
     endcase
   end
   always@(job or
-	  z__h310775 or
-	  IF_picker_readsNamed_whas__929_THEN_job_read___ETC___d3997 or
-	  job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d3971)
+	  z__h311954 or
+	  IF_picker_readsNamed_whas__943_THEN_job_read___ETC___d4011 or
+	  job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d3985)
   begin
     case (job[264:262])
       3'd4:
 	  CASE_job_BITS_264_TO_262_4_IF_picker_readsName_ETC__q57 =
-	      IF_picker_readsNamed_whas__929_THEN_job_read___ETC___d3997;
+	      IF_picker_readsNamed_whas__943_THEN_job_read___ETC___d4011;
       3'd6:
 	  CASE_job_BITS_264_TO_262_4_IF_picker_readsName_ETC__q57 =
-	      job_read__59_BITS_231_TO_230_76_CONCAT_job_rea_ETC___d3971;
+	      job_read__64_BITS_231_TO_230_81_CONCAT_job_rea_ETC___d3985;
       default: CASE_job_BITS_264_TO_262_4_IF_picker_readsName_ETC__q57 =
 		   { job[231:230],
-		     z__h310775 ^ job[229],
+		     z__h311954 ^ job[229],
 		     job[229:222],
 		     4'd1 << job[220:219] };
     endcase
@@ -6027,39 +6031,39 @@ module mkStreamUnit(CLK,
 	  picker_readsNamed_whas or
 	  shell_occupied or
 	  picker_emitting or
-	  _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d3927)
+	  _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d3941)
   begin
     case (job[264:262])
       3'd4:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3935 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3949 =
 	      picker_readsNamed_whas ||
 	      shell_occupied && !job[267] && picker_emitting;
       3'd6:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3935 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3949 =
 	      shell_occupied && !job[267] &&
-	      _0_CONCAT_slot_nextHalf_read__889_890_PLUS_IF_s_ETC___d3927;
-      default: IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3935 =
+	      _0_CONCAT_slot_nextHalf_read__885_886_PLUS_IF_s_ETC___d3941;
+      default: IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3949 =
 		   tookOne_whas && job[264:262] == 3'd0;
     endcase
   end
   always@(job or
 	  stepsLeft or
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_1_41_THE_ETC___d3512 or
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_1_78_THE_ETC___d3513 or
 	  sponge_endsStep or tookOne_whas or picker_ended or slot_flushing)
   begin
     case (job[264:262])
       3'd0, 3'd5:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598 =
 	      tookOne_whas;
       3'd4:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598 =
 	      picker_ended;
       3'd6:
-	  IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584 =
+	  IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598 =
 	      slot_flushing;
-      default: IF_job_read__59_BITS_264_TO_262_62_EQ_6_608_TH_ETC___d3584 =
+      default: IF_job_read__64_BITS_264_TO_262_67_EQ_6_604_TH_ETC___d3598 =
 		   (stepsLeft == 8'd0) ?
-		     IF_job_read__59_BITS_264_TO_262_62_EQ_1_41_THE_ETC___d3512 :
+		     IF_job_read__64_BITS_264_TO_262_67_EQ_1_78_THE_ETC___d3513 :
 		     stepsLeft == 8'd1 && sponge_endsStep;
     endcase
   end
@@ -6308,6 +6312,9 @@ module mkStreamUnit(CLK,
     if (gearbox_fill_EN)
       gearbox_fill <= `BSV_ASSIGNMENT_DELAY gearbox_fill_D_IN;
     if (job_EN) job <= `BSV_ASSIGNMENT_DELAY job_D_IN;
+    if (need_EN) need <= `BSV_ASSIGNMENT_DELAY need_D_IN;
+    if (picker_belowTop_EN)
+      picker_belowTop <= `BSV_ASSIGNMENT_DELAY picker_belowTop_D_IN;
     if (picker_byteRead_EN)
       picker_byteRead <= `BSV_ASSIGNMENT_DELAY picker_byteRead_D_IN;
     if (picker_emitted_EN)
@@ -6399,6 +6406,8 @@ module mkStreamUnit(CLK,
     isFirstCycle = 1'h0;
     job =
 	299'h2AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA;
+    need = 7'h2A;
+    picker_belowTop = 32'hAAAAAAAA;
     picker_byteRead = 3'h2;
     picker_emitted = 37'h0AAAAAAAAA;
     picker_emitting = 1'h0;
