@@ -7,7 +7,7 @@ BIN    := $(abspath $(VENV))/bin
 READY  := $(VENV)/.ready
 NEED   := $(BIN)/kyanite doctor --quiet --install
 
-.PHONY: help demo test fuzz-inputs prove lint generate verilog synth fpga gds gate-level release-check librelane soc litex clean
+.PHONY: help demo test fuzz-inputs prove lint generate verilog synth fpga gds gate-level precheck release-check librelane soc litex clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
@@ -87,6 +87,11 @@ gds: $(READY) ## Lay out the core on sky130 (needs LibreLane and PDK_ROOT)
 gate-level: $(READY) ## Encapsulate and verify on the netlist of make gds, in a four-state simulator
 	@$(NEED) iverilog
 	$(BIN)/python -m openlane.gate_level
+
+precheck: $(READY) ## Run the shuttle's checks on the GDS of make gds (needs CARAVEL_ROOT)
+	$(PYTHON) -m venv build/precheck
+	build/precheck/bin/pip install --quiet cf-precheck==1.4.0
+	PATH="$$PATH:$(CURDIR)/build/precheck/bin" $(BIN)/python -m openlane.precheck $(PRECHECK_ARGS)
 
 release-check: $(READY) ## Fail if a record of the hardware is not of today's Verilog
 	$(BIN)/pytest tests/release/records.py

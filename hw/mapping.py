@@ -16,7 +16,10 @@ _UNUSED = "lpflow_* probe* *_0 xor3_* xnor3_* mux4_4 buf_16 fa_4 dly* clkdly* cl
 _SMALLEST_GATED_GROUP = 8
 _BOUNDARY = f"set_driving_cell {_CELL}buf_1\nset_load 4\n"
 _SMALLEST_AREA = "dch; amap -m"
-_FEWEST_PINS = "&get -n; &dch; &nf -R 10000; &put"
+_FEWEST_PINS = "&get -n; &dch; &nf -R 8; &put"
+# ABC lets every path grow as slow as the slowest. So logic that feeds a port, a macro or a clock
+# gate, and has further to go from there, is mapped apart.
+_LEAVES_ITS_MODULE = "t:* t:$_* %d t:*__df* %d %ci1 o:* %u %cie*"
 _ABC = """\
 strash; {cover}; topo
 buffer -p -N 12; upsize -D {delay}; dnsize -D {delay}; stime -p
@@ -46,6 +49,7 @@ def map_to_cells(
     unused = " ".join(f"-dont_use {_CELL}{pattern}" for pattern in _UNUSED.split())
     defines = " ".join(f"-D{name}" for name in DEFINES)
     cover = _FEWEST_PINS if for_routing else _SMALLEST_AREA
+    abc = f'abc -liberty "{liberty}" {unused} -constr boundary.constr -script map.abc'
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         (scratch / "boundary.constr").write_text(_BOUNDARY)
@@ -56,13 +60,16 @@ def map_to_cells(
             f"synth -top {top} -noabc -noshare -extra-map +/choices/sklansky.v",
             f"clockgate -min_net_size {_SMALLEST_GATED_GROUP} -pos {_CELL}dlclkp_1 GATE:CLK:GCLK",
             f'dfflibmap -liberty "{liberty}" {unused}',
-            f'abc -liberty "{liberty}" {unused} -constr boundary.constr -script map.abc',
+            *([f"{abc} {_LEAVES_ITS_MODULE}"] if for_routing else []),
+            abc,
             "opt_clean -purge",
             f'stat -liberty "{liberty}"',
             "flatten",
             "setundef -zero",
             "splitnets",
             "opt_clean -purge",
+            # Reports of a layout then name registers, whatever becomes of their nets.
+            *(["rename -wire -suffix _reg t:*__df*"] if for_routing else []),
             f'stat -liberty "{liberty}"',
             f'write_verilog -noattr -noexpr -nohex -nodec "{netlist.resolve()}"',
         ]

@@ -12,14 +12,18 @@ set_timing_derate -late 1.05
 set inputs [all_inputs -no_clocks]
 if {$::env(DESIGN_NAME) eq "user_project_wrapper"} {
     # The extremes of Caravel's own constraints, whose clock reaches us with 0.92 ns of spread. Its
-    # bus has a period of 25 ns, so each port gains what that exceeds ours by.
+    # bus has a period of its own.
     set spread 0.92
-    set late [expr {$spread - (25 - $period)}]
-    set_input_delay -clock clk -max [expr {4.74 + $late}] $inputs
+    set bus_period 25
+    set_max_delay $bus_period -from $inputs
+    set_max_delay $bus_period -to [all_outputs]
+    group_path -name bus -from $inputs
+    group_path -name bus -to [all_outputs]
+    set_input_delay -clock clk -max [expr {4.74 + $spread}] $inputs
     set_input_delay -clock clk -min [expr {0.79 - $spread}] $inputs
-    set_input_delay -clock clk -max [expr {12.5 + $late}] [get_ports wb_rst_i]
+    set_input_delay -clock clk -max [expr {12.5 + $spread}] [get_ports wb_rst_i]
     set_input_delay -clock clk -min [expr {12.5 - $spread}] [get_ports wb_rst_i]
-    set_output_delay -clock clk -max [expr {8.41 + $late}] [all_outputs]
+    set_output_delay -clock clk -max [expr {8.41 + $spread}] [all_outputs]
     set_output_delay -clock clk -min [expr {-$spread}] [all_outputs]
     set_load 0.19 [all_outputs]
 } else {

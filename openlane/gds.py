@@ -16,10 +16,11 @@ from openlane import results
 from openlane.netlist import write_netlist
 from openlane.pieces import DEFAULT_VERILOG, FOLDER, NAMES, Piece, load_piece
 from openlane.runs import Run
-from openlane.technology import Technology, caravel_template
+from openlane.technology import Technology, caravel_file
 from openlane.verdict import shortfalls
 
 DEFAULT_RUNS = FOLDER.parent / "build" / "layout"
+_CARAVEL_PINS = "openlane/user_project_wrapper/fixed_dont_change/user_project_wrapper.def"
 _PROGRAMS = ("librelane", "openroad", "sta", "klayout", "magic", "netgen")
 
 
@@ -94,7 +95,7 @@ def _check_prerequisites(piece: Piece) -> Technology:
 
 
 def _fixed_pins(piece: Piece) -> dict[str, str]:
-    return {"FP_DEF_TEMPLATE": str(caravel_template())} if piece.wrapper else {}
+    return {"FP_DEF_TEMPLATE": str(caravel_file(_CARAVEL_PINS))} if piece.wrapper else {}
 
 
 def _lay_out(run: Run, technology: Technology, options: argparse.Namespace) -> dict[str, Any]:
@@ -132,10 +133,10 @@ def _synthesise_once(run: Run, technology: Technology) -> dict[str, Any]:
         run.forget_from(0)
         macros = [technology.macro_liberty(cell) for cell in run.piece.macro_cells]
         kge = write_netlist(run.piece, technology.cell_liberty, macros, run.netlist)
-        made = {"verilog_sha256": run.piece.verilog_sha256, "logic_kge": round(kge, 1)}
+        made = {**run.piece.hashes, "logic_kge": round(kge, 1)}
         write_file(record, json.dumps(made).encode())
     origin: dict[str, Any] = json.loads(record.read_text())
-    if origin["verilog_sha256"] != run.piece.verilog_sha256:
+    if not run.piece.hashes.items() <= origin.items():
         raise KyaniteError(f"the run in {run.folder} is of other Verilog; --restart discards it")
     return origin
 

@@ -40,17 +40,22 @@ class Piece:
     """What differs from `settings` in single steps."""
 
     @property
+    def wrappers(self) -> list[Path]:
+        """The Verilog around the design's ports, and inside its RAMs and clock gates."""
+        return [*filter(None, [self.wrapper]), *sorted(WRAPPERS.glob("*.v"))]
+
+    @property
     def sources(self) -> list[Path]:
-        return [*self.design, *filter(None, [self.wrapper]), *sorted(WRAPPERS.glob("*.v"))]
+        return [*self.design, *self.wrappers]
 
     @property
     def macro_cells(self) -> list[str]:
         return sorted({placement.cell for placement in self.macros.values()})
 
     @property
-    def verilog_sha256(self) -> str:
-        """For bsc's output, the hash that hw/verilog/hashes.json gives the build."""
-        return digest(self.design)
+    def hashes(self) -> dict[str, str]:
+        """For bsc's output, the first is the hash that hw/verilog/hashes.json gives the build."""
+        return {"verilog_sha256": digest(self.design), "wrappers_sha256": digest(self.wrappers)}
 
     def configuration(self, views: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
         """LibreLane's configuration, given the files of each macro."""

@@ -29,7 +29,7 @@ if {$::env(PDN_CORE_RING)} {
 }
 add_pdn_stripe -grid logic -layer met1 -width 0.48 -followpins
 # This pitch and offset put a pair of straps down each channel between the polynomial macros.
-add_pdn_stripe -grid logic -layer met4 -width 1.6 -spacing 2.08 -pitch 141.68 -offset 36.34 {*}$straps
+add_pdn_stripe -grid logic -layer met4 -width 1.6 -spacing 2.08 -pitch 176.64 -offset 144.9 {*}$straps
 add_pdn_stripe -grid logic -layer met5 -width 4.8 -spacing 2 -pitch 136 -offset 24 {*}$straps
 add_pdn_connect -grid logic -layers {met1 met4}
 add_pdn_connect -grid logic -layers {met4 met5}

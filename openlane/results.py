@@ -57,6 +57,7 @@ def summarise(run: Run, origin: Mapping[str, Any]) -> dict[str, Any]:
             process: _megahertz(period - min(slacks)) if slacks else None
             for process, slacks in by_process("timing__setup__ws").items()
         },
+        "bus_slack_ns": {process: reports.bus_slack_ns(run, process) for process in _PROCESSES},
         "clock_skew_ns": largest("clock__skew__worst_setup"),
         "wire_metres": settled("OpenROAD.DetailedRouting", "route__wirelength", 1e-6),
         "ir_drop_mv": settled("OpenROAD.IRDropReport", "ir__drop__worst", 1e3),

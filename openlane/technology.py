@@ -18,7 +18,6 @@ _GET_CARAVEL = (
     "clone https://github.com/chipfoundry/caravel_user_project, "
     "and set CARAVEL_USER_PROJECT to the clone"
 )
-_CARAVEL_PINS = "openlane/user_project_wrapper/fixed_dont_change/user_project_wrapper.def"
 _PDK_FILES = (
     "libs.ref/sky130_fd_sc_hd/gds/sky130_fd_sc_hd.gds",
     "libs.ref/sky130_fd_sc_hd/lef/sky130_fd_sc_hd.lef",
@@ -96,14 +95,14 @@ class Technology:
         return {"gds": [str(gds)], "lef": [str(lef)], "lib": libraries}
 
 
-def caravel_template() -> Path:
-    """The DEF file that fixes the pins of Caravel's wrapper."""
+def caravel_file(name: str) -> Path:
+    """A file of the user's clone of caravel_user_project."""
     if not os.environ.get("CARAVEL_USER_PROJECT"):
         raise KyaniteError(f"CARAVEL_USER_PROJECT is not set: {_GET_CARAVEL}")
-    template = Path(os.environ["CARAVEL_USER_PROJECT"], _CARAVEL_PINS).expanduser().resolve()
-    if not template.is_file():
-        raise KyaniteError(f"missing {template}: {_GET_CARAVEL}")
-    return template
+    path = Path(os.environ["CARAVEL_USER_PROJECT"], name).expanduser().resolve()
+    if not path.is_file():
+        raise KyaniteError(f"missing {path}: {_GET_CARAVEL}")
+    return path
 
 
 def _draw_outline(lef: Path, gds: Path) -> Path:

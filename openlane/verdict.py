@@ -43,7 +43,10 @@ PER_CORNER = {
         SIGN_OFF_TIMING, "design__max_cap_violation__count", "MaxCapViolations"
     ),
 }
-"""Counts that must be zero at the typical corner, and are reported at the others."""
+"""Counts at each process corner. Setup's must be zero at the typical one, and the others at all."""
+
+_CORNERS = {"tt": "typical", "ss": "slow", "ff": "fast"}
+_SHARE_OF_THE_CLOCK = {"tt": 1, "ss": 0.5, "ff": 1}
 
 _LINTED = "`make lint` runs Verilator's lint on the same Verilog"
 _SYNTHESISED = "netlist.py synthesises in LibreLane's place, and stops on any"
@@ -65,12 +68,19 @@ def shortfalls(summary: Mapping[str, Any]) -> list[str]:
     """Why a piece has not closed; empty if it has. An older summary may lack a count."""
     counts = {name: summary.get(name) for name in COUNTED}
     counts |= {
-        f"{name} at the typical corner": summary.get(name, {}).get("tt") for name in PER_CORNER
+        f"{name} at the {corner} corner": summary.get(name, {}).get(process)
+        for name in PER_CORNER
+        for process, corner in _CORNERS.items()
+        if process == "tt" or name != "setup_violations"
     }
     found = [f"{count} {name.replace('_', ' ')}" for name, count in counts.items() if count]
-    reached = summary["fmax_mhz"]["tt"]
-    if reached is not None and reached < summary["clock_mhz"]:
-        found.append(f"{reached} MHz at the typical corner, short of {summary['clock_mhz']}")
+    for process, corner in _CORNERS.items():
+        reached = summary["fmax_mhz"].get(process)
+        wanted = summary["clock_mhz"] * _SHARE_OF_THE_CLOCK[process]
+        if reached is not None and reached < wanted:
+            found.append(f"{reached} MHz at the {corner} corner, short of {wanted:g}")
+        if (slack := summary.get("bus_slack_ns", {}).get(process) or 0) < 0:
+            found.append(f"Caravel's bus is late by {-slack} ns at the {corner} corner")
     if outlined := summary.get("macros_as_outlines_only"):
         found.append(f"no GDS for {', '.join(outlined)}")
     if not summary["complete"]:

@@ -1,9 +1,10 @@
-"""Fit the sky130 energy model to a build's mapped netlist, and print its errors."""
+"""Fit the sky130 energy model to a build's netlist, and print its errors."""
 
 import argparse
 import json
 import re
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +22,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="kyanite.analysis.characterise", description=__doc__)
     parser.add_argument("--lanes", type=int, choices=LANE_COUNTS, default=DEFAULT_LANES)
     parser.add_argument("--netlist", type=Path, help="what `make synth` wrote; else map it now")
+    parser.add_argument("--spef", type=Path, help="the wires of a --netlist that `make gds` wrote")
     parser.add_argument("--record", action="store_true", help="replace the shipped coefficients")
     options = parser.parse_args()
+    if options.spef and not options.netlist:
+        parser.error("--spef needs the --netlist that it was extracted for")
     folder = Path(f"build/synth/lanes{options.lanes}")
     try:
         if options.netlist is None:
             print(f"Mapping {options.lanes} lanes into {folder}", file=sys.stderr)
             synthesise(options.lanes, folder)
         netlist = options.netlist or folder / "kyanite.v"
-        record = derive(options.lanes, netlist, lambda name: print(name, file=sys.stderr))
+        record = derive(options.lanes, netlist, options.spef, partial(print, file=sys.stderr))
         _print_errors(record)
         if options.record:
             write_file(coefficients_path(options.lanes), _formatted(record).encode())

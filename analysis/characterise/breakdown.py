@@ -12,15 +12,15 @@ from kyanite.analysis.characterise.physical import is_sram
 
 # The first pattern that a flip-flop's or an SRAM's name matches gives its part.
 _PARTS = {
-    "polynomial memory": r"polys\.",
-    "other memories": r"Ram\.",
+    "polynomial memory": r"polys[._]sram",
+    "other memories": r"Ram[._]",
     "multipliers": r"lane_\d.*(multiplier|high)",
     "rest of the lanes": r"lane_\d",
     "rest of the arithmetic unit": r"arithmetic",
     "sponge": r"sponge",
-    "rest of the stream unit": r"stream\.",
-    "control and host port": r"",
+    "rest of the stream unit": r"core[._]stream[._]",
 }
+_REST = "control and host port"
 _SHARED_CLOCK = "ungated clock"
 
 
@@ -39,7 +39,8 @@ class Breakdown:
             inputs = [net for pin in cell.pins("input") for net in pins[pin.name]]
             outputs = [net for pin in cell.pins("output") for net in pins.get(pin.name, ())]
             if is_sram(instance) or "Q" in pins:
-                part = _part(instance.name if is_sram(instance) else names[outputs[0]])
+                # A layout renames nets as it buffers them, but has named its flip-flops.
+                part = _part(instance.name) or _part(names[outputs[0]]) or _REST
                 owners |= dict.fromkeys(outputs, part)
                 ends.append((inputs, part))
             else:
@@ -51,22 +52,23 @@ class Breakdown:
                 if net not in owners:
                     owners[net] = part
                     waiting.append((feeds.get(net, []), part))
-        parts = [owners.get(net, _part("")) for net in range(len(names))]
+        parts = [owners.get(net, _REST) for net in range(len(names))]
         self._owners = np.where(gates.domain_of == 0, _SHARED_CLOCK, parts)
 
     def of(self, activity: Activity) -> dict[str, dict[str, float]]:
         """Picojoules by part, then by "clock", "logic" and "sram"."""
         spent = self._energy * activity.toggles
         parts: dict[str, dict[str, float]] = defaultdict(dict)
-        for part in (*_PARTS, _SHARED_CLOCK):
+        for part in (*_PARTS, _REST, _SHARED_CLOCK):
             own = self._owners == part
             parts[part]["clock"] = float(spent[own & self._clocked].sum())
             parts[part]["logic"] = float(spent[own & ~self._clocked].sum())
             parts[part]["sram"] = 0
         for sram, cycles in zip(self._circuit.srams, activity.sram_cycles, strict=True):
-            parts[_part(sram.name)]["sram"] += float(cycles @ self._circuit.sram_cycle_pj(sram))
+            energy = float(cycles @ self._circuit.sram_cycle_pj(sram))
+            parts[_part(sram.name) or _REST]["sram"] += energy
         return dict(parts)
 
 
-def _part(name: str) -> str:
-    return next(part for part, pattern in _PARTS.items() if re.search(pattern, name))
+def _part(name: str) -> str | None:
+    return next((part for part, pattern in _PARTS.items() if re.search(pattern, name)), None)

@@ -1,4 +1,4 @@
-"""From a mapped netlist to the record that `kyanite.sim.energy.sky130` reads."""
+"""From a netlist to the record that `kyanite.sim.energy.sky130` reads."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from kyanite.analysis.characterise.fit import fit, window_estimates, windows
 from kyanite.analysis.characterise.gates import Activity, Gates
 from kyanite.analysis.characterise.liberty import Library
 from kyanite.analysis.characterise.netlist import Netlist, read_netlist
+from kyanite.analysis.characterise.routed import read_routed
 from kyanite.analysis.characterise.simulation import Measurement, measure
 from kyanite.hw.builds import SYNTHESIS, digest, verilog_files
 from kyanite.hw.synth import find_libraries
@@ -28,22 +29,27 @@ from kyanite.sim.energy.sky130 import FORMAT
 _TYPICAL = "tt_025C_1v80"
 _CORNERS = ("ss_100C_1v60", _TYPICAL, "ff_n40C_1v95")
 _METHOD = (
-    "Event-driven simulation of the mapped netlist with the Liberty delays of the typical corner, "
-    "glitches included, priced by the Liberty files of the cells and SRAMs. Wires and the clock "
-    "tree are estimated, not extracted. No silicon was measured. See docs/energy.md."
+    "Event-driven simulation of the netlist with the Liberty delays of the typical corner, "
+    "glitches included, priced by the Liberty files of the cells and SRAMs. No silicon was "
+    "measured. See docs/energy.md."
 )
 
 
-def typical_circuit(netlist_path: Path) -> Circuit:
-    """The netlist with its estimated wires and clock tree."""
+def typical_circuit(netlist_path: Path, spef: Path | None = None) -> Circuit:
+    """A routed netlist with its extracted wires, or a mapped one with an estimate of its layout."""
+    if spef:
+        netlist, wires = read_routed(netlist_path, spef)
+        return Circuit(netlist, wires, _library(netlist, _TYPICAL))
     netlist = read_netlist(netlist_path)
     library = _library(netlist, _TYPICAL)
     return Circuit(netlist, physical.estimate_layout(netlist, library), library)
 
 
-def derive(lanes: int, netlist_path: Path, tell: Callable[[str], None]) -> dict[str, Any]:
+def derive(
+    lanes: int, netlist_path: Path, spef: Path | None, tell: Callable[[str], None]
+) -> dict[str, Any]:
     """Fit the model, then check it on programs that the fit never saw."""
-    gates = Gates(typical_circuit(netlist_path))
+    gates = Gates(typical_circuit(netlist_path, spef))
 
     def run(workload: workloads.Workload) -> Measurement:
         tell(workload.name)
@@ -57,7 +63,8 @@ def derive(lanes: int, netlist_path: Path, tell: Callable[[str], None]) -> dict[
         "verilog_sha256": digest(verilog_files(lanes)),
         "netlist_sha256": hashlib.sha256(netlist_path.read_bytes()).hexdigest(),
         "method": _METHOD,
-        "wire_metres": round(float(gates.circuit.wires.sum()) / physical.PF_PER_MICRON / 1e6, 2),
+        "routed": spef is not None,
+        "wires_pf": round(float(gates.circuit.wires.sum())),
         "corners": _corners(gates.circuit, lanes, [each.activity for each in fitted]),
         "every_cycle_pj": {
             "clock": round(gates.resting_pj, 2),

@@ -208,7 +208,7 @@ def _clock_domains(circuit: Circuit) -> tuple[NDArray[np.intp], _Table]:
     for instance in circuit.netlist.instances:
         if is_clock_gate(instance):
             passing[instance.pins["CLK"][0]].append(instance)
-        elif instance.pins.keys() == {"A", "X"}:
+        elif instance.pins.keys() in ({"A", "X"}, {"A", "Y"}):  # inverters come in pairs
             passing[instance.pins["A"][0]].append(instance)
     domain_of = np.full(len(circuit.wires), -1)
     domains, reached = [(0, HIGH)], [(circuit.netlist.inputs["clk"][0], 0)]
@@ -220,7 +220,8 @@ def _clock_domains(circuit: Circuit) -> tuple[NDArray[np.intp], _Table]:
                 reached.append((instance.pins["GCLK"][0], len(domains)))
                 domains.append((domain, instance.pins["GATE"][0]))
             else:
-                reached.append((instance.pins["X"][0], domain))
+                [output] = instance.pins.get("X") or instance.pins["Y"]
+                reached.append((output, domain))
     table = np.zeros(len(domains), _DOMAIN)
     table["parent"], table["enable"] = np.transpose(domains)
     return domain_of, table

@@ -75,12 +75,13 @@ def _saif(circuit: Circuit, activity: Activity) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("netlist", type=Path, help="what `make synth` wrote")
+    parser.add_argument("--spef", type=Path, help="the wires of a netlist that `make gds` wrote")
     parser.add_argument("--lanes", type=int, choices=LANE_COUNTS, default=DEFAULT_LANES)
     parser.add_argument("--program", default=workloads.CHECKED_OPERATIONS[0])
     parser.add_argument("--sta", default="sta", help="OpenSTA's program")
     options = parser.parse_args()
     try:
-        circuit = typical_circuit(options.netlist)
+        circuit = typical_circuit(options.netlist, options.spef)
         run = measure(Gates(circuit), options.lanes, *workloads.operation(options.program))
         theirs, ours = dynamic_nj(options.sta, circuit, run.activity), run.cycle_pj.sum() / 1000
     except (KyaniteError, OSError) as error:

@@ -83,10 +83,7 @@ class _GateBus(Bus):
             self._waited, self.cycle_pj = True, []
             gates.forget()
         for _ in range(cycles):
-            energy = gates.step()
-            # The step ran the cycle that the counter now shows.
-            cycle = gates.sense("trace_cycle")
-            self.cycle_pj[cycle:] = [energy] * max(1, cycle + 1 - len(self.cycle_pj))
+            self.cycle_pj.append(gates.step())
             if gates.sense("irq"):
                 self.activity = gates.activity()
                 return True

@@ -13,7 +13,7 @@ CLEAN = {
     **{
         f"{metric}__corner:{wires}_{process}_x": value
         for wires, wire_delay in (("min", 0), ("max", 0.5))
-        for process, slack in (("tt", 1.3), ("ss", -6.2), ("ff", 4))
+        for process, slack in (("tt", 1.6), ("ss", -8.4), ("ff", 4))
         for metric, value in (
             ("timing__setup__ws", slack - wire_delay),
             ("clock__skew__worst_setup", -0.3 - wire_delay),

@@ -15,9 +15,10 @@ PATH = """\
 Startpoint: {0} (rising edge-triggered flip-flop clocked by clk)
 Endpoint: {1}
           (rising edge-triggered flip-flop clocked by clk)
+Path Group: {3}
               12.000000   data required time
 -----------------------------------------------
-              {2}   slack ({3})
+              {2}   slack (MET)
 
 """
 
@@ -28,7 +29,7 @@ def summary_of(folder, **faults):
 
 def test_a_clean_run_closes_at_its_worst_wire_corner(tmp_path):
     summary = summary_of(tmp_path)
-    assert summary["fmax_mhz"] == {"tt": 80.0, "ss": 50.0, "ff": 102.0}
+    assert summary["fmax_mhz"] == {"tt": 100.0, "ss": 50.0, "ff": 131.5}
     assert summary["clock_skew_ns"]["tt"] == 0.8
     assert (summary["wire_metres"], summary["ir_drop_mv"]) == (1.25, 4.0)
     assert shortfalls(summary) == []
@@ -51,8 +52,9 @@ def test_any_counted_error_keeps_a_piece_from_closing(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", PER_CORNER)
-@pytest.mark.parametrize(("process", "closes"), [("tt", False), ("ss", True)])
-def test_a_limit_must_hold_at_the_typical_corner(tmp_path, name, process, closes):
+@pytest.mark.parametrize("process", ["tt", "ss", "ff"])
+def test_limits_must_hold_at_every_corner_and_setup_at_the_typical_one(tmp_path, name, process):
+    closes = name == "setup_violations" and process != "tt"
     summary = summary_of(tmp_path, **{f"{PER_CORNER[name].metric}__corner:max_{process}_x": 2})
     assert summary[name][process] == 2
     assert (shortfalls(summary) == []) == closes
@@ -60,7 +62,25 @@ def test_a_limit_must_hold_at_the_typical_corner(tmp_path, name, process, closes
 
 def test_a_slow_clock_keeps_a_piece_from_closing(tmp_path):
     summary = summary_of(tmp_path, **{"timing__setup__ws__corner:max_tt_x": -0.1})
-    assert shortfalls(summary) == ["74.6 MHz at the typical corner, short of 75.1"]
+    assert shortfalls(summary) == ["89.2 MHz at the typical corner, short of 90"]
+
+
+def test_the_slow_corner_must_reach_half_the_clock(tmp_path):
+    summary = summary_of(tmp_path, **{"timing__setup__ws__corner:max_ss_x": -11.3})
+    assert shortfalls(summary) == ["44.6 MHz at the slow corner, short of 45"]
+
+
+def test_caravels_bus_is_judged_by_its_own_paths(tmp_path):
+    run = run_with(tmp_path, None)
+    slacks = {"min_ss": (3, -9), "max_ss": (-0.25, -9), "max_tt": (7, 1)}
+    for corner, (bus, core) in slacks.items():
+        report = run.folder_of("OpenROAD.STAPostPNR") / f"{corner}_x" / "max.rpt"
+        report.parent.mkdir()
+        paths = PATH.format("a", "b", core, "clk") + PATH.format("wbs_stb_i", "c", bus, "bus")
+        report.write_text(paths)
+    summary = results.summarise(run, {})
+    assert summary["bus_slack_ns"] == {"tt": 7, "ss": -0.25, "ff": None}
+    assert shortfalls(summary) == ["Caravel's bus is late by 0.25 ns at the slow corner"]
 
 
 def test_a_macro_drawn_as_an_outline_keeps_a_piece_from_closing(tmp_path):
@@ -86,8 +106,8 @@ def test_the_worst_paths_of_all_groups_are_kept(tmp_path):
     corner = run.folder_of("OpenROAD.STAPostPNR") / "nom_tt_x"
     corner.mkdir()
     slacks = [("a", 0.5), ("b", 2), ("c", 3), ("gate", -0.25)]
-    (corner / "max.rpt").write_text("".join(PATH.format("s", *path, "MET") for path in slacks))
-    (corner / "min.rpt").write_text(PATH.format("p", "q", "-0.01", "VIOLATED"))
+    (corner / "max.rpt").write_text("".join(PATH.format("s", *path, "clk") for path in slacks))
+    (corner / "min.rpt").write_text(PATH.format("p", "q", "-0.01", "clk"))
     paths = reports.worst_paths(run)["nom_tt_x"]
     assert [path["to"] for path in paths["setup"]] == ["gate", "a", "b"]
     assert paths["hold"] == [{"from": "p", "to": "q", "slack_ns": -0.01}]
@@ -113,6 +133,8 @@ def test_a_released_summary_is_judged_and_keeps_its_keys(tmp_path):
     released = json.loads((Path(__file__).parent / "released" / "summary.json").read_text())
     assert shortfalls(released) == [
         "4 slew violations at the typical corner",
+        "61 slew violations at the slow corner",
+        "4 slew violations at the fast corner",
         "not checked for nets without parasitics, illegal overlaps, "
         "setup violations at the typical corner",
     ]

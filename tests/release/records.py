@@ -10,6 +10,7 @@ import pytest
 from kyanite.hw.builds import BUILDS, LANE_COUNTS, SYNTHESIS, build_name, digest, verilog_files
 from kyanite.sim.energy.sky130 import coefficients_path
 from openlane.pieces import FOLDER, NAMES, load_piece
+from openlane.precheck import failures
 from openlane.verdict import shortfalls
 
 
@@ -34,12 +35,18 @@ def test_the_energy_model(lanes):
 @pytest.mark.parametrize("piece", NAMES)
 def test_the_layout(piece):
     advice = f"run `make gds GDS_ARGS='{piece} --restart'`"
-    assert layout(piece)["verilog_sha256"] == load_piece(piece).verilog_sha256, advice
+    assert load_piece(piece).hashes.items() <= layout(piece).items(), advice
     assert shortfalls(layout(piece)) == []
+
+
+def test_the_precheck():
+    record = layout("core", "precheck.json")
+    assert record["gds_sha256"] == layout("core")["gds"]["sha256"], "run `make precheck`"
+    assert failures(record) == []
 
 
 def test_the_gate_level_run():
     record = layout("core", "gate_level.json")
-    assert record["verilog_sha256"] == load_piece("core").verilog_sha256, "run `make gate-level`"
+    assert record["verilog_sha256"] == layout("core")["verilog_sha256"], "run `make gate-level`"
     assert record["netlist_after"] == load_piece("core").steps[-1], "run it on the routed netlist"
     assert record["passed"]

@@ -2,10 +2,30 @@
 
 from pathlib import Path
 
-from librelane.steps import OdbpyStep, OpenROADStep, Step
+from librelane.config import Variable
+from librelane.steps import OdbpyStep, OpenROAD, OpenROADStep, Step
 from librelane.steps.openroad import ResizerStep
 
 SCRIPTS = Path(__file__).parent / "scripts"
+
+
+@Step.factory.register()
+class GlobalPlacement(OpenROAD.GlobalPlacement):
+    """Places the cells at one density, but for the areas that are to be sparse."""
+
+    id = "OpenROAD.GlobalPlacement"
+    config_vars = [  # noqa: RUF012
+        *OpenROAD.GlobalPlacement.config_vars,
+        Variable(
+            "SPARSE_AREAS",
+            list[tuple[int, int, int, int, int]],
+            "Two corners in microns, and the percentage of the usual density that is wanted there.",
+            default=[],
+        ),
+    ]
+
+    def get_script_path(self) -> str:
+        return str(SCRIPTS / "placement.tcl")
 
 
 @Step.factory.register()
@@ -16,6 +36,26 @@ class BufferMacroPins(OpenROADStep):
 
     def get_script_path(self) -> str:
         return str(SCRIPTS / "macro_buffers.tcl")
+
+
+@Step.factory.register()
+class StrengthenWeakGates(ResizerStep):
+    """Enlarges or buffers the gates that cannot drive their nets."""
+
+    id = "Kyanite.StrengthenWeakGates"
+
+    def get_script_path(self) -> str:
+        return str(SCRIPTS / "placed_slews.tcl")
+
+
+@Step.factory.register()
+class GlobalRouting(ResizerStep):
+    """Routes globally, and repairs the slews and antennas that this shows."""
+
+    id = "OpenROAD.GlobalRouting"
+
+    def get_script_path(self) -> str:
+        return str(SCRIPTS / "global_routing.tcl")
 
 
 @Step.factory.register()

@@ -10,7 +10,7 @@ from clock_plan import GATE, Branch, Point, below_gate, below_port
 from reader import click_odb  # type: ignore[import-not-found]
 
 _FLIP_FLOP = {"load": 0.002, "delay_ns": 0.0}
-_MACRO = {"load": 0.02, "delay_ns": 0.35}  # through the inverters of macro_buffers.tcl
+_MACRO = {"load": 0.02, "delay_ns": 0.27}  # through the inverters of macro_buffers.tcl
 
 
 class ClockTree:

@@ -20,6 +20,17 @@ proc interpose {pin cell name distance} {
     lassign [expr {[$pin isInputSignal] ? [list $far $near] : [list $near $far]}] in out
     [$buffer findITerm A] connect $in
     [$buffer getFirstOutput] connect $out
+    return $buffer
+}
+
+# Doubles a cell's drive with another beside it.
+proc twin {cell} {
+    set other [odb::dbInst_create $::block [$cell getMaster] [$cell getName]_twin]
+    lassign [$cell getLocation] x y
+    $other setLocation $x [expr {$y + [[$cell getMaster] getHeight]}]
+    $other setPlacementStatus PLACED
+    foreach pin {A Y} {[$other findITerm $pin] connect [[$cell findITerm $pin] getNet]}
+    return $other
 }
 
 set strongest {}
@@ -30,11 +41,12 @@ foreach macro [$::block getInsts] {
         if {[[$pin getNet] isSpecial]} continue
         set stem [$macro getName]_[string map {[ _ ] {}} $name]
         if {$name in {clk rstb}} {
-            # These load their driver with up to 0.46 pF, too much for any buffer.
+            # These load their driver with up to 0.46 pF. At the slow corner that is too much for
+            # any one cell.
             interpose $pin clkinv_8 ${stem}_first 26000
-            interpose $pin clkinv_16 ${stem}_second 12000
+            set second [interpose $pin clkinv_16 ${stem}_second 12000]
+            lappend strongest $second [twin $second]
             foreach stage {first second} {[$::block findNet ${stem}_${stage}_net] setDoNotTouch 1}
-            lappend strongest [$::block findInst ${stem}_second]
         } else {
             interpose $pin buf_2 ${stem}_buffer 12000
             [$pin getNet] setDoNotTouch 1

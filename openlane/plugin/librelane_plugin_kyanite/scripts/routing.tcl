@@ -1,6 +1,7 @@
 # Detailed routing from CURRENT_ODB, which routing.py points at the latest checkpoint.
 
 source $::env(SCRIPTS_DIR)/openroad/common/io.tcl
+source [file dirname [info script]]/weak_gates.tcl
 read_current_odb
 source $::env(SCRIPTS_DIR)/openroad/common/set_rc.tcl
 set extraction [file dirname [info script]]/extract.tcl
@@ -22,38 +23,27 @@ proc route {cause args} {
     write_db $::env(ROUTED_ODB)
 }
 
-# Each repair gives 1 if it found work, and leaves the nets that it changed without wires.
-proc repair_slews {} {
+proc slow_pins {} {
     set ::env(ROUTED_SPEF) $::env(STEP_DIR)/routed.spef
     exec openroad -no_splash -exit $::extraction >@ stdout 2>@ stdout
     read_spef $::env(ROUTED_SPEF)
     set violations [expr {[sta::max_slew_violation_count] + [sta::max_capacitance_violation_count]}]
     puts "$violations slew and capacitance violations with the routed wires"
-    if {!$violations} {return 0}
-
-    est::set_parasitics_src placement ;# For the nets that change. The others keep theirs.
-    global_route -start_incremental
-    repair_design -slew_margin 10 -cap_margin 10
-    source $::env(SCRIPTS_DIR)/openroad/common/dpl.tcl
-    global_route -end_incremental -allow_congestion
-    return 1
-}
-
-proc repair_antenna_violations {} {
-    if {![check_antennas]} {return 0}
-    set diode [lindex [split $::env(DIODE_CELL) /] 0]
-    repair_antennas $diode -ratio_margin $::env(GRT_ANTENNA_REPAIR_MARGIN) -allow_congestion
-    return 1
+    return $violations
 }
 
 if {$::env(ROUTING_RESUMES)} {route resumed -no_pin_access} else {route started}
 
 set ::env(PL_OPTIMIZE_MIRRORING) 0 ;# It would move pins away from their wires.
 for {set round 0} {$round < $::env(DRT_ANTENNA_REPAIR_ITERS)} {incr round} {
-    if {[repair_slews]} {
-        route "slews repaired"
-    } elseif {[repair_antenna_violations]} {
-        route "antennas repaired"
-    } else break
+    set faults [dict filter [dict create slews [slow_pins] antennas [check_antennas]] value {[1-9]*}]
+    if {![dict size $faults]} break
+    # Each repair leaves the nets that it changes without wires, and the first needs them all.
+    if {[dict exists $faults antennas]} {
+        repair_antennas [lindex [split $::env(DIODE_CELL) /] 0] -allow_congestion \
+            -ratio_margin $::env(GRT_ANTENNA_REPAIR_MARGIN)
+    }
+    if {[dict exists $faults slews]} {repair_routed_slews 3}
+    route "[join [dict keys $faults] { and }] repaired"
 }
 write_views
