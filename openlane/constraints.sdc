@@ -15,7 +15,7 @@ if {$::env(DESIGN_NAME) eq "user_project_wrapper"} {
     # bus has a period of its own.
     set spread 0.92
     set bus_period 25
-    set_max_delay $bus_period -from $inputs
+    set_max_delay $bus_period -from $inputs -to [get_clocks clk]
     set_max_delay $bus_period -to [all_outputs]
     group_path -name bus -from $inputs
     group_path -name bus -to [all_outputs]

@@ -1,8 +1,8 @@
 """Detailed routing that keeps a checkpoint after each iteration, and resumes from the latest.
 
-Each call of the router is a pass, with a numbered folder under ROUTING_CHECKPOINTS. OpenROAD
-writes `drt_iterN.odb` there after iteration N, and routing.tcl `routed.odb` when the pass ends.
-Both appear under their names only when they are whole.
+Each call of the router is a pass, with a numbered folder under ROUTING_CHECKPOINTS. It may start
+from `mended.odb` there. OpenROAD writes `drt_iterN.odb` after iteration N, and routing.tcl
+`routed.odb` when the pass ends. Each appears under its name only when it is whole.
 """
 
 import json
@@ -13,11 +13,9 @@ from typing import Any
 from librelane.config import Variable
 from librelane.logging import info
 from librelane.state import State
-from librelane.steps import OpenROAD, OutputProcessor, Step
-from librelane.steps.common_variables import dpl_variables
+from librelane.steps import MetricsUpdate, OpenROAD, OutputProcessor, Step, ViewsUpdate
 
 SCRIPTS = Path(__file__).parent / "scripts"
-_PASS = re.compile(r"Routing pass (\d+): (.*)")
 _ITERATION = re.compile(r"Start (\d+)\w\w .*iteration")
 _VIOLATIONS = re.compile(r"Number of violations = (\d+)")
 
@@ -26,25 +24,41 @@ def _checkpoints(folder: Path) -> list[Path]:
     """From the oldest to the latest."""
 
     def age(checkpoint: Path) -> tuple[int, float]:
-        iteration = checkpoint.stem.removeprefix("drt_iter")
-        return int(checkpoint.parent.name), float("inf" if iteration == "routed" else iteration)
+        stage = checkpoint.stem.removeprefix("drt_iter")
+        return int(checkpoint.parent.name), float(
+            {"mended": "-1", "routed": "inf"}.get(stage, stage)
+        )
 
     return sorted(folder.glob("*/*.odb"), key=age)
+
+
+def _next_pass(folder: Path) -> tuple[int, str]:
+    """Its number and its cause."""
+    if not (checkpoints := _checkpoints(folder)):
+        return 0, "started"
+    latest = checkpoints[-1]
+    number = int(latest.parent.name)
+    return (number, "mended") if latest.stem == "mended" else (number + 1, "resumed")
 
 
 class _Progress(OutputProcessor[None]):
     """Shows and records each iteration's violations, and frees the disk of old checkpoints."""
 
     key = "progress"
-    _entry: dict[str, Any]
+
+    def __init__(self, step: Step, report_dir: str, silent: bool) -> None:
+        super().__init__(step, report_dir, silent)
+        self._folder = Path(step.config["ROUTING_CHECKPOINTS"])
+        self._entry: dict[str, Any] = dict(
+            zip(("pass", "cause"), _next_pass(self._folder), strict=True)
+        )
 
     def process_line(self, line: str) -> bool:
-        folder = Path(self.step.config["ROUTING_CHECKPOINTS"])
-        if found := _PASS.match(line):
-            self._entry = {"pass": int(found[1]), "cause": found[2]}
+        if line.startswith("Faults:"):
+            info(line.strip())
         elif found := _ITERATION.search(line):
             self._entry["iteration"] = int(found[1])
-            for checkpoint in _checkpoints(folder)[:-1]:
+            for checkpoint in _checkpoints(self._folder)[:-1]:
                 checkpoint.unlink()
         elif found := _VIOLATIONS.search(line):
             entry = self._entry | {"violations": int(found[1])}
@@ -53,7 +67,7 @@ class _Progress(OutputProcessor[None]):
                     **entry
                 )
             )
-            with (folder / "log.jsonl").open("a") as log:
+            with (self._folder / "log.jsonl").open("a") as log:
                 print(json.dumps(entry), file=log)
         return False
 
@@ -63,22 +77,48 @@ class _Progress(OutputProcessor[None]):
 
 @Step.factory.register()
 class ResumableRouting(OpenROAD.DetailedRouting):
-    """Routes every net, and repairs what the real wires then show."""
+    """Routes every net, and mends what the real wires then show."""
 
     id = "OpenROAD.DetailedRouting"
     config_vars = [  # noqa: RUF012
         *OpenROAD.DetailedRouting.config_vars,
-        *dpl_variables,
         *(variable for variable in OpenROAD.RCX.config_vars if variable.name == "RCX_RULESETS"),
         Variable("ROUTING_CHECKPOINTS", str, "A folder that outlives an interrupted step."),
     ]
     output_processors = [_Progress, *OpenROAD.DetailedRouting.output_processors]  # noqa: RUF012
+    _script = "routing.tcl"
+
+    def run(self, state_in: State, **kwargs: Any) -> tuple[ViewsUpdate, MetricsUpdate]:
+        def run_script(script: str) -> tuple[ViewsUpdate, MetricsUpdate]:
+            self._script = script
+            for copy in Path(self.step_dir).glob(
+                "*.drc.xml"
+            ):  # LibreLane would read it as a report.
+                copy.unlink()
+            return OpenROAD.DetailedRouting.run(self, state_in, **kwargs)
+
+        def is_routed() -> bool:
+            return [each.stem for each in _checkpoints(self._folder)[-1:]] == ["routed"]
+
+        for _ in range(self.config["DRT_ANTENNA_REPAIR_ITERS"]):
+            updates = None if is_routed() else run_script("routing.tcl")
+            run_script("faults.tcl")
+            if is_routed():
+                return updates or run_script("routing.tcl")
+        return run_script("routing.tcl")
 
     def get_script_path(self) -> str:
-        return str(SCRIPTS / "routing.tcl")
+        return str(SCRIPTS / self._script)
+
+    def get_log_path(self) -> str:
+        return str(Path(self.step_dir, f"{_next_pass(self._folder)[0]}-{self._script}.log"))
 
     def prepare_env(self, env: dict[str, Any], state: State) -> dict[str, Any]:
         env = super().prepare_env(env, state)
-        checkpoints = _checkpoints(Path(self.config["ROUTING_CHECKPOINTS"]))
-        start = checkpoints[-1] if checkpoints else env["CURRENT_ODB"]
-        return env | {"CURRENT_ODB": str(start), "ROUTING_RESUMES": str(int(bool(checkpoints)))}
+        start = [env["CURRENT_ODB"], *_checkpoints(self._folder)][-1]
+        next_pass = self._folder / str(_next_pass(self._folder)[0])
+        return env | {"CURRENT_ODB": str(start), "NEXT_PASS": str(next_pass)}
+
+    @property
+    def _folder(self) -> Path:
+        return Path(self.config["ROUTING_CHECKPOINTS"])

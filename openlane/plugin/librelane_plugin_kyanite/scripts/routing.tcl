@@ -1,50 +1,45 @@
-# Detailed routing from CURRENT_ODB, which routing.py points at the latest checkpoint.
+# One pass of detailed routing, from the checkpoint CURRENT_ODB. The router keeps the wires that it finds.
 
 source $::env(SCRIPTS_DIR)/openroad/common/io.tcl
-source [file dirname [info script]]/weak_gates.tcl
-source [file dirname [info script]]/routing_passes.tcl
 read_current_odb
-source $::env(SCRIPTS_DIR)/openroad/common/set_rc.tcl
-set extraction [file dirname [info script]]/extract.tcl
 set_thread_count $::env(DRT_THREADS)
+set_debug_level DRT snapshot 1
+foreach message {418 419} {suppress_message DRT $message} ;# Each macro pin lies off the tracks.
 
-# Those beside the macros are left out: no repair may touch their nets.
-proc slow_pins {} {
-    set ::env(ROUTED_SPEF) $::env(STEP_DIR)/routed.spef
-    exec openroad -no_splash -exit $::extraction >@ stdout 2>@ stdout
-    read_spef $::env(ROUTED_SPEF)
-    set violations 0
-    foreach check {check_slew_limits check_capacitance_limits} {
-        foreach pin [sta::$check NULL 1 NULL max] {
-            incr violations [expr {![[sta::sta_to_db_net [$pin net]] isDoNotTouch]}]
+file mkdir $::env(NEXT_PASS)
+detailed_route_debug -snapshot_dir $::env(NEXT_PASS)
+set options [list -droute_end_iter $::env(DRT_OPT_ITERS) -or_seed 42 -verbose 1 \
+    -output_drc $::env(STEP_DIR)/$::env(DESIGN_NAME).drc]
+
+# Finding the points of access to the pins takes as long as an iteration, and a checkpoint has them.
+proc has_pin_access {} {
+    foreach net [$::block getNets] {
+        if {[$net isSpecial]} continue
+        foreach pin [$net getITerms] {
+            if {![llength [$pin getPrefAccessPoints]] && ![[$pin getInst] isBlock]} {return 0}
         }
     }
-    puts "$violations slew and capacitance violations with the routed wires"
-    return $violations
+    return 1
 }
+if {[has_pin_access]} {lappend options -no_pin_access}
 
-proc wired_nets {} {
-    llength [lmap net [$::block getNets] {if {[$net getWire] eq "NULL"} continue}]
-}
-
-# Finding the points of access to every pin takes as long as several iterations. A checkpoint has
-# them, and a router that has found them once keeps them up to date as cells change.
-if {$::env(ROUTING_RESUMES)} {route resumed -no_pin_access} else {route started}
-set access [expr {$::env(ROUTING_RESUMES) ? "" : "-no_pin_access"}]
-
-set ::env(PL_OPTIMIZE_MIRRORING) 0 ;# It would move pins away from their wires.
-for {set round 0} {$round < $::env(DRT_ANTENNA_REPAIR_ITERS)} {incr round} {
-    set faults [dict filter [dict create slews [slow_pins] antennas [check_antennas]] value {[1-9]*}]
-    if {![dict size $faults]} break
-    set wired [wired_nets]
-    # Each repair leaves the nets that it changes without wires, and the first needs them all.
-    if {[dict exists $faults antennas]} {
-        repair_antennas [lindex [split $::env(DIODE_CELL) /] 0] -allow_congestion \
-            -ratio_margin $::env(GRT_ANTENNA_REPAIR_MARGIN)
+# The router's own plan begins with three iterations over the whole die, which only count the
+# violations of wires that exist. After a mending we take one, and then the plan's next fourteen,
+# which visit only the violations. These keep no checkpoints.
+if {[file tail $::env(CURRENT_ODB)] eq "mended.odb"} {
+    detailed_route {*}$options -single_step_dr
+    lassign {7 32 0.95 3 0} tile marker_cost decay unrouted_nets violating_nets
+    drt::step_dr $tile 0 3 8 8 8 $decay $unrouted_nets true
+    foreach {short_cost fixed_cost} {8 16 16 24} {
+        for {set offset 0} {$offset < $tile && [drt::detailed_route_num_drvs]} {incr offset} {
+            drt::step_dr $tile -$offset 8 $short_cost $marker_cost $fixed_cost $decay \
+                $violating_nets false
+        }
     }
-    if {[dict exists $faults slews]} {repair_routed_slews 3}
-    if {[wired_nets] == $wired} break
-    route_changed_nets "[join [dict keys $faults] { and }] repaired" {*}$access
-    set access -no_pin_access
+    drt::step_end
+    if {[drt::detailed_route_num_drvs]} {detailed_route {*}$options -no_pin_access}
+} else {
+    detailed_route {*}$options
 }
+write_db $::env(NEXT_PASS)/routed.odb
 write_views

@@ -65,17 +65,3 @@ proc weak_gates {share} {
 proc strengthen {cures} {
     foreach cure [dict values $cures] {{*}$cure}
 }
-
-# For a routed design, whose parasitics are known. The nets that change get new guides, and lose
-# their wires.
-proc repair_routed_slews {margin_percent} {
-    set cures [weak_gates [expr {0.99 - $margin_percent / 100.0}]]
-    est::set_parasitics_src placement ;# For the nets that change. The others keep theirs.
-    global_route -start_incremental
-    foreach output [dict keys $cures] {[$output getNet] setDoNotTouch 1}
-    repair_design -slew_margin $margin_percent -cap_margin $margin_percent
-    foreach output [dict keys $cures] {[$output getNet] setDoNotTouch 0}
-    strengthen $cures
-    uplevel #0 {source $::env(SCRIPTS_DIR)/openroad/common/dpl.tcl}
-    global_route -end_incremental -allow_congestion
-}
