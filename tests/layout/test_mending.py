@@ -36,6 +36,13 @@ def test_a_stitch_has_only_straight_wires_and_single_vias():
     assert [piece.length for piece in pieces if not piece.via] == [900, 700]
 
 
+def test_a_stitch_along_a_wire_adds_no_second_wire():
+    wire = Piece(Node(1, 900, 0), Node(1, 0, 0))
+    pieces = [wire, *stitch(Node(0, 200, 0), Node(0, 600, 0)), *stitch(wire.end, Node(0, 600, 0))]
+    spans = [(each.start.x, each.end.x) for each in wiring["without_overlaps"](pieces)]
+    assert sorted(spans) == [(0, 200), (200, 200), (200, 600), (600, 600), (600, 900)]
+
+
 def test_every_cut_leaves_two_whole_nets():
     tree = Tree(WIRES, PINS, "driver")
     partings = set()

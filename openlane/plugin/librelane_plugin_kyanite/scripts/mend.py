@@ -55,7 +55,7 @@ def protect(design: RoutedDesign, pin: Any, fault: Antenna, gate_area: float) ->
         diode = design.add_cell("diode_2", gate).findITerm("DIODE")
         diode.connect(net)
         wires += stitch(gate, middle_of(diode))
-    design.set_wires(net, list(dict.fromkeys(wires)))
+    design.set_wires(net, wires)
 
 
 def gate_areas(lef: str) -> dict[tuple[str, str], float]:

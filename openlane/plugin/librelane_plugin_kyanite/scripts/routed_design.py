@@ -6,7 +6,7 @@ from typing import Any
 
 import odb  # type: ignore[import-not-found]
 from cures import Box, Sites
-from wiring import LAYERS, Node, Piece
+from wiring import LAYERS, Node, Piece, without_overlaps
 
 _CELL = "sky130_fd_sc_hd__"
 _GRID = 5
@@ -55,7 +55,7 @@ class RoutedDesign:
         technology = self._database.getTech()
         encoder = odb.dbWireEncoder()
         encoder.begin(net.getWire() or odb.dbWire_create(net))
-        for piece in pieces:
+        for piece in without_overlaps(pieces):
             encoder.newPath(technology.findLayer(LAYERS[piece.start.layer]), "ROUTED")
             ends = (piece.start, piece.end) if piece.length else (piece.start,)
             for end, extension in zip(ends, piece.extensions, strict=False):

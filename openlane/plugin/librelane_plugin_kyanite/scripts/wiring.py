@@ -1,5 +1,6 @@
 """A routed net's wires as a graph, to which mend.py joins new cells. Lengths are in nanometres."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -55,8 +56,7 @@ def stitch(one: Node, other: Node) -> list[Piece]:
 def without_contacts(pieces: Iterable[Piece], contacts: Sequence[Node], to: Node) -> list[Piece]:
     """The wires that reached a pin at `contacts`, led to another place instead."""
     kept = [piece for piece in pieces if piece.start.layer >= _MET1 or piece.start not in contacts]
-    moved = (piece for at in contacts for piece in stitch(at._replace(layer=_MET1), to))
-    return kept + list(dict.fromkeys(moved))
+    return kept + [piece for at in contacts for piece in stitch(at._replace(layer=_MET1), to)]
 
 
 class Tree:
@@ -65,8 +65,7 @@ class Tree:
     def __init__(
         self, pieces: Sequence[Piece], pins: Mapping[str, Sequence[Node]], driver: str
     ) -> None:
-        nodes = {node for piece in pieces for node in (piece.start, piece.end)}
-        self._pieces = [part for piece in pieces for part in _divided(piece, nodes)]
+        self._pieces = without_overlaps(pieces, _LONGEST_PIECE)
         self._pins = pins
         neighbours: dict[Node, list[tuple[Node, Piece | None]]] = defaultdict(list)
         for piece in self._pieces:
@@ -114,8 +113,17 @@ class Tree:
         )
 
 
-def _divided(piece: Piece, nodes: set[Node]) -> Iterator[Piece]:
-    """A wire in short parts, which end wherever another piece meets it."""
+def without_overlaps(pieces: Sequence[Piece], longest: int = sys.maxsize) -> list[Piece]:
+    """The same metal, in pieces that meet only at their ends. Overlaps make the router lose pins."""
+    nodes = {node for piece in pieces for node in (piece.start, piece.end)}
+    parts: dict[tuple[object, ...], Piece] = {}
+    for piece in pieces:
+        for part in _divided(piece, nodes, longest):
+            parts.setdefault((part.start, part.end, part.patch), part)
+    return list(parts.values())
+
+
+def _divided(piece: Piece, nodes: set[Node], longest: int) -> Iterator[Piece]:
     if not piece.length:
         yield piece
         return
@@ -125,8 +133,8 @@ def _divided(piece: Piece, nodes: set[Node]) -> Iterator[Piece]:
         for node in nodes
         if node.layer == low.layer and low.x <= node.x <= high.x and low.y <= node.y <= high.y
     }
-    ends |= {low._replace(x=x) for x in range(low.x, high.x - _LONGEST_PIECE, _LONGEST_PIECE)}
-    ends |= {low._replace(y=y) for y in range(low.y, high.y - _LONGEST_PIECE, _LONGEST_PIECE)}
+    ends |= {low._replace(x=x) for x in range(low.x, high.x - longest, longest)}
+    ends |= {low._replace(y=y) for y in range(low.y, high.y - longest, longest)}
     extensions = dict(zip((piece.start, piece.end), piece.extensions, strict=True))
     for start, end in pairwise(sorted(ends)):
         yield Piece(start, end, extensions=(extensions.get(start), extensions.get(end)))
