@@ -114,7 +114,7 @@ class Tree:
 
 
 def without_overlaps(pieces: Sequence[Piece], longest: int = sys.maxsize) -> list[Piece]:
-    """The same metal, in pieces that meet only at their ends. Overlaps make the router lose pins."""
+    """The same metal, in pieces that meet only at their ends. The router loses pins otherwise."""
     nodes = {node for piece in pieces for node in (piece.start, piece.end)}
     parts: dict[tuple[object, ...], Piece] = {}
     for piece in pieces:
