@@ -90,16 +90,15 @@ gate-level: $(READY) ## Encapsulate and verify on the netlist of make gds, in a 
 
 precheck: $(READY) ## Run the shuttle's checks on the GDS of make gds (needs CARAVEL_ROOT)
 	$(PYTHON) -m venv build/precheck
-	build/precheck/bin/pip install --quiet cf-precheck==1.4.0
+	build/precheck/bin/pip install --quiet --constraint openlane/versions.txt cf-precheck
 	PATH="$$PATH:$(CURDIR)/build/precheck/bin" $(BIN)/python -m openlane.precheck $(PRECHECK_ARGS)
 
 release-check: $(READY) ## Fail if a record of the hardware is not of today's Verilog
 	$(BIN)/pytest tests/release/records.py
 
-# LibreLane pins packages that clash with ours, so it has an environment to itself.
 librelane: $(READY) ## Install LibreLane's Python alone, to check our steps and configuration
 	$(PYTHON) -m venv build/librelane
-	build/librelane/bin/pip install --quiet librelane==3.0.17
+	build/librelane/bin/pip install --quiet --constraint openlane/versions.txt librelane
 
 clean: ## Remove the virtual environment and everything built in this folder
 	rm -rf $(VENV) build dist *.egg-info .mypy_cache .pytest_cache .ruff_cache .hypothesis

@@ -12,16 +12,15 @@ from pathlib import Path
 import kyanite
 from kyanite import sim
 from kyanite._base.errors import KyaniteError
-from kyanite._base.files import write_file
 from kyanite._base.tools import run_tool
 from kyanite.asm import Image
 from kyanite.isa import registers as regs
 from kyanite.isa.tables import Command
 from kyanite.programs import find_program
 from kyanite.programs.samples import sample_inputs
-from openlane.gds import DEFAULT_RUNS
 from openlane.pieces import FOLDER, load_piece
-from openlane.runs import Run
+from openlane.results import write_record
+from openlane.runs import Run, add_folder_options
 from openlane.technology import Technology
 
 PROGRAMS = ("ml-kem-512/encaps", "ml-dsa-44/verify")
@@ -143,16 +142,13 @@ def _check(run: Run, technology: Technology) -> dict[str, object]:
 def main(arguments: Sequence[str] | None = None) -> int:
     """0 if bytes and cycles are right, 1 if not, 2 if the simulation gave no answer."""
     parser = argparse.ArgumentParser(prog="python -m openlane.gate_level", description=__doc__)
-    parser.add_argument("--runs", type=Path, default=DEFAULT_RUNS, metavar="FOLDER")
-    parser.add_argument("--results", type=Path, default=FOLDER / "results", metavar="FOLDER")
+    add_folder_options(parser)
     options = parser.parse_args(arguments)
     try:
         run = Run(load_piece("core"), options.runs.resolve() / "core")
         record = _check(run, Technology.from_environment())
-        text = json.dumps(record, indent=2) + "\n"
-        print(text, end="")
-        options.results.mkdir(parents=True, exist_ok=True)
-        write_file(options.results / "gate_level.json", text.encode())
+        print(json.dumps(record, indent=2))
+        write_record(options.results / "gate_level.json", record)
     except (KyaniteError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -15,11 +15,10 @@ from kyanite._base.tools import find_tool
 from openlane import results
 from openlane.netlist import write_netlist
 from openlane.pieces import DEFAULT_VERILOG, FOLDER, NAMES, Piece, load_piece
-from openlane.runs import Run
+from openlane.runs import Run, add_folder_options
 from openlane.technology import Technology, caravel_file
 from openlane.verdict import shortfalls
 
-DEFAULT_RUNS = FOLDER.parent / "build" / "layout"
 _CARAVEL_PINS = "openlane/user_project_wrapper/fixed_dont_change/user_project_wrapper.def"
 _PROGRAMS = ("librelane", "openroad", "sta", "klayout", "magic", "netgen")
 
@@ -55,8 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--redo", metavar="STEP", help="run again from this step, with today's settings")
     add("--restart", action="store_true", help="discard the earlier run")
     add("--verilog", type=Path, default=DEFAULT_VERILOG, metavar="FOLDER", help="bsc's output")
-    add("--runs", type=Path, default=DEFAULT_RUNS, metavar="FOLDER", help="for the working files")
-    add("--results", type=Path, default=FOLDER / "results", metavar="FOLDER")
+    add_folder_options(parser)
     return parser
 
 

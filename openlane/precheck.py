@@ -11,12 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from kyanite._base.errors import KyaniteError
-from kyanite._base.files import write_file
-from openlane.gds import DEFAULT_RUNS
-from openlane.pieces import FOLDER, load_piece
+from openlane.pieces import load_piece
 from openlane.reports import count_drc_errors
-from openlane.results import sha256_of
-from openlane.runs import Run
+from openlane.results import sha256_of, write_record
+from openlane.runs import Run, add_folder_options
 from openlane.submission import write_submission
 from openlane.technology import Technology
 
@@ -59,13 +57,11 @@ def failures(record: Mapping[str, Any]) -> list[str]:
 def main(arguments: Sequence[str] | None = None) -> int:
     """0 if nothing of ours fails, 1 if something does, 2 if the checks could not run."""
     parser = argparse.ArgumentParser(prog="python -m openlane.precheck", description=__doc__)
-    parser.add_argument("--runs", type=Path, default=DEFAULT_RUNS, metavar="FOLDER")
-    parser.add_argument("--results", type=Path, default=FOLDER / "results", metavar="FOLDER")
+    add_folder_options(parser)
     options = parser.parse_args(arguments)
     try:
         record = _precheck(Run(load_piece("core"), options.runs.resolve() / "core"))
-        options.results.mkdir(parents=True, exist_ok=True)
-        _write(options.results / "precheck.json", record)
+        write_record(options.results / "precheck.json", record)
     except (KyaniteError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
@@ -91,7 +87,7 @@ def _precheck(run: Run) -> dict[str, Any]:
     for name in failures(record):
         command = ["cf-precheck", name, "-p", str(technology.pdk), "-c", str(caravel)]
         checks[name] = _check(name, command, submission, progress.with_name(name), run.piece.top)
-        _write(progress, record)
+        write_record(progress, record)
     return record
 
 
@@ -119,10 +115,6 @@ def _caravel_root() -> Path:
     if not (root / _GOLDEN_WRAPPER).is_file():
         raise KyaniteError(f"missing {root / _GOLDEN_WRAPPER}: {remedy}")
     return root
-
-
-def _write(path: Path, record: Mapping[str, Any]) -> None:
-    write_file(path, json.dumps(record, indent=2).encode() + b"\n")
 
 
 if __name__ == "__main__":

@@ -71,7 +71,6 @@ def summarise(run: Run, origin: Mapping[str, Any]) -> dict[str, Any]:
 def publish(run: Run, summary: Mapping[str, Any], results: Path) -> None:
     """Write the results: the core's into `results`, and another piece's a folder down."""
     folder = results if run.piece.name == "core" else results / run.piece.name
-    folder.mkdir(parents=True, exist_ok=True)
     contents = {
         "summary": summary,
         "metrics": run.state()["metrics"],
@@ -79,10 +78,15 @@ def publish(run: Run, summary: Mapping[str, Any], results: Path) -> None:
         "routing": {"version": 1, "iterations": reports.routing_iterations(run)},
     }
     for name, content in contents.items():
-        write_file(folder / f"{name}.json", json.dumps(content, indent=2).encode() + b"\n")
+        write_record(folder / f"{name}.json", content)
     (folder / "layout.png").unlink(missing_ok=True)
     if pictures := [picture for step in run.finished_steps() for picture in step.glob("*.png")]:
         shutil.copyfile(pictures[-1], folder / "layout.png")
+
+
+def write_record(path: Path, record: Mapping[str, Any]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_file(path, json.dumps(record, indent=2).encode() + b"\n")
 
 
 def sha256_of(path: Path) -> str:

@@ -1,5 +1,6 @@
 """One piece's folder of LibreLane steps: what has finished, and how to carry on from there."""
 
+import argparse
 import itertools
 import json
 import os
@@ -101,6 +102,14 @@ class Run:
     def _step_folders(self) -> list[Path]:
         folders = (self.folder / "steps").glob("[0-9]*-*")
         return sorted(folders, key=lambda folder: int(folder.name.partition("-")[0]))
+
+
+def add_folder_options(parser: argparse.ArgumentParser) -> None:
+    for option, default, purpose in (
+        ("--runs", FOLDER.parent / "build" / "layout", "for the working files"),
+        ("--results", FOLDER / "results", "for the records"),
+    ):
+        parser.add_argument(option, type=Path, default=default, metavar="FOLDER", help=purpose)
 
 
 def environment() -> dict[str, str]:

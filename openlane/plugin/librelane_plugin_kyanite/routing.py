@@ -91,10 +91,8 @@ class ResumableRouting(OpenROAD.DetailedRouting):
     def run(self, state_in: State, **kwargs: Any) -> tuple[ViewsUpdate, MetricsUpdate]:
         def run_script(script: str) -> tuple[ViewsUpdate, MetricsUpdate]:
             self._script = script
-            for copy in Path(self.step_dir).glob(
-                "*.drc.xml"
-            ):  # LibreLane would read it as a report.
-                copy.unlink()
+            for copy in Path(self.step_dir).glob("*.drc.xml"):
+                copy.unlink()  # LibreLane would read it as a report.
             return OpenROAD.DetailedRouting.run(self, state_in, **kwargs)
 
         def is_routed() -> bool:

@@ -28,9 +28,7 @@ def split(design: RoutedDesign, net: Any, slew_ns: float, load_pf: float) -> Non
     )
     cut = next(roomy, cuts[0])
     near, far, far_pins = tree.parted(cut)
-    buffer = design.add_cell(buffer_for(load_pf * cut.share), cut.far)
-    output = design.add_output(buffer, net)
-    buffer.findITerm("A").connect(net)
+    buffer, output = design.add_buffer(buffer_for(load_pf * cut.share), cut.far, net)
     for name in far_pins:
         pins[name].connect(output)
     design.set_wires(net, near + stitch(cut.near, middle_of(buffer.findITerm("A"))))
@@ -44,9 +42,7 @@ def protect(design: RoutedDesign, pin: Any, fault: Antenna, gate_area: float) ->
     gate = contacts[0]
     cell, diodes = antenna_cure(fault, gate_area)
     if cell:
-        buffer = design.add_cell(cell, gate)
-        output = design.add_output(buffer, net)
-        buffer.findITerm("A").connect(net)
+        buffer, output = design.add_buffer(cell, gate, net)
         pin.connect(output)
         design.set_wires(output, stitch(middle_of(buffer.findITerm("X")), gate))
         gate = middle_of(buffer.findITerm("A"))

@@ -45,11 +45,14 @@ class RoutedDesign:
             _copy_pin_access(example, instance)
         return instance
 
-    def add_output(self, buffer: Any, like: Any) -> Any:
-        net = odb.dbNet_create(self._block, f"{buffer.getName()}_net")
-        net.setSigType(like.getSigType())
-        buffer.findITerm("X").connect(net)
-        return net
+    def add_buffer(self, cell: str, at: Node, source: Any) -> tuple[Any, Any]:
+        """A buffer that reads the net `source`, and the new net that it drives."""
+        buffer = self.add_cell(cell, at)
+        output = odb.dbNet_create(self._block, f"{buffer.getName()}_net")
+        output.setSigType(source.getSigType())
+        buffer.findITerm("X").connect(output)
+        buffer.findITerm("A").connect(source)
+        return buffer, output
 
     def set_wires(self, net: Any, pieces: Sequence[Piece]) -> None:
         technology = self._database.getTech()
