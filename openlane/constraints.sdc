@@ -26,6 +26,7 @@ if {$::env(DESIGN_NAME) eq "user_project_wrapper"} {
     set_output_delay -clock clk -max [expr {8.41 + $spread}] [all_outputs]
     set_output_delay -clock clk -min [expr {-$spread}] [all_outputs]
     set_load 0.19 [all_outputs]
+    set_load 0 [get_ports analog_io*] ;# They count as inputs and outputs, but join nothing.
 } else {
     # The logic outside has a fifth of the period on each port. Its clock tree is taken to be
     # balanced with ours, so ports are timed from the clock pin of one of our flip-flops.

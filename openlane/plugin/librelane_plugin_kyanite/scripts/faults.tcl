@@ -3,9 +3,11 @@
 
 source $::env(SCRIPTS_DIR)/openroad/common/io.tcl
 set scripts [file dirname [info script]]
+set ::env(ROUTED_DEF) $::env(STEP_DIR)/routed.def
 set ::env(ROUTED_SPEF) $::env(STEP_DIR)/routed.spef
-exec openroad -no_splash -exit $scripts/extract.tcl >@ stdout 2>@ stdout
 read_current_odb
+write_def $::env(ROUTED_DEF)
+exec openroad -no_splash -exit $scripts/extract.tcl >@ stdout 2>@ stdout
 read_spef $::env(ROUTED_SPEF)
 set_thread_count $::env(DRT_THREADS)
 

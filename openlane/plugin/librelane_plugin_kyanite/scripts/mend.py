@@ -11,7 +11,7 @@ from typing import Any
 import click
 from cures import Antenna, antenna_cure, antennas_in, buffer_for, slew_after_cut
 from openroad import Design, Tech  # type: ignore[import-not-found]
-from routed_design import RoutedDesign, contacts_of, middle_of, wires_of
+from routed_design import RoutedDesign, access_to, contacts_of, wires_of
 from wiring import Tree, stitch, without_contacts
 
 _REACH = 12_000
@@ -31,8 +31,8 @@ def split(design: RoutedDesign, net: Any, slew_ns: float, load_pf: float) -> Non
     buffer, output = design.add_buffer(buffer_for(load_pf * cut.share), cut.far, net)
     for name in far_pins:
         pins[name].connect(output)
-    design.set_wires(net, near + stitch(cut.near, middle_of(buffer.findITerm("A"))))
-    design.set_wires(output, far + stitch(cut.far, middle_of(buffer.findITerm("X"))))
+    design.set_wires(net, near + stitch(cut.near, access_to(buffer.findITerm("A"))))
+    design.set_wires(output, far + stitch(cut.far, access_to(buffer.findITerm("X"))))
 
 
 def protect(design: RoutedDesign, pin: Any, fault: Antenna, gate_area: float) -> None:
@@ -44,13 +44,13 @@ def protect(design: RoutedDesign, pin: Any, fault: Antenna, gate_area: float) ->
     if cell:
         buffer, output = design.add_buffer(cell, gate, net)
         pin.connect(output)
-        design.set_wires(output, stitch(middle_of(buffer.findITerm("X")), gate))
-        gate = middle_of(buffer.findITerm("A"))
+        design.set_wires(output, stitch(access_to(buffer.findITerm("X")), gate))
+        gate = access_to(buffer.findITerm("A"))
         wires = without_contacts(wires, contacts, gate)
     for _ in range(diodes):
         diode = design.add_cell("diode_2", gate).findITerm("DIODE")
         diode.connect(net)
-        wires += stitch(gate, middle_of(diode))
+        wires += stitch(gate, access_to(diode))
     design.set_wires(net, wires)
 
 

@@ -135,8 +135,14 @@ def contacts_of(pin: Any, pieces: Sequence[Piece]) -> list[Node]:
     )
 
 
-def middle_of(pin: Any) -> Node:
-    """Of the pin's shape that has most room for a via."""
+def access_to(pin: Any) -> Node:
+    """The router's own point if it has one, for it fails if ours lies in another of its tiles.
+
+    Otherwise the middle of the pin's shape that has most room for a via.
+    """
+    for point in pin.getPrefAccessPoints():
+        (left, bottom), (x, y) = pin.getInst().getLocation(), point.getPoint()
+        return Node(LAYERS.index(point.getLayer().getName()), left + x, bottom + y)
     layer, (left, bottom, right, top) = max(
         _shapes(pin), key=lambda shape: min(shape[1][2] - shape[1][0], shape[1][3] - shape[1][1])
     )
