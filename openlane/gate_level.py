@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import kyanite
 from kyanite import sim
@@ -29,7 +30,32 @@ _ZEROIZE_CYCLES = 10_000  # at most
 # These have no signal pin that drives anything, and outnumber the cells that do.
 _PASSIVE_CELL = re.compile(r"^\s*sky130_\w+__(?:fill|decap|tap|diode)\w* [^;]*;\n", re.MULTILINE)
 
+_FLIP_FLOP = re.compile(r"sky130_fd_sc_hd__dfxtp_\d+")
+
 _Access = tuple[int, int, int, int]
+
+
+class PowerUp(NamedTuple):
+    """How a chip is brought to a known state, and the instances that are watched from then on.
+
+    The flip-flops `lock` read zero until zeroizing has written them. A reset compares them with a
+    pattern, and four states cannot say "anything but that". The `srams` are watched since their
+    models ignore an access that has an unknown bit.
+    """
+
+    wipes: int = 1
+    lock: Sequence[str] = ()
+    srams: Sequence[str] = ()
+
+    def verilog(self) -> str:
+        held = "initial begin force chip.{0} .Q = 0; wait (irq === 1) release chip.{0} .Q; end\n"
+        watched = (
+            "always @(posedge chip.{0} .clk)\n"
+            "  if (awaited >= {1} && ^{{chip.{0} .ce, chip.{0} .we, chip.{0} .addr}} === 1'bx)\n"
+            '    fail("an SRAM\'s access is unknown");\n'
+        )
+        lines = *map(held.format, self.lock), *(watched.format(s, self.wipes) for s in self.srams)
+        return "".join(lines)
 
 
 def sample_job(program: str) -> tuple[Image, dict[str, bytes | int]]:
@@ -46,20 +72,14 @@ def simulate(
     image: Image,
     inputs: sim.Inputs,
     max_cycles: int,
-    lock: Sequence[str] = (),
+    power_up: PowerUp,
 ) -> tuple[int, int, dict[str, bytes]]:
-    """Reset, zeroize, load and run, as a host does. Gives the cycles, exit status and outputs.
-
-    The flip-flops `lock` read zero until zeroizing has written them. A reset compares them with a
-    pattern, and four states cannot say "anything but that".
-    """
-    script = "".join(
-        "{:x} {:x} {:x} {:x}\n".format(*access) for access in _accesses(image, inputs, max_cycles)
-    )
-    held = "initial begin force chip.{0} .Q = 0; wait (irq === 1) release chip.{0} .Q; end\n"
+    """Reset, zeroize, load and run, as a host does. Gives the cycles, exit status and outputs."""
+    accesses = _accesses(image, inputs, max_cycles, power_up.wipes)
+    script = "".join("{:x} {:x} {:x} {:x}\n".format(*access) for access in accesses)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "script").write_text(script)
-        Path(folder, "power_up.vh").write_text("".join(map(held.format, lock)))
+        Path(folder, "power_up.vh").write_text(power_up.verilog())
         flags = ["-DFUNCTIONAL", "-DUNIT_DELAY=#1", "-s", "gate_level_bench", "-o", "bench"]
         run_tool("iverilog", [*flags, FOLDER / "gate_level_bench.v", *sources], folder, "compile")
         log = run_tool("vvp", ["-n", "bench", "+script=script"], folder, "simulate")
@@ -75,10 +95,11 @@ def simulate(
     return int(words[0], 16), regs.STATUS_EXIT.of(int(words[1], 16)), outputs
 
 
-def _accesses(image: Image, inputs: sim.Inputs, max_cycles: int) -> Iterator[_Access]:
+def _accesses(image: Image, inputs: sim.Inputs, max_cycles: int, wipes: int) -> Iterator[_Access]:
     yield _WRITE, regs.REG_INTERRUPT, 0xF, 1 << regs.INTERRUPT_ENABLE.lsb
-    yield _WRITE, regs.REG_COMMAND, 0xF, Command.ZEROIZE
-    yield _AWAIT_INTERRUPT, 0, 0, _ZEROIZE_CYCLES
+    for _ in range(wipes):
+        yield _WRITE, regs.REG_COMMAND, 0xF, Command.ZEROIZE
+        yield _AWAIT_INTERRUPT, 0, 0, _ZEROIZE_CYCLES
     for region, words in (
         (regs.REGION_PROGRAM, image.code),
         (regs.REGION_TWIDDLES, image.twiddles),
@@ -113,19 +134,26 @@ def _check(run: Run, technology: Technology) -> dict[str, object]:
     print(f"simulating the netlist after {after}; this takes some minutes", flush=True)
 
     macros = [technology.macro_file(cell, ".v") for cell in run.piece.macro_cells]
-    lock, programs = lock_flip_flops(run.netlist.read_text()), {}
+    lock, srams = lock_flip_flops(run.netlist.read_text()), list(run.piece.macros)
+    # Gates can make an unknown of a choice between two zeros, which outlives a wipe that starts
+    # from unknown data. So that start gets two wipes, and a random one shows that one is enough.
+    starts = (
+        (netlist, PowerUp(2, lock, srams)),
+        (_FLIP_FLOP.sub("random_flip_flop", netlist), PowerUp(1, (), srams)),
+    )
+    programs = {}
     with tempfile.TemporaryDirectory() as folder:
-        active = Path(folder, "netlist.v")
-        active.write_text(netlist)
-        sources = [active, *macros, *technology.cell_models]
+        sources = [Path(folder, "netlist.v"), *macros, *technology.cell_models]
         for program in PROGRAMS:
             image, inputs = sample_job(program)
-            expected = kyanite.run(image, inputs)
-            cycles, *answer = simulate(sources, image, inputs, 2 * expected.cycles, lock)
+            expected, answers = kyanite.run(image, inputs), []
+            for verilog, power_up in starts:
+                sources[0].write_text(verilog)
+                answers.append(simulate(sources, image, inputs, 2 * expected.cycles, power_up))
             programs[program] = {
-                "cycles": cycles,
+                "cycles": answers[0][0],
                 "expected_cycles": expected.cycles,
-                "passed": [cycles, *answer] == [expected.cycles, 0, expected.outputs],
+                "passed": all(each == (expected.cycles, 0, expected.outputs) for each in answers),
             }
     return {
         "version": 1,

@@ -13,6 +13,7 @@ module gate_level_bench;
   wire [ 2:0] interrupts;
   wire ack;
   wire irq = interrupts[0];
+  integer awaited = 0;
 
   user_project_wrapper chip (
       .wb_clk_i(clk), .wb_rst_i(!rst_n), .wbs_cyc_i(request), .wbs_stb_i(request),
@@ -43,6 +44,7 @@ module gate_level_bench;
       if (action == AWAIT_INTERRUPT) begin
         for (waited = 0; irq === 0 && waited < data; waited = waited + 1) @(negedge clk);
         if (irq !== 1) fail(irq === 0 ? "no interrupt" : "irq is unknown");
+        awaited = awaited + 1;
       end else begin
         write = action == WRITE;
         request = 1;
@@ -56,4 +58,10 @@ module gate_level_bench;
     end
     $finish;
   end
+endmodule
+
+// Stands in for the library's flip-flop, which starts unknown.
+module random_flip_flop (input CLK, D, output reg Q);
+  initial Q = $random;
+  always @(posedge CLK) Q <= #1 D;
 endmodule

@@ -36,7 +36,8 @@ def main() -> None:
         record = derive(options.lanes, netlist, options.spef, partial(print, file=sys.stderr))
         _print_errors(record)
         if options.record:
-            write_file(coefficients_path(options.lanes), _formatted(record).encode())
+            path = coefficients_path(options.lanes, routed=record["routed"])
+            write_file(path, _formatted(record).encode())
     except (KyaniteError, OSError) as error:
         sys.exit(str(error))
 

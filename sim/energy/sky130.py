@@ -1,4 +1,4 @@
-"""Kyanite's own energy on sky130, from coefficients fitted to its mapped netlist."""
+"""Kyanite's own energy on sky130, from coefficients fitted to its netlists."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import functools
 import json
 import math
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any
 
 import numpy as np
@@ -22,9 +23,9 @@ TYPICAL_VDD = 1.8
 _USUAL_MHZ = 75
 
 
-def coefficients_path(lanes: int) -> Path:
-    """Where `python -m kyanite.analysis.characterise --record` keeps a build's model."""
-    return Path(__file__).with_name(f"sky130_lanes{lanes}.json")
+def coefficients_path(lanes: int, *, routed: bool = False) -> Path:
+    """Where `python -m kyanite.analysis.characterise --record` keeps a netlist's model."""
+    return Path(__file__).with_name(f"sky130_lanes{lanes}{'_routed' * routed}.json")
 
 
 class Sky130Model:
@@ -35,8 +36,9 @@ class Sky130Model:
 
     tech = "sky130"
     basis = (
-        "A model of Kyanite's mapped netlist on sky130, fitted to gate-level simulation with "
-        "Liberty data. Wires and the clock tree are estimated, and no silicon was measured."
+        "A model of Kyanite on sky130, fitted to gate-level simulation with Liberty data. At 4 "
+        "lanes the netlist is routed, with extracted wires. The other builds are synthesised and "
+        "scaled by what that layout added, and no silicon was measured."
     )
 
     def __init__(
@@ -99,7 +101,29 @@ class Sky130Model:
 
 @functools.cache
 def _shipped(lanes: int) -> dict[str, Any]:
-    fitted: dict[str, Any] = json.loads(coefficients_path(lanes).read_text(encoding="utf-8"))
-    if fitted["format"] != FORMAT:
-        raise EnergyError(f"{coefficients_path(lanes)} is not in format {FORMAT}")
-    return fitted
+    """Only the default build is laid out. The others grow by as much as its layout made it."""
+    own, mapped = _record(lanes), _record(DEFAULT_LANES)
+    routed = _record(DEFAULT_LANES, routed=True)
+    growth = 1 if lanes == DEFAULT_LANES else _checked_nj(routed) / _checked_nj(mapped)
+    prices = routed if lanes == DEFAULT_LANES else own
+    corners = {
+        name: corner
+        | {
+            "dynamic_scale": growth * corner["dynamic_scale"],
+            "limit_mhz": own["corners"][name]["limit_mhz"],
+        }
+        for name, corner in prices["corners"].items()
+    }
+    return prices | {"corners": corners}
+
+
+def _checked_nj(record: dict[str, Any]) -> float:
+    return geometric_mean(each["gate_level_nj"] for each in record["checked_operations"].values())
+
+
+def _record(lanes: int, *, routed: bool = False) -> dict[str, Any]:
+    path = coefficients_path(lanes, routed=routed)
+    record: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
+    if record["format"] != FORMAT:
+        raise EnergyError(f"{path} is not in format {FORMAT}")
+    return record

@@ -28,7 +28,7 @@ Terms = dict[str, float]
 
 _LONGEST_PAUSE = 100  # The sponge has come to rest by then.
 _RECIPROCAL_SCALE = 1 << 50
-_BITWISE = (ConstOp.AND, ConstOp.OR, ConstOp.XOR)
+_MASKING = (ConstOp.AND, ConstOp.OR)  # These hold about half of the bits still.
 
 
 def terms_of(trace: Iterable[TraceEvent], lanes: int) -> Iterator[Terms]:
@@ -96,7 +96,7 @@ def _arithmetic(instruction: Instruction, event: TraceEvent, ring: Ring, lanes: 
             "transform.access": stored,
             "transform.access_bit": stored * (bits + ring.packed * bits),
         }
-    kind = "poly_const_logic" if name == "poly_const" and operands["op"] in _BITWISE else name
+    kind = "poly_const_logic" if name == "poly_const" and operands["op"] in _MASKING else name
     if instruction.rows:  # It writes one word for all its terms.
         terms["row.written_bit"] = words / operand(operands, "terms") * (bits + ring.packed * bits)
     if instruction.result and multiplies:  # It ends by adding up the lanes' sums.

@@ -165,7 +165,9 @@ def test_readme_cycles_are_the_recorded_ones():
 
 def test_readme_area_clock_and_energy_are_todays():
     build = json.loads(SYNTHESIS.read_text(encoding="utf-8"))["lanes4"]
+    routed = json.loads((ROOT / "openlane/results/summary.json").read_text())["fmax_mhz"]
     for figure in (
+        *(f"{routed[corner]:.0f} MHz" for corner in ("tt", "ss")),
         f"{build['logic_kge']:.0f} kGE",
         f"{1000 / build['longest_path_ns']:.0f} MHz",
         f"{kyanite.profile('ml-kem-768/encaps').energy_nj / 1000:.1f} µJ",

@@ -32,6 +32,7 @@ def test_the_marked_files_are_the_generated_ones(tmp_path):
         *small_gadget_files(),
         ROOT / "hw/verilog/hashes.json",
         *(PICTURE, SYNTHESIS, RECORD, *map(coefficients_path, LANE_COUNTS)),
+        coefficients_path(4, routed=True),
         *filter(lambda path: path.is_file(), ROOT.glob("openlane/results/**/*")),
     }
     assert marked(tmp_path) == {path.resolve() for path in written}

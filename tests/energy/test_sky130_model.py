@@ -24,12 +24,15 @@ from kyanite.sim.energy.terms import terms_of
 from kyanite.sim.fuzz import generate
 
 each_build = pytest.mark.parametrize("lanes", LANE_COUNTS)
+each_netlist = pytest.mark.parametrize(
+    ("lanes", "routed"), [*((lanes, False) for lanes in LANE_COUNTS), (4, True)]
+)
 WAIT = "loop x0 in 0..20 {\n}"
 PRODUCT = "config (n = 256, q = {})\npoly_mul (dst = 0, a = 8, b = 16)"
 
 
-def recorded(lanes):
-    return json.loads(coefficients_path(lanes).read_text(encoding="utf-8"))
+def recorded(lanes, routed=False):
+    return json.loads(coefficients_path(lanes, routed=routed).read_text(encoding="utf-8"))
 
 
 def estimate(image, inputs=None, lanes=4, **point):
@@ -43,13 +46,32 @@ def test_nothing_that_checks_the_model_was_used_to_fit_it():
     )
 
 
+def dynamic_nj(name, lanes, fitted=None):
+    found = estimate(*workloads.operation(name)[1:], lanes, fitted=fitted)
+    return found.energy_nj - found.background_nj["leakage"]
+
+
+@each_netlist
+@pytest.mark.parametrize("name", workloads.CHECKED_OPERATIONS)
+def test_whole_operations_are_within_ten_percent(lanes, routed, name):
+    fitted = recorded(lanes, routed)
+    reference = fitted["checked_operations"][name]["gate_level_nj"]
+    assert dynamic_nj(name, lanes, fitted) == pytest.approx(reference, rel=0.10)
+
+
 @each_build
 @pytest.mark.parametrize("name", workloads.CHECKED_OPERATIONS)
-def test_whole_operations_are_within_ten_percent(lanes, name):
-    found = estimate(*workloads.operation(name)[1:], lanes)
-    dynamic_nj = found.energy_nj - found.background_nj["leakage"]
-    reference = recorded(lanes)["checked_operations"][name]
-    assert dynamic_nj == pytest.approx(reference["gate_level_nj"], rel=0.10)
+def test_every_build_is_charged_for_what_the_layout_added(lanes, name):
+    own, mapped, routed = (
+        record["checked_operations"][name]["gate_level_nj"]
+        for record in (recorded(lanes), recorded(4), recorded(4, routed=True))
+    )
+    assert dynamic_nj(name, lanes) == pytest.approx(own * routed / mapped, rel=0.10)
+
+
+def test_the_default_build_takes_the_routed_prices_as_they_are():
+    name = workloads.CHECKED_OPERATIONS[0]
+    assert dynamic_nj(name, 4) == dynamic_nj(name, 4, recorded(4, routed=True))
 
 
 @functools.cache
@@ -75,9 +97,11 @@ def characterised(lanes):
     return names
 
 
-@each_build
-def test_each_polynomial_instruction_alone_is_within_fifteen_percent(lanes):
-    found, references = energies_alone(Sky130Model(lanes)), recorded(lanes)["checked_instructions"]
+@each_netlist
+def test_each_polynomial_instruction_alone_is_within_fifteen_percent(lanes, routed):
+    fitted = recorded(lanes, routed)
+    found = energies_alone(Sky130Model(lanes, fitted=fitted))
+    references = fitted["checked_instructions"]
     for name in characterised(lanes):
         assert found[name] == pytest.approx(references[name]["gate_level_nj"], rel=0.15), name
 
@@ -92,9 +116,10 @@ def test_an_instruction_without_prices_borrows_some_that_are_within_fifty_five_p
         assert found == pytest.approx(reference, rel=0.55), name
 
 
-def test_ml_kem_768_encapsulation_takes_at_most_three_microjoules():
+def test_ml_kem_768_encapsulation_takes_at_most_three_microjoules_before_layout():
     assert recorded(4)["checked_operations"]["ml-kem-768/encaps"]["gate_level_nj"] <= 3000
-    assert estimate(*workloads.operation("ml-kem-768/encaps")[1:]).energy_nj <= 3000
+    found = estimate(*workloads.operation("ml-kem-768/encaps")[1:], fitted=recorded(4))
+    assert found.energy_nj <= 3000
 
 
 @each_build

@@ -5,7 +5,7 @@ import pytest
 import kyanite
 from kyanite._base.errors import KyaniteError
 from kyanite.hw.builds import CELL_MODELS, DEFINES, verilog_files
-from openlane.gate_level import PROGRAMS, lock_flip_flops, sample_job, simulate
+from openlane.gate_level import PROGRAMS, PowerUp, lock_flip_flops, sample_job, simulate
 from openlane.pieces import load_piece
 
 WRAPPER = load_piece("core").wrapper
@@ -27,7 +27,7 @@ def test_the_wrapped_rtl_runs_from_an_unknown_state(tmp_path, program):
     image, inputs = sample_job(program)
     expected = kyanite.run(image, inputs)
     sources = [defines, WRAPPER, *verilog_files(), *CELL_MODELS]
-    answer = simulate(sources, image, inputs, 2 * expected.cycles)
+    answer = simulate(sources, image, inputs, 2 * expected.cycles, PowerUp())
     assert answer == (expected.cycles, 0, expected.outputs)
 
 
@@ -45,7 +45,15 @@ def test_a_silent_or_unknown_answer_is_an_error(tmp_path, ack, irq, data, compla
     core = tmp_path / "core.v"
     core.write_text(BROKEN_CORE.format(ack=ack, irq=irq, data=data))
     with pytest.raises(KyaniteError, match=complaint):
-        simulate([WRAPPER, core], *sample_job(PROGRAMS[0]), 100)
+        simulate([WRAPPER, core], *sample_job(PROGRAMS[0]), 100, PowerUp())
+
+
+def test_an_unknown_access_to_an_sram_is_an_error(tmp_path):
+    core = tmp_path / "core.v"
+    sram = "sram ram (clk, 1'b1, 1'b0, 1'bx);\nendmodule\nmodule sram (input clk, ce, we, addr);\n"
+    core.write_text(BROKEN_CORE.format(ack=1, irq=1, data=0).replace("end", f"{sram}end"))
+    with pytest.raises(KyaniteError, match="an SRAM's access is unknown"):
+        simulate([WRAPPER, core], *sample_job(PROGRAMS[0]), 100, PowerUp(2, (), ["mprj.ram"]))
 
 
 def test_only_the_locks_pattern_is_held_at_power_up():

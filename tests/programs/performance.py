@@ -7,7 +7,6 @@ masked programs are measured.
 
 import dataclasses
 import json
-import re
 import sys
 from pathlib import Path
 from random import Random
@@ -19,6 +18,7 @@ from kyanite.peers import peer_figures
 from kyanite.programs import find_scheme
 from kyanite.programs.samples import MESSAGE_BYTES, inputs_from
 from tests.programs.bounds import bounds_of
+from tests.tables import row, with_tables
 
 PAGE = Path(__file__).resolve().parents[2] / "docs/performance.md"
 RECORD = Path(__file__).with_name("cycles.json")
@@ -82,20 +82,16 @@ def write_record(**parts):
     RECORD.write_text(f"{{\n{text}\n}}\n", encoding="utf-8")
 
 
-def _row(*cells):
-    return "| " + " | ".join(f"{c:,}" if isinstance(c, int) else c for c in cells) + " |"
-
-
 def _cycle_row(title, program, builds, figure, details):
     published = [(peer.name, getattr(peer, figure)) for peer in peer_figures(program)]
     peers = "; ".join(f"{name} {cycles:,}" for name, cycles in published if cycles)
-    return _row(title, *(build.get(figure, "") for build in builds), *details, peers)
+    return row(title, *(build.get(figure, "") for build in builds), *details, peers)
 
 
 def cycle_rows():
     whole = recorded("whole")
     rows = [
-        _row("Program", *_BUILDS, "With bus", "Arithmetic", "Stream", "Busier unit", "Peers"),
+        row("Program", *_BUILDS, "With bus", "Arithmetic", "Stream", "Busier unit", "Peers"),
         "|---|--:|--:|--:|--:|--:|--:|--:|---|",
     ]
     for program in dict.fromkeys(key.split()[0] for key in whole):
@@ -127,16 +123,16 @@ def measure_bounds(group):
 
 def bound_rows():
     rows = [
-        _row("Operation", "Cycles", "Keccak", "Multipliers", "Memory ports", "Cycles over bound")
+        row("Operation", "Cycles", "Keccak", "Multipliers", "Memory ports", "Cycles over bound")
     ]
     rows.append("|---|--:|--:|--:|--:|--:|")
     for program, (cycles, *bounds) in recorded("bounds").items():
-        rows.append(_row(f"`{program}`", cycles, *bounds, f"{cycles / max(bounds):.2f}"))
+        rows.append(row(f"`{program}`", cycles, *bounds, f"{cycles / max(bounds):.2f}"))
     return rows
 
 
 def transform_rows(backend="iss"):
-    rows = [_row("Negacyclic NTT", *_BUILDS, "Sapphire"), "|---|--:|--:|--:|--:|"]
+    rows = [row("Negacyclic NTT", *_BUILDS, "Sapphire"), "|---|--:|--:|--:|--:|"]
     for title, n, packed, sapphire in (
         ("n = 256", 256, 0, 1_289),
         ("n = 1024", 1024, 0, 6_155),
@@ -151,29 +147,26 @@ def transform_rows(backend="iss"):
         """)
         runs = (kyanite.run(image, backend=backend, lanes=lanes, trace=True) for lanes in LANES)
         cycles = (e.end - e.start for run in runs for e in run.trace if e.name == "ntt")
-        rows.append(_row(title, *cycles, sapphire))
+        rows.append(row(title, *cycles, sapphire))
     return rows
 
 
 def area_rows():
     """The table of synthesis results, as they were last recorded."""
     builds = [json.loads(SYNTHESIS.read_text())[f"lanes{lanes}"] for lanes in LANES]
-    rows = [_row("Module", *_BUILDS), "|---|--:|--:|--:|"]
+    rows = [row("Module", *_BUILDS), "|---|--:|--:|--:|"]
     for module in builds[LANES.index(4)]["modules"]:
         areas = (build["modules"][module] for build in builds)
-        rows.append(_row(module, *(f"{n} x {a:.1f}" if n > 1 else f"{a:.1f}" for n, a in areas)))
-    rows.append(_row("**Logic, kGE**", *(f"{build['logic_kge']:.1f}" for build in builds)))
+        rows.append(row(module, *(f"{n} x {a:.1f}" if n > 1 else f"{a:.1f}" for n, a in areas)))
+    rows.append(row("**Logic, kGE**", *(f"{build['logic_kge']:.1f}" for build in builds)))
     paths = [build["longest_path_ns"] for build in builds]
-    rows.append(_row("**Longest path**", *(f"{ns:.2f} ns, {1000 / ns:.0f} MHz" for ns in paths)))
+    rows.append(row("**Longest path**", *(f"{ns:.2f} ns, {1000 / ns:.0f} MHz" for ns in paths)))
     return rows
 
 
 def write_tables(backend="iss"):
-    """Each table replaces the one that has its heading."""
-    page = PAGE.read_text(encoding="utf-8")
-    for rows in (cycle_rows(), bound_rows(), transform_rows(backend), area_rows()):
-        page = re.sub(rf"{re.escape(rows[0])}\n(\|.*\n)*", "\n".join(rows) + "\n", page)
-    PAGE.write_text(page, encoding="utf-8")
+    tables = cycle_rows(), bound_rows(), transform_rows(backend), area_rows()
+    PAGE.write_text(with_tables(PAGE.read_text(encoding="utf-8"), tables), encoding="utf-8")
 
 
 def measure_masked():

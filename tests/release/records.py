@@ -12,6 +12,7 @@ from kyanite.sim.energy.sky130 import coefficients_path
 from openlane.pieces import FOLDER, NAMES, load_piece
 from openlane.precheck import failures
 from openlane.verdict import shortfalls
+from tests.release import datasheet
 
 
 def layout(piece, file="summary.json"):
@@ -30,6 +31,16 @@ def test_the_energy_model(lanes):
     recorded = json.loads(coefficients_path(lanes).read_text())
     advice = f"run `python -m kyanite.analysis.characterise --lanes {lanes} --record`"
     assert recorded["verilog_sha256"] == digest(verilog_files(lanes)), advice
+
+
+def test_the_energy_model_of_the_layout():
+    recorded = json.loads(coefficients_path(4, routed=True).read_text())
+    assert recorded["verilog_sha256"] == layout("core")["verilog_sha256"], "see docs/energy.md"
+
+
+def test_the_datasheet():
+    advice = "run `python -m tests.release.datasheet`"
+    assert datasheet.PAGE.read_text(encoding="utf-8") == datasheet.page(), advice
 
 
 @pytest.mark.parametrize("piece", NAMES)
