@@ -1,4 +1,4 @@
-"""`make gate-level`: an encapsulation and a verification on the netlist, from an unknown state."""
+"""`make gate-level`: an encapsulation and a verification on the netlist, from power-up."""
 
 import argparse
 import hashlib

@@ -18,22 +18,23 @@ from openlane.runs import Run, add_folder_options
 from openlane.submission import write_submission
 from openlane.technology import Technology
 
+# The quick ones come first.
 CHECKS = (
     "topcell_check",
     "gpio_defines",
-    "xor",
-    "klayout_feol",
-    "klayout_beol",
-    "klayout_offgrid",
-    "klayout_met_min_ca_density",
-    "klayout_pin_label_purposes_overlapping_drawing",
-    "klayout_zeroarea",
-    "spike_check",
     "illegal_cellname_check",
     "openram_sram_check",
+    "rom_image_check",
+    "spike_check",
+    "klayout_zeroarea",
+    "klayout_pin_label_purposes_overlapping_drawing",
+    "klayout_met_min_ca_density",
+    "klayout_offgrid",
+    "klayout_feol",
+    "xor",
+    "klayout_beol",
     "lvs",
     "oeb",
-    "rom_image_check",
 )
 NOT_RUN = {
     "magic_drc": "precheck makes it optional, and KLayout's checks hold the same GDS to its rules",
@@ -71,7 +72,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _precheck(run: Run) -> dict[str, Any]:
-    """Run each check that this GDS has not yet cleared, since together they take an hour."""
+    """Run each check that this GDS has not yet cleared, since together they take hours."""
     if absent := [program for program in _PROGRAMS if not shutil.which(program)]:
         raise KyaniteError(f"not on PATH: {', '.join(absent)}; see docs/shuttle.md")
     technology, caravel = Technology.from_environment(), _caravel_root()
