@@ -43,7 +43,7 @@ def searched(results=None, **settings):
         ("kem", "wire_bytes", ["failure_log2 <= -40", "security_bits >= 30"]),
         ("kem", "security_bits", ["cycles <= 3500"]),
         ("kem", "cycles.decaps", ["security_bits >= 40"]),
-        ("kem", "failure_log2", ["energy_nj.keygen <= 500", "k >= 2"]),
+        ("kem", "failure_log2", ["energy_nj.keygen <= 700", "k >= 2"]),
         ("kem", "c_bytes,max:failure_log2", ["failure_log2 <= -20"]),
         ("kem", "memory_bytes", ["lanes == 4", "du > 7"]),
         ("signature", "signature_bytes", ["cycles.sign <= 3000"]),
