@@ -19,6 +19,7 @@ check, *options = sys.argv[1:]
 if check == "--version":
     print("cf-precheck 0")
     sys.exit()
+pathlib.Path("parsetab.py").touch()
 with (here / "calls").open("a") as calls:
     print(check, file=calls)
 project, logs = (pathlib.Path(options[options.index(flag) + 1]) for flag in ("-i", "-o"))
@@ -95,6 +96,13 @@ def test_a_failure_is_excused_only_inside_a_macro(check, tmp_path, cells, status
     record = json.loads((tmp_path / "precheck.json").read_text())
     assert not record["checks"]["klayout_beol"]["passed"]
     assert precheck.failures(record) == ["klayout_beol"] * status
+
+
+def test_nothing_is_left_in_the_users_folder(check, tmp_path, monkeypatch):
+    (tmp_path / "checkout").mkdir()
+    monkeypatch.chdir(tmp_path / "checkout")
+    assert check()[0] == 0
+    assert not any((tmp_path / "checkout").iterdir())
 
 
 def test_only_failed_checks_run_again_until_the_gds_changes(check, tmp_path):
