@@ -96,7 +96,7 @@ def _check(name: str, command: list[str], submission: Path, logs: Path, top: str
     verdict = submission / ".cf" / "project.json"
     verdict.unlink(missing_ok=True)
     shutil.rmtree(logs, ignore_errors=True)
-    logs.parent.mkdir(exist_ok=True)  # It also leaves a parser's tables where it runs.
+    logs.parent.mkdir(exist_ok=True)  # cf-precheck leaves a parser's tables where it runs.
     subprocess.run([*command, "-i", str(submission), "-o", str(logs)], cwd=logs.parent, check=False)
     if not verdict.exists():
         raise KyaniteError(f"cf-precheck stopped in {name}; its logs are in {logs}")

@@ -102,10 +102,11 @@ class Sky130Model:
 @functools.cache
 def _shipped(lanes: int) -> dict[str, Any]:
     """Only the default build is laid out. The others grow by as much as its layout made it."""
-    own, mapped = _record(lanes), _record(DEFAULT_LANES)
-    routed = _record(DEFAULT_LANES, routed=True)
-    growth = 1 if lanes == DEFAULT_LANES else _checked_nj(routed) / _checked_nj(mapped)
-    prices = routed if lanes == DEFAULT_LANES else own
+    own, routed = _record(lanes), _record(DEFAULT_LANES, routed=True)
+    if lanes == DEFAULT_LANES:
+        prices, growth = routed, 1.0
+    else:
+        prices, growth = own, _checked_nj(routed) / _checked_nj(_record(DEFAULT_LANES))
     corners = {
         name: corner
         | {
