@@ -32,17 +32,19 @@ CHECKS = (
     "klayout_offgrid",
     "klayout_feol",
     "xor",
-    "klayout_beol",
     "lvs",
     "oeb",
+    "klayout_beol",
 )
 NOT_RUN = {
     "magic_drc": "precheck makes it optional, and KLayout's checks hold the same GDS to its rules",
     "pdnmulti": "it is for GF180 alone",
     "metalcheck": "it is for Caravel Mini alone",
 }
-_PROGRAMS = ("cf-precheck", "klayout", "magic", "netgen", "cvc_rv", "ruby", "iverilog")
+_PROGRAMS = ("cf-precheck", "klayout", "magic", "netgen", "cvc_rv", "ruby", "gawk", "iverilog")
 _GOLDEN_WRAPPER = "gds/user_project_wrapper_empty.gds"
+# Given the folder of LVS, the OEB check reads that netlist and need not extract the GDS again.
+_SHARED_LOGS = {"oeb": "lvs"}
 
 
 def failures(record: Mapping[str, Any]) -> list[str]:
@@ -87,7 +89,10 @@ def _precheck(run: Run) -> dict[str, Any]:
     record = head | {"checks": checks, "not_run": NOT_RUN}
     for name in failures(record):
         command = ["cf-precheck", name, "-p", str(technology.pdk), "-c", str(caravel)]
-        checks[name] = _check(name, command, submission, progress.with_name(name), run.piece.top)
+        logs = progress.with_name(_SHARED_LOGS.get(name, name))
+        if name not in _SHARED_LOGS:
+            shutil.rmtree(logs, ignore_errors=True)
+        checks[name] = _check(name, command, submission, logs, run.piece.top)
         write_record(progress, record)
     return record
 
@@ -95,7 +100,6 @@ def _precheck(run: Run) -> dict[str, Any]:
 def _check(name: str, command: list[str], submission: Path, logs: Path, top: str) -> dict[str, Any]:
     verdict = submission / ".cf" / "project.json"
     verdict.unlink(missing_ok=True)
-    shutil.rmtree(logs, ignore_errors=True)
     logs.parent.mkdir(exist_ok=True)  # cf-precheck leaves a parser's tables where it runs.
     subprocess.run([*command, "-i", str(submission), "-o", str(logs)], cwd=logs.parent, check=False)
     if not verdict.exists():

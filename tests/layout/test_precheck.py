@@ -24,7 +24,9 @@ with (here / "calls").open("a") as calls:
     print(check, file=calls)
 project, logs = (pathlib.Path(options[options.index(flag) + 1]) for flag in ("-i", "-o"))
 cells = json.loads((here / "errors").read_text()).get(check)
-(logs / "outputs/reports").mkdir(parents=True)
+(logs / "outputs/reports").mkdir(parents=True, exist_ok=True)
+with (logs / "checks").open("a") as checks:
+    print(check, file=checks)
 if cells:
     items = "".join(f"<item><category>m1.2</category><cell>{{c}}</cell></item>" for c in cells)
     (logs / f"outputs/reports/{{check}}_check.xml").write_text(f"<r><items>{{items}}</items></r>")
@@ -45,7 +47,7 @@ def check(tmp_path, monkeypatch):
     technology = Technology(tmp_path, tmp_path / "sram")
     files = {
         **{f"bin/{name}": "" for name in ("klayout", "magic", "netgen", "cvc_rv", "ruby")},
-        "bin/iverilog": "",
+        **{f"bin/{name}": "" for name in ("gawk", "iverilog")},
         "bin/cf-precheck": CF_PRECHECK.format(python=sys.executable),
         "gds/user_project_wrapper_empty.gds": "",
         "lvs/user_project_wrapper/lvs_config.json": '{"EXTRACT_ABSTRACT": ["*__fill_*"]}',
@@ -110,6 +112,13 @@ def test_only_failed_checks_run_again_until_the_gds_changes(check, tmp_path):
     assert check() == (0, ["lvs"])
     (tmp_path / "chip.gds").write_text("other polygons")
     assert check() == (0, list(precheck.CHECKS))
+
+
+def test_oeb_finds_what_lvs_extracted_from_this_gds_and_no_other(check, tmp_path):
+    check()
+    (tmp_path / "chip.gds").write_text("other polygons")
+    check()
+    assert (tmp_path / "core/precheck/lvs/checks").read_text().split() == ["lvs", "oeb"]
 
 
 @pytest.mark.parametrize(
