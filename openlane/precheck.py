@@ -81,9 +81,14 @@ def _precheck(run: Run) -> dict[str, Any]:
     if not (gds := run.state().get("gds")):
         raise KyaniteError(f"there is no GDS in {run.folder}; run `make gds` first")
     submission, progress = run.folder / "submission", run.folder / "precheck" / "progress.json"
-    write_submission(run, technology, submission)
+    submitted = write_submission(run, technology, submission)
     tool = subprocess.run(["cf-precheck", "--version"], capture_output=True, text=True, check=False)
-    head = {"version": 1, "tool": tool.stdout.strip(), "gds_sha256": sha256_of(Path(gds))}
+    head = {
+        "version": 1,
+        "tool": tool.stdout.strip(),
+        "gds_sha256": sha256_of(Path(gds)),
+        "submitted_gds_sha256": sha256_of(submitted),
+    }
     earlier = json.loads(progress.read_text()) if progress.exists() else {}
     checks = earlier["checks"] if head.items() <= earlier.items() else {}
     record = head | {"checks": checks, "not_run": NOT_RUN}

@@ -2,20 +2,19 @@
 
 import json
 import re
-import shutil
 from pathlib import Path
 
 from kyanite._base.files import write_file
 from openlane.runs import Run
-from openlane.technology import Technology, caravel_file
+from openlane.technology import Technology, caravel_file, run_klayout
 
 _GPIO_MODES = "verilog/rtl/user_defines.v"
 _LVS_SETTINGS = "lvs/user_project_wrapper/lvs_config.json"
 _CELL_NETLISTS = "$PDK_ROOT/$PDK/libs.ref/sky130_fd_sc_hd/spice/sky130_fd_sc_hd.spice"
 
 
-def write_submission(run: Run, technology: Technology, folder: Path) -> None:
-    """Of a run that has reached its GDS."""
+def write_submission(run: Run, technology: Technology, folder: Path) -> Path:
+    """Of a run that has reached its GDS. Returns the GDS to submit."""
     top, macros, state = run.piece.top, run.piece.macro_cells, run.state()
     lvs = json.loads(caravel_file(_LVS_SETTINGS).read_text())
     lvs["EXTRACT_ABSTRACT"] += macros
@@ -32,8 +31,10 @@ def write_submission(run: Run, technology: Technology, folder: Path) -> None:
     for name, text in texts.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_file(folder / name, text.encode())
-    (folder / "gds").mkdir(exist_ok=True)
-    shutil.copyfile(state["gds"], folder / "gds" / f"{top}.gds")
+    gds = folder / "gds" / f"{top}.gds"
+    gds.parent.mkdir(exist_ok=True)
+    run_klayout("merge_replicas.rb", f"write {gds}", input=Path(state["gds"]), output=gds)
+    return gds
 
 
 def _with_pads_as_inputs(defines: str) -> str:

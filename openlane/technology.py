@@ -105,10 +105,16 @@ def caravel_file(name: str) -> Path:
     return path
 
 
-def _draw_outline(lef: Path, gds: Path) -> Path:
-    script = FOLDER / "outline.rb"
-    command = ["klayout", "-b", "-r", str(script), "-rd", f"lef={lef}", "-rd", f"gds={gds}"]
+def run_klayout(script: str, task: str, **variables: Path) -> None:
+    """Run one of this folder's scripts. If it fails, the error says it could not `task`."""
+    command = ["klayout", "-b", "-r", str(FOLDER / script)]
+    for name, path in variables.items():
+        command += ["-rd", f"{name}={path}"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
-        raise KyaniteError(f"KLayout could not draw {lef}: {done.stderr.strip()}")
+        raise KyaniteError(f"KLayout could not {task}: {done.stderr.strip()}")
+
+
+def _draw_outline(lef: Path, gds: Path) -> Path:
+    run_klayout("outline.rb", f"draw {lef}", lef=lef, gds=gds)
     return gds

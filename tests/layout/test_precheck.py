@@ -46,8 +46,8 @@ def check(tmp_path, monkeypatch):
     """Runs the precheck on a finished run. Gives its status and the checks that it made."""
     technology = Technology(tmp_path, tmp_path / "sram")
     files = {
-        **{f"bin/{name}": "" for name in ("klayout", "magic", "netgen", "cvc_rv", "ruby")},
-        **{f"bin/{name}": "" for name in ("gawk", "iverilog")},
+        **{f"bin/{name}": "" for name in ("magic", "netgen", "cvc_rv", "ruby", "gawk", "iverilog")},
+        "bin/klayout": '#!/bin/sh\ncp "${5#input=}" "${7#output=}"',
         "bin/cf-precheck": CF_PRECHECK.format(python=sys.executable),
         "gds/user_project_wrapper_empty.gds": "",
         "lvs/user_project_wrapper/lvs_config.json": '{"EXTRACT_ABSTRACT": ["*__fill_*"]}',
