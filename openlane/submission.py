@@ -33,7 +33,7 @@ def write_submission(run: Run, technology: Technology, folder: Path) -> Path:
         write_file(folder / name, text.encode())
     gds = folder / "gds" / f"{top}.gds"
     gds.parent.mkdir(exist_ok=True)
-    run_klayout("merge_replicas.rb", f"write {gds}", input=Path(state["gds"]), output=gds)
+    run_klayout("submitted_gds.rb", f"write {gds}", input=Path(state["gds"]), output=gds)
     return gds
 
 

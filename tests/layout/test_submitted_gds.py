@@ -1,4 +1,4 @@
-"""The submitted GDS has one copy of each replica cell, under the name that precheck knows."""
+"""The submitted GDS differs from the flow's only in what precheck needs."""
 
 import json
 import shutil
@@ -15,9 +15,9 @@ DRAW = """
 layout = RBA::Layout.new
 top = layout.create_cell("top")
 { "" => 10, "$1" => 10, "$2" => 11 }.each_with_index do |(suffix, width), index|
-  names = %w[macro openram_ce openram_cell]
+  names = %w[sram22_8x8 openram_ce openram_cell]
   macro, wrapper, replica = names.map { |name| layout.create_cell(name + suffix) }
-  replica.shapes(layout.layer(68, 20)).insert(RBA::Box.new(0, 0, width, 5))
+  replica.shapes(layout.layer(68, 20)).insert(RBA::Box.new(2, -9, width, -3))
   wrapper.insert(RBA::CellInstArray.new(replica.cell_index, RBA::Trans::R90))
   across, up = RBA::Vector.new(20, 0), RBA::Vector.new(0, 20)
   macro.insert(RBA::CellInstArray.new(wrapper.cell_index, RBA::Trans::R0, across, up, 2, 3))
@@ -31,7 +31,9 @@ require "json"
 layout = RBA::Layout.new
 layout.read($gds)
 shapes = RBA::Region.new(layout.top_cell.begin_shapes_rec(layout.layer(68, 20)))
-puts [layout.each_cell.map(&:name).grep(/openram/).sort, shapes.each.map(&:to_s).sort].to_json
+names = layout.each_cell.map(&:name).grep(/openram/).sort
+boundary = layout.cell("sram22_8x8").bbox_per_layer(layout.layer(235, 4))
+puts({ names:, shapes: shapes.each.map(&:to_s).sort, boundary: boundary.to_s }.to_json)
 """
 
 
@@ -41,11 +43,12 @@ def klayout(source, gds):
     return subprocess.check_output(["klayout", "-b", "-r", script, "-rd", f"gds={gds}"])
 
 
-def test_equal_copies_merge_and_no_shape_changes(tmp_path):
-    before, after = tmp_path / "before.gds", tmp_path / "after.gds"
-    klayout(DRAW, before)
-    run_klayout("merge_replicas.rb", "merge", input=before, output=after)
-    names, shapes = json.loads(klayout(DESCRIBE, after))
-    assert names == ["openram_ce", "openram_ce$2", "openram_cell", "openram_cell$2"]
-    assert len(shapes) == 21
-    assert shapes == json.loads(klayout(DESCRIBE, before))[1]
+def test_equal_replicas_merge_and_macros_gain_a_boundary_but_no_shape_changes(tmp_path):
+    flows, submitted = tmp_path / "flows.gds", tmp_path / "submitted.gds"
+    klayout(DRAW, flows)
+    run_klayout("submitted_gds.rb", "write it", input=flows, output=submitted)
+    before, after = (json.loads(klayout(DESCRIBE, gds)) for gds in (flows, submitted))
+    assert after["names"] == ["openram_ce", "openram_ce$2", "openram_cell", "openram_cell$2"]
+    assert (before["boundary"], after["boundary"]) == ("()", "(0,0;29,110)")
+    assert len(after["shapes"]) == 21
+    assert after["shapes"] == before["shapes"]
