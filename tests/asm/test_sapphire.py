@@ -26,6 +26,7 @@ OPERATIONS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore::kyanite.asm.ProgramWarning")
 @pytest.mark.parametrize(("name", "symbol"), OPERATIONS)
 @pytest.mark.parametrize("reg", [0, 3, 23, 24, 32, 35, Q, 1 << 23, MASK])
 def test_arithmetic_with_any_reg_is_exact_and_disturbs_nothing(name, symbol, reg):

@@ -82,6 +82,7 @@ def random_program(rng):
     return "\n".join(lines)
 
 
+@pytest.mark.filterwarnings("ignore::kyanite.asm.ProgramWarning")
 @pytest.mark.parametrize("seed", range(examples(60)))
 def test_random_programs_keep_their_meaning(seed):
     body = random_program(random.Random(seed))
