@@ -7,34 +7,11 @@ import pytest
 
 from kyanite.hw.builds import small_gadget_files, verilog_files
 from tests.faults import faulty_hardware
+from tests.security.probing.faults import FAULTS
 from tests.security.probing.gadgets import SMALL, adder_schedule
 from tests.security.probing.netlist import synthesise
 from tests.security.probing.separation import MODULES, meetings
 from tests.security.probing.values import evaluate, unrolled, value_of
-
-# Each fault's module, the wire that gets another value, and the start of what must be reported.
-FAULTS = {
-    "chi has no fresh masks": (
-        ("mkSmallChi", "product_across_D_IN", "ORIGINAL ^ {2{multiply_masks}}"),
-        "chi: the outputs of domain 0",
-    ),
-    "only a transition shows: chi multiplies in idle cycles, and so uses a mask twice": (
-        ("mkSmallChi", "productGate_enable", "1"),
-        "chi: the outputs of domain 0",
-    ),
-    "only a glitch shows: a multiplexer chooses between the result's two shares": (
-        ("mkSmallConverter", "result", "{run_job[49:48] == 0 ? opened : complement, opened}"),
-        "masked_add_const: the outputs of domain 1",
-    ),
-    "an aborted job's sum meets a job that unmasks": (
-        ("mkSmallConverter", "published_D_IN", "run_job[49:48] ? 0 : total[3:2] ^ total[1:0]"),
-        "aborted: the outputs of domain 1",
-    ),
-    "the adder refreshes both operands with one mask": (
-        ("mkSmallAdder", "right_D_IN", "put_y ^ {2{put_masks[8:0]}}"),
-        "sum: the input of generates_across",
-    ),
-}
 
 
 @cache
@@ -44,7 +21,7 @@ def netlist_of(module):
 
 @pytest.mark.parametrize("module", SMALL)
 def test_no_probe_needs_both_shares(module):
-    report = SMALL[module](netlist_of(module))
+    report = SMALL[module].check(netlist_of(module))
     assert (report.leaks, report.undecided) == ([], [])
     assert report.views > len(netlist_of(module).flops)
 
@@ -54,7 +31,7 @@ def test_a_planted_fault_is_found(change, finding):
     module = change[0]
     with faulty_hardware("gadgets", *change) as hardware:
         netlist = synthesise(module, [hardware / f"verilog/gadgets/{module}.v"])
-    assert [leak for leak in SMALL[module](netlist).leaks if leak.startswith(finding)]
+    assert [leak for leak in SMALL[module].check(netlist).leaks if leak.startswith(finding)]
 
 
 @pytest.mark.parametrize("module", MODULES)

@@ -4,28 +4,22 @@ Run it as `python -m tests.security.probing`.
 """
 
 import sys
-from functools import partial
 
 from kyanite._base.errors import KyaniteError
 from kyanite.hw.builds import small_gadget_files, verilog_files
 from kyanite.hw.synth import find_libraries
 
-from .gadgets import SMALL, check_chi, check_converter
+from .gadgets import SHIPPED, SMALL
 from .netlist import synthesise
 from .separation import MODULES, meetings
-
-SHIPPED = {
-    "mkMaskedChi": check_chi,
-    "mkConverter": partial(check_converter, moduli=(8380417,), to_arithmetic=False),
-}
 
 
 def main():
     sources = {path.stem: path for path in (*small_gadget_files(), *verilog_files(masked=True))}
     findings = []
-    for module, check in (SMALL | SHIPPED).items():
+    for module, gadget in (SMALL | SHIPPED).items():
         netlist = synthesise(module, [sources[module]], find_libraries()[0])
-        report = check(netlist)
+        report = gadget.check(netlist)
         print(
             f"{module}: {len(netlist.flops)} flip-flops, {report.views} views, "
             f"{report.counted} counted, {len(report.leaks)} leak, "

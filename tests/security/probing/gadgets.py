@@ -5,8 +5,10 @@ adder and the converter take any sharing: all their inputs count as one secret, 
 need the shares of only one domain.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import product
+from typing import NamedTuple
 
 from kyanite.isa.tables import Sharing
 
@@ -17,6 +19,16 @@ from .values import Limit, Ports, Value
 CONVERT, ADD_CONSTANT, ADD, AND = range(4)
 _IN_A_ROW = 2  # operands, so that one follows another and each meets an idle cycle
 _ROUND_STEPS = 7
+
+Schedules = dict[str, Iterable[Ports]]
+
+
+class Gadget(NamedTuple):
+    schedules: Callable[[Netlist], Schedules]
+    renews: bool
+
+    def check(self, netlist: Netlist) -> Report:
+        return check(netlist, self.schedules(netlist), self.renews)
 
 
 def _masks(netlist: Netlist, port: str, cycle: int) -> list[Value]:
@@ -37,13 +49,13 @@ def _depth(width: int) -> int:
     return (width - 2).bit_length() + 2
 
 
-def check_and(netlist: Netlist) -> Report:
+def _and_schedules(netlist: Netlist) -> Schedules:
     schedule = [
         {port: _shares(netlist, port, cycle, by_bit=True) for port in ("put_x", "put_y", "put_z")}
         | {"put_masks": _masks(netlist, "put_masks", cycle)}
         for cycle in range(_IN_A_ROW + 1)
     ]
-    return check(netlist, {"AND": schedule}, renews=True)
+    return {"AND": schedule}
 
 
 def adder_schedule(netlist: Netlist, only_and: bool) -> Iterator[Ports]:
@@ -58,9 +70,8 @@ def adder_schedule(netlist: Netlist, only_and: bool) -> Iterator[Ports]:
         }
 
 
-def check_adder(netlist: Netlist) -> Report:
-    schedules = {"sum": adder_schedule(netlist, False), "AND": adder_schedule(netlist, True)}
-    return check(netlist, schedules, renews=False)
+def _adder_schedules(netlist: Netlist) -> Schedules:
+    return {"sum": adder_schedule(netlist, False), "AND": adder_schedule(netlist, True)}
 
 
 def _chi_schedule(netlist: Netlist) -> Iterator[Ports]:
@@ -79,13 +90,13 @@ def _chi_schedule(netlist: Netlist) -> Iterator[Ports]:
         masks = None if multiplies else masks
 
 
-def check_chi(netlist: Netlist) -> Report:
-    return check(netlist, {"chi": _chi_schedule(netlist)}, renews=True)
-
-
 def job_word(gadget: int, held: Sharing, wanted: Sharing, q: int) -> int:
     """A `Conversion`, as bsc packs it."""
     return (gadget << 4 | held << 2 | wanted) << 48 | q << 24 | 0x555555
+
+
+def job_fields(word: int) -> tuple[int, Sharing, Sharing, int]:
+    return word >> 52, Sharing(word >> 50 & 3), Sharing(word >> 48 & 3), word >> 24 & 0xFFFFFF
 
 
 class _ConverterJobs:
@@ -127,7 +138,7 @@ class _ConverterJobs:
         return (first ^ second if held == Sharing.BOOLEAN else max(first, second)) < self.q
 
 
-def check_converter(netlist: Netlist, moduli=(2, 3), to_arithmetic: bool = True) -> Report:
+def converter_schedules(netlist: Netlist, moduli=(2, 3), to_arithmetic: bool = True) -> Schedules:
     """Every job that does not unmask. Those that give arithmetic shares can only be counted."""
     secret = [Sharing.BOOLEAN, Sharing.ARITHMETIC]
     jobs = _ConverterJobs(netlist, moduli[-1])
@@ -137,12 +148,19 @@ def check_converter(netlist: Netlist, moduli=(2, 3), to_arithmetic: bool = True)
     for q, held, wanted in product(moduli, secret, secret[: 1 + to_arithmetic]):
         name = f"{held.name} to {wanted.name} modulo {q}"
         schedules[name] = _ConverterJobs(netlist, q).whole(CONVERT, held, wanted)
-    return check(netlist, schedules, renews=False)
+    return schedules
 
 
+SHIPPED_MODULI = (8380417,)
 SMALL = {
-    "mkSmallAnd": check_and,
-    "mkSmallAdder": check_adder,
-    "mkSmallConverter": check_converter,
-    "mkSmallChi": check_chi,
+    "mkSmallAnd": Gadget(_and_schedules, renews=True),
+    "mkSmallAdder": Gadget(_adder_schedules, renews=False),
+    "mkSmallConverter": Gadget(converter_schedules, renews=False),
+    "mkSmallChi": Gadget(lambda netlist: {"chi": _chi_schedule(netlist)}, renews=True),
+}
+SHIPPED = {
+    "mkMaskedChi": SMALL["mkSmallChi"],
+    "mkConverter": Gadget(
+        partial(converter_schedules, moduli=SHIPPED_MODULI, to_arithmetic=False), renews=False
+    ),
 }
