@@ -52,8 +52,6 @@ def _options() -> argparse.Namespace:
         parser.error(f"the seed must not be negative, and the length must be 0 to {_LONGEST}")
     if options.vcd and len(options.lanes) > 1:
         parser.error("--vcd needs one lane count")
-    if options.peek and options.masked:
-        parser.error("--peek cannot read the masked build's two domains")
     return options
 
 

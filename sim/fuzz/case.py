@@ -16,6 +16,8 @@ _DOUBLED = (Memory.DATA, Memory.POLY)
 _MOST_HOST_CALLS = 200
 _LARGEST_WINDOW = 512  # entries that the host exchanges at one call
 
+Memories = dict[Memory, Values]
+
 
 @dataclass(frozen=True)
 class Case:
@@ -23,7 +25,7 @@ class Case:
 
     seed: int
     kind: str
-    memories: dict[Memory, Values]
+    memories: Memories
     max_cycles: int
     trap: Trap | None = None
     abort_at: int | None = None  # the host call at which the host aborts
@@ -32,19 +34,24 @@ class Case:
     def simulator(self, lanes: int) -> InstructionSimulator:
         """A simulator of the right build, ready to start."""
         core = InstructionSimulator(lanes) if self.mask_seed is None else MaskedSimulator(lanes)
-        for memory, values in self.memories.items():
-            core.write(memory, 0, values)
-        self.prepare_masking(core)
+        self.load(core, {}, {})
         return core
 
-    def prepare_masking(self, core: Core) -> None:
-        """Seed a masked core. Its second domain gets the first one's values, in another order."""
-        if self.mask_seed is not None:
-            core.seed_masks(self.mask_seed)
-            core.select_shares(Shares.SECOND)
-            for memory in _DOUBLED:
-                core.write(memory, 0, self.memories[memory].reshape(-1, 16)[:, ::-1].ravel())
-            core.select_shares(Shares.BOTH)
+    def load(self, core: Core, held: Memories, second_held: Memories) -> None:
+        """Write what the core's domains do not hold already.
+
+        A masked core is seeded, and its second domain gets the first one's values in another order.
+        """
+        if self.mask_seed is None:
+            _write_changes(core, held, self.memories)
+            return
+        second = {each: self.memories[each].reshape(-1, 16)[:, ::-1].ravel() for each in _DOUBLED}
+        core.select_shares(Shares.FIRST)
+        _write_changes(core, held, self.memories)
+        core.select_shares(Shares.SECOND)
+        _write_changes(core, second_held, second)
+        core.select_shares(Shares.BOTH)
+        core.seed_masks(self.mask_seed)
 
     def with_word(self, pc: int, word: int) -> Case:
         program = self.memories[Memory.PROGRAM].copy()
@@ -59,9 +66,9 @@ class Observation:
     statuses: list[Status]
     windows: list[Values]
     scalars: Scalars
-    memories: dict[Memory, Values]
+    memories: Memories
     trace: list[TraceEvent]
-    second_memories: dict[Memory, Values]
+    second_memories: Memories
 
 
 def play_host(core: Core, case: Case, status: Status, go_on: Callable[[], Status]) -> Observation:
@@ -86,3 +93,14 @@ def _second_memories(core: Core) -> Iterator[tuple[Memory, Values]]:
     core.select_shares(Shares.SECOND)
     yield from ((memory, core.read(memory)) for memory in _DOUBLED)
     core.select_shares(Shares.BOTH)
+
+
+def _write_changes(core: Core, held: Memories, wanted: Memories) -> None:
+    for memory, values in wanted.items():
+        if memory not in held:
+            core.write(memory, 0, values)
+            continue
+        changed = np.flatnonzero(held[memory] != values)
+        for run in np.split(changed, np.flatnonzero(np.diff(changed) > 8) + 1):
+            if len(run):
+                core.write(memory, int(run[0]), values[run[0] : run[-1] + 1])

@@ -9,9 +9,9 @@ import numpy as np
 
 from kyanite.isa.encoding import encode
 from kyanite.isa.tables import INSTRUCTIONS, Register, RunState, Trap
-from kyanite.sim.core import Core, Memory, Scalars, Values
+from kyanite.sim.core import Core, Scalars, Values
 from kyanite.sim.errors import BackendError
-from kyanite.sim.fuzz.case import Case, Observation, play_host
+from kyanite.sim.fuzz.case import Case, Memories, Observation, play_host
 from kyanite.sim.trace import TraceEvent
 
 (_END,) = encode(INSTRUCTIONS["end"], {})
@@ -59,7 +59,7 @@ class Bench:
     def __init__(self, open_core: Callable[[], Core]) -> None:
         self._open_core = open_core
         self._core = open_core()
-        self._known: dict[Memory, Values] = {}
+        self._held: tuple[Memories, Memories] = {}, {}  # by each domain
 
     def close(self) -> None:
         self._core.close()
@@ -85,16 +85,13 @@ class Bench:
         """What the core does, or why its simulation stopped."""
         core = self._core
         try:
-            for memory, values in case.memories.items():
-                for run in _changed_runs(self._known.get(memory), values):
-                    core.write(memory, run.start, values[run])
-            case.prepare_masking(core)
+            case.load(core, *self._held)
             seen = play_host(core, case, core.start(case.max_cycles, trace=True), core.resume)
         except BackendError as error:
             core.close()
-            self._core, self._known = self._open_core(), {}
+            self._core, self._held = self._open_core(), ({}, {})
             return str(error)
-        self._known = {**case.memories, **seen.memories}
+        self._held = {**case.memories, **seen.memories}, seen.second_memories
         return seen
 
     def _bisect(self, case: Case, expected: Observation) -> Mismatch | None:
@@ -131,13 +128,6 @@ def _cuts(trace: list[TraceEvent]) -> list[int]:
             cuts.append(index)
         seen.add(event.pc)
     return cuts
-
-
-def _changed_runs(known: Values | None, wanted: Values) -> Iterator[slice]:
-    changed = np.arange(len(wanted)) if known is None else np.flatnonzero(known != wanted)
-    for run in np.split(changed, np.flatnonzero(np.diff(changed) > 8) + 1):
-        if len(run):
-            yield slice(int(run[0]), int(run[-1]) + 1)
 
 
 def _surprise(case: Case, expected: Observation) -> str | None:

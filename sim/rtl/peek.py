@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kyanite.isa.tables import BANKS
+from kyanite.isa.tables import BANKS, FEATURE_MASKING, Shares
 from kyanite.sim.core import Memory, Values
 from kyanite.sim.rtl.core import RtlCore
 
@@ -14,7 +14,13 @@ _COEFFICIENT_BYTES = Memory.POLY.bits // 8
 
 
 class PeekingCore(RtlCore):
-    """An unmasked core for long campaigns. All but whole-memory reads still cross the bus."""
+    """A core for long campaigns. All but whole-memory reads still cross the bus."""
+
+    _shares = Shares.BOTH
+
+    def _select_shares(self, shares: Shares) -> None:
+        super()._select_shares(shares)
+        self._shares = shares
 
     def _read(self, memory: Memory, address: int, count: int) -> Values:
         if count < memory.size or memory not in (Memory.DATA, Memory.POLY):
@@ -24,15 +30,17 @@ class PeekingCore(RtlCore):
     @cached_property
     def _srams(self) -> list[str]:
         ports = (signal for signal in self.bus.signals() if signal.name == "claims")
-        return [port.instance.rpartition(".")[2] for port in ports]
+        return [port.instance.rpartition("core.")[2] for port in ports]
 
     def _rows(self, sram: str) -> Values:
+        if self.features & FEATURE_MASKING:
+            sram = ("second_" if self._shares is Shares.SECOND else "first_") + sram
         return np.frombuffer(self.bus.peek(self._srams.index(sram)), np.uint8).astype(np.int64)
 
     def _coefficients(self) -> Values:
         """A bank's word lies in the SRAM that the parity of its offset names."""
         offsets = np.arange(Memory.POLY.size // BANKS // self.lanes)
-        srams = np.array([self._rows(f"sram_{number}") for number in range(2 * BANKS)])
+        srams = np.array([self._rows(f"polys.sram_{number}") for number in range(2 * BANKS)])
         rows = srams.reshape(BANKS, 2, len(offsets) // 2, -1)
         words = rows[:, np.bitwise_count(offsets) % 2, offsets // 2]
         octets = words[..., : self.lanes * _COEFFICIENT_BYTES].reshape(-1, _COEFFICIENT_BYTES)

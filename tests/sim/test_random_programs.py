@@ -8,7 +8,6 @@ import pytest
 from kyanite.isa.tables import INSTRUCTIONS
 from kyanite.sim import LANE_COUNTS, InstructionSimulator, Memory
 from kyanite.sim.fuzz import Bench, Coverage, generate
-from kyanite.sim.rtl import RtlCore
 from kyanite.sim.rtl.peek import PeekingCore
 
 SEEDS = range(330)
@@ -32,7 +31,7 @@ def test_the_masked_rtl_agrees_share_for_share_and_its_additions_are_reached():
     coverage = Coverage(masked=True)
     assert {("instructions", name) for name in INSTRUCTIONS} <= set(coverage.missed)
     additions = set(coverage.missed) - set(Coverage().missed)
-    with closing(Bench(partial(RtlCore, masked=True))) as bench:
+    with closing(Bench(partial(PeekingCore, masked=True))) as bench:
         for seed in range(MASKED_PROGRAMS):
             case = generate(seed, masked=True)
             mismatch = bench.check(case)

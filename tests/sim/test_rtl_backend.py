@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from kyanite.asm import Image
+from kyanite.isa.tables import Shares
 from kyanite.sim import LANE_COUNTS, BackendError, Memory, run
 from kyanite.sim.rtl import RtlCore, hardware_folder, harness
 from kyanite.sim.rtl.peek import PeekingCore
@@ -50,9 +51,13 @@ def test_memories_power_up_random_by_seed_until_zeroized():
     assert contents[0] == contents[1] != contents[2]
 
 
-@pytest.mark.parametrize("lanes", LANE_COUNTS)
-def test_peeking_shows_what_the_bus_reads(lanes):
-    with PeekingCore(lanes) as core:
+@pytest.mark.parametrize(
+    ("lanes", "shares"), [*((lanes, None) for lanes in LANE_COUNTS), *((4, s) for s in Shares)]
+)
+def test_peeking_shows_what_the_bus_reads(lanes, shares):
+    with PeekingCore(lanes, masked=shares is not None) as core:
+        if shares is not None:
+            core.select_shares(shares)
         for memory in (Memory.DATA, Memory.POLY):
             half = memory.size // 2
             over_the_bus = [*core.read(memory, 0, half), *core.read(memory, half)]
