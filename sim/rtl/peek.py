@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from kyanite.isa import registers as regs
 from kyanite.isa.tables import BANKS, FEATURE_MASKING, Shares
 from kyanite.sim.core import Memory, Values
 from kyanite.sim.rtl.core import RtlCore
@@ -15,12 +16,6 @@ _COEFFICIENT_BYTES = Memory.POLY.bits // 8
 
 class PeekingCore(RtlCore):
     """A core for long campaigns. All but whole-memory reads still cross the bus."""
-
-    _shares = Shares.BOTH
-
-    def _select_shares(self, shares: Shares) -> None:
-        super()._select_shares(shares)
-        self._shares = shares
 
     def _read(self, memory: Memory, address: int, count: int) -> Values:
         if count < memory.size or memory not in (Memory.DATA, Memory.POLY):
@@ -34,7 +29,8 @@ class PeekingCore(RtlCore):
 
     def _rows(self, sram: str) -> Values:
         if self.features & FEATURE_MASKING:
-            sram = ("second_" if self._shares is Shares.SECOND else "first_") + sram
+            is_second = regs.MASKING_SHARES.of(self._masking) == Shares.SECOND
+            sram = ("second_" if is_second else "first_") + sram
         return np.frombuffer(self.bus.peek(self._srams.index(sram)), np.uint8).astype(np.int64)
 
     def _coefficients(self) -> Values:

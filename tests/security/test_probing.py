@@ -7,7 +7,7 @@ import pytest
 
 from kyanite.hw.builds import small_gadget_files, verilog_files
 from tests.faults import faulty_hardware
-from tests.security.probing.faults import FAULTS
+from tests.security.probing.faults import FAULTS, faulty_netlist
 from tests.security.probing.gadgets import SMALL, adder_schedule
 from tests.security.probing.netlist import synthesise
 from tests.security.probing.separation import MODULES, meetings
@@ -28,9 +28,7 @@ def test_no_probe_needs_both_shares(module):
 
 @pytest.mark.parametrize(("change", "finding"), FAULTS.values(), ids=FAULTS)
 def test_a_planted_fault_is_found(change, finding):
-    module = change[0]
-    with faulty_hardware("gadgets", *change) as hardware:
-        netlist = synthesise(module, [hardware / f"verilog/gadgets/{module}.v"])
+    module, netlist = change[0], faulty_netlist(*change)
     assert [leak for leak in SMALL[module].check(netlist).leaks if leak.startswith(finding)]
 
 

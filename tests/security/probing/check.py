@@ -47,7 +47,7 @@ def check(netlist: Netlist, schedules: dict[str, Iterable[Ports]], renews: bool)
                 if seen and seen not in decided:
                     decided.add(seen)
                     report.decide(f"{name}: {wire}, in cycle {cycle}", View(seen), _one_of_each)
-        for domain, cones in enumerate(_by_domain(netlist)):
+        for domain, cones in enumerate(by_domain(netlist)):
             view = View(_results(cones, states))
             report.decide(
                 f"{name}: the results in domain {domain}", view, lambda shares: not shares
@@ -57,7 +57,7 @@ def check(netlist: Netlist, schedules: dict[str, Iterable[Ports]], renews: bool)
     return report
 
 
-def _by_domain(netlist: Netlist) -> tuple[list[Cone], list[Cone]]:
+def by_domain(netlist: Netlist) -> tuple[list[Cone], list[Cone]]:
     (cones,) = netlist.outputs.values()
     return cones[: len(cones) // 2], cones[len(cones) // 2 :]
 
@@ -67,7 +67,7 @@ def _probes(netlist: Netlist) -> Iterator[tuple[frozenset[Net], str]]:
         yield frozenset(flop.next.leaves), flop.next.name
         yield frozenset([flop.net]), flop.name
     # The logic that follows may join any of a domain's outputs, as theta does.
-    for domain, cones in enumerate(_by_domain(netlist)):
+    for domain, cones in enumerate(by_domain(netlist)):
         leaves = frozenset(net for cone in cones for net in cone.leaves)
         yield leaves, f"the outputs of domain {domain}"
 

@@ -1,5 +1,9 @@
 """Faults of the small gadgets that change no result, and that a probing check must find."""
 
+from tests.faults import faulty_hardware
+
+from .netlist import Netlist, synthesise
+
 # Each fault's module, the wire that gets another value, and the start of what must be reported.
 FAULTS = {
     "chi has no fresh masks": (
@@ -23,3 +27,8 @@ FAULTS = {
         "sum: the input of generates_across",
     ),
 }
+
+
+def faulty_netlist(module: str, wire: str, value: str, liberty=None) -> Netlist:
+    with faulty_hardware("gadgets", module, wire, value) as hardware:
+        return synthesise(module, [hardware / f"verilog/gadgets/{module}.v"], liberty)

@@ -19,9 +19,9 @@ from kyanite._base.errors import KyaniteError
 from kyanite.hw.builds import small_gadget_files, verilog_files
 from kyanite.hw.synth import find_libraries
 from kyanite.isa.tables import Sharing
-from tests.faults import faulty_hardware
 
-from .faults import FAULTS
+from .check import by_domain
+from .faults import FAULTS, faulty_netlist
 from .gadgets import CONVERT, SHIPPED_MODULI, SMALL, converter_schedules, job_fields
 from .netlist import Net, Netlist, synthesise
 from .values import Ports
@@ -126,10 +126,9 @@ def _verilog(netlist: Netlist, xored_ports: Sequence[str]) -> str:
     for flop in netlist.flops:
         clock = cell(f"clock{flop.enable.net}", "AND", A="CLK", B=wire(flop.enable.net))
         cell(wire(flop.net), "DFF", C=clock, D=probe(flop.name, [wire(flop.next.net)]))
-    half = len(results) // 2
     outputs = [
-        probe(f"outputs {domain}", [wire(cone.net) for cone in results[domain * half :][:half]])
-        for domain in range(2)
+        probe(f"outputs {domain}", [wire(cone.net) for cone in own])
+        for domain, own in enumerate(by_domain(netlist))
     ]
     return "\n".join(
         [
@@ -192,9 +191,7 @@ def _findings(folder: Path) -> Iterator[str]:
     sources = {path.stem: path for path in (*small_gadget_files(), *verilog_files(masked=True))}
     liberty = find_libraries()[0]
     for fault, (change, finding) in FAULTS.items():
-        module = change[0]
-        with faulty_hardware("gadgets", *change) as hardware:
-            netlist = synthesise(module, [hardware / f"verilog/gadgets/{module}.v"], liberty)
+        module, netlist = change[0], faulty_netlist(*change, liberty)
         schedule = SMALL[module].schedules(netlist)[finding.partition(":")[0]]
         if not _leaks(folder, f"planted, {fault}", netlist, schedule):
             yield f"not found: {fault}"
